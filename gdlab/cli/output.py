@@ -1,0 +1,22 @@
+"""What every command uses to print."""
+
+from typing import Any
+
+import click
+
+from gdlab.text import printable
+
+
+def say(text: str = "", *, err: bool = False) -> None:
+    """Print text that may quote a user's file."""
+    click.echo(printable(text), err=err)
+
+
+def say_json(value: Any) -> None:
+    """Print strict JSON, in ASCII: NaN and infinity become null, arrays become lists."""
+    import json
+
+    import msgspec
+
+    strict = msgspec.json.encode(value, enc_hook=lambda array: array.tolist())
+    click.echo(json.dumps(json.loads(strict)))

@@ -1,0 +1,1 @@
+"""The grader. It knows exercises, but no particular exercise."""
