@@ -1,1 +1,35 @@
-"""gdlab."""
+"""Learn linear regression by gradient descent.
+
+>>> import gdlab
+>>> trace = gdlab.fit([1, 2, 3], [300, 550, 760], alpha=0.1, iterations=100)
+>>> trace[0].error
+array([-300., -550., -760.])
+"""
+
+from importlib import import_module
+from typing import Any
+
+# Each name is imported when first used, so that `gdlab --help` waits for neither NumPy nor SymPy.
+HOMES = {
+    "fit": "gdlab.optimizer",
+    "run_lab": "gdlab.labs",
+    "read_table": "gdlab.tables",
+    "load": "gdlab.trace",
+    "Trace": "gdlab.trace",
+    "Step": "gdlab.trace",
+    "diff": "gdlab.trace.compare",
+    "derive": "gdlab.symbolic",
+    "check_formula": "gdlab.symbolic",
+    "InputError": "gdlab.errors",
+}
+__all__ = list(HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in HOMES:
+        raise AttributeError(f"module 'gdlab' has no attribute {name!r}")
+    return getattr(import_module(HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,6 +1,7 @@
 """Text on its way to a person: safe for any terminal, whoever wrote it."""
 
 import codecs
+import os
 import re
 import unicodedata
 
@@ -31,7 +32,9 @@ def in_ascii(text: str) -> str:
     'theta1 - alpha*g'
     """
     return "".join(
-        SPELLINGS.get(letter) or unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode() or "?"
+        SPELLINGS.get(letter)
+        or unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode()
+        or "?"
         for letter in text
     )
 
@@ -42,6 +45,22 @@ def counted(count: int, noun: str) -> str:
     ('1 step', '2,000 steps')
     """
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def command_line(*words: object) -> str:
+    """A command to paste into this system's shell, whatever its paths hold."""
+    import shlex
+    import subprocess
+
+    texts = [str(word) for word in words]
+    return subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts)
+
+
+def decode(data: bytes) -> str:
+    """The text of a file, in whichever encoding it was saved."""
+    from charset_normalizer import from_bytes
+
+    return str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best() or "")
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:

@@ -1,0 +1,82 @@
+"""Lists, arrays and DataFrames -> the X and y that descent needs, or a clear refusal."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gdlab.analysis import redundant_column
+from gdlab.errors import InputError
+from gdlab.model import Array
+
+MAX_FEATURES = 5_000
+LARGEST = 1e100  # the square of a larger number, summed and amplified, overflows
+
+
+def numbers(values: Any, name: str) -> Array:
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("complex numbers")
+        return np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"{name} is not a table of real numbers ({error}).",
+            "Give rows of equal length, and encode or drop any text. `gdlab.read_table` does that for a file.",
+        ) from None
+
+
+def training_data(X: Any, y: Any, features: Sequence[str] | None) -> tuple[Array, Array, list[str]]:
+    """X as rows by features, y flat, and a name for each feature."""
+    labels = features if features is not None else getattr(X, "columns", None)
+    if labels is None and isinstance(getattr(X, "name", None), str):
+        labels = [X.name]
+    X, y = numbers(X, "X"), numbers(y, "y")
+    X = X[:, None] if X.ndim == 1 else X
+    y = (
+        y[:, 0] if y.ndim == 2 and y.shape[1] == 1 else y
+    )  # a column minus a flat array would broadcast to n×n
+    if X.ndim != 2 or y.ndim != 1 or len(X) != len(y) or not X.size:
+        raise InputError(
+            f"X has shape {X.shape} and y has shape {y.shape}.",
+            "Give one row of X and one value of y per example.",
+        )
+    if X.shape[1] > MAX_FEATURES:
+        raise InputError(f"X has {X.shape[1]:,} features; the limit is {MAX_FEATURES:,}.", "Choose fewer.")
+    names = [f"x{j + 1}" for j in range(X.shape[1])] if labels is None else [str(label) for label in labels]
+    if len(names) != X.shape[1]:
+        raise InputError(
+            f"There are {len(names)} names for {X.shape[1]} features.", "Give one name per column."
+        )
+
+    X = np.asfortranarray(X)
+    require_usable(
+        X, names, "The bias does a constant's job, and gdlab adds it for you: leave this column out."
+    )
+    require_usable(y[:, None], ["y"], "There is nothing to predict: choose another target.")
+    return X, y, names
+
+
+def require_usable(columns: Array, names: list[str], if_constant: str) -> None:
+    low, high = columns.min(axis=0), columns.max(axis=0)
+    size = np.maximum(-low, high)
+    for j in np.flatnonzero(~(size < LARGEST)):
+        row = np.flatnonzero(~(np.abs(columns[:, j]) < LARGEST))[0]
+        raise InputError(
+            f"{names[j]!r} is {columns[row, j]} at row index {row}.",
+            f"Drop or fill in that row. Numbers must be finite, and below {LARGEST:g} in size.",
+        )
+    for j in np.flatnonzero(high - low <= np.maximum(1e-14 * size, 1 / LARGEST)):
+        raise InputError(f"{names[j]!r} is constant: it is {low[j]:g} in every row.", if_constant)
+
+
+def require_independent(standardized: Array, names: list[str]) -> None:
+    """If one feature can be made from others, many thetas fit equally well and none is the answer."""
+    n, d = standardized.shape
+    if n <= d:
+        raise InputError(f"{n} rows cannot settle {d + 1} parameters.", "Use more rows or fewer features.")
+    if found := redundant_column(standardized):
+        column, sources = found
+        raise InputError(
+            f"{names[column]!r} is collinear: it can be computed from {', '.join(repr(names[j]) for j in sources)}.",
+            "Leave one of them out (--features chooses the columns of a file).",
+        )

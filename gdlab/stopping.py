@@ -1,0 +1,57 @@
+"""When to stop descending."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdlab.analysis import Bowl
+from gdlab.model import Array
+from gdlab.trace.records import Stop
+
+BLOW_UP = 1e12  # a cost this many times its start has made its point
+DIGITS = 1e-7  # relative error that leaves six digits correct, with room to spare
+ROUNDING = 1e-13  # of theta's length: below this, a coefficient is noise and has no digits to get right
+
+
+def step_cap(rows: int, columns: int) -> int:
+    """The most steps of a run that was given no count: a million, or fewer on data past 20,000 cells."""
+    return max(1_000, min(1_000_000, 2 * 10**10 // (rows * columns)))
+
+
+def six_digits(bowl: Bowl, in_data_units: Callable[[Array], Array]) -> Callable[[Array], Array]:
+    """A test of thetas: do all the coefficients agree with least squares?"""
+    best = in_data_units(bowl.best_theta)
+    amplification = np.abs(in_data_units(np.eye(len(best)))).sum(axis=0)
+    allowed = DIGITS * np.abs(best) + ROUNDING * np.linalg.norm(bowl.best_theta) * amplification
+    return lambda thetas: (
+        (np.abs(in_data_units(thetas) - best) <= allowed).all(axis=1) & bowl.converged(thetas)
+    )
+
+
+@dataclass
+class Stopper:
+    """Watches the steps go by, a block at a time, and finds the first that need not be taken."""
+
+    ceiling: float
+    target_cost: float | None
+    tolerance: float | None
+    accurate: Callable[[Array], Array] | None
+    last_cost: float = np.inf
+
+    def first_stop(self, theta: Array, steps: Array) -> tuple[int, Stop] | None:
+        """`theta` is where the block starts. Returns how many of its steps to keep, and why."""
+        costs = steps["cost"]
+        reasons: dict[Stop, Array] = {"diverged": ~(costs <= self.ceiling)}
+        if self.target_cost is not None:
+            reasons["target"] = costs <= self.target_cost
+        if self.tolerance is not None:
+            reasons["flat"] = np.abs(np.diff(costs, prepend=self.last_cost)) < self.tolerance
+        if self.accurate is not None:
+            reasons["digits"] = self.accurate(thetas_before(theta, steps))
+        self.last_cost = costs[-1]
+        return min(((int(met.argmax()), stop) for stop, met in reasons.items() if met.any()), default=None)
+
+
+def thetas_before(theta: Array, steps: Array) -> Array:
+    return np.vstack([theta, steps["next_theta"][:-1]])

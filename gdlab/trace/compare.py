@@ -1,0 +1,110 @@
+"""Where two runs part ways."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdlab.difference import Difference, close, describe
+from gdlab.model import Array
+from gdlab.text import counted
+from gdlab.trace.records import Step
+from gdlab.trace.trace import Trace
+
+TOLERANCE = 1e-9  # two ways of summing the same numbers agree far better than this
+COMPARED = ("theta", "batch", "prediction", "error", "cost", "gradient", "next_theta")
+
+
+@dataclass(frozen=True)
+class Departure:
+    """The first step and quantity at which one trace differs from another."""
+
+    step: int
+    quantity: str  # one of COMPARED; "data" if X or y differ from the start; "length" if one run just ends
+    kind: str  # as in gdlab.difference
+    message: str
+
+    def __str__(self) -> str:
+        return f"Step {self.step}, {'update' if self.quantity == 'next_theta' else self.quantity}: {self.message}"
+
+
+def diff(trace: Trace, other: Trace, tolerance: float = TOLERANCE) -> Departure | None:
+    """How `trace` departs from `other`, which is taken to be right. None if they are the same run."""
+    for name, mine, theirs in [("X", trace.X, other.X), ("y", trace.y, other.y)]:
+        if mine.shape != theirs.shape:
+            return Departure(
+                0, "data", "shape", f"{name} has shape {mine.shape} here and {theirs.shape} there."
+            )
+        if not close(mine, theirs, tolerance).all():
+            features = slice(int(trace.run.bias), None)  # the ones would hide a factor in the scaling
+            only_features = name == "X" and close(mine[:, 0], theirs[:, 0]).all()
+            found = describe(
+                *((mine[:, features], theirs[:, features]) if only_features else (mine, theirs)), len(mine)
+            )
+            return Departure(
+                0,
+                "data",
+                found.kind,
+                f"{'The features differ' if name == 'X' else 'y differs'}. {found.message}",
+            )
+
+    shared = min(len(trace), len(other))
+    first = first_suspect(trace, other, shared)
+    sizes = natural_sizes(other) if first < shared else {}
+    for step, right in zip(trace.steps(first, shared), other.steps(first, shared)):
+        for quantity in COMPARED:
+            if found := compare_quantity(quantity, step, right, tolerance, sizes.get(quantity, 0.0), trace):
+                return Departure(step.index, quantity, found.kind, found.message)
+    if len(trace) != len(other):
+        message = f"The runs agree so far, but this one has {counted(len(trace), 'step')} and the other {len(other):,}."
+        return Departure(shared, "length", "length", message)
+    if not close(trace.theta, other.theta, tolerance).all():
+        found = describe(trace.theta, other.theta)
+        return Departure(shared, "theta", found.kind, found.message)
+    return None
+
+
+def first_suspect(trace: Trace, other: Trace, shared: int) -> int:
+    """Skip, a block at a time, the steps whose records are the same to the bit."""
+    same_layout = (
+        trace.log.header.fields == other.log.header.fields and trace.run.convention == other.run.convention
+    )
+    if not same_layout or not np.array_equal(trace.theta_at(0), other.theta_at(0)):
+        return 0
+    step = 0
+    for mine, theirs in zip(trace.log.blocks(0, shared), other.log.blocks(0, shared)):
+        if not all(
+            np.array_equal(mine[name], theirs[name]) for name in mine.dtype.names or () if name != "check"
+        ):
+            break
+        step += len(mine)
+    return step
+
+
+def natural_sizes(trace: Trace) -> dict[str, float]:
+    """Errors and gradients fade to nothing, but their rounding stays that of the numbers they came from."""
+    y = float(np.abs(trace.y).max())
+    return {"prediction": y, "error": y, "cost": y * y * 1e-3, "gradient": y * float(np.abs(trace.X).max())}
+
+
+def compare_quantity(
+    quantity: str, step: Step, right: Step, tolerance: float, size: float, trace: Trace
+) -> Difference | None:
+    mine, theirs = (np.asarray(value_of(s, quantity), dtype=float) for s in (step, right))
+    if mine.shape == theirs.shape and close(mine, theirs, tolerance, absolute=1e-12 * size).all():
+        return None
+    if quantity == "batch":
+        return Difference("entry", "The two runs take different rows.", "")
+    if quantity != "next_theta":
+        return describe(mine, theirs, *trace.X.shape)
+    # The move shows a pattern that the place where it lands would hide.
+    with np.errstate(all="ignore"):
+        move = describe(mine - step.theta, theirs - right.theta, *trace.X.shape)
+    j = int(close(mine, theirs, tolerance).argmin())
+    lands = f"θ[{j}] becomes {mine[j]:.8g}, and should become {theirs[j]:.8g}."
+    pattern = "" if move.kind == "entry" else " " + move.message.replace("Every entry", "Every move")
+    return Difference(move.kind, lands + pattern, move.outline, move.factor)
+
+
+def value_of(step: Step, quantity: str) -> Array:
+    value = getattr(step, quantity)
+    return np.empty(0) if value is None else value

@@ -1,0 +1,62 @@
+"""The plain records that a trace is made of."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Literal
+
+from msgspec import Struct
+
+from gdlab.model import Array, Convention
+
+# In the order that one iteration computes them.
+QUANTITIES = ("theta", "prediction", "error", "cost", "gradient", "next_theta")
+
+# Why a run ended. A log that does not say was cut off: killed, or out of disk.
+Stop = Literal["limit", "digits", "cap", "target", "flat", "diverged", "finished", "crashed", "cut-off"]
+
+
+class CodeLine(Struct, frozen=True):
+    where: str  # "lab.py:14"
+    text: str
+
+
+class Run(Struct, frozen=True, kw_only=True):
+    """The settings of a run."""
+
+    name: str
+    features: list[str]  # the columns of X after the bias
+    target: str = "y"
+    bias: bool = True  # whether X's first column is the ones
+    alpha: float | None  # None where a script's updates follow no one rate
+    convention: Convention = "2/n"
+    mean: list[float] | None = None  # what scaling took from each feature, ...
+    std: list[float] | None = None  # ... and divided it by
+    batch_size: int | None = None  # None: every step sees all the rows
+    origin: Literal["optimizer", "script", "submission"] = "optimizer"
+    cost_history: Literal["before", "after", "none"] = "before"  # when its author notes the cost
+    names: dict[str, str] = {}  # quantity -> the learner's name for it
+    code: dict[str, CodeLine] = {}  # quantity -> the learner's line that computes it
+    notes: list[str] = []
+
+    @property
+    def parameters(self) -> list[str]:
+        """A name for each entry of theta."""
+        return ["bias", *self.features] if self.bias else self.features
+
+
+@dataclass(frozen=True)
+class Step:
+    """Theta before update `index`, all that is computed from it, and where it goes next."""
+
+    index: int
+    theta: Array
+    prediction: Array
+    error: Array
+    gradient: Array
+    cost: float  # on all the rows, even when the step sees only a batch
+    next_theta: Array
+    batch: Array | None  # the rows that prediction, error and gradient are for; None means all
+    derived: frozenset[str]  # worked out from the data and theta, because the log does not hold them
+
+    def _repr_html_(self) -> str:
+        return str(import_module("gdlab.replay.notebook").step_html(self))

@@ -1,0 +1,110 @@
+"""Did a run get there? If not, why not?"""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from gdlab.analysis import COST_TOLERANCE, Bowl
+from gdlab.model import Array
+from gdlab.text import counted
+from gdlab.trace.records import Run, Stop
+
+ILL_CONDITIONED = 30  # from about here, the flat direction takes hundreds of steps at any stable rate
+
+EARLY_ENDS = {
+    "target": "It stopped at the target cost.",
+    "flat": "It stopped because the cost changed by less than the tolerance.",
+    "crashed": "The script ended early.",
+    "cut-off": "The log is cut off: the run was stopped, or is still going.",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Literal["converged", "not-converged", "diverged"]
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.status.replace('-', ' ').capitalize()}. {self.cause}"
+
+
+def verdict_of(run: Run, bowl: Bowl, thetas: Array, steps: int, stop: Stop) -> Verdict:
+    """`thetas` holds the first theta, the last but one, and the last."""
+    first, previous, last = bowl.cost(thetas)
+    limit = bowl.alpha_limit(run.convention)
+    stable = f"Descent on this data is stable for α < {limit:.6g}."
+    if bowl.converged(thetas[-1]):
+        return Verdict("converged", f"The cost is within {COST_TOLERANCE:.4%} of the best possible. {stable}")
+
+    too_fast = run.alpha is not None and run.alpha >= limit
+    noise = 10 if run.batch_size else 1  # a step on a batch may raise the cost and still be sound
+    blown_up = stop == "diverged" or not last <= noise * first * (1 + 1e-9)
+    if blown_up or (too_fast and last > previous and not run.batch_size):
+        return Verdict("diverged", why_diverged(run, bowl, too_fast))
+
+    gap = f"After {counted(steps, 'step')} the cost is {last:.6g}, and the best possible is {bowl.best_cost:.6g}."
+    cause = why_diverged(run, bowl, too_fast) if too_fast else f"{why_slow(run, bowl, thetas[-1])} {stable}"
+    return Verdict("not-converged", " ".join(filter(None, [gap, EARLY_ENDS.get(stop), cause.strip()])))
+
+
+def why_diverged(run: Run, bowl: Bowl, too_fast: bool) -> str:
+    limit = bowl.alpha_limit(run.convention)
+    if too_fast:
+        remedy = ", or scale the features" if needs_scaling(run, bowl) else ""
+        return (
+            f"α = {run.alpha:g} is past this data's stability limit of {limit:.6g}, so each step overshoots "
+            f"the minimum and lands no nearer. Try α = {bowl.good_alpha(run.convention):g}{remedy}."
+        )
+    if run.batch_size:
+        return f"Single batches are steeper than the whole data, whose limit is α < {limit:.6g}. Try a smaller α."
+    return f"The cost rose, though a true descent is stable here for α < {limit:.6g}. Check the update."
+
+
+def why_slow(run: Run, bowl: Bowl, theta: Array) -> str:
+    if run.batch_size:
+        return (
+            "Each batch pulls towards its own best fit, so theta keeps jittering; a smaller α jitters less."
+        )
+    reasons = []
+    good = bowl.good_alpha(run.convention)
+    if run.alpha is not None and 0 < run.alpha < good / 3:
+        reasons.append(f"α = {run.alpha:g} is small: {good:g} would be faster.")
+    if bowl.condition > ILL_CONDITIONED:
+        reasons.append(
+            f"The cost is a long narrow valley (condition number {bowl.condition:.3g}): {valley(run, bowl)}."
+        )
+    more = steps_needed(run, bowl, theta) if run.origin == "optimizer" else None
+    if more:
+        reasons.append(f"At this rate it needs about {float(f'{more:.2g}'):,.0f} more steps.")
+    return " ".join(reasons)
+
+
+def valley(run: Run, bowl: Bowl) -> str:
+    if needs_scaling(run, bowl):
+        return "the features differ in size or are far from zero, so scale them"
+    flattest = np.abs(bowl.axes[-1])
+    names = [run.parameters[j] for j in sorted(np.argsort(flattest)[-2:])]
+    return f"{' and '.join(names)} move together"
+
+
+def needs_scaling(run: Run, bowl: Bowl) -> bool:
+    """Whether standardizing would round the bowl out. R's first row holds the means; the rest, the spreads."""
+    spreads = bowl.R[1:, 1:] if run.bias else bowl.R
+    lengths = np.linalg.norm(spreads, axis=0)
+    if run.mean is not None or not lengths.size or not lengths.all():
+        return False
+    return bool(np.linalg.cond(spreads / lengths) ** 2 < bowl.condition / 3)
+
+
+def steps_needed(run: Run, bowl: Bowl, theta: Array) -> int | None:
+    """Each axis of the bowl shrinks by its own fixed factor, so we can look ahead without running."""
+    if not run.alpha:
+        return None
+    shrink = 1 - 2 * run.alpha / bowl.alpha_limit(run.convention) * bowl.curvatures / bowl.curvatures[0]
+    along_axes = bowl.axes @ (theta - bowl.best_theta)
+    counts = np.ceil(np.logspace(0, 15, 601))
+    ahead = bowl.best_theta + (np.abs(shrink) ** counts[:, None] * along_axes) @ bowl.axes
+    enough = counts[bowl.converged(ahead)]
+    return math.ceil(enough[0]) if len(enough) else None

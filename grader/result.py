@@ -1,0 +1,99 @@
+"""The one record of a graded submission. Every report is drawn from it.
+
+Everything here may be shown to the student, except `TaskResult.evidence`.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+TaskStatus = Literal["passed", "follow-through", "failed", "todo", "blocked"]
+Status = Literal["graded", "missing", "ambiguous", "error"]
+
+
+class Submission(Struct, frozen=True):
+    student: str
+    name: str  # the file to grade: a key of `files`
+    files: dict[str, bytes]  # it, and the helper modules and data beside it, by relative path
+
+
+class WrongStep(Struct, frozen=True):
+    """Where a learner's loop first leaves the right path, on a visible case, and both paths."""
+
+    step: int
+    quantity: str
+    message: str
+    X: list[list[float]]
+    y: list[float]
+    alpha: float
+    convention: Literal["2/n", "1/n"]
+    thetas: list[list[float | None]]  # None stands for NaN or infinity, which JSON lacks
+    right_thetas: list[list[float]]
+    costs: list[float | None] | None = None  # as the learner's history has them
+    right_costs: list[float] | None = None
+
+
+class Diagnosis(Struct, frozen=True):
+    id: str  # a known mistake's id, or a general kind such as "factor" or "exception"
+    message: str
+    line: int | None = None
+    where: str = ""  # the line as the learner would look for it: "multivariate.py:31"
+    code: str = ""  # the text of that line
+    known: bool = False  # whether the id is one of the exercise's known mistakes
+    details: list[str] = []  # lines of arithmetic, aligned for a fixed-width font
+    question: str = ""  # what a teaching assistant would ask next
+    wrong_step: WrongStep | None = None
+
+
+class Evidence(Struct, frozen=True):
+    """A failing case in full, for staff."""
+
+    case: str
+    hidden: bool
+    inputs: str
+    expected: str
+    actual: str
+
+
+class TaskResult(Struct, frozen=True):
+    name: str
+    status: TaskStatus
+    score: float
+    max_score: float
+    diagnosis: Diagnosis | None = None
+    optional: bool = False  # never affects marks, progress or exit status
+    after: list[str] = []  # follow-through or blocked: the tasks to fix first
+    same_as: str | None = None  # an earlier task that fails through the same helper, and carries the report
+    proof: str = ""  # what SymPy proved about a passing task, when asked
+    evidence: list[Evidence] = []
+
+
+class Notice(Struct, frozen=True):
+    """Something to know about the file that costs no points by itself."""
+
+    message: str
+    line: int | None = None
+    where: str = ""
+
+
+class Result(Struct, frozen=True):
+    student: str
+    status: Status
+    score: float | None  # None unless graded
+    max_score: float
+    tasks: list[TaskResult] = []
+    file: str = ""
+    notices: list[Notice] = []
+    output: str = ""  # what the code printed before it was given any hidden input, cut short
+    stalled: bool = False  # ran out of wall-clock time, which a busy machine can cause: retry it alone
+
+    @property
+    def unfinished(self) -> list[TaskResult]:
+        """The required tasks that need work of their own, in order."""
+        return [
+            task for task in self.tasks if not task.optional and task.status in ("failed", "todo", "blocked")
+        ]
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "graded" and not self.unfinished
