@@ -1,0 +1,63 @@
+"""A file's bytes as cells of lines. A script is one cell."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from gdlab.errors import InputError
+
+MAX_CELLS = 10_000
+
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+
+NOTEBOOK_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat|metadata)"')
+SAVE_AGAIN = "Open it in Jupyter or Colab and download it again as .ipynb."
+
+
+class Cell(NamedTuple):
+    lines: list[str]
+    number: int | None = None  # counted from the top of the notebook, text cells included
+    is_code: bool = True
+
+
+def is_notebook(name: str, data: bytes) -> bool:
+    """Renaming a notebook to .py does not make it a script."""
+    return name.lower().endswith(".ipynb") or NOTEBOOK_START.match(data) is not None
+
+
+def script_cell(data: bytes) -> Cell:
+    from charset_normalizer import from_bytes
+
+    # Take the first encoding that fits, however odd the text: to a judge of prose, `θ = 1  # 🙂` is noise.
+    text = from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=100).best()
+    return Cell(_lines(str(text)))
+
+
+def notebook_cells(name: str, data: bytes) -> list[Cell]:
+    """Only the cells matter: the kernel's name, the outputs and the format's minor version do not."""
+    try:
+        notebook = json.loads(data, strict=False)
+    except ValueError as error:
+        reason = f"its JSON is damaged: {error}" if data.strip() else "it is empty"
+        raise InputError(f"{name} is not a notebook: {reason}.", SAVE_AGAIN) from None
+    except RecursionError:
+        raise InputError(f"{name} is not a notebook: its JSON nests too deeply.", SAVE_AGAIN) from None
+    cells = notebook.get("cells") if isinstance(notebook, dict) else None
+    if not isinstance(cells, list):
+        raise InputError(f"{name} is not a notebook of format 4: it has no list of cells.", SAVE_AGAIN)
+    if len(cells) > MAX_CELLS:
+        raise InputError(f"{name} has more than {MAX_CELLS:,} cells.", "Delete those you do not need.")
+    return [_cell(name, number, cell) for number, cell in enumerate(cells, 1)]
+
+
+def _cell(name: str, number: int, cell: Any) -> Cell:
+    try:
+        return Cell(_lines("".join(cell.get("source") or "")), number, cell["cell_type"] == "code")
+    except (AttributeError, KeyError, TypeError):
+        raise InputError(f"Cell {number} of {name} is damaged.", SAVE_AGAIN) from None
+
+
+def _lines(text: str) -> list[str]:
+    """Split where Python does, and drop what it refuses anywhere: NULs and halves of surrogate pairs."""
+    text = re.sub("[\0\ud800-\udfff]", "", text)
+    return re.sub("\r\n?", "\n", text).removesuffix("\n").split("\n")
