@@ -1,0 +1,107 @@
+"""How a child gives up its rights, before any learner code runs. None of it can be undone."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+
+from grader.sandbox import scratch
+from grader.sandbox.records import MB, Limits
+
+if sys.platform != "win32":
+    import resource
+if sys.platform == "linux":
+    from grader.sandbox import landlock, linux, seccomp
+if sys.platform == "darwin":
+    from grader.sandbox import seatbelt
+
+OPEN_FILES = 128
+LIFETIME_CPU_SECONDS = 3600  # ends a looping child whose caller was killed, where nothing else does
+
+
+def best_level() -> str:
+    if sys.platform == "darwin":
+        return "seatbelt"
+    if sys.platform == "linux":
+        if landlock.version() and seccomp.available():
+            return "landlock"
+        if os.geteuid() == 0:
+            return "user"
+    return "none"
+
+
+class Confinement:
+    """Prepared once, in the warm process; entered by each child."""
+
+    def __init__(
+        self, level: str, home: str, readable: list[str], listable: list[str], limits: Limits
+    ) -> None:
+        self._level = level
+        self._scratch = scratch.folder(home)
+        self._rlimits = _rlimits(limits)
+        self._filter = seccomp.Filter() if level in ("landlock", "user") and seccomp.available() else None
+        for name in ("HOME", "USERPROFILE", "TMPDIR", "TEMP"):
+            os.environ[name] = self._scratch
+        if level == "landlock":
+            self._ruleset = landlock.make_ruleset(readable, listable, home)
+        elif level == "seatbelt":
+            self._profile = seatbelt.profile(readable, listable, home)
+
+    def close(self) -> None:
+        if self._level == "landlock":
+            os.close(self._ruleset)
+
+    def enter(self, die_with_parent: bool) -> None:
+        os.chdir(self._scratch)
+        sys.dont_write_bytecode = True
+        for kind, value in self._rlimits.items():
+            resource.setrlimit(kind, (value, value))
+        if self._level == "landlock":
+            linux.drop_privileges()
+            landlock.restrict(self._ruleset)
+        elif self._level == "user":
+            self._become_another_user()
+        elif self._level == "seatbelt":
+            seatbelt.restrict(self._profile)
+        if die_with_parent:
+            linux.prctl(linux.SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)  # a change of user would clear it
+        if self._filter:
+            self._filter.install()
+
+    def _become_another_user(self) -> None:
+        # A range that distributions leave unused. Children that run at the same time get different ids.
+        user = 60000 + os.getpid() % 5000
+        home = os.path.dirname(self._scratch)
+        os.chown(home, 0, user)  # it stays root's, or the child could swap it for a link
+        os.chmod(home, 0o710)
+        for folder, _, names in os.walk(self._scratch):
+            for name in ["", *names]:
+                os.chown(os.path.join(folder, name), user, user)
+        os.setgroups([])
+        os.setgid(user)
+        os.setuid(user)
+        linux.prctl(linux.SET_NO_NEW_PRIVILEGES, 1)
+        with suppress(OSError):  # lets the caller see what this process writes
+            linux.prctl(linux.SET_DUMPABLE, 1)
+        if not self._filter:
+            resource.setrlimit(resource.RLIMIT_NPROC, (0, 0))  # this forbids threads as well as processes
+
+
+def _rlimits(limits: Limits) -> dict[int, int]:
+    """The limits that the kernel can keep. The caller's Watch keeps the others."""
+    if sys.platform == "win32":
+        return {}
+    wanted = {
+        resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_CPU: LIFETIME_CPU_SECONDS,
+        resource.RLIMIT_FSIZE: limits.file_mb * MB,
+        resource.RLIMIT_NOFILE: OPEN_FILES,
+    }
+    if sys.platform == "linux":
+        with open("/proc/self/statm") as file:
+            in_use = int(file.read().split()[0]) * resource.getpagesize()
+        wanted[resource.RLIMIT_AS] = in_use + limits.memory_mb * MB
+    for kind, value in wanted.items():
+        if (ceiling := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:
+            wanted[kind] = min(value, ceiling)
+    return wanted

@@ -1,0 +1,42 @@
+"""What a child may use, and the two ways in which it can end early."""
+
+from typing import NamedTuple
+
+MB = 1 << 20
+
+# A worker that knows why it cannot answer says so with its exit status.
+OUT_OF_MEMORY = 101
+REPLY_TOO_LARGE = 102
+
+
+class Limits(NamedTuple):
+    memory_mb: int = 1024  # on top of what Python and the preloaded libraries take
+    file_mb: int = 32  # one file, and what one ask may print
+    scratch_mb: int = 128  # all files together
+    output_kb: int = 64  # how much of the printed text is kept
+    processes: int = 64  # threads and processes together; a confined child can start only threads
+    wall_seconds: float = 4.0  # an ask may last this long, plus three times its CPU limit
+
+
+class Stopped(Exception):
+    """The learner's code is to blame, and its process is gone.
+
+    The reason is "cpu", "wall", "memory", "output", "crash" or "garbled".
+    The text is gdlab's own: nothing that the learner's code wrote gets into it.
+    """
+
+    def __init__(self, reason: str, text: str) -> None:
+        super().__init__(reason, text)
+        self.reason = reason
+        self.text = text
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class SandboxFault(Exception):
+    """The grader or the machine failed. This says nothing about the learner's code."""
+
+
+class CannotConfine(SandboxFault):
+    """The system refused a step of the confinement."""
