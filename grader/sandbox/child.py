@@ -7,6 +7,7 @@ goes wrong is a SandboxFault. From then on nothing that the child sends or does 
 import os
 import signal
 import time
+from contextlib import suppress
 from typing import IO, Any
 
 from grader.sandbox import messages
@@ -133,7 +134,9 @@ class Child:
             raise Stopped("output", f"The code printed more than {self._limits.file_mb} MB.")
 
     def _collect_output(self) -> None:
-        if self._printed_size():
+        if not self._printed_size():
+            return
+        with suppress(OSError):  # the child can set the file's flags, but must not raise errors here
             self._printed.seek(0)
             self._kept += self._printed.read(self._limits.output_kb * 1024 + 1 - len(self._kept))
             self._printed.seek(0)  # the child shares this position

@@ -5,15 +5,11 @@ import signal
 import sys
 from contextlib import suppress
 
-from grader.sandbox import scratch
+from grader.sandbox import landlock, linux, scratch, seatbelt, seccomp
 from grader.sandbox.records import MB, Limits
 
 if sys.platform != "win32":
     import resource
-if sys.platform == "linux":
-    from grader.sandbox import landlock, linux, seccomp
-if sys.platform == "darwin":
-    from grader.sandbox import seatbelt
 
 OPEN_FILES = 128
 LIFETIME_CPU_SECONDS = 3600  # ends a looping child whose caller was killed, where nothing else does
@@ -40,9 +36,8 @@ class Confinement:
         self._scratch = scratch.folder(home)
         self._rlimits = _rlimits(limits)
         self._filter = seccomp.Filter() if level in ("landlock", "user") and seccomp.available() else None
-        for name in ("HOME", "USERPROFILE", "TMPDIR", "TEMP"):
-            os.environ[name] = self._scratch
         if level == "landlock":
+            linux.drop_privileges()
             self._ruleset = landlock.make_ruleset(readable, listable, home)
         elif level == "seatbelt":
             self._profile = seatbelt.profile(readable, listable, home)
@@ -53,11 +48,14 @@ class Confinement:
 
     def enter(self, die_with_parent: bool) -> None:
         os.chdir(self._scratch)
+        for name in ("USERPROFILE", "TEMP") if sys.platform == "win32" else ("HOME", "TMPDIR"):
+            os.environ[name] = self._scratch
+        if "tempfile" in sys.modules:
+            vars(sys.modules["tempfile"])["tempdir"] = None  # it remembers the warm process's answer
         sys.dont_write_bytecode = True
         for kind, value in self._rlimits.items():
             resource.setrlimit(kind, (value, value))
         if self._level == "landlock":
-            linux.drop_privileges()
             landlock.restrict(self._ruleset)
         elif self._level == "user":
             self._become_another_user()
@@ -69,7 +67,7 @@ class Confinement:
             self._filter.install()
 
     def _become_another_user(self) -> None:
-        # A range that distributions leave unused. Children that run at the same time get different ids.
+        # A range that containers leave unused. Children that run side by side get different ids.
         user = 60000 + os.getpid() % 5000
         home = os.path.dirname(self._scratch)
         os.chown(home, 0, user)  # it stays root's, or the child could swap it for a link

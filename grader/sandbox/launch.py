@@ -16,12 +16,14 @@ from grader.sandbox.watch import TICK
 
 PATIENCE = 300.0  # seconds for gdlab's own steps; matplotlib's first search for fonts can take a minute
 PACKAGES = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-START = "import sys; sys.path[:] = sys.argv[3:]; from grader.sandbox.worker import main; main(*sys.argv[1:3])"
+START = "import sys; sys.path[:] = sys.argv[4:]; from grader.sandbox.worker import main; main(*sys.argv[1:4])"
 
 # All that a worker learns of the caller's environment: what an interpreter may need in order to start.
 INHERITED = ["LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME"]
 INHERITED += ["PATH", "SYSTEMROOT", "WINDIR"] if sys.platform == "win32" else []
 ENVIRONMENT = {
+    "HOME": os.devnull,  # libraries read settings there: neither the instructor's nor a learner's may count
+    "USERPROFILE": os.devnull,
     "PATH": os.defpath,
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
@@ -182,13 +184,13 @@ def _start_worker(
     path = [os.path.abspath(entry) for entry in sys.path if os.path.abspath(entry) != os.getcwd()]
     inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
     return subprocess.Popen(
-        [sys.executable, "-c", START, role, module, *path, PACKAGES],
+        [sys.executable, "-s", "-c", START, role, module, home, *path, PACKAGES],
         stdin=stdin,
         stdout=stdout,
         stderr=stderr,
         bufsize=0,
-        cwd=home,
-        env={**ENVIRONMENT, **inherited, "HOME": home, "USERPROFILE": home},
+        cwd=os.path.abspath(os.sep),
+        env={**ENVIRONMENT, **inherited},
         start_new_session=True,  # no terminal: Ctrl-C is for the caller, which then ends its workers
     )
 

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import struct
+from functools import cache
 
 SET_PARENT_DEATH_SIGNAL = 1
 SET_DUMPABLE = 4
@@ -12,29 +13,30 @@ SET_NO_NEW_PRIVILEGES = 38
 CAPABILITIES_V3 = struct.pack("Ii", 0x20080522, 0)
 READ_ANY_FILE = 1 << 2  # CAP_DAC_READ_SEARCH
 
-_libc = ctypes.CDLL(None, use_errno=True)
-_syscall, _prctl, _capget, _capset = _libc.syscall, _libc.prctl, _libc.capget, _libc.capset
+_CapabilitySets = ctypes.c_uint32 * 6  # effective, permitted and inheritable: low halves, then high halves
 
 
 def syscall(number: int, *arguments: int | bytes | None) -> int:
-    return _checked(_syscall(*_words(number, *arguments)))
+    return _checked(_libc().syscall(*_words(number, *arguments)))
 
 
 def prctl(option: int, first: int, second: bytes | None = None) -> int:
-    return _checked(_prctl(*_words(option, first, second, 0, 0)))
+    return _checked(_libc().prctl(*_words(option, first, second, 0, 0)))
 
 
 def drop_privileges() -> None:
     """Root keeps only the right to read, within Landlock's list: Python may be in a user's home."""
     prctl(SET_NO_NEW_PRIVILEGES, 1)
     held = _CapabilitySets()
-    _checked(_capget(CAPABILITIES_V3, held))
+    _checked(_libc().capget(CAPABILITIES_V3, held))
     if any(held):
         kept = held[0] & READ_ANY_FILE
-        _checked(_capset(CAPABILITIES_V3, _CapabilitySets(kept, kept)))
+        _checked(_libc().capset(CAPABILITIES_V3, _CapabilitySets(kept, kept)))
 
 
-_CapabilitySets = ctypes.c_uint32 * 6  # effective, permitted and inheritable: low halves, then high halves
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
 
 
 def _words(*arguments: int | bytes | None) -> list:

@@ -8,8 +8,7 @@ from importlib.util import find_spec
 from gdlab.errors import InputError
 from grader.sandbox.child import Child
 from grader.sandbox.places import Places
-from grader.sandbox.records import CannotConfine, Stopped
-from grader.sandbox.worker import PROBE
+from grader.sandbox.records import PROBE, CannotConfine, Stopped
 
 ROUTES = (
     "Grade on Linux 5.13 or later with Landlock on (current Ubuntu, Debian and Fedora have it; a virtual "

@@ -8,6 +8,8 @@ MB = 1 << 20
 OUT_OF_MEMORY = 101
 REPLY_TOO_LARGE = 102
 
+PROBE = "<probe>"  # a request that the worker answers itself; no function can have this name
+
 
 class Limits(NamedTuple):
     memory_mb: int = 1024  # on top of what Python and the preloaded libraries take

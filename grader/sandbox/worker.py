@@ -14,12 +14,10 @@ from typing import Any, NoReturn
 
 from grader.sandbox import messages, scratch
 from grader.sandbox.confine import Confinement
-from grader.sandbox.records import OUT_OF_MEMORY, REPLY_TOO_LARGE, Limits
-
-PROBE = "<probe>"  # not a name that a function can have
+from grader.sandbox.records import OUT_OF_MEMORY, PROBE, REPLY_TOO_LARGE, Limits
 
 
-def main(role: str, module_name: str) -> None:
+def main(role: str, module_name: str, home: str) -> None:
     gc.disable()  # imports make little garbage
     del sys.argv[1:]  # learners' scripts may parse it
     requests, replies = os.dup(0), os.dup(1)
@@ -33,6 +31,7 @@ def main(role: str, module_name: str) -> None:
     if role == "warm":
         os.close(replies)
         _stay_warm(module, requests)
+        scratch.remove(home)  # the caller has died, and cannot tidy up
     else:
         _serve(module, _prepare(messages.receive(partial(os.read, requests))), requests, replies)
 
@@ -84,12 +83,11 @@ def _stay_warm(module: ModuleType, descriptor: int) -> None:
                 control.sendall(b"%d" % status)
             else:
                 break
-    except ConnectionError:
+    except (ConnectionError, EOFError):
         pass
     finally:
         if pid:
             _kill(pid)
-    scratch.remove(os.getcwd())  # the caller has died, and cannot tidy up
 
 
 def _kill(pid: int) -> int:
@@ -137,7 +135,7 @@ def _serve(
             if os.getpid() != pid:
                 break  # the learner's code forked, and this is the copy
             reply = messages.encode([number, answer])
-            messages.length(reply)
+            messages.length(reply)  # raises TooLarge
             _write(replies, reply)
     except MemoryError:
         status = OUT_OF_MEMORY
