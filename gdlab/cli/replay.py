@@ -1,0 +1,142 @@
+"""`gdlab replay`, `gdlab plot` and `gdlab diff`: look at a trace."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from gdlab.cli.output import say, say_json
+from gdlab.errors import InputError
+from gdlab.text import command_line, counted
+
+if TYPE_CHECKING:
+    from gdlab.trace import Trace
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+KINDS = ["cost", "fit", "residuals", "path", "theta"]
+
+
+@click.command(short_help="Step through a trace, in the terminal or as a page.")
+@click.argument("path", metavar="TRACE", type=FILE)
+@click.option("--step", type=int, metavar="K", help="Print step K and exit. The first is 0, the last -1.")
+@click.option("--json", "as_json", is_flag=True, help="Print the step's numbers in full, as JSON.")
+@click.option("--html", type=FILE, metavar="PATH", help="Write the replay as one page that works offline.")
+@click.option(
+    "--against", type=FILE, metavar="OTHER", help="Compare with another trace, from where they part."
+)
+def replay(path: Path, step: int | None, as_json: bool, html: Path | None, against: Path | None) -> None:
+    """Show the arithmetic of any step. In a terminal, with no options, use the arrow keys; ? helps."""
+    from gdlab.trace import load
+
+    if as_json and html:
+        raise InputError("--json prints one step, and --html writes a page.", "Give one of them.")
+    trace, other = load(path), None if against is None else load(against)
+    if step is not None and -len(trace) <= step < 0:
+        step += len(trace)
+
+    if html:
+        from gdlab.replay.page import page_html
+
+        require_no_trace(html)
+        html.write_text(page_html(trace, other, step), encoding="utf-8")
+        say(f"Wrote {html}. Open it in a browser; it needs no network.")
+    elif step is None and not as_json and has_terminal():
+        from gdlab.replay.interactive import play
+
+        play(trace, other, ascii_only=not can_print_mathematics())
+    else:
+        print_step(trace, other, step, as_json)
+
+
+def print_step(trace: "Trace", other: "Trace | None", k: int | None, as_json: bool) -> None:
+    import textwrap
+
+    from gdlab.replay.explain import step_at
+    from gdlab.replay.terminal import WIDTH, step_text
+    from gdlab.replay.timeline import opening_step
+    from gdlab.trace import QUANTITIES, compare
+
+    departure = None if other is None else compare.diff(trace, other)
+    shown = opening_step(trace, departure) if k is None else k
+    if as_json:
+        step = step_at(trace, shown)
+        numbers = {quantity: getattr(step, quantity) for quantity in QUANTITIES}
+        say_json({"step": step.index, **numbers, "batch": step.batch, "derived": sorted(step.derived)})
+        return
+    text = step_text(trace, shown, other, ascii_only=not can_print_mathematics())
+    if other is not None:
+        say(textwrap.fill(str(departure or "The two runs are the same."), WIDTH) + "\n")
+    say(text)
+    if k is None and len(trace) > 1:
+        say(f"\nAnother step:  {command_line('gdlab', 'replay', trace.path, '--step', len(trace) - 1)}")
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def can_print_mathematics() -> bool:
+    return (sys.stdout.encoding or "").lower().startswith("utf")
+
+
+def require_no_trace(output: Path) -> None:
+    """A slip of the hand must not turn a run into a page."""
+    from gdlab.trace.log import MAGIC
+
+    if output.is_file():
+        with output.open("rb") as file:
+            if file.read(len(MAGIC)) == MAGIC:
+                raise InputError(f"{output} is a trace.", "Give the page another name, such as replay.html.")
+
+
+@click.command(short_help="Draw a trace: cost, fit, residuals, path, theta, or a GIF.")
+@click.argument("path", metavar="TRACE", type=FILE)
+@click.option("-o", "--output", type=FILE, help="A .png, .svg, .pdf or .gif.  [default: a new TRACE.png]")
+@click.option(
+    "--kind",
+    "kinds",
+    type=click.Choice([*KINDS, "all"]),
+    multiple=True,
+    help="Repeat for several.  [default: cost]",
+)
+@click.option("--against", type=FILE, metavar="OTHER", help="Add another trace's cost curve.")
+def plot(path: Path, output: Path | None, kinds: tuple[str, ...], against: Path | None) -> None:
+    """Draw a figure of a run. A .gif animates its fit, path and cost together."""
+    from gdlab.cli.run import claim_path
+    from gdlab.replay import pictures
+    from gdlab.trace import load
+
+    trace, other = load(path), None if against is None else load(against)
+    output = output or claim_path(path.stem, ".png")
+    pictures.require_suffix(output, [*pictures.STILLS, ".gif"])
+    if output.suffix.lower() != ".gif":
+        pictures.save_plot(trace, output, KINDS if "all" in kinds else kinds or ["cost"], other)
+    elif kinds or against:
+        raise InputError(
+            "A GIF always shows one run's fit, path and cost.", "Leave out --kind and --against."
+        )
+    else:
+        pictures.save_animation(trace, output)
+    say(f"Wrote {output}.")
+
+
+@click.command(short_help="Find the first step and quantity where two traces part.")
+@click.argument("path", metavar="TRACE", type=FILE)
+@click.argument("other", type=FILE)
+@click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
+def diff(path: Path, other: Path, as_json: bool) -> None:
+    """Say where TRACE first departs from OTHER, and how. Exits with 1 if it does."""
+    from gdlab.trace import compare, load
+
+    trace = load(path)
+    departure = compare.diff(trace, load(other))
+    if as_json:
+        keys = ("step", "quantity", "kind", "message")
+        say_json({"same": departure is None, **{key: getattr(departure, key, None) for key in keys}})
+    elif departure:
+        say(f"{departure}\n\nSee it:  {command_line('gdlab', 'replay', path, '--against', other)}")
+    else:
+        say(f"The two runs are the same, through {counted(len(trace), 'step')}.")
+    raise SystemExit(int(departure is not None))
