@@ -5,8 +5,7 @@ from msgspec import Struct
 
 from gdlab.model import Array
 from gdlab.replay.digits import number
-from gdlab.replay.explain import Explanation, step_at
-from gdlab.trace import Step, Trace
+from gdlab.trace import Step
 from gdlab.trace.compare import TOLERANCE
 
 
@@ -18,18 +17,15 @@ class Beside(Struct):
     difference: list[str]  # "0" where they agree
 
 
-def beside(trace: Trace, step: Step, explanation: Explanation, other: Trace) -> dict[str, Beside]:
-    """Only what can be compared: nothing once the other run has ended, and no rows that it did not see."""
-    if step.index >= max(len(other), 1):
-        return {}
-    right = step_at(other, step.index)
+def beside(step: Step, rows: list[int], right: Step) -> dict[str, Beside]:
+    """What can be compared in two steps. `rows` are the ones on show, counted from 1."""
     found = {"cost": pair(np.array([step.cost]), np.array([right.cost]))}
     if len(step.theta) == len(right.theta):
         found["gradient"] = pair(step.gradient, right.gradient)
         found["next_theta"] = pair(step.next_theta, right.next_theta)
-    if len(trace.y) == len(other.y) and np.array_equal(step.batch, right.batch):  # type: ignore[arg-type]
-        rows = [row - 1 for row in explanation.rows]
-        shown = rows if step.batch is None else [step.batch.tolist().index(row) for row in rows]
+    batch, right_batch = (None if s.batch is None else s.batch.tolist() for s in (step, right))
+    if len(step.error) == len(right.error) and batch == right_batch:
+        shown = [row - 1 if batch is None else batch.index(row - 1) for row in rows]
         found["prediction"] = pair(step.prediction[shown], right.prediction[shown])
         found["error"] = pair(step.error[shown], right.error[shown])
     return found

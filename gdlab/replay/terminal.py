@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gdlab.errors import InputError
-from gdlab.replay.beside import Beside, beside
+from gdlab.replay.beside import beside
 from gdlab.replay.digits import factor, number, plus
 from gdlab.replay.explain import Column, Explainer, Explanation, step_at
 from gdlab.replay.lesson import PHASE_OF, rules, settings, timing
 from gdlab.text import in_ascii, printable
-from gdlab.trace import Trace
+from gdlab.trace import Step, Trace
 
 WIDTH = 80
 NAME_WIDTH = 14
@@ -30,7 +30,7 @@ def step_text(trace: Trace, k: int, against: Trace | None = None, *, ascii_only:
     sheet = Sheet(trace, explanation, ascii_only=ascii_only)
     if against is None:
         return sheet.text()
-    return sheet.text(sheet.comparison(against, beside(trace, step, explanation, against)))
+    return sheet.text(sheet.comparison(step, against))
 
 
 def cells_wide(text: str) -> int:
@@ -184,10 +184,11 @@ class Sheet:
         first = 0 if most is None else max(0, min(self.first, count - most))
         return range(count)[first:][:most]
 
-    def comparison(self, other: Trace, found: dict[str, Beside], most: int | None = None) -> list[Line]:
+    def comparison(self, step: Step, other: Trace, most: int | None = None) -> list[Line]:
         name = self.short(other.run.name, 24)
-        if not found:
+        if step.index >= len(other):
             return self.wrapped(f"COMPARE  The other run, {name}, has ended.")
+        found = beside(step, self.step.rows, other[step.index])
         rows = [("COMPARE", "this run", f"other ({name})", "difference")]
         rows.append((" cost", self.step.cost, found["cost"].theirs[0], found["cost"].difference[0]))
         if landed := found.get("next_theta"):

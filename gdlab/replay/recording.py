@@ -1,0 +1,102 @@
+"""Everything that the page shows, as plain data: the run, its charts, and a frame for each step kept."""
+
+import numpy as np
+
+from gdlab.replay.beside import beside
+from gdlab.replay.charts import MOST_POINTS, FitChart, Json, cost_chart, in_time, path_chart
+from gdlab.replay.explain import Explainer, step_at
+from gdlab.replay.lesson import PHASE_OF, PHASES, derivation, rules, settings, timing
+from gdlab.replay.timeline import events, opening_step, sample_steps
+from gdlab.trace import Trace
+from gdlab.trace.compare import Departure, diff
+from gdlab.trace.summary import notes_on
+from gdlab.trace.trace import quietly
+
+TABLE_ROWS = 5
+MOST_STEPS, FEWEST_STEPS = 1500, 6
+MOST_NUMBERS = 400_000  # in all the frames together; packed, each takes under 6 bytes
+MOST_WORK = 200_000_000  # entries of X, summed over the steps that are explained
+
+
+@quietly
+def recording(trace: Trace, against: Trace | None, step: int | None) -> Json:
+    departure = None if against is None else diff(trace, against)
+    opening = opening_step(trace, departure) if step is None else step_at(trace, step).index
+    marks = events(trace, departure)
+    count = max(len(trace), 1)
+    steps = sample_steps(count, affordable_steps(trace), [opening, *(event.step for event in marks)])
+    # Two paths share a picture only if their thetas mean the same.
+    alike = against if against is not None and same_data(trace, against) else None
+    fit, explain = FitChart(trace), Explainer(trace, TABLE_ROWS)
+    frames = [frame(trace, k, explain, fit, against, alike is not None) for k in steps]
+    return {
+        "name": trace.run.name,
+        "settings": settings(trace),
+        "parameters": trace.run.parameters,
+        "bias": trace.run.bias,
+        "scaled": trace.run.mean is not None,
+        "batches": trace.run.batch_size is not None,
+        "length": len(trace),
+        "status": trace.verdict.status,
+        "verdict": trace.verdict.cause,
+        "notes": [timing(trace.run), *notes_on(trace)],
+        "sampling": f"This page keeps {len(steps):,} of {count:,} steps." if len(steps) < count else "",
+        "comparison": None if against is None else comparison(trace, against, departure),
+        "phases": PHASES,
+        "rules": rules(trace.run),
+        "derivation": derivation(trace.run),
+        "events": marks,
+        "opening": opening_cursor(trace, frames[steps.index(opening)], departure),
+        "times": in_time(steps, count - 1),
+        "fit": fit.backdrop(),
+        "path": path_chart(trace, steps, alike),
+        "cost": cost_chart(trace, steps, against),
+        "frames": frames,
+    }
+
+
+def frame(
+    trace: Trace, k: int, explain: Explainer, fit: FitChart, against: Trace | None, alike: bool
+) -> Json:
+    step = step_at(trace, k)
+    worked = explain(step)
+    right = against[k] if against is not None and k < len(against) else None
+    return {
+        "worked": worked,
+        "fit": fit.at(step, worked.rows, right if alike else None),
+        "beside": beside(step, worked.rows, right) if right else {},
+    }
+
+
+def affordable_steps(trace: Trace) -> int:
+    n, d = trace.X.shape
+    numbers = (min(n, TABLE_ROWS + 1) * 2 + 14) * (d + 2) + min(n, MOST_POINTS) // 2
+    return max(FEWEST_STEPS, min(MOST_STEPS, MOST_NUMBERS // numbers, MOST_WORK // (n * (d + 10))))
+
+
+def same_data(trace: Trace, other: Trace) -> bool:
+    pairs = [(trace.X, other.X), (trace.y, other.y)]
+    return all(a.shape == b.shape and np.allclose(a, b, rtol=1e-6, atol=1e-12) for a, b in pairs)
+
+
+def comparison(trace: Trace, other: Trace, departure: Departure | None) -> Json:
+    name = other.run.name
+    if name == trace.run.name:
+        name = other.path.name if other.path else "other run"
+    return {"name": name, "same": departure is None, "message": str(departure or "They agree at every step.")}
+
+
+def opening_cursor(trace: Trace, first: Json, departure: Departure | None) -> Json:
+    """On the first number that differs, or else on the first feature."""
+    quantity = departure.quantity if departure else "prediction"
+    cursor = {
+        "step": first["worked"].step,
+        "phase": PHASE_OF.get(quantity, PHASES[0]),
+        "row": 1,
+        "parameter": int(trace.run.bias and bool(trace.run.features)),
+    }
+    if departure and quantity in first["beside"]:
+        place = int(np.argmax([gap != "0" for gap in first["beside"][quantity].difference]))
+        by_parameter = quantity in ("gradient", "next_theta")
+        cursor |= {"parameter": place} if by_parameter else {"row": first["worked"].rows[place]}
+    return cursor
