@@ -43,9 +43,10 @@ CHECKED = """
     fcntl:72:25 socketpair:53:199
 """
 
-# Landlock does not guard a file's permissions and times.
+# Landlock does not guard a file's permissions, times and attributes.
 IGNORED = """
-    chmod:90:- fchmod:91:52 fchmodat:268:53 utimensat:280:88
+    chmod:90:- fchmod:91:52 fchmodat:268:53 utimensat:280:88 listxattr:194:11 llistxattr:195:12
+    flistxattr:196:13
 """
 
 
