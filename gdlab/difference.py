@@ -95,7 +95,7 @@ def wrong_shape(samples: Sequence[Sample]) -> Difference | None:
         cause = " Is a sum missing, or is * used where a matrix product needs @?"
     elif len(got) < len(due):
         cause = " A sum or mean with no axis collapses everything into one number."
-    outline = f"It should be {shape_text(due)}, and is not.{cause}"
+    outline = f"It has the wrong shape.{cause}"
     return Difference("shape", f"It is {shape_text(got)}, and should be {shape_text(due)}.{cause}", outline)
 
 

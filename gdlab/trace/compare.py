@@ -96,13 +96,21 @@ def compare_quantity(
         return Difference("entry", "The two runs take different rows.", "")
     if quantity != "next_theta":
         return describe(mine, theirs, *trace.X.shape)
-    # The move shows a pattern that the place where it lands would hide.
+    return describe_move(
+        np.array([step.theta, mine]), np.array([right.theta, theirs]), tolerance, *trace.X.shape
+    )
+
+
+def describe_move(mine: Array, right: Array, tolerance: float, n: int | None, d: int | None) -> Difference:
+    """Each holds theta before an update and after. The move shows a pattern that where it lands would hide."""
     with np.errstate(all="ignore"):
-        move = describe(mine - step.theta, theirs - right.theta, *trace.X.shape)
-    j = int(close(mine, theirs, tolerance).argmin())
-    lands = f"θ[{j}] becomes {mine[j]:.8g}, and should become {theirs[j]:.8g}."
-    pattern = "" if move.kind == "entry" else " " + move.message.replace("Every entry", "Every move")
-    return Difference(move.kind, lands + pattern, move.outline, move.factor)
+        move = describe(mine[1] - mine[0], right[1] - right[0], n, d)
+    j = int(close(mine[1], right[1], tolerance).argmin())
+    lands = f"θ[{j}] becomes {mine[1, j]:.8g}, and should become {right[1, j]:.8g}."
+    pattern = (
+        " " + move.message.replace("Every entry", "Every move") if move.kind in ("factor", "sign") else ""
+    )
+    return Difference(move.kind if pattern else "entry", lands + pattern, move.outline, move.factor)
 
 
 def value_of(step: Step, quantity: str) -> Array:

@@ -1,0 +1,40 @@
+"""All that one attempt found out about one task."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from grader.judge import Judgement, Trial, judge, same
+from grader.outcome import Outcome
+from grader.spec import Task, Tolerance
+
+EXACT = Tolerance(relative=1e-12, absolute=0)
+
+
+@dataclass
+class Findings:
+    name: str
+    task: Task
+    trials: list[Trial]  # none if there was no function to call
+    probes: dict[str, Outcome] = field(default_factory=dict)  # the diagnostic calls, by name
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        return judge(self.task, self.trials)
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.trials) and self.judgement.passed
+
+    @property
+    def only_miscalculates(self) -> bool:
+        """Whether it runs to the end on a visible case, and returns wrong numbers."""
+        return any(not trial.actual.failure and not trial.call.hidden for trial in self.judgement.failures)
+
+    def repeats(self, other: "Findings") -> bool:
+        pairs = zip(self.trials, other.trials)
+        return len(self.trials) == len(other.trials) and all(identical(a.actual, b.actual) for a, b in pairs)
+
+
+def identical(one: Outcome, other: Outcome) -> bool:
+    alike = one.failure == other.failure and one.changed == other.changed
+    return alike and all(same(a, b, EXACT) for a, b in zip(one.parts, other.parts))

@@ -1,0 +1,217 @@
+"""What can be said of a mistake that nobody listed, in any exercise."""
+
+import builtins
+import re
+from itertools import permutations
+
+from gdlab.difference import Sample, describe_all
+from grader.diagnose.findings import Findings, identical
+from grader.judge import Trial, conformed, same, wrong_parts
+from grader.key import Key
+from grader.outcome import Failure
+from grader.result import Diagnosis
+from grader.spec import Tolerance
+
+COPIED = Tolerance(relative=1e-3)
+
+# For code that did not return: the diagnosis's id, and what to say.
+STOPS = {
+    "cpu": ("timeout", "Timed out: it used up its processor time. Does every loop end?"),
+    "wall": ("timeout", "Timed out: it was waiting, not computing. Take out any sleep or wait."),
+    "memory": ("memory", "It ran out of memory. Is an array or list growing without end?"),
+    "output": ("output", "It printed without end, and was stopped."),
+    "crash": ("crash", "It brought Python itself down."),
+    "garbled": ("crash", "It interfered with the program that was testing it, and was stopped."),
+    "untried": ("timeout", "It calls a function that had to be stopped."),
+    "no-plot": ("no-plot", "It draws no curve with matplotlib."),
+}
+
+# Errors that beginners meet, and the question that usually gets them unstuck.
+QUESTIONS = {
+    "could not be broadcast|not aligned|core dimension": "Print the shape of each side. Which two sizes should agree?",
+    "Cannot cast ufunc": "-= and /= write into the array they are given. Can an array of integers hold the result?",
+    "positional argument": "Does the def line still have the parameters that the starter gave it?",
+    "is not defined|referenced before|not associated": "Is the name spelt as where it is set, and set before this?",
+    "out of bounds|out of range": "Which index counts rows, which counts columns, and where does each stop?",
+    "EOF when reading": "Nobody can answer input() here. Can the function use its arguments instead?",
+}
+
+
+def general_diagnosis(key: Key, found: Findings, shown: Trial | None) -> Diagnosis:
+    """`shown` is the failing case that may be quoted. With none, every word is our own."""
+    judgement = found.judgement
+    if not judgement.failures:
+        changed = " and ".join(judgement.changed)
+        message = f"The result is right, but the caller's {changed} is changed."
+        return Diagnosis(
+            "changed-argument", message, question="Which line writes into an argument instead of a copy?"
+        )
+    trial = shown or judgement.failures[0]
+    if kept := kept_state(key, found):
+        return kept
+    if trial.actual.failure:
+        return from_failure(trial.actual.failure, found, quote=shown is not None)
+    if trial.actual.remark:
+        return Diagnosis("formula", trial.actual.remark if shown else "The formula is not the gradient.")
+    pattern = from_values(found, trial, quote=shown is not None)
+    telling = (
+        memorised(key, found) or swapped(found) or (pattern.id != "nan" and ignored_argument(key, found))
+    )
+    return telling or pattern
+
+
+def from_failure(failure: Failure, found: Findings, quote: bool) -> Diagnosis:
+    if failure.kind in STOPS:
+        return Diagnosis(*STOPS[failure.kind], failure.line)
+    if failure.kind == "forbidden":
+        what = failure.text if quote else "a library or function"
+        return Diagnosis(
+            "forbidden",
+            f"It uses {what}, which this exercise forbids: write that part yourself.",
+            failure.line,
+        )
+    if failure.kind == "returns":
+        parts = found.task.parts
+        due = f"{len(parts)} values: {', '.join(parts)}" if len(parts) > 1 else "its result"
+        message = (
+            f"It returns {failure.text}, and should return {due}." if quote else f"It should return {due}."
+        )
+        return Diagnosis(
+            "returns", message, question="Does every way through the function end in the right return?"
+        )
+    if failure.kind == "formula":
+        return Diagnosis("formula", failure.text if quote else "The formula cannot be read.")
+    if not quote:
+        name = failure.name if isinstance(getattr(builtins, failure.name, None), type) else "an exception"
+        return Diagnosis("exception", f"It raises {name}.", failure.line)
+    question = next((ask for pattern, ask in QUESTIONS.items() if re.search(pattern, failure.text)), "")
+    text = " ".join(failure.text.split())[:300]
+    return Diagnosis(
+        "exception", f"{failure.name}: {text}".removesuffix(": "), failure.line, question=question
+    )
+
+
+def from_values(found: Findings, trial: Trial, quote: bool) -> Diagnosis:
+    part = trial.wrong[0]
+    label = f"{found.task.parts[part]}: " if len(found.task.parts) > 1 else ""
+    actual, expected = trial.actual.parts[part], trial.expected.parts[part]
+    if not expected.numeric:
+        said = f" It is {actual.data[:80]!r}." if quote and actual.kind == "text" else ""
+        due = " or ".join(map(repr, expected.data.split("|")))
+        return Diagnosis(
+            "text", f"{label}It should say {due}.{said}" if quote else f"{label}The text is wrong."
+        )
+    if not actual.numeric:
+        kind = "text" if actual.kind == "text" else actual.data if quote else "something else"
+        return Diagnosis("type", f"{label}It should be made of numbers, but is {kind}.")
+
+    # Hidden cases may confirm a pattern, since only the first sample is ever quoted.
+    others = [
+        t for t in found.judgement.failures if t is not trial and part in t.wrong and not t.actual.failure
+    ]
+    samples = [sample_of(t, part) for t in [trial, *others] if t.actual.parts[part].numeric]
+    alike = [
+        s
+        for s in samples
+        if (s.actual.shape == s.expected.shape) == (samples[0].actual.shape == expected.data.shape)
+    ]
+    difference = describe_all(alike)
+    return Diagnosis(difference.kind, label + (difference.message if quote else difference.outline))
+
+
+def sample_of(trial: Trial, part: int) -> Sample:
+    expected = trial.expected.parts[part]
+    return Sample(conformed(trial.actual.parts[part], expected), expected.data, *trial.call.table_shape)
+
+
+def kept_state(key: Key, found: Findings) -> Diagnosis | None:
+    again = key.calls(found.name).again
+    first, second = found.trials[0], next((trial for trial in found.trials if trial.call is again), None)
+    if (
+        second is None
+        or first.actual.failure
+        or second.actual.failure
+        or identical(first.actual, second.actual)
+    ):
+        return None
+    sizes = [
+        (a.data.size, b.data.size)
+        for a, b in zip(first.actual.parts, second.actual.parts)
+        if a.numeric and b.numeric
+    ]
+    if any(later > earlier for earlier, later in sizes):
+        message = "Its result grows from one call to the next: something is kept between calls."
+        return Diagnosis(
+            "state", message, question="Is there a list in a default argument or at the top of the file?"
+        )
+    if not wrong_parts(second.actual, first.actual, first.call.tolerance, found.task):
+        return None
+    message = "The same arguments gave a different result the second time."
+    question = (
+        "Does it keep something between calls, draw random numbers, or leave part of an np.empty unfilled?"
+    )
+    return Diagnosis("unrepeatable", message, question=question)
+
+
+def memorised(key: Key, found: Findings) -> Diagnosis | None:
+    """Typed-in answers: one result for all inputs, or a visible case's answer given for another."""
+    answered = [trial for trial in found.trials if not trial.actual.failure]
+    cases = {trial.call.name.removesuffix(", again") for trial in answered}
+    if len(cases) > 1 and len(answered) == len(found.trials) and found.task.args:
+        first = answered[0].actual.parts[0]
+        constant = all(identical(trial.actual, answered[0].actual) for trial in answered)
+        # A constant zero is more often an accumulator that nothing was added to.
+        if constant and first.numeric and abs(first.data).sum() > 0 and any(near_answer(t) for t in answered):
+            return Diagnosis("constant", "It returns the same result whatever its input.")
+    failures = found.judgement.failures
+    known = [trial for trial in answered if not trial.call.hidden and near_answer(trial)]
+    if len(failures) < len(answered) / 2 and all(any(copies(t, k) for k in known) for t in failures):
+        return Diagnosis("special-case", "On some inputs it gives the answer that belongs to a visible case.")
+    return None
+
+
+def near_answer(trial: Trial) -> bool:
+    """Right to the three digits that someone would copy."""
+    return same(trial.actual.parts[0], trial.expected.parts[0], COPIED)
+
+
+def copies(trial: Trial, visible: Trial) -> bool:
+    return bool(trial.actual.parts) and all(
+        same(a, b, COPIED) for a, b in zip(trial.actual.parts, visible.expected.parts)
+    )
+
+
+def swapped(found: Findings) -> Diagnosis | None:
+    names, trials = found.task.parts, found.judgement.trials
+    if not 1 < len(names) <= 4 or any(trial.actual.failure for trial in trials):
+        return None
+    for order in permutations(range(len(names))):
+        pairs = (
+            (t.actual.parts[k], t.expected.parts[j], t.call.tolerance)
+            for t in trials
+            for k, j in enumerate(order)
+        )
+        if all(same(*pair) for pair in pairs):
+            got = ", ".join(names[j] for j in order)
+            return Diagnosis("permutation", f"It returns {got}. The order should be {', '.join(names)}.")
+    return None
+
+
+def ignored_argument(key: Key, found: Findings) -> Diagnosis | None:
+    """An argument whose change moves the solution's result, and leaves the learner's where it was."""
+    first = found.trials[0]
+    ignored = []
+    for argument, call in key.calls(found.name).probes.items():
+        mine, right = found.probes.get(call.name), key.outcome(call)
+        if mine and right and not (mine.failure or right.failure) and identical(mine, first.actual):
+            ignored += [argument] if wrong_parts(right, first.expected, call.tolerance, found.task) else []
+    if not ignored:
+        return None
+    if len(ignored) == len(found.task.args):
+        return Diagnosis("ignored-argument", "Its result does not depend on its arguments.")
+    names = " or ".join(ignored)
+    return Diagnosis(
+        "ignored-argument",
+        f"Changing {names} does not change its result.",
+        question=f"Where is {names} used?",
+    )

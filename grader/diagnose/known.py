@@ -1,0 +1,80 @@
+"""Name a known mistake, but only if the solution with that mistake in it behaves like the learner's code throughout."""
+
+import re
+
+import numpy as np
+
+from grader.diagnose.findings import Findings
+from grader.judge import Trial, is_forgiven, same
+from grader.key import Key, Variant
+from grader.outcome import Outcome, Value
+from grader.spec import Mistake, Tolerance
+
+ARITHMETIC = ("OverflowError", "ZeroDivisionError")  # plain Python raises where NumPy gives inf or NaN
+SHARP = Tolerance(
+    relative=1e-6, absolute=1e-12
+)  # looser than this, and two mistakes could pass for each other
+
+
+def known_mistake(key: Key, found: Findings, general_id: str) -> tuple[str, Mistake] | None:
+    if any(trial.actual.stopped for trial in found.trials):
+        return None
+    if found.judgement.failures and general_id not in ("state", "special-case"):
+        # Made in the task itself, else in the last one it builds on, and so on back.
+        sources = [found.name, *reversed(key.builds_on.get(found.name, []))]
+        for source in sources:
+            ids = {v.id for v in key.variants.values() if v.task == source and matches(key, v, found)}
+            if len(ids) == 1:
+                name = ids.pop()
+                return name, key.mistakes[name]
+            if ids:
+                return None  # a wrong name is worse than none
+    return next(
+        ((name, mistake) for name, mistake in key.mistakes.items() if mistake.sign == general_id), None
+    )
+
+
+def matches(key: Key, variant: Variant, found: Findings) -> bool:
+    if variant.mistake.sign:
+        return False
+    names = found.task.parts
+    telling = [k for k, name in enumerate(names) if name in variant.mistake.parts] or list(range(len(names)))
+    confirmed = False
+    # Failures first: they rule most variants out at the cost of one small call.
+    for trial in sorted(found.judgement.trials, key=lambda trial: not trial.wrong):
+        theirs = key.outcome(trial.call, variant.label)
+        if theirs is not None and is_forgiven(trial.call, theirs):
+            continue
+        if theirs is None or not behaves_like(trial, theirs, telling):
+            return False
+        confirmed |= confirms(trial, theirs, telling, variant.mistake)
+    return confirmed
+
+
+def behaves_like(trial: Trial, theirs: Outcome, parts: list[int]) -> bool:
+    mine = trial.actual
+    if mine.failure and mine.failure.name in ARITHMETIC and any(map(is_wild, theirs.parts)):
+        return True
+    if mine.failure or theirs.failure:
+        return bool(mine.failure and theirs.failure and mine.failure.kind == theirs.failure.kind)
+    pairs = [(mine.parts[k], theirs.parts[k]) for k in parts]
+    return all(same(a, b, sharpness(trial)) or (is_wild(a) and is_wild(b)) for a, b in pairs)
+
+
+def confirms(trial: Trial, theirs: Outcome, parts: list[int], mistake: Mistake) -> bool:
+    """Any bug can raise or overflow. It takes the same wrong numbers, or the telltale error, to name one."""
+    mine = trial.actual
+    if mine.failure:
+        return mistake.raises is not None and re.search(mistake.raises, mine.failure.text) is not None
+    pairs = [(mine.parts[k], theirs.parts[k]) for k in parts if k in trial.wrong]
+    return any(mistake.overflows if is_wild(a) else same(a, b, sharpness(trial)) for a, b in pairs)
+
+
+def sharpness(trial: Trial) -> Tolerance:
+    """Where the learner is wrong the match must be sharp. Where right, it need only be as right."""
+    return SHARP if trial.wrong else trial.call.tolerance
+
+
+def is_wild(value: Value) -> bool:
+    """NaN, infinite or huge: past here, the digits depend on the order of a sum."""
+    return value.numeric and not (np.abs(value.data) < 1e13).all()

@@ -1,0 +1,134 @@
+"""Find an exercise's files and read them into one record."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from gdlab.errors import InputError
+from gdlab.text import decode
+from gdlab.yamlfile import YamlFile
+from grader.solution import Solution
+from grader.spec import VERSION, Case, Hidden, Mistake, Mistakes, Spec
+from grader.spec_checks import check_cases, check_mistakes, check_tasks
+
+SPEC_FILE = "exercise.yaml"
+KEY_FILE = "key.json"  # in a student bundle, in place of the solution
+
+# An installed gdlab carries exercises/ and solutions/ inside this package; a checkout has them beside it.
+PACKAGED = Path(__file__).resolve().with_name("built-in")
+COURSE = PACKAGED if PACKAGED.is_dir() else PACKAGED.parents[1]
+
+Document = TypeVar("Document", Spec, Hidden, Mistakes)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    spec: Spec
+    folder: Path  # what students get
+    staff: Path | None  # the solution, hidden cases and known mistakes
+    solution: Solution | None
+    hidden: dict[str, Case]
+    mistakes: dict[str, Mistake]
+    digest: str  # changes when anything that decides a grade does
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def title(self) -> str:
+        return self.spec.title or self.name
+
+    @property
+    def file(self) -> str:
+        return f"{self.name}.py"
+
+    @property
+    def max_score(self) -> float:
+        return sum(task.points for task in self.spec.tasks.values() if not task.optional)
+
+    @property
+    def built_in(self) -> bool:
+        """Whether the solution ships with gdlab, and so is public."""
+        return self.staff is not None and self.staff.parent == COURSE / "solutions"
+
+
+def built_in_names() -> list[str]:
+    return sorted(path.parent.name for path in COURSE.glob(f"exercises/*/{SPEC_FILE}"))
+
+
+def find_exercise(name: str | Path) -> Exercise:
+    """By the path of its folder or its exercise.yaml, or by a built-in name."""
+    path = Path(name)
+    if path.is_file() and path.suffix in (".yaml", ".yml"):
+        return load_exercise(path.resolve())
+    # A bare built-in name always means the built-in: a folder of that name may be a student's to edit.
+    if isinstance(name, str) and name.replace("-", "_") in built_in_names():
+        if (path / "solution").is_dir():
+            raise InputError(
+                f"{name!r} is both a built-in exercise and a folder here.",
+                f"Write ./{name} for the folder, or work from another folder for the built-in.",
+            )
+        return load_exercise(COURSE / "exercises" / name.replace("-", "_") / SPEC_FILE)
+    if (path / SPEC_FILE).is_file():
+        return load_exercise(path.resolve() / SPEC_FILE)
+    raise InputError(
+        f"There is no exercise called {str(name)!r}.",
+        f"Give a folder that holds {SPEC_FILE}, or one of: {', '.join(built_in_names())}.",
+    )
+
+
+def staff_folder(spec_path: Path, name: str) -> Path | None:
+    folder = spec_path.parent
+    for staff in (folder / "solution", folder.parent.parent / "solutions" / folder.name):
+        if staff.is_dir() and (staff.name == "solution" or folder.parent.name == "exercises"):
+            return staff
+    # `gdlab start` copies no solutions. Its copies are checked with those in the package.
+    original = COURSE / "exercises" / name / SPEC_FILE
+    copied = (
+        original.is_file() and not (folder / KEY_FILE).exists() and (COURSE / "solutions" / name).is_dir()
+    )
+    return (
+        COURSE / "solutions" / name
+        if copied and YamlFile(original).value == YamlFile(spec_path).value
+        else None
+    )
+
+
+def read_document(path: Path, record: type[Document]) -> tuple[YamlFile, Document]:
+    file = YamlFile(path)
+    if (
+        isinstance(file.value, dict)
+        and isinstance(version := file.value.get("version"), int)
+        and version > VERSION
+    ):
+        raise file.error(
+            ["version"], f"this is format {version}; this gdlab reads up to {VERSION}.", "Upgrade gdlab."
+        )
+    return file, file.read(record)
+
+
+def load_exercise(path: Path) -> Exercise:
+    file, spec = read_document(path, Spec)
+    check_tasks(file, spec)
+    check_cases(file, spec, spec.cases)
+    staff = staff_folder(path, spec.name)
+    solution, hidden, mistakes = None, Hidden(), Mistakes()
+    read = [path, path.with_name(KEY_FILE)]
+    if staff:
+        solution_path, hidden_path, mistakes_path = (
+            staff / n for n in (f"{spec.name}.py", "hidden.yaml", "mistakes.yaml")
+        )
+        read += [solution_path, hidden_path, mistakes_path]
+        if not solution_path.is_file():
+            raise InputError(f"{staff} has no {solution_path.name}.", "Name the solution after the exercise.")
+        solution = Solution(decode(solution_path.read_bytes()), solution_path)
+        if hidden_path.exists():
+            hidden_file, hidden = read_document(hidden_path, Hidden)
+            check_cases(hidden_file, spec, hidden.cases)
+        if mistakes_path.exists():
+            mistakes_file, mistakes = read_document(mistakes_path, Mistakes)
+            check_mistakes(mistakes_file, spec, mistakes.mistakes, solution)
+    digest = hashlib.sha256(b"\0".join(part.read_bytes() for part in read if part.exists())).hexdigest()
+    return Exercise(spec, path.parent, staff, solution, hidden.cases, mistakes.mistakes, digest)

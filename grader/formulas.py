@@ -1,0 +1,20 @@
+"""A task whose answer is a typed gradient. SymPy judges it."""
+
+from gdlab.errors import InputError
+from grader.outcome import Failure, Outcome, Value
+
+
+def judged_formula(outcome: Outcome) -> Outcome:
+    """Put SymPy's verdict in place of the text, so that all spellings of a formula compare equal."""
+    from gdlab.symbolic import check_formula
+
+    if outcome.failure:
+        return outcome
+    if outcome.parts[0].kind != "text":
+        return Outcome(failure=Failure("formula", text="Write the formula as text, in quotes."))
+    try:
+        verdict = check_formula(outcome.parts[0].data)
+    except InputError as error:
+        return Outcome(failure=Failure("formula", text=" ".join(str(error).splitlines())))
+    summary = f"{verdict.kind} {verdict.factor}" if verdict.kind == "factor" else verdict.kind
+    return Outcome([Value("text", summary)], remark=verdict.message)

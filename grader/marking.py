@@ -1,0 +1,184 @@
+"""Mark one submission: find each mistake at its root, and give credit for what only follows from it."""
+
+import ast
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from gdlab.errors import InputError
+from grader.attempt import Attempt, Code
+from grader.cases import Call
+from grader.diagnose import diagnose
+from grader.diagnose.findings import Findings
+from grader.diagnose.showing import staff_evidence
+from grader.diagnose.algebra import Reading, read_code, with_formula
+from grader.diagnose.file import notices_for, with_shared_helpers
+from grader.judge import Trial, trial_of
+from grader.key import Key
+from grader.outcome import Failure, Outcome
+from grader.result import Diagnosis, Notice, Result, Submission, TaskResult, TaskStatus
+from grader.sandbox import Sandbox
+
+MAX_OUTPUT = 4_000  # characters shown back to the student
+
+
+class Marking:
+    def __init__(
+        self, sandbox: Sandbox, key: Key, submission: Submission, evidence: bool, algebra: str
+    ) -> None:
+        self.sandbox, self.key, self.submission = sandbox, key, submission
+        self.evidence, self.algebra = evidence, algebra
+        self.tasks = key.exercise.spec.tasks
+        self.attempts: list[Attempt] = []
+        self.output = ""
+
+    def result(self) -> Result:
+        student, exercise = self.submission.student, self.key.exercise
+        try:
+            self.code = Code(self.submission)
+        except InputError as error:  # no code could be read, so there is nothing to put a mark on
+            notice = Notice(" ".join(str(error).splitlines()))
+            return Result(student, "missing", None, exercise.max_score, [], self.submission.name, [notice])
+
+        first = self.attempt(list(self.tasks))
+        results = self.follow_through(first)
+        tasks = with_shared_helpers([results[name] for name in self.tasks], self.code)
+        score = round(sum(task.score for task in tasks), 6)
+        notices = notices_for(self.code, self.attempts[0], tasks)
+        stalled = any(attempt.stalled for attempt in self.attempts)
+        return Result(
+            student,
+            "graded",
+            score,
+            exercise.max_score,
+            tasks,
+            self.submission.name,
+            notices,
+            self.output,
+            stalled,
+        )
+
+    def follow_through(self, first: dict[str, Findings]) -> dict[str, TaskResult]:
+        """Take the earliest failure as a root, put the solution in its place, and try the rest again."""
+        latest = dict(first)
+        results = {name: self.marked(found, "passed") for name, found in first.items() if found.passed}
+        passed = list(results)
+        roots: list[str] = []
+        while failing := [name for name in self.tasks if name not in results]:
+            # A learner's function may lean on a later one, and then that is the root.
+            leaning = {name for name in failing if self.calls_directly(name, set(failing) - {name})}
+            root = next((name for name in failing if name not in leaning), failing[0])
+            results[root] = self.failed(latest[root], first[root])
+            if self.tasks[root].variables:
+                continue
+            roots.append(root)
+            retry = [
+                n
+                for n in failing
+                if n != root and self.code.may_call(self.names(n), [root]) and first[n].trials
+            ]
+            if retry and not self.key.exercise.solution:
+                results |= {name: self.marked(first[name], "blocked", after=[root]) for name in retry}
+            elif retry:
+                # A passing function may have been bent to suit the faulty one, so it is replaced too.
+                bent = [n for n in passed if not self.tasks[n].variables and self.code.may_call([n], roots)]
+                still_open = [name for name in failing if name != root]
+                latest |= self.attempt(retry, replaced=[*roots, *bent], withheld=still_open)
+                for name in retry:
+                    if latest[name].passed:
+                        after = [n for n in roots if self.code.may_call(self.names(name), [n])]
+                        results[name] = self.marked(latest[name], "follow-through", after=after)
+        return results
+
+    def attempt(
+        self, names: list[str], replaced: Sequence[str] = (), withheld: Sequence[str] = ()
+    ) -> dict[str, Findings]:
+        """All the visible calls come first, so that no hidden input can reach the output that students see."""
+        skip = self.demo(names) if self.attempts else []
+        with Attempt(
+            self.sandbox, self.key, self.code, replaced=replaced, withheld=withheld, skip=skip
+        ) as attempt:
+            self.attempts.append(attempt)
+            stopped: list[str] = []
+            seen = {name: self.visible(attempt, name, stopped) for name in names}
+            if not replaced:
+                self.output = attempt.collect_output()[:MAX_OUTPUT]
+            return {name: self.with_hidden(attempt, found, stopped) for name, found in seen.items()}
+
+    def visible(self, attempt: Attempt, name: str, stopped: list[str]) -> Findings:
+        task = self.tasks[name]
+        if not task.variables and (self.code.outline.is_stub(name) or attempt.lacks(name)):
+            return Findings(name, task, [])
+        calls = self.key.calls(name)
+        found = Findings(name, task, self.trials(attempt, name, calls.graded, stopped))
+        if found.judgement.failures and name not in stopped:
+            probes = attempt.outcomes(name, calls.diagnostic)
+            found.probes = {call.name: outcome for call, outcome in zip(calls.diagnostic, probes)}
+        return found
+
+    def with_hidden(self, attempt: Attempt, found: Findings, stopped: list[str]) -> Findings:
+        if not found.trials or found.name in stopped:
+            return found
+        hidden = self.trials(attempt, found.name, self.key.calls(found.name).hidden, stopped)
+        return Findings(found.name, found.task, found.trials + hidden, found.probes)
+
+    def trials(self, attempt: Attempt, name: str, calls: list[Call], stopped: list[str]) -> list[Trial]:
+        if self.calls_directly(name, set(stopped)):  # it would only use up its time in the same way
+            outcomes = [Outcome(failure=Failure("untried"))] * len(calls)
+        else:
+            outcomes = attempt.outcomes(name, calls)
+        if any(outcome.stopped for outcome in outcomes):
+            stopped.append(name)
+        return [trial_of(self.key, call, outcome) for call, outcome in zip(calls, outcomes)]
+
+    def failed(self, found: Findings, first: Findings) -> TaskResult:
+        # Where the solution was in the child, the learner's numbers and text could be carrying it out.
+        guarded = found is not first and not found.repeats(first)
+        diagnosis = diagnose(self.key, self.code, self.attempts[0], found if guarded else first, guarded)
+        if not guarded and (self.algebra != "unnamed" or not diagnosis.known):
+            diagnosis = with_formula(
+                diagnosis, self.on_symbols(found.name) if first.only_miscalculates else None
+            )
+        return self.marked(found, "todo" if diagnosis.id == "todo" else "failed", diagnosis)
+
+    def marked(
+        self,
+        found: Findings,
+        status: TaskStatus,
+        diagnosis: Diagnosis | None = None,
+        after: Sequence[str] = (),
+    ) -> TaskResult:
+        task = found.task
+        points = 0.0 if task.optional else task.points
+        score = (
+            0.0 if status == "blocked" or task.optional or not found.trials else found.judgement.score(task)
+        )
+        result = TaskResult(found.name, status, score, points, diagnosis, task.optional, list(after))
+        if status == "passed" and task.role == "formula":
+            result = replace(result, proof=found.trials[0].actual.remark)
+        elif (
+            status == "passed"
+            and self.algebra == "always"
+            and (formula := self.on_symbols(found.name))
+            and formula.equal
+        ):
+            result = replace(result, proof=f"Proved equal to {formula.expected} for {formula.shapes}.")
+        return replace(result, evidence=staff_evidence(found)) if self.evidence else result
+
+    def on_symbols(self, name: str) -> Reading | None:
+        return read_code(self.sandbox, self.key, self.code, name, self.demo([name]))
+
+    def names(self, task: str) -> list[str]:
+        return self.tasks[task].variables or [task]
+
+    def calls_directly(self, task: str, others: set[str]) -> bool:
+        return bool(others) and any(self.code.outline.reach(name) & others for name in self.names(task))
+
+    def demo(self, tasks: list[str]) -> list[ast.stmt]:
+        """What later children leave out: code that these tasks do not need, and code that had to be stopped."""
+        needless = (
+            []
+            if any(self.tasks[name].variables for name in tasks)
+            else self.code.outline.demo_statements(tasks)
+        )
+        return [*needless, *self.attempts[0].skip]

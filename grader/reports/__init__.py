@@ -1,0 +1,1 @@
+"""Every output of the grader, drawn from the one result record."""

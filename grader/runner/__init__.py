@@ -1,0 +1,50 @@
+"""The program inside the sandbox. It runs a learner's code and reports plain data.
+
+It knows no answers, and imports none of gdlab's mathematics. Each function here is one request.
+"""
+
+import marshal
+import os
+import sys
+from typing import Any
+
+from grader.runner.forbid import forbid
+from grader.runner.program import Program, Statement
+from grader.runner.values import Plain
+
+program: Program
+
+
+def start(
+    file: str, module: str, names: list[str], stand_ins: bytes | None, replaced: list[str], forbidden: Plain
+) -> None:
+    global program
+    sys.path.insert(0, os.getcwd())  # for the learner's own modules
+    sys.argv = [file]
+    forbid(forbidden["imports"], forbidden["calls"])
+    program = Program(file, module, names)
+    sys.modules[module] = program.module
+    if stand_ins:
+        program.use_stand_ins(marshal.loads(stand_ins), replaced)
+
+
+def run(statements: list[Statement], seconds: float) -> list[Plain]:
+    return program.run(statements, seconds)
+
+
+def finish() -> Plain:
+    return program.finish()
+
+
+def call(name: str, cases: list[list[Any]], parts: int, plot: bool, seconds: float) -> list[Plain]:
+    return program.call(name, cases, parts, plot, seconds)
+
+
+def read(variables: list[str]) -> Plain:
+    return program.read(variables)
+
+
+def on_symbols(name: str, arguments: list[str], columns: list[str], shapes: list[list[int]]) -> Any:
+    from grader.runner.symbols import polynomials
+
+    return polynomials(program.functions[name], arguments, columns, shapes)

@@ -1,0 +1,59 @@
+"""Make what an exercise forbids fail where it is used.
+
+Importing it is allowed, so that a comparison with scikit-learn at the end of a file costs nothing.
+"""
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+
+class Forbidden(BaseException):
+    """Not an Exception, so that `except Exception` does not hide it."""
+
+
+class Trap(ModuleType):
+    """Stands in for a package, or anything in it, and objects to being called."""
+
+    def __getattr__(self, name: str) -> "Trap":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return Trap(f"{self.__name__}.{name}")
+
+    def __call__(self, *args: Any, **kwargs: Any) -> None:
+        raise Forbidden(self.__name__)
+
+
+class TrapImporter:
+    def __init__(self, packages: Sequence[str]) -> None:
+        self.prefixes = tuple(f"{package}." for package in packages)
+
+    def covers(self, name: str) -> bool:
+        return f"{name}.".startswith(self.prefixes)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self, is_package=True) if self.covers(name) else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return Trap(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        pass
+
+
+def forbid(packages: Sequence[str], calls: Sequence[str]) -> None:
+    importer = TrapImporter(packages)
+    for name in [name for name in sys.modules if name.startswith(tuple(packages)) and importer.covers(name)]:
+        del sys.modules[name]
+        parent, _, child = name.rpartition(".")
+        if parent in sys.modules and not importer.covers(parent):
+            setattr(sys.modules[parent], child, Trap(name))
+    sys.meta_path.insert(0, importer)
+    for call in calls:
+        module, _, function = call.rpartition(".")
+        with suppress(ImportError):  # what is not installed cannot be called
+            setattr(import_module(module), function, Trap(call))

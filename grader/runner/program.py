@@ -1,0 +1,164 @@
+"""One file of code, loaded a statement at a time, so that a bad line spoils only itself."""
+
+import __future__
+
+import ast
+import marshal
+import os
+import random
+import signal
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from types import CodeType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from grader.runner.plots import never_wait_for_a_window, plotted
+from grader.runner.values import OutOfTime, Plain, plain_failure, plain_parts, plain_value
+
+Statement = tuple[int, bool, bytes]  # its line, whether it is an import, its marshalled code
+
+
+def compiled(nodes: Sequence[ast.stmt], file: str) -> bytes:
+    """Annotations are left unevaluated: a misspelt type hint should not cost a function."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        tree = ast.Module(list(nodes), type_ignores=[])
+        return marshal.dumps(compile(tree, file, "exec", flags=__future__.annotations.compiler_flag))
+
+
+def statement_of(node: ast.stmt, file: str) -> Statement:
+    return node.lineno, isinstance(node, ast.Import | ast.ImportFrom), compiled([node], file)
+
+
+@contextmanager
+def cpu_limit(seconds: float | None) -> Iterator[None]:
+    """Interrupt with an exception, whose traceback shows the line. The sandbox's own limit backs this up."""
+    if seconds is None or not hasattr(signal, "setitimer"):
+        yield
+        return
+
+    def interrupt(*_: object) -> None:
+        raise OutOfTime
+
+    signal.signal(signal.SIGPROF, interrupt)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+class Program:
+    def __init__(self, file: str, module: str, names: list[str]) -> None:
+        self.file, self.names = file, names
+        self.module = ModuleType(module)
+        self.globals = vars(self.module)
+        self.globals.update(__file__=file, display=print)  # notebooks have display() without importing it
+        self.functions: dict[str, Callable[..., Any]] = {}
+        self.rebound: dict[str, int] = {}
+        self.stand_ins: dict[str, Any] = {}
+        self.stand_in_globals: dict[str, Any] = {}
+        self.seeded = False
+
+    def use_stand_ins(self, code: CodeType, names: list[str]) -> None:
+        exec(code, self.stand_in_globals)
+        self.stand_ins = {name: self.stand_in_globals[name] for name in names}
+        self.globals.update(self.stand_ins)
+        self.functions.update(self.stand_ins)
+
+    def run(self, statements: list[Statement], seconds: float | None) -> list[Plain]:
+        """Returns the failures."""
+        if not self.seeded:  # a script with an unseeded random start must get the same mark every time
+            random.seed(0)
+            np.random.seed(0)
+            self.seeded = True
+        failures = []
+        for line, is_import, code in statements:
+            never_wait_for_a_window()
+            try:
+                with cpu_limit(None if is_import else seconds):
+                    exec(marshal.loads(code), self.globals)
+            except BaseException as error:
+                failure = plain_failure(error, self.file)
+                failures.append({"statement": line, "failure": {**failure, "line": failure["line"] or line}})
+            self._note_definitions(line, is_import)
+        return failures
+
+    def finish(self) -> Plain:
+        """Give the tasks' names back to their functions, whatever later code did with them."""
+        self.globals.update(self.functions)
+        for name, function in self.functions.items():
+            self.stand_in_globals.setdefault(name, function)
+        return {"defined": list(self.functions), "rebound": self.rebound}
+
+    def call(
+        self, name: str, cases: list[list[Any]], parts: int, plot: bool, seconds: float | None
+    ) -> list[Plain]:
+        """One outcome per case. After running out of time or memory, the rest are not tried."""
+        outcomes: list[Plain] = []
+        try:
+            with cpu_limit(seconds):
+                for inputs in cases:
+                    outcomes.append(self._call(self.functions[name], inputs, parts, plot))
+        except (OutOfTime, MemoryError) as error:
+            outcomes += [{"failure": plain_failure(error, self.file)}] * (len(cases) - len(outcomes))
+        return outcomes
+
+    def read(self, variables: list[str]) -> Plain:
+        for name in variables:
+            if self.globals.get(name) is None or self.globals[name] is ...:
+                return {"failure": {"kind": "undefined", "text": name}}
+        return {"parts": [plain_value(self.globals[name]) for name in variables]}
+
+    def _call(self, function: Callable[..., Any], inputs: list[Any], parts: int, plot: bool) -> Plain:
+        arguments = [argument_for(value) for value in inputs]
+        try:
+            outcome = plotted(function, arguments) if plot else plain_parts(function(*arguments), parts)
+        except (OutOfTime, MemoryError):
+            raise
+        except BaseException as error:
+            outcome = {"failure": plain_failure(error, self.file)}
+        outcome["changed"] = [k for k, pair in enumerate(zip(inputs, arguments)) if was_changed(*pair)]
+        return outcome
+
+    def _note_definitions(self, line: int, is_import: bool) -> None:
+        for name in self.names:
+            value, kept = self.globals.get(name), self.functions.get(name)
+            if value is kept:
+                continue
+            # `from numpy import *` brings its own `gradient`, which is nobody's answer.
+            if not callable(value) or (is_import and not is_learners(getattr(value, "__module__", None))):
+                if kept is not None:
+                    self.rebound.setdefault(name, line)
+            elif name in self.stand_ins:
+                self._replace(name, value)
+            else:
+                self.functions[name] = value
+                self.rebound.pop(name, None)
+
+    def _replace(self, name: str, faulty: Any) -> None:
+        self.globals[name] = self.stand_ins[name]
+        home = getattr(faulty, "__globals__", {})  # a helper module's other functions call it there
+        if home.get(name) is faulty:
+            home[name] = self.stand_ins[name]
+
+
+def is_learners(module: str | None) -> bool:
+    file = getattr(sys.modules.get(module or ""), "__file__", None)
+    return file is not None and os.path.realpath(file).startswith(os.path.realpath(os.curdir) + os.sep)
+
+
+def argument_for(value: Any) -> Any:
+    if isinstance(value, dict):
+        return np.random.default_rng(value["generator"])
+    return value.copy() if isinstance(value, np.ndarray) else value
+
+
+def was_changed(before: Any, after: Any) -> bool:
+    return isinstance(before, np.ndarray) and (
+        before.shape != after.shape or before.tobytes() != after.tobytes()
+    )

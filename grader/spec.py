@@ -1,0 +1,124 @@
+"""What an exercise's YAML files may say. docs/exercises.md explains each key."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
+
+VERSION = 1
+
+Amount = Annotated[float, Meta(ge=0, le=1e9)]
+Count = Annotated[int, Meta(ge=1, le=100_000)]
+
+
+class Record(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class Tolerance(Record, frozen=True):
+    """An answer is right within absolute + relative × |expected|."""
+
+    relative: Amount = 1e-6
+    absolute: Amount = 1e-9
+
+
+class Random(Record, frozen=True):
+    """A seeded random input."""
+
+    random: Literal["normal", "uniform", "integers", "generator"]
+    shape: Annotated[list[Count], Meta(max_length=4)] = []
+    mean: float = 0.0
+    std: Amount = 1.0
+    low: float = 0.0
+    high: float = 1.0  # integers can equal it
+    bias: bool = False  # make the first column ones
+
+
+Input = bool | int | float | str | list[Any] | Random | None
+
+
+class Case(Record, frozen=True):
+    """Named inputs. Unless `tasks` says otherwise, a case serves every task whose arguments it has."""
+
+    inputs: dict[str, Input] = {}
+    like: str | None = None  # an earlier case, which gives the inputs left out here
+    tasks: list[str] | None = None
+    expect: dict[str, Any] = {}  # task -> what it returns; the solution supplies the rest
+    tolerance: Tolerance | None = None
+    forgive: str | None = None  # an exception whose text holds this does not count here
+    repeat: Annotated[int, Meta(ge=1, le=100)] = 1
+
+
+class Task(Record, frozen=True):
+    """A function to write, named by its key. Or, with `variables`, what the script must compute."""
+
+    args: list[str] = []
+    returns: list[str] = []  # a name for each returned value, when there are several
+    variables: list[str] = []
+    points: Amount = 1.0
+    role: Literal["cost", "gradient", "loop", "plot", "formula"] | None = None
+    optional: bool = False
+    tolerance: Tolerance | None = None
+    hints: list[str] = []  # gentlest first
+
+    @property
+    def parts(self) -> list[str]:
+        """A name for each value that is judged."""
+        return (
+            ["curve", "xlabel", "ylabel"]
+            if self.role == "plot"
+            else self.variables or self.returns or ["result"]
+        )
+
+
+class Forbid(Record, frozen=True):
+    imports: list[str] = []  # packages, such as sklearn
+    calls: list[str] = []  # functions in full, such as numpy.linalg.lstsq
+
+
+class Spec(Record, frozen=True):
+    """exercise.yaml, which students get."""
+
+    name: Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$", max_length=60)]
+    tasks: Annotated[
+        dict[str, Task], Meta(min_length=1)
+    ]  # in teaching order: later ones may call earlier ones
+    cases: dict[str, Case] = {}
+    version: int = VERSION
+    title: str = ""
+    order: int = 0  # its place in a course
+    tolerance: Tolerance = Tolerance()
+    forbid: Forbid = field(default_factory=Forbid)
+    seconds: Annotated[float, Meta(gt=0, le=600)] = 5.0  # of CPU time, for one task's cases
+
+
+class Hidden(Record, frozen=True):
+    """hidden.yaml, which staff keep."""
+
+    cases: dict[str, Case] = {}
+    version: int = VERSION
+
+
+class Change(Record, frozen=True):
+    """A small edit that puts a mistake into the solution. A list in `with` gives several ways to make it."""
+
+    task: str = field(name="in")
+    new: str | list[str] = field(name="with")
+    old: str | None = field(name="replace", default=None)  # left out: the function's whole body
+
+
+class Mistake(Record, frozen=True):
+    message: str
+    changes: Annotated[list[Change], Meta(min_length=1)]
+    question: str = ""
+    parts: list[str] = []  # tell it by these returned values alone, where the task has them
+    raises: str | None = None  # it may show only as an exception, whose text matches this pattern
+    overflows: bool = False  # it may show only as NaN, infinity or a huge number
+    # A mistake with too many forms to list is told by a general finding instead.
+    sign: Literal["changed-argument", "state", "constant", "special-case"] | None = None
+
+
+class Mistakes(Record, frozen=True):
+    """mistakes.yaml, which staff keep."""
+
+    mistakes: dict[str, Mistake] = {}
+    version: int = VERSION

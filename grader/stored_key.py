@@ -1,0 +1,91 @@
+"""key.json: the part of an answer key that students may have. It holds results, and no code."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from gdlab.errors import InputError
+from grader.outcome import Failure, Outcome, Value
+from grader.spec import Mistake, Spec
+
+VERSION = 1
+
+
+class StoredValue(msgspec.Struct, array_like=True):
+    kind: str
+    shape: list[int]
+    data: str  # numbers as text, because JSON has no NaN
+
+
+class StoredOutcome(msgspec.Struct, omit_defaults=True):
+    parts: list[StoredValue] = []
+    failure: Failure | None = None
+    changed: list[int] = []
+
+
+class StoredKey(msgspec.Struct):
+    version: int = VERSION
+    spec: str = ""  # a digest of the cases that these outcomes answer
+    mistakes: dict[str, Mistake] = {}  # with the text of their changes blanked
+    builds_on: dict[str, list[str]] = {}
+    outcomes: dict[str, dict[str, dict[str, StoredOutcome]]] = {}  # variant -> task -> call -> outcome
+
+    def outcome(self, label: str, task: str, call: str) -> Outcome | None:
+        stored = self.outcomes.get(label, {}).get(task, {}).get(call)
+        return stored and Outcome([unpacked(value) for value in stored.parts], stored.failure, stored.changed)
+
+    def add(self, label: str, task: str, call: str, outcome: Outcome) -> None:
+        failure = outcome.failure and Failure(
+            outcome.failure.kind, outcome.failure.name
+        )  # its text could quote code
+        stored = StoredOutcome([packed(value) for value in outcome.parts], failure, outcome.changed)
+        self.outcomes.setdefault(label, {}).setdefault(task, {})[call] = stored
+
+
+def packed(value: Value) -> StoredValue:
+    if not value.numeric:
+        return StoredValue(value.kind, [], value.data)
+    return StoredValue(value.kind, list(value.data.shape), " ".join(map(repr, value.data.ravel().tolist())))
+
+
+def unpacked(stored: StoredValue) -> Value:
+    kind: Any = stored.kind
+    numeric = kind in ("array", "loose")
+    return Value(
+        kind, np.array(stored.data.split(), dtype=float).reshape(stored.shape) if numeric else stored.data
+    )
+
+
+def cases_digest(spec: Spec) -> str:
+    """Of the inputs alone, as plain values, so that it outlives changes to comments, hints and our records."""
+    inputs = [
+        [
+            name,
+            case.like,
+            [
+                [arg, msgspec.structs.astuple(v)[:7] if isinstance(v, msgspec.Struct) else v]
+                for arg, v in case.inputs.items()
+            ],
+        ]
+        for name, case in spec.cases.items()
+    ]
+    return hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()
+
+
+def read_key(path: Path, spec: Spec) -> StoredKey:
+    remedy = "Restore it from the bundle that you were given."
+    try:
+        document = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
+        if isinstance(version := document.get("version"), int) and version > VERSION:
+            raise InputError(
+                f"{path} is in format {version}; this gdlab reads up to {VERSION}.", "Upgrade gdlab."
+            )
+        key = msgspec.convert(document, StoredKey)
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise InputError(f"{path} is damaged: {error}.", remedy) from None
+    if key.spec != cases_digest(spec):
+        raise InputError(f"The cases in exercise.yaml are not those that {path} answers.", remedy)
+    return key
