@@ -1,0 +1,128 @@
+"""A file -> named columns. A large file of nothing but numbers goes straight to NumPy."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from gdlab.errors import InputError
+from gdlab.model import Array
+from gdlab.tables.columns import DECIMAL, Column
+from gdlab.tables.layout import TOTAL, Layout, data_rows, find_layout
+from gdlab.tables.rows import (
+    BLANKS,
+    MAX_BYTES,
+    WIDE_BLANKS,
+    Row,
+    find_delimiter,
+    sample,
+    text_rows,
+    workbook_rows,
+)
+from gdlab.text import decode
+
+HEAD = 256_000  # bytes that decide the delimiter
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+NIST_HEADER = re.compile(r"^Data:(?=[ \t]+y[ \t]+x)", re.MULTILINE)
+
+
+@dataclass
+class Sheet:
+    names: list[str]  # "" where the header gives none
+    columns: Sequence[Column | Array]  # an array is a column that NumPy has read already
+    lines: Sequence[int]
+    delimiter: str
+    notes: list[str]
+    response: str | None = None  # the target, if the file itself says which it is
+
+
+def read_sheet(path: Path) -> Sheet:
+    size = path.stat().st_size
+    if size > MAX_BYTES:
+        raise InputError(f"The file is larger than {MAX_BYTES // 10**9} GB.", "Use a sample of its rows.")
+    with path.open("rb") as file:
+        head = file.read(HEAD)
+    if head.startswith(WORKBOOKS):
+        notes: list[str] = []
+        return _from_rows(workbook_rows(path, notes), "", notes)
+    return (size > HEAD and _only_numbers(path, head)) or _from_text(decode(path.read_bytes()))
+
+
+def _from_text(text: str) -> Sheet:
+    text = text.rstrip("\x1a\0")
+    if not text.strip() or "\0" in text:
+        raise InputError("The file is empty, or is not text.", "Save the table as CSV (UTF-8) or .xlsx.")
+    # NIST's reference files begin with a page of prose and certified values, and put the response first.
+    if nist := NIST_HEADER.search(text, 0, HEAD):
+        skipped = text.count("\n", 0, nist.start())
+        rows = list(text_rows("\n" * skipped + text[nist.end() :], BLANKS))
+        sheet = _from_rows(rows, BLANKS, [f"Skipped the {skipped} lines before 'Data:'."])
+        sheet.response = "y"
+        return sheet
+    delimiter = find_delimiter(text[:HEAD])
+    return _from_rows(list(text_rows(text, delimiter)), delimiter, [])
+
+
+def _from_rows(rows: list[Row], delimiter: str, notes: list[str]) -> Sheet:
+    layout = find_layout(rows, delimiter.isspace(), notes)
+    rows = data_rows(rows, layout, notes)
+    if not rows:
+        raise InputError("The table has a header but no rows.", "Is it the right file?")
+    lines = [row.line for row in rows]
+    names = _names(layout)
+    columns = [
+        Column(name or f"column{j + 1}", [row.cells[j] for row in rows], lines)
+        for j, name in enumerate(names)
+    ]
+    for column in columns:
+        _refuse_subtotals(column)
+    return Sheet(names, columns, lines, delimiter, notes)
+
+
+def _names(layout: Layout) -> list[str]:
+    return layout.names or [f"column{j + 1}" for j in range(layout.width)]
+
+
+def _refuse_subtotals(column: Column) -> None:
+    for cell in [] if column.plain else column.readings:
+        if TOTAL.fullmatch(cell.rstrip(":.")):
+            column.refuse(
+                cell, "so that row seems to add up others", "Delete it, or reword it if it is data."
+            )
+
+
+def _only_numbers(path: Path, head: bytes) -> Sheet | None:
+    """None unless NumPy reads the file just as the careful route would."""
+    text = "" if b"\0" in head else decode(head[: head.rfind(b"\n") + 1])
+    delimiter = find_delimiter(text)
+    notes: list[str] = []
+    if delimiter == WIDE_BLANKS or NIST_HEADER.search(text):
+        return None
+    try:
+        rows = sample(text_rows(text, delimiter))
+        layout = find_layout(rows, delimiter.isspace(), notes)
+        first = rows[layout.start].line
+        cells = "\n".join(chain.from_iterable(row.cells for row in rows[layout.start :]))
+        if delimiter != "," and not DECIMAL["."].search(cells) and _may_group_thousands(path):
+            return None
+        values = np.loadtxt(
+            path,
+            delimiter=None if delimiter == BLANKS else delimiter,
+            skiprows=first - 1,
+            comments=None,
+            quotechar='"',
+            encoding="latin-1" if first > 1 else "utf-8-sig",
+            ndmin=2,
+        )
+    except (ValueError, IndexError):
+        return None
+    if values.shape[1] != layout.width or not np.isfinite(values).all():
+        return None
+    return Sheet(_names(layout), list(values.T), [], delimiter, notes)
+
+
+def _may_group_thousands(path: Path) -> bool:
+    return re.search(rb"\.\d{3}(?![\deE])", path.read_bytes()) is not None
