@@ -1,0 +1,72 @@
+"""`gdlab grade`: from the LMS's download to the gradebook."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gdlab.cli.output import say
+from gdlab.errors import InputError
+
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@contextmanager
+def progress(students: int) -> Iterator[Callable[[], None]]:
+    """A bar in a terminal. In a log, a line at each tenth of a large class."""
+    bar: Any = click.progressbar(length=students, label="Grading", show_pos=True, file=sys.stderr)
+
+    def advance() -> None:
+        bar.update(1) if sys.stderr.isatty() else bar.make_step(1)
+        if not sys.stderr.isatty() and bar.pos % max(100, students // 10) == 0:
+            say(f"{bar.pos:,} of {students:,}", err=True)
+
+    with bar:
+        yield advance
+
+
+@click.command(short_help="Grade a class, and write feedback, a report and a gradebook.")
+@click.argument("exercise")
+@click.argument("submissions", type=click.Path(path_type=Path))
+@click.option(
+    "--out", required=True, metavar="DIR", type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for the results. Use it again to resume or regrade.",
+)  # fmt: skip
+@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Students at a time.  [default: one a core]")
+@click.option("--only", metavar="STUDENT", help="Regrade one student, and show the code and the failing cases.")
+@click.option("--sheet", type=EXISTING_FILE, metavar="CSV", help="A Canvas gradebook or Moodle worksheet to fill in.")
+@click.option("--column", metavar="TITLE", help="The sheet's column for this exercise, if that is not plain.")
+@click.option("--overrides", type=EXISTING_FILE, metavar="YAML", help="[default: DIR/overrides.yaml]")
+@click.option("--pattern", metavar="REGEX", help="Finds (?P<student>...) in the names of another system's download.")
+@click.option(
+    "--seed", type=click.IntRange(0, 2**53), metavar="N", help="For hidden inputs.  [default: random, then kept]"
+)
+@click.option("--unconfined", is_flag=True, help="Accept that students' code can read and change your files.")
+def grade(exercise: str, jobs: int | None, **given: Any) -> None:
+    """Grade SUBMISSIONS: a folder of files, folders or zips, or a Canvas, Moodle or Gradescope download.
+
+    EXERCISE is a built-in name or a path. Exits with 1 if a submission is ambiguous or the grader failed on one.
+    """
+    from grader.classroom.jobs import processors
+    from grader.classroom.run import Options, grade_class
+    from grader.exercise import find_exercise
+    from grader.reports.staff import class_text, inspection_text
+
+    options = Options(jobs=jobs or processors(), **given)
+    if options.column and not options.sheet:
+        raise InputError("--column names a column of the --sheet.", "Give both.")
+    try:
+        outcome = grade_class(find_exercise(exercise), options, progress)
+    except KeyboardInterrupt:
+        say("\nInterrupted. Finished results are kept: the same command carries on from here.", err=True)
+        raise SystemExit(130) from None
+
+    if outcome.inspected:
+        work, record = outcome.inspected
+        say(inspection_text(record, work.answer.submission, outcome.run) + "\n")
+    say(class_text(outcome.run, outcome.overview, outcome.redone))
+    say(f"\nIn {options.out}: {', '.join(outcome.written)} and feedback/. Start with report.html.")
+    raise SystemExit(int(any(each.kind in ("ambiguous", "error") for each in outcome.overview.concerns)))

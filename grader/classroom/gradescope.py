@@ -1,0 +1,72 @@
+"""Grade one student's folder into Gradescope's results.json.
+
+python -m grader.classroom.gradescope EXERCISE /autograder/submission /autograder/results/results.json
+"""
+
+import json
+import secrets
+from pathlib import Path
+
+import click
+
+from gdlab.errors import InputError
+from gdlab.text import printable
+from grader.classroom.jobs import Jobs
+from grader.classroom.work import Plan, prepare, wanted_by
+from grader.exercise import find_exercise
+from grader.intake.items import on_disk
+from grader.intake.lms import Student
+from grader.intake.students import HandIn
+from grader.reports.gradescope import gradescope_results
+from grader.reports.record import Record
+from grader.result import Result
+
+PATIENCE = 270.0  # two tries fit in the ten minutes after which Gradescope gives a zero
+
+
+def grade_one(exercise_name: str, folder: Path, private: Path, seed: int, confined: bool) -> Record:
+    exercise = find_exercise(exercise_name)
+    hand_in = HandIn(Student("submission"), [("", on_disk(folder.resolve()))] if folder.exists() else [])
+    with Jobs(Plan(exercise, seed, confined, [folder, private]), 1, PATIENCE) as jobs:
+        [(_, record)] = jobs.grade([prepare(hand_in, wanted_by(exercise))])
+    return record
+
+
+def write(path: Path, result: Result) -> None:
+    draft = path.with_name(f".{path.name}")
+    draft.write_text(json.dumps(gradescope_results(result), indent=1, allow_nan=False), encoding="ascii")
+    draft.replace(path)
+
+
+@click.command()
+@click.argument("exercise")
+@click.argument("submission", type=click.Path(path_type=Path))
+@click.argument("results", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--seed",
+    type=click.IntRange(0),
+    envvar="GDLAB_SEED",
+    show_envvar=True,
+    help="For the hidden inputs.  [default: a random one]",
+)
+@click.option("--unconfined", is_flag=True, help="Let the code read and write whatever this user can.")
+def main(exercise: str, submission: Path, results: Path, seed: int | None, unconfined: bool) -> None:
+    """Grade the folder SUBMISSION. Exits with 1, and writes no score, if the grader fails.
+
+    What is printed is for staff.
+    """
+    results.parent.mkdir(parents=True, exist_ok=True)
+    write(results, Result("", "error", None, 0))  # stands if this process is killed
+    seed = secrets.randbits(52) if seed is None else seed
+    click.echo(f"Seed: {seed}")
+    try:
+        record = grade_one(exercise, submission, results.parent, seed, not unconfined)
+    except InputError as error:
+        raise click.ClickException(printable(str(error))) from None
+    write(results, record)
+    if record.fault:
+        raise click.ClickException(record.fault)
+
+
+if __name__ == "__main__":
+    main()

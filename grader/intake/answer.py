@@ -1,0 +1,226 @@
+"""Which of a student's files is the answer. Where two could be, nothing is guessed."""
+
+import ast
+import re
+from pathlib import PurePosixPath
+
+from msgspec import Struct
+
+from gdlab.errors import InputError
+from grader.intake.items import MAX_ZIP_BYTES, MB, Item
+from grader.intake.students import CODE, COPY_MARK, HandIn, folded, own_stem
+from grader.reports.wording import listed
+from grader.result import Status, Submission
+
+# For each student.
+MAX_ITEMS = 5000
+MAX_DEPTH = 16
+MAX_ZIP_DEPTH = 3
+MAX_CODE_FILES = 300
+MAX_CODE_BYTES = 50 * MB  # a notebook's pictures count
+MAX_BESIDE_BYTES = 20 * MB
+MAX_BESIDE_FILES = 500
+
+BESIDE = re.compile(r".*\.(py|csv|tsv|txt|json|ya?ml|npy|npz|xlsx?|data?|mat)", re.IGNORECASE)
+
+
+class Wanted(Struct, frozen=True):
+    """What intake must know of an exercise."""
+
+    file: str
+    functions: frozenset[str]
+    variables: frozenset[str] = frozenset()
+    starter: bytes = b""
+
+
+class Answer(Struct, frozen=True):
+    status: Status  # "graded" if there is a submission to grade
+    notes: list[str] = []
+    path: str = ""
+    submission: Submission | None = None
+
+
+class Candidate(Struct, frozen=True):
+    path: str
+    named: bool  # after the exercise
+    tasks: int  # how many of the wanted functions and variables it defines
+    imports: frozenset[str]
+
+
+def find_answer(hand_in: HandIn, wanted: Wanted, chosen: str | None = None) -> Answer:
+    """`chosen` is the file that staff have picked, if they have."""
+    contents = Contents()
+    try:
+        for name, item in hand_in.items:
+            contents.add(name, item)
+        code = read_code(contents)
+    except InputError as error:
+        return Answer("missing", [one_line(error)])
+    files, notes = contents.files, contents.notes
+
+    if chosen is not None:
+        paths = [chosen] if chosen in code else [path for path in code if folded(path) == folded(chosen)]
+        if len(paths) != 1:
+            return Answer("ambiguous", [*notes, f"Staff chose {chosen}, but the code is: {listed(list(code))}."])
+    else:
+        paths = plausible(code, wanted, hand_in.student.id)
+    if not paths:
+        found = f"The submission holds {listed(list(files))}." if files else "The submission holds no files."
+        return Answer("missing", [*notes, f"Found no {wanted.file}, nor other code for its tasks. {found}"])
+    if len(paths) > 1:
+        return Answer("ambiguous", [*notes, f"More than one file could be the answer: {listed(paths)}."])
+
+    answer = PurePosixPath(paths[0])
+    if len(code) > 1 and answer.name != wanted.file:
+        notes.append(f"Of {listed(list(code))}, the file graded is {answer}.")
+    beside = read_beside(answer, files, notes)
+    submission = Submission(hand_in.student.id, answer.name, {**beside, answer.name: code[paths[0]]})
+    return Answer("graded", notes, paths[0], submission)
+
+
+class Contents:
+    """A student's files by path, zips included. None of them has been read yet."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, Item] = {}
+        self.notes: list[str] = []
+        self._items = 0
+        self._zip_bytes = 0
+
+    def add(self, path: str, item: Item, zips: int = 0) -> None:
+        self._items += 1
+        self._zip_bytes += item.size if item.is_zip and not item.path else 0
+        if self._items > MAX_ITEMS or self._zip_bytes > MAX_ZIP_BYTES:
+            raise too_much(f"{MAX_ITEMS:,} files, or {MAX_ZIP_BYTES // MB} MB of zips inside zips")
+        if path.count("/") > MAX_DEPTH or zips + item.is_zip > MAX_ZIP_DEPTH:
+            self.notes.append(f"{path} is nested too deeply to be read.")
+        elif item.has_children:
+            for child in self._children(item):
+                self.add(f"{path}/{child.name}".lstrip("/"), child, zips + item.is_zip)
+        elif item.read:
+            while path in self.files:  # ada.zip and ada/ may both hold it, and so may one zip twice
+                path = f"again/{path}"
+            self.files[path] = item
+        else:
+            self.notes.append(f"{path or item.name} is a link or a special file, so it was not read.")
+
+    def _children(self, item: Item) -> list[Item]:
+        try:
+            children = item.children()
+        except InputError as error:
+            self.notes.append(one_line(error))
+            return []
+        is_environment = any(child.name in ("pyvenv.cfg", "conda-meta") for child in children)
+        return [] if is_environment else children
+
+
+def read_code(contents: Contents) -> dict[str, bytes]:
+    items = {path: item for path, item in contents.files.items() if CODE.fullmatch(item.name)}
+    if len(items) > MAX_CODE_FILES or sum(item.size for item in items.values()) > MAX_CODE_BYTES:
+        raise too_much(f"{MAX_CODE_FILES} scripts and notebooks, or {MAX_CODE_BYTES // MB} MB of them")
+    code = {}
+    for path, item in items.items():
+        assert item.read
+        data = item.read()
+        if essence(data):
+            code[path] = data
+        elif item.name != "__init__.py":
+            contents.notes.append(f"{path} is empty.")
+    return code
+
+
+def essence(data: bytes) -> bytes:
+    """What is left to compare when two files were saved by different editors."""
+    return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").strip()
+
+
+def plausible(code: dict[str, bytes], wanted: Wanted, student: str) -> list[str]:
+    """The files with the best claim to be the answer. Copies of one file count once."""
+    stem = PurePosixPath(wanted.file).stem.casefold()
+    by_content: dict[bytes, str] = {}
+    for path in sorted(code, key=lambda path: (stem not in stem_of(path), len(path), path)):
+        by_content.setdefault(essence(code[path]), path)
+    paths = sorted(by_content.values())
+    if len(paths) == 1 and stem_of(paths[0]) in (stem, own_stem(student)):
+        return paths
+
+    candidates = [inspect(path, code[path], stem, wanted) for path in paths]
+    exact = [each for each in candidates if stem_of(each.path) == stem]
+    imported = {name for each in candidates if each.tasks or each in exact for name in each.imports}
+    helpers = [each for each in candidates if stem_of(each.path) in imported and each not in exact]
+    candidates = [each for each in candidates if each not in helpers] or candidates
+    worked = [each for each in candidates if essence(code[each.path]) != essence(wanted.starter)]
+    ranks = (
+        [each for each in worked if each.named and (each.tasks or uses(each, helpers))],
+        [each for each in worked if each.tasks > len(wanted.functions | wanted.variables) / 2],
+        exact,
+        [each for each in candidates if each.tasks],
+    )
+    return [each.path for each in next(filter(None, ranks), [])]
+
+
+def uses(candidate: Candidate, helpers: list[Candidate]) -> bool:
+    return any(helper.tasks and stem_of(helper.path) in candidate.imports for helper in helpers)
+
+
+def inspect(path: str, data: bytes, stem: str, wanted: Wanted) -> Candidate:
+    from gdlab.source import parse_source
+
+    named = stem in PurePosixPath(path).name.casefold()
+    try:
+        source = parse_source(PurePosixPath(path).name, data)
+    except InputError:  # a damaged notebook under the right name may well be the answer
+        return Candidate(path, named, int(stem_of(path) == stem), frozenset())
+    names = {*source.not_code, *(problem.defines for problem in source.problems)}
+    imports: set[str] = set()
+    for node in source.tree.body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            names.add(node.name)
+        elif isinstance(node, ast.Assign):
+            assigned = {each.id for each in ast.walk(node.targets[0]) if isinstance(each, ast.Name)}
+            names |= assigned if isinstance(node.value, ast.Lambda) else assigned & wanted.variables
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            modules = [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
+            imports.update(module.rpartition(".")[2].casefold() for module in modules)
+    tasks = names & (wanted.functions | wanted.variables)
+    return Candidate(path, named, len(tasks), frozenset(imports - {stem_of(path)}))
+
+
+def stem_of(path: str) -> str:
+    found = CODE.fullmatch(PurePosixPath(path).name)
+    return own_stem(found["stem"]) if found else ""
+
+
+def read_beside(answer: PurePosixPath, files: dict[str, Item], notes: list[str]) -> dict[str, bytes]:
+    """The modules and data in the answer's folder, which its code may open."""
+    paths = [path for path in files if BESIDE.fullmatch(path) and answer.parent in PurePosixPath(path).parents]
+    beside: dict[str, bytes] = {}
+    left_out, room = [], MAX_BESIDE_BYTES
+    for path in sorted(paths, key=lambda path: (not path.endswith(".py"), files[path].size, path)):
+        item = files[path]
+        if path == str(answer) or not item.read:
+            continue
+        if item.size > room or len(beside) == MAX_BESIDE_FILES:
+            left_out.append(path)
+            continue
+        room -= item.size
+        try:
+            beside[str(PurePosixPath(path).relative_to(answer.parent))] = item.read()
+        except InputError as error:
+            notes.append(one_line(error))
+    if left_out:
+        limit = f"{MAX_BESIDE_BYTES // MB} MB in {MAX_BESIDE_FILES} files"
+        notes.append(f"The code ran without {listed(left_out)}: it may have {limit} beside it.")
+    # Canvas turns helpers.py into helpers-1.py, which `import helpers` would not find.
+    for name in map(PurePosixPath, list(beside)):
+        original = str(name.with_name((COPY_MARK.sub("", name.stem) or name.stem) + name.suffix))
+        beside.setdefault(original, beside[str(name)])
+    return beside
+
+
+def too_much(limit: str) -> InputError:
+    return InputError(f"The submission holds more than {limit}.", "Hand in only the answer and what it uses.")
+
+
+def one_line(error: InputError) -> str:
+    return str(error).replace("\n", " ")

@@ -1,0 +1,20 @@
+"""What a student's feedback files are called."""
+
+import hashlib
+import re
+import unicodedata
+
+WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+
+
+def file_stem(student: str) -> str:
+    """A name for a student's files that no other student has, on any file system, in any order of grading.
+
+    >>> file_stem("ada"), file_stem("Ada")
+    ('ada', 'ada--99a563ab2f6e')
+    """
+    plain = unicodedata.normalize("NFKD", student).encode("ascii", "ignore").decode().lower()
+    stem = "-".join(re.findall(r"[a-z0-9_]+", plain[:40])) or "student"
+    if stem == student and not WINDOWS_DEVICES.fullmatch(stem):
+        return stem
+    return f"{stem}--{hashlib.sha256(student.encode()).hexdigest()[:12]}"
