@@ -23,9 +23,7 @@ KINDS = ["cost", "fit", "residuals", "path", "theta"]
 @click.option("--step", type=int, metavar="K", help="Print step K and exit. The first is 0, the last -1.")
 @click.option("--json", "as_json", is_flag=True, help="Print the step's numbers in full, as JSON.")
 @click.option("--html", type=FILE, metavar="PATH", help="Write the replay as one page that works offline.")
-@click.option(
-    "--against", type=FILE, metavar="OTHER", help="Compare with another trace, from where they part."
-)
+@click.option("--against", type=FILE, metavar="OTHER", help="Compare with another trace, from where they part.")
 def replay(path: Path, step: int | None, as_json: bool, html: Path | None, against: Path | None) -> None:
     """Show the arithmetic of any step. In a terminal, with no options, use the arrow keys; ? helps."""
     from gdlab.trace import load
@@ -109,16 +107,17 @@ def plot(path: Path, output: Path | None, kinds: tuple[str, ...], against: Path 
     from gdlab.trace import load
 
     trace, other = load(path), None if against is None else load(against)
-    output = output or claim_path(path.stem, ".png")
-    pictures.require_suffix(output, [*pictures.STILLS, ".gif"])
-    if output.suffix.lower() != ".gif":
-        pictures.save_plot(trace, output, KINDS if "all" in kinds else kinds or ["cost"], other)
+    if output:
+        pictures.require_suffix(output, [*pictures.STILLS, ".gif"])
+    suffix = output.suffix.lower() if output else ".png"
+    if suffix != ".gif":
+        picture = pictures.still(pictures.sheet(trace, KINDS if "all" in kinds else kinds or ["cost"], other), suffix)
     elif kinds or against:
-        raise InputError(
-            "A GIF always shows one run's fit, path and cost.", "Leave out --kind and --against."
-        )
+        raise InputError("A GIF always shows one run's fit, path and cost.", "Leave out --kind and --against.")
     else:
-        pictures.save_animation(trace, output)
+        picture = pictures.animation(trace)
+    output = output or claim_path(path.stem, suffix)
+    output.write_bytes(picture)
     say(f"Wrote {output}.")
 
 

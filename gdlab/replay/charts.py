@@ -9,7 +9,7 @@ from gdlab import model
 from gdlab.model import Array
 from gdlab.replay.digits import number, written
 from gdlab.replay.scene import Range, cost_range, fit_view, path_view, sample_rows
-from gdlab.replay.timeline import FEW_STEPS, cost_curve, sample_steps
+from gdlab.replay.timeline import FEW_STEPS, cost_curve, in_time, sample_steps
 from gdlab.trace import Step, Trace
 
 MOST_POINTS = 150
@@ -42,11 +42,8 @@ def axis(label: str, limits: Range) -> Json:
     return {"label": label, "ticks": list(zip(placed(ticks, limits), texts))}
 
 
-def in_time(steps: Any, last: int) -> Any:
-    """Where steps lie along a timeline that ends at step `last`."""
-    if last <= FEW_STEPS:
-        return placed(steps, (0, max(last, 1)))
-    return placed(np.log1p(steps), (0, math.log1p(last)), 6)
+def times(steps: Any, last: int) -> Any:
+    return placed(in_time(steps, last), (0, 1), 6)
 
 
 class FitChart:
@@ -115,13 +112,13 @@ def cost_chart(trace: Trace, steps: list[int], other: Trace | None) -> Json:
         return placed(np.log10(np.maximum(costs, low)), limits)
 
     def line(curve: Array, ks: list[int]) -> list[tuple[float, float]]:
-        return list(zip(in_time(ks, last), height(curve[ks])))
+        return list(zip(times(ks, last), height(curve[ks])))
 
     powers = [10.0**power for power in round_numbers(*limits, least_gap=1)]
     costs = powers if len(powers) > 1 else round_numbers(low, high)
     ks = round_numbers(0, last, 1) if last <= FEW_STEPS else [0, *(10**p for p in range(len(str(last))))]
     return {
-        "across": {"label": "step", "ticks": list(zip(in_time(ks, last), written(ks, ",.0f")))},
+        "across": {"label": "step", "ticks": list(zip(times(ks, last), written(ks, ",.0f")))},
         "up": {"label": "cost", "ticks": list(zip(height(costs), written(costs, "g")))},
         "curve": line(curves[0], [*steps, len(curves[0]) - 1]),
         "other": None if other is None else line(curves[1], sample_steps(len(curves[1]), OTHER_STEPS)),

@@ -21,7 +21,7 @@ class Equation(NamedTuple):
 
 def style(size: float) -> str:
     """A format that shows at least four digits of a number of this size."""
-    if size >= 1e7:
+    if not size < 1e7:  # NaN too
         return ".4e"
     if size >= 10 or size == 0:
         return ".2f"
@@ -42,7 +42,7 @@ def number(value: float) -> str:
     >>> number(-189.8812), number(0.0123456), number(6.5e10)
     ('-189.88', '0.01235', '6.5000e+10')
     """
-    return format(value + 0.0, style(abs(value))) if math.isfinite(value) else str(value)
+    return format(value + 0.0, style(abs(value)))
 
 
 def column(values: Sequence[float]) -> list[str]:

@@ -139,9 +139,7 @@ class Explainer:
         cells = column(step.prediction[shown].tolist())
         return Column(cells, "".join(map(sign, sums, cells, wrong_among(shown, slip))))
 
-    def sums(
-        self, step: Step, X: Array, shown: Array, prediction: Column, slips: dict[str, Slip]
-    ) -> list[Column]:
+    def sums(self, step: Step, X: Array, shown: Array, prediction: Column, slips: dict[str, Slip]) -> list[Column]:
         """The columns that are added up: e, e², and e·x for each parameter."""
         error, others = step.error[shown], step.error.copy()
         others[shown] = 0
@@ -153,14 +151,12 @@ class Explainer:
         e = list(map(Decimal, texts[0]))
         differences = [Decimal(guess) - Decimal(y) for guess, y in zip(prediction.cells, self.y)]
         signs = ["".join(map(sign, differences, texts[0], wrong_among(shown, slips.get("error"))))]
-        signs += [
-            "".join(map(sign, map(mul, e, x), cells)) for x, cells in zip([e, *self.exact_x], texts[1:])
-        ]
+        signs += ["".join(map(sign, map(mul, e, x), cells)) for x, cells in zip([e, *self.exact_x], texts[1:])]
         subtotals = map(number, rests.tolist()) if len(shown) < len(X) else [""] * len(texts)
         return list(map(added_up, texts, signs, subtotals, map(number, totals)))
 
     def totals(self, step: Step, sums: Array, slips: dict[str, Slip]) -> list[float]:
-        """Terms that cancel leave only rounding, which depends on their order. So quote the run's own sums."""
+        """Terms that cancel leave rounding, which depends on their order. So quote the run's own sums."""
         n = len(step.error)
         if "gradient" not in slips:
             own = step.gradient / model.gradient_scale(self.run.convention, n)

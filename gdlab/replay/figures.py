@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from gdlab import model
 from gdlab.model import Array
 from gdlab.replay.digits import number
-from gdlab.replay.scene import cost_range, fit_view, padded, path_view, sample_rows
+from gdlab.replay.scene import FitView, PathView, cost_range, fit_view, padded, path_view, sample_rows, steps_in_view
 from gdlab.replay.timeline import FEW_STEPS, cost_curve, sample_steps
 from gdlab.text import printable
 from gdlab.trace import Trace
@@ -19,14 +19,17 @@ from gdlab.trace.trace import quietly
 BLUE, ORANGE, GREEN, GREY, INK = "#2563c9", "#d9621e", "#1a8a6a", "#8a8f98", "#22262e"
 COLOURS = [BLUE, ORANGE, GREEN, "#9350c4", "#c73866", "#a8860b", "#1596b5", "#5c6470"]
 DASHES = ["-", "--", "-.", ":"]
+LEGEND: dict[str, Any] = {"frameon": False, "fontsize": 9}
+OUTSIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1.01, 0.5)}
+MOVING = "moving"  # marks what an animation draws anew for each step
 MOST_POINTS = 2000
 MOST_NAMED = 12  # lines in a legend
 FAR = 1e100  # matplotlib's own arithmetic overflows on numbers near the largest float
 
 
 def literal(text: str, most: int = 40) -> str:
-    """A user's text, with its dollars kept from matplotlib's mathematics."""
-    text = printable(" ".join(text.split()))
+    """A user's text as it is. To matplotlib, $ starts mathematics, and a leading _ hides a label."""
+    text = "\u200b" * text.startswith("_") + printable(" ".join(text.split()))
     return (text if len(text) <= most else text[: most - 1] + "…").replace("$", r"\$")
 
 
@@ -62,57 +65,57 @@ def line_style(place: int) -> dict[str, Any]:
 
 def plot_cost(trace: Trace, ax: Axes | None = None) -> Axes:
     """The cost before each update, above the best that the data allows."""
-    return plot_costs([trace], [trace.run.name], ax)
+    return plot_curves([(trace.run.name, cost_curve(trace))], trace.bowl.best_cost, ax)
 
 
 @quietly
-def plot_costs(traces: Sequence[Trace], labels: Sequence[str], ax: Axes | None = None) -> Axes:
-    """The cost of several runs on the same data."""
+def plot_curves(curves: Sequence[tuple[str, Array]], best: float, ax: Axes | None = None) -> Axes:
+    """The cost curves of several runs on the same data, each with its label."""
     ax = prepared(ax, "Cost", "step", "cost before the update")
-    curves = [cost_curve(trace) for trace in traces]
-    best = traces[0].bowl.best_cost
-    low, high = cost_range(curves, best)
-    if len(curves) > 1:  # one run that blows up must not flatten those that descend
-        ends = [curve[0] for curve in curves if curve[-1] <= curve[0]]
-        high = min(high, max(ends, default=high) * 100) or high
-    ax.set(yscale="log", ylim=(low, min(high, FAR)))
-    for place, (curve, label) in enumerate(zip(curves, labels)):
+    # One run that blows up must not flatten those that descend.
+    descending = [curve for _, curve in curves if curve[-1] <= curve[0]]
+    low, high = cost_range(descending or [curve for _, curve in curves], best)
+    high *= 30 if 0 < len(descending) < len(curves) else 1
+    ax.set(yscale="log", ylim=(min(low, FAR / 10), min(high, FAR)))
+    for place, (label, curve) in enumerate(curves):
         steps = sample_steps(len(curve), MOST_POINTS)
         dots = "o" if len(curve) <= FEW_STEPS else ""
         ax.plot(steps, drawable(curve[steps]), marker=dots, ms=4, label=literal(label), **line_style(place))
     if best > 0:
         ax.axhline(best, color=GREY, ls=":", lw=1.2, label=f"best possible, {number(best)}")
-    time_axis(ax, max(map(len, traces)))
-    legend(ax)
+    time_axis(ax, max(len(curve) for _, curve in curves) - 1)
+    ax.legend(**LEGEND, **(OUTSIDE if len(curves) > 2 else {}))
     return ax
-
-
-def legend(ax: Axes, **options: Any) -> None:
-    """Given its lines outright, matplotlib also names those that start with an underscore."""
-    lines = [line for line in ax.lines if not str(line.get_label()).startswith("_child")]
-    labels = [str(line.get_label()).replace("_", "\u200b_", 1) for line in lines]
-    ax.legend(lines, labels, frameon=False, fontsize=9, **options)
 
 
 @quietly
-def plot_fit(trace: Trace, ax: Axes | None = None, *, step: int | None = None) -> Axes:
-    """The line through one feature, or else predicted against actual. At the end, or before update `step`."""
-    rows = sample_rows(len(trace.y), MOST_POINTS)
-    view = fit_view(trace)
-    theta = trace.theta if step is None else trace.theta_at(step)
-    y, prediction = trace.y[rows], drawable(model.predict(trace.X[rows], theta))
+def plot_fit(trace: Trace, ax: Axes | None = None) -> Axes:
+    """The line through one feature, or else predicted against actual, where the run ended."""
+    view, rows = fit_view(trace), sample_rows(len(trace.y), MOST_POINTS)
     ax = prepared(ax, titled("Fit", rows, trace), literal(view.x_label), literal(view.y_label))
-    size = 6 if len(rows) <= 50 else 3
-    ax.vlines(view.x[rows], y, prediction, color=ORANGE, lw=1, alpha=0.8 if len(rows) <= 200 else 0.12)
     if view.ends is None:
-        ax.axline((y[0], y[0]), slope=1, color=GREY, lw=1, label="perfect")
-        ax.plot(y, prediction, "o", color=BLUE, ms=size, alpha=1 if size > 3 else 0.5, label="predicted")
+        ax.plot(view.x_range, view.x_range, color=GREY, lw=1, label="perfect")
     else:
-        ax.plot(view.x[rows], y, "o", color=INK, ms=size, alpha=1 if size > 3 else 0.6, label="data")
-        ax.plot(view.x_range, drawable(model.predict(view.ends, theta)), color=BLUE, lw=2, label="fit")
-    ax.set(xlim=view.x_range, ylim=padded(y, prediction) if step is None else view.y_range)
-    legend(ax, loc="upper left")
+        ax.plot(view.x[rows], trace.y[rows], color=INK, label="data", **points(rows))
+    draw_predictions(ax, trace, view, trace.theta)
+    ax.set(xlim=view.x_range, ylim=padded(trace.y[rows], drawable(model.predict(trace.X[rows], trace.theta))))
+    ax.legend(**LEGEND)
     return ax
+
+
+def draw_predictions(ax: Axes, trace: Trace, view: FitView, theta: Array) -> None:
+    rows = sample_rows(len(trace.y), MOST_POINTS)
+    x, prediction = view.x[rows], drawable(model.predict(trace.X[rows], theta))
+    ax.vlines(x, trace.y[rows], prediction, color=ORANGE, lw=1, alpha=min(0.8, 60 / len(rows)), gid=MOVING)
+    if view.ends is None:
+        ax.plot(x, prediction, color=BLUE, label="predicted", gid=MOVING, **points(rows))
+    else:
+        ax.plot(view.x_range, drawable(model.predict(view.ends, theta)), color=BLUE, lw=2, label="fit", gid=MOVING)
+
+
+def points(rows: Array) -> dict[str, Any]:
+    few = len(rows) <= 50
+    return {"marker": "o", "ls": "", "ms": 6 if few else 3, "alpha": 1 if few else 0.55}
 
 
 def titled(title: str, rows: Array, trace: Trace) -> str:
@@ -126,26 +129,21 @@ def plot_residuals(trace: Trace, ax: Axes | None = None) -> Axes:
     prediction = drawable(model.predict(trace.X[rows], trace.theta))
     ax = prepared(ax, titled("Residuals", rows, trace), literal(f"predicted {trace.run.target}"), "e = ŷ − y")
     ax.axhline(0, color=GREY, lw=1)
-    few = len(rows) <= 50
-    ax.plot(
-        prediction, prediction - trace.y[rows], "o", color=ORANGE, ms=6 if few else 3, alpha=1 if few else 0.5
-    )
+    ax.plot(prediction, prediction - trace.y[rows], color=ORANGE, **points(rows))
     if np.isnan(prediction).all():
         ax.text(0.5, 0.6, "The predictions overflowed.", ha="center", color=GREY, transform=ax.transAxes)
     return ax
 
 
 @quietly
-def plot_path(trace: Trace, ax: Axes | None = None, *, step: int | None = None) -> Axes:
+def plot_path(trace: Trace, ax: Axes | None = None) -> Axes:
     """Two parameters on their way over the cost's contours. Any others are held at their best."""
     if len(trace.theta) == 1:
         return plot_theta(trace, ax)
     view = path_view(trace)
     (i, j), best = view.pair, trace.bowl.best_theta
     names = [literal(f"θ {name}") for name in trace.run.parameters]
-    ax = prepared(
-        ax, "Path" if len(best) == 2 else "Path (the others held at their best)", names[i], names[j]
-    )
+    ax = prepared(ax, "Path" if len(best) == 2 else "Path (the others held at their best)", names[i], names[j])
 
     across, up = np.meshgrid(np.linspace(*view.ranges[i], 160), np.linspace(*view.ranges[j], 160))
     away = np.stack([across - best[i], up - best[j]], axis=-1)
@@ -155,13 +153,19 @@ def plot_path(trace: Trace, ax: Axes | None = None, *, step: int | None = None) 
         ax.contourf(across, up, distance, levels, cmap="Blues_r", alpha=0.22)
         ax.contour(across, up, distance, levels[1:], colors=BLUE, linewidths=0.4, alpha=0.5)
 
-    trail = drawable(trace.thetas[sample_steps(len(trace) + 1 if step is None else step + 1, MOST_POINTS)])
-    ax.plot(trail[:, i], trail[:, j], "o-", color=INK, ms=2.5, lw=1, label="descent")
-    ax.plot(trail[0, i], trail[0, j], "o", color=INK, mfc="white", ms=7, label="start")
+    draw_trail(ax, trace, view, len(trace))
+    ax.plot(*trace.thetas[0, [i, j]], "o", color=INK, mfc="white", ms=7, label="start")
     ax.plot(best[i], best[j], "*", color=ORANGE, mec="white", ms=16, label="least squares")
     ax.set(xlim=view.ranges[i], ylim=view.ranges[j])
-    legend(ax, **({} if step is None else {"loc": "upper left"}))
+    ax.legend(**LEGEND)
     return ax
+
+
+def draw_trail(ax: Axes, trace: Trace, view: PathView, updates: int) -> None:
+    """A path that runs away is left where it first goes out of sight."""
+    thetas = trace.thetas[sample_steps(updates + 1, MOST_POINTS)]
+    trail = drawable(thetas[: steps_in_view(trace.bowl.excess(thetas)) + 2, view.pair])
+    ax.plot(*trail.T, "o-", color=INK, ms=2.5, lw=1, label="descent", gid=MOVING)
 
 
 @quietly
@@ -179,7 +183,7 @@ def plot_theta(trace: Trace, ax: Axes | None = None) -> Axes:
         ax.set_yscale("symlog", linthresh=float(np.abs(best).max()))
         ax.yaxis.get_major_locator().set_params(numticks=9)  # type: ignore[call-arg]
     time_axis(ax, len(trace))
-    legend(ax, **({"loc": "center left", "bbox_to_anchor": (1.01, 0.5)} if len(best) > 4 else {}))
+    ax.legend(**LEGEND, **(OUTSIDE if len(best) > 4 else {}))
     return ax
 
 

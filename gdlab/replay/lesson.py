@@ -47,6 +47,8 @@ def rules(run: Run) -> dict[str, Rule]:
         rule.name = run.names.get(quantity, "")
         if line := run.code.get(quantity):
             rule.code, rule.where = line.text.strip(), line.where
+        elif run.origin == "submission":
+            rule.code = ""  # our line would be the answer to the exercise
     return found
 
 
@@ -77,6 +79,4 @@ def settings(trace: Trace) -> list[str]:
 
 
 def timing(run: Run) -> str:
-    return (
-        "Step k shows θ before update k, and all that is computed from it." + COST_HISTORY[run.cost_history]
-    )
+    return "Step k shows θ before update k, and all that is computed from it." + COST_HISTORY[run.cost_history]

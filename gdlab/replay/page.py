@@ -35,9 +35,7 @@ DOCUMENT = """<!doctype html>
 
 def page_html(trace: Trace, against: Trace | None = None, step: int | None = None) -> str:
     """A whole document. It opens at `step`, or else where the run departs from `against`."""
-    return DOCUMENT.format(
-        name=escape(printable(trace.run.name)), player=element(trace, against, step, "whole-page")
-    )
+    return DOCUMENT.format(name=escape(printable(trace.run.name)), player=element(trace, against, step, "whole-page"))
 
 
 def player_html(trace: Trace, against: Trace | None = None, step: int | None = None) -> str:
@@ -49,9 +47,7 @@ def element(trace: Trace, against: Trace | None, step: int | None, mode: str) ->
     """A custom element. Where scripts cannot run, its content shows instead: the opening step as text."""
     run = recording(trace, against, step)
     packed = base64.b64encode(zlib.compress(msgspec.json.encode(run), 3)).decode()
-    opening = next(
-        frame["worked"] for frame in run["frames"] if frame["worked"].step == run["opening"]["step"]
-    )
+    opening = next(frame["worked"] for frame in run["frames"] if frame["worked"].step == run["opening"]["step"])
     lead = printable(run["comparison"]["message"]) + "\n\n" if run["comparison"] else ""
     tag, script = player()
     return (
@@ -68,7 +64,5 @@ def player() -> tuple[str, str]:
     template = json.dumps(f"<style>{texts['player.css']}</style>{texts['player.html']}").replace("</", "<\\/")
     code = "\n".join([f"const TEMPLATE = {template};", *(texts[name] for name in SCRIPTS)])
     tag = f"gdlab-player-{zlib.crc32(code.encode()):08x}"
-    return (
-        tag,
-        f'(() => {{\n"use strict";\n{code}\nif (!customElements.get("{tag}")) customElements.define("{tag}", Player);\n}})();',
-    )
+    define = f'if (!customElements.get("{tag}")) customElements.define("{tag}", Player);'
+    return tag, f'(() => {{\n"use strict";\n{code}\n{define}\n}})();'

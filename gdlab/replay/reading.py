@@ -22,11 +22,7 @@ def direction(slope: float, before: float, after: float) -> str:
     if after == before:
         return f"{start}, but it does not move."
     goes = "rises" if after > before else "falls"
-    return (
-        f"{start}, so it {goes}."
-        if (slope < 0) == (after > before)
-        else f"{start}, yet it {goes}: that is uphill."
-    )
+    return f"{start}, so it {goes}." if (slope < 0) == (after > before) else f"{start}, yet it {goes}: that is uphill."
 
 
 def reading(trace: Trace, step: Step, slipped: bool) -> str:
@@ -37,7 +33,8 @@ def reading(trace: Trace, step: Step, slipped: bool) -> str:
     # With a slip, the recorded cost may be on another scale, so measure both ends afresh.
     now = model.cost(trace.X, trace.y, step.theta) if slipped else step.cost
     then = model.cost(trace.X, trace.y, step.next_theta)
-    return f"{pull(trace, step, slipped)} {outcome(now, then, 'mean squared error' if slipped else 'cost')}".strip()
+    noun = "mean squared error" if slipped else "cost"
+    return f"{pull(trace, step, slipped)} {outcome(now, then, noun)}".strip()
 
 
 def pull(trace: Trace, step: Step, slipped: bool) -> str:

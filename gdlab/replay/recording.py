@@ -1,13 +1,16 @@
 """Everything that the page shows, as plain data: the run, its charts, and a frame for each step kept."""
 
+from collections.abc import Iterator
+from itertools import chain, repeat
+
 import numpy as np
 
 from gdlab.replay.beside import beside
-from gdlab.replay.charts import MOST_POINTS, FitChart, Json, cost_chart, in_time, path_chart
+from gdlab.replay.charts import MOST_POINTS, FitChart, Json, cost_chart, path_chart, times
 from gdlab.replay.explain import Explainer, step_at
 from gdlab.replay.lesson import PHASE_OF, PHASES, derivation, rules, settings, timing
 from gdlab.replay.timeline import events, opening_step, sample_steps
-from gdlab.trace import Trace
+from gdlab.trace import Step, Trace
 from gdlab.trace.compare import Departure, diff
 from gdlab.trace.summary import notes_on
 from gdlab.trace.trace import quietly
@@ -28,7 +31,9 @@ def recording(trace: Trace, against: Trace | None, step: int | None) -> Json:
     # Two paths share a picture only if their thetas mean the same.
     alike = against if against is not None and same_data(trace, against) else None
     fit, explain = FitChart(trace), Explainer(trace, TABLE_ROWS)
-    frames = [frame(trace, k, explain, fit, against, alike is not None) for k in steps]
+    theirs = () if against is None else steps_of(against, [k for k in steps if k < len(against)])
+    pairs = zip(steps_of(trace, steps), chain(theirs, repeat(None)))
+    frames = [frame(step, right, explain, fit, alike is not None) for step, right in pairs]
     return {
         "name": trace.run.name,
         "settings": settings(trace),
@@ -47,7 +52,7 @@ def recording(trace: Trace, against: Trace | None, step: int | None) -> Json:
         "derivation": derivation(trace.run),
         "events": marks,
         "opening": opening_cursor(trace, frames[steps.index(opening)], departure),
-        "times": in_time(steps, count - 1),
+        "times": times(steps, count - 1),
         "fit": fit.backdrop(),
         "path": path_chart(trace, steps, alike),
         "cost": cost_chart(trace, steps, against),
@@ -55,12 +60,15 @@ def recording(trace: Trace, against: Trace | None, step: int | None) -> Json:
     }
 
 
-def frame(
-    trace: Trace, k: int, explain: Explainer, fit: FitChart, against: Trace | None, alike: bool
-) -> Json:
-    step = step_at(trace, k)
+def steps_of(trace: Trace, ks: list[int]) -> Iterator[Step]:
+    """Neighbours are read in one pass, which is quicker than one at a time."""
+    in_a_row = sum(place == k < len(trace) for place, k in enumerate(ks))
+    yield from trace.steps(0, in_a_row)
+    yield from (step_at(trace, k) for k in ks[in_a_row:])
+
+
+def frame(step: Step, right: Step | None, explain: Explainer, fit: FitChart, alike: bool) -> Json:
     worked = explain(step)
-    right = against[k] if against is not None and k < len(against) else None
     return {
         "worked": worked,
         "fit": fit.at(step, worked.rows, right if alike else None),

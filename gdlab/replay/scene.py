@@ -50,17 +50,13 @@ def sample_rows(count: int, most: int) -> Array:
 def fit_view(trace: Trace) -> FitView:
     run, X, y = trace.run, trace.X, trace.y
     in_view = trace.thetas[: steps_in_view(trace.bowl.excess(trace.thetas))]
-    y_range = padded(
-        y, *(model.predict(X, theta) for theta in [in_view[0], *in_view[-2:], trace.bowl.best_theta])
-    )
+    y_range = padded(y, *(model.predict(X, theta) for theta in [in_view[0], *in_view[-2:], trace.bowl.best_theta]))
     if len(run.features) != 1:
         return FitView(y, f"actual {run.target}", f"predicted {run.target}", padded(y), y_range, None)
     mean, std = (run.mean[0], run.std[0]) if run.mean and run.std else (0.0, 1.0)
     x = X[:, -1] * std + mean
     ends = (np.array(padded(x))[:, None] - mean) / std
-    return FitView(
-        x, run.features[0], run.target, padded(x), y_range, model.add_bias(ends) if run.bias else ends
-    )
+    return FitView(x, run.features[0], run.target, padded(x), y_range, model.add_bias(ends) if run.bias else ends)
 
 
 def path_view(trace: Trace, other: Trace | None = None) -> PathView:
@@ -87,5 +83,5 @@ def cost_range(curves: Sequence[Array], best: float) -> Range:
     costs = np.concatenate([[best], *curves])
     costs = costs[(costs > 1e-300) & np.isfinite(costs)]
     low, high = np.log10([costs.min(), costs.max()]) if len(costs) else (0.0, 0.0)
-    pad = max(0.06 * (high - low), 0.05)
+    pad = max(0.1 * (high - low), 0.05)
     return float(10 ** max(low - pad, -305)), float(10 ** min(high + pad, 308))

@@ -48,9 +48,7 @@ def slips_in(step: Step, X: Array, y: Array, run: Run, reach: Array) -> dict[str
     return found
 
 
-def wording(
-    quantity: str, formula: str, recorded: Array, due: Array, wrong: Array, step: Step, run: Run
-) -> str:
+def wording(quantity: str, formula: str, recorded: Array, due: Array, wrong: Array, step: Step, run: Run) -> str:
     first = int(wrong.argmax())
     if quantity == "cost":
         place = ""
@@ -63,5 +61,5 @@ def wording(
     message = f"The {source} {noun}{place} is {recorded[first]:.7g}, but {formula} gives {due[first]:.7g}."
     times = ratio(Sample(recorded, due))
     if len(due) > 1 and np.isfinite(times):
-        message += f" Every {noun} is {times + 0.0:.6g} times that formula."
+        message += f" Every {noun} is {times + 0.0:.6g} times what the formula gives."
     return message

@@ -1,5 +1,6 @@
 """A step as lines of text, 80 columns wide."""
 
+import re
 import textwrap
 import unicodedata
 from collections.abc import Sequence
@@ -10,17 +11,19 @@ from gdlab.errors import InputError
 from gdlab.replay.beside import beside
 from gdlab.replay.digits import factor, number, plus
 from gdlab.replay.explain import Column, Explainer, Explanation, step_at
-from gdlab.replay.lesson import PHASE_OF, rules, settings, timing
+from gdlab.replay.lesson import rules, settings, timing
 from gdlab.text import in_ascii, printable
 from gdlab.trace import Step, Trace
 
 WIDTH = 80
 NAME_WIDTH = 14
+MAY_BE_WIDE_OR_COMBINING = re.compile("[^ -\u02ff\u0370-\u0482\u2000-\u20cf\u2190-\u22ff]")
 
 
 class Line(NamedTuple):
     text: str
-    phases: tuple[str, ...] = ()  # the phases that it belongs to; none, for a line about the whole step
+    phase: str = ""  # the phase that it belongs to, if to only one
+    update: str = ""  # the end of `text`, where the update stands beside the gradient
 
 
 def step_text(trace: Trace, k: int, against: Trace | None = None, *, ascii_only: bool = False) -> str:
@@ -35,7 +38,7 @@ def step_text(trace: Trace, k: int, against: Trace | None = None, *, ascii_only:
 
 def cells_wide(text: str) -> int:
     """How many cells of a terminal the text takes."""
-    if text.isascii():
+    if not MAY_BE_WIDE_OR_COMBINING.search(text):
         return len(text)
     return sum((unicodedata.east_asian_width(c) in "WF") + (not unicodedata.combining(c)) for c in text)
 
@@ -72,10 +75,10 @@ class Sheet:
             short = name[: keep - keep // 3] + self.spelled("…") + name[len(name) - keep // 3 :]
         return short
 
-    def wrapped(self, text: str, *phases: str, indent: str = "") -> list[Line]:
+    def wrapped(self, text: str, phase: str = "", indent: str = "") -> list[Line]:
         text = self.spelled(text)
         room = max(self.width // 2, self.width - (cells_wide(text) - len(text)))
-        return [Line(part, phases) for part in textwrap.wrap(text, room, subsequent_indent=indent)]
+        return [Line(part, phase) for part in textwrap.wrap(text, room, subsequent_indent=indent)]
 
     def table(self, columns: Sequence[Sequence[str]], gaps: Sequence[int], left: int = 0) -> list[str]:
         """Columns side by side, each after its gap. The first `left` of them are aligned left."""
@@ -111,9 +114,9 @@ class Sheet:
         while not self.fits(table := self.row_table(features[:count])) and count:
             count -= 1
         lines = [
-            Line(self.prediction(), ("predict",)),
+            Line(self.prediction(), "predict"),
             *self.wrapped(error, "error", indent=" " * 9),
-            *(Line(text, ("predict", "error", "gradient")) for text in table),
+            *map(Line, table),
         ]
         total = len(self.trace.run.features)
         left_out = [
@@ -173,11 +176,9 @@ class Sheet:
         right = [update_title, *self.table(updates, [0, 1, 1])]
         both = self.table([left, right], [0, 4], left=2)
         if self.fits(both):
-            return [Line(text, ("gradient", "update")) for text in both]
+            return [Line(text, "gradient", self.spelled(end)) for text, end in zip(both, right)]
         right = [self.spelled(update_title), *self.table([names, *updates], [1, 2, 1, 1], left=1)]
-        return [Line(self.spelled(text), ("gradient",)) for text in left] + [
-            Line(t, ("update",)) for t in right
-        ]
+        return [Line(self.spelled(text), "gradient") for text in left] + [Line(t, "update") for t in right]
 
     def window(self, most: int | None) -> range:
         count = len(self.names)
@@ -193,9 +194,7 @@ class Sheet:
         rows.append((" cost", self.step.cost, found["cost"].theirs[0], found["cost"].difference[0]))
         if landed := found.get("next_theta"):
             for j in self.window(most):
-                rows.append(
-                    (f" next {self.names[j]}", landed.mine[j], landed.theirs[j], landed.difference[j])
-                )
+                rows.append((f" next {self.names[j]}", landed.mine[j], landed.theirs[j], landed.difference[j]))
         return [Line(text) for text in self.table(list(zip(*rows)), [0, 3, 3, 3], left=1)]
 
     def remarks(self) -> list[Line]:
@@ -204,8 +203,7 @@ class Sheet:
             texts.append(f"Not in the log, so derived from the data and θ: {', '.join(self.step.derived)}.")
         return [line for text in texts for line in self.wrapped(text)]
 
-    def code(self, phase: str | None = None) -> list[Line]:
-        """The learner's own lines: all of them, or those of one phase."""
-        own = [rule for q, rule in self.rules.items() if rule.where and phase in (None, PHASE_OF[q])]
-        texts = dict.fromkeys(f" {rule.where}  {rule.code}" for rule in own)
+    def code(self) -> list[Line]:
+        """The learner's own lines."""
+        texts = dict.fromkeys(f" {rule.where}  {rule.code}" for rule in self.rules.values() if rule.where)
         return [line for text in texts for line in self.wrapped(text, indent="     ")]

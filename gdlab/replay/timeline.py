@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import ArrayLike
 
 from gdlab.model import Array
 from gdlab.trace import Trace
@@ -50,6 +51,11 @@ def events(trace: Trace, departure: Departure | None = None) -> list[Event]:
 
 def opening_step(trace: Trace, departure: Departure | None) -> int:
     return max(0, min(departure.step, len(trace) - 1)) if departure else 0
+
+
+def in_time(steps: ArrayLike, last: int) -> Array:
+    """Where steps lie, from 0 to 1, along a timeline that ends at step `last`."""
+    return np.divide(steps, max(last, 1)) if last <= FEW_STEPS else np.log1p(steps) / np.log1p(last)
 
 
 def sample_steps(count: int, most: int, keep: Iterable[int] = ()) -> list[int]:

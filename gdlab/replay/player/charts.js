@@ -10,7 +10,7 @@ class Plot {
     const { width, height } = element.getBoundingClientRect();
     const tickRoom = 6.3 * Math.max(2, ...up.ticks.map(([, text]) => typeset(text).length));
     this.left = 24 + tickRoom;
-    this.width = Math.max(1, width - this.left - 8);
+    this.width = Math.max(1, width - this.left - 12);
     this.height = Math.max(1, height - 42);
     const box = { width: this.width, height: this.height };
     this.backdrop = svg("svg", box);
@@ -25,9 +25,13 @@ class Plot {
   at = ([u, v]) => `${this.x(u)} ${this.y(v)}`;
 
   axes(across, up) {
-    const room = (7 * Math.max(...across.ticks.map(([, text]) => text.length)) + 8) / this.width;
-    let free = -1;
-    const spaced = across.ticks.filter(([u]) => u >= free && (free = u + room));
+    let taken = -Infinity;
+    const spaced = across.ticks.filter(([u, text]) => {
+      const [x, half] = [this.x(u), 3.3 * text.length + 3];
+      if (x - half < taken) return false;
+      taken = x + half;
+      return true;
+    });
     const middle = { "text-anchor": "middle" };
     return [
       up.ticks.map(([v, text]) => [
@@ -97,7 +101,7 @@ function fitChart(element, { fit }) {
     });
     show(
       plot.marks,
-      crowd && plot.strokes(data.map((point, i) => [point, guesses[i]]), "line thin error faint"),
+      crowd && plot.strokes(data.map((point, i) => [point, guesses[i]]), "line thin error crowd"),
       crowd && diagonal && plot.dots(guesses, "predict cloud"),
       line && plot.line([[0, line[0]], [1, line[1]]], "line predict"),
       rows,
@@ -166,7 +170,7 @@ function costChart(element, { cost }) {
   show(
     plot.backdrop,
     cost.best !== null && plot.line([[0, cost.best], [1, cost.best]], "guide"),
-    cost.best !== null && plot.label([curve[0][1] < 0.3 ? 1 : 0, cost.best + 0.03], typeset(cost.bestLabel), "aside"),
+    cost.best !== null && plot.label([0, cost.best - 13 / plot.height], typeset(cost.bestLabel), "aside"),
     plot.line(curve, "line error faint"),
     cost.other && plot.line(cost.other, "line other"),
   );

@@ -285,12 +285,12 @@ class Player extends HTMLElement {
     const { run, cursor } = this;
     const frame = run.frames[cursor.index];
     const row = Math.max(0, frame.worked.rows.indexOf(cursor.row));
-    return { ...cursor, run, frame, worked: frame.worked, row, wide: this.wide, hiding: Boolean(this.guessing && !this.revealed) };
+    return { ...cursor, run, frame, worked: frame.worked, row, room: this.rooms[0], hiding: Boolean(this.guessing && !this.revealed) };
   }
 
   layOut() {
     const { run, part } = this;
-    this.wide = part("rows").parentElement.clientWidth > 500;
+    this.rooms = ["all", "one feature", "least"];
     this.charts = {
       fit: fitChart(part("fit"), run),
       path: pathChart(part("path"), run, [+part("across").value, +part("up").value]),
@@ -313,7 +313,6 @@ class Player extends HTMLElement {
     const view = this.view();
     const { worked, phase, row, parameter, index, hiding } = view;
     Object.values(this.charts).forEach((chart) => chart(view));
-    show(part("rows"), rowTable(view));
     show(part("parameters"), parameterTable(view));
     show(part("working"), working(view));
     show(part("reading"), hiding ? "Work it out, then check." : worked.reading);
@@ -322,7 +321,7 @@ class Player extends HTMLElement {
     part("row").selectedIndex = row;
     part("row").hidden = phase === "update";
     part("parameter").value = parameter;
-    part("parameter").hidden = phase === "predict" || phase === "error";
+    part("parameter").hidden = this.run.parameters.length <= 2 && (phase === "predict" || phase === "error");
     part("guess").hidden = !hiding;
     part("derivation").hidden = phase !== "gradient";
     for (const button of part("phases").children) button.setAttribute("aria-pressed", button.dataset.phase === phase);
@@ -330,12 +329,24 @@ class Player extends HTMLElement {
     part("scrubber").value = this.run.times[index];
     part("scrubber").style.setProperty("--done", `${this.run.times[index] * 100}%`);
     part("scrubber").setAttribute("aria-valuetext", `step ${worked.step}`);
+    this.drawRows();
     if (parameter !== this.scrolledTo) this.scrollToParameter(parameter);
+  }
+
+  // Columns give way until the table fits. They stay away until the next layout, so as not to flicker.
+  drawRows() {
+    const table = this.part("rows");
+    show(table, rowTable(this.view()));
+    if (this.rooms.length > 1 && table.offsetWidth > table.parentElement.clientWidth + 1) {
+      this.rooms.shift();
+      this.drawRows();
+    }
   }
 
   scrollToParameter(parameter) {
     const table = this.part("parameters");
-    table.parentElement.scrollTop = clamp(table.parentElement.scrollTop, table.tBodies[0].rows[parameter].offsetTop + 30 - table.parentElement.clientHeight, table.tBodies[0].rows[parameter].offsetTop - 30);
+    const [box, { offsetTop, offsetHeight }] = [table.parentElement, table.tBodies[0].rows[parameter]];
+    box.scrollTop = clamp(box.scrollTop, offsetTop + offsetHeight - box.clientHeight, offsetTop - table.tHead.offsetHeight);
     this.scrolledTo = parameter;
   }
 }

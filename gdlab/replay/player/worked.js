@@ -37,14 +37,15 @@ function compared(view, quantity, symbol) {
 function rowTable(view) {
   const { run, worked, phase, row, parameter } = view;
   const features = run.parameters.map((_, j) => j).slice(run.bias ? 1 : 0);
-  const roomy = features.length <= 2 && view.wide && !run.comparison && !worked.square.total.includes("e+");
-  const shown = roomy ? features : features.length ? [Math.max(parameter, features[0])] : [];
+  const shown = view.room === "all" && features.length <= 4 ? features : features.length ? [Math.max(parameter, features[0])] : [];
   const summing = (j) => phase === "gradient" && parameter === j;
   const errorsSummed = run.bias && summing(0);
   const other = ["predict", "error"].includes(phase)
     ? compared(view, RESULTS[phase], phase === "predict" ? "ŷ" : "e")
     : compared(view);
-  const [squares, products] = other.head.length ? [false, []] : [view.wide || phase === "error", shown];
+  const spare = view.room !== "least" && !other.head.length;
+  const squares = spare || (phase === "error" && !other.head.length);
+  const products = spare || phase === "gradient" || phase === "update" ? shown : [];
 
   const rows = worked.rows.map((number, i) => {
     const here = (name) => i === row && phase === name;
@@ -173,7 +174,8 @@ function working(view) {
   ]);
   const code = quantities.map((quantity) => {
     const { code, where, name } = run.rules[quantity];
-    return html("p", { class: `code ${phase}` }, html("code", {}, code), html("small", {}, where || (name && `your ${name}`)));
+    const source = where || (name && `your ${name}`);
+    return code && html("p", { class: `code ${phase}` }, html("code", {}, code), html("small", {}, source));
   });
   const cost = phase === "error" && view.frame.beside.cost;
   return [

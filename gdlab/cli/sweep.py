@@ -1,0 +1,56 @@
+"""`gdlab sweep`: the same data under several settings, in one table and one figure."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gdlab.cli.output import say, say_json
+from gdlab.cli.run import claim_path, data_options, fit_settings
+from gdlab.errors import InputError
+
+DEFAULT_STEPS = 1000
+SCALINGS = {"on": [True], "off": [False], "both": [True, False]}
+
+
+@click.command(short_help="Compare learning rates, or scaled against unscaled.")
+@data_options
+@click.option("--alpha", "--alphas", "alphas", multiple=True, metavar="A,B,C", help="The learning rates to try.")
+@click.option("--scaling", type=click.Choice(list(SCALINGS)), help="Standardize?  [default: the lab's, or on]")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A .png, .svg or .pdf.  [default: a new NAME-sweep.png]",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+def sweep(alphas: tuple[str, ...], scaling: str | None, output: Path | None, as_json: bool, **options: Any) -> None:
+    """Run a lab or a table once for each setting, and draw the costs together.
+
+    With no --alpha, it tries a tiny rate, a small one, a good one and one just too large;
+    with --scaling both, a good rate for each. Each run takes the lab's number of steps, or 1,000.
+    """
+    from gdlab.replay import pictures
+    from gdlab.replay.sweep import run_sweep, table
+
+    if output:
+        pictures.require_suffix(output, pictures.STILLS)
+    rates = rates_in(alphas)
+    settings = {"iterations": DEFAULT_STEPS, "scale": True, **fit_settings(**options)}
+    outcomes = run_sweep(settings, rates, SCALINGS[scaling] if scaling else [settings["scale"]])
+    curves = [(outcome.label, outcome.curve) for outcome in outcomes]
+    figure = pictures.sweep_figure(settings["name"], curves, outcomes[0].best_cost)
+    picture = pictures.still(figure, output.suffix if output else ".png")
+    output = output or claim_path(f"{settings['name']}-sweep", ".png")
+    output.write_bytes(picture)
+    if as_json:
+        say_json({"runs": [outcome.result for outcome in outcomes], "figure": str(output)})
+    else:
+        say("\n".join([*settings.get("notes", []), *table(outcomes), f"Wrote {output}."]))
+
+
+def rates_in(alphas: tuple[str, ...]) -> list[float]:
+    try:
+        return list(dict.fromkeys(float(word) for text in alphas for word in text.replace(",", " ").split()))
+    except ValueError:
+        raise InputError(f"--alpha is {','.join(alphas)!r}.", "Give numbers, such as 0.01,0.1,0.6.") from None
