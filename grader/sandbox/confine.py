@@ -29,22 +29,24 @@ def best_level() -> str:
 class Confinement:
     """Prepared once, in the warm process; entered by each child."""
 
-    def __init__(
-        self, level: str, home: str, readable: list[str], listable: list[str], limits: Limits
-    ) -> None:
+    def __init__(self, level: str, home: str, readable: list[str], listable: list[str], limits: Limits) -> None:
         self._level = level
         self._scratch = scratch.folder(home)
         self._rlimits = _rlimits(limits)
         self._filter = seccomp.Filter() if level in ("landlock", "user") and seccomp.available() else None
         if level == "landlock":
             linux.drop_privileges()
-            self._ruleset = landlock.make_ruleset(readable, listable, home)
+            self._ruleset = landlock.Ruleset(readable, listable, home)
         elif level == "seatbelt":
             self._profile = seatbelt.profile(readable, listable, home)
 
+    def before_fork(self) -> None:
+        if self._level == "landlock":
+            self._ruleset.before_fork()
+
     def close(self) -> None:
         if self._level == "landlock":
-            os.close(self._ruleset)
+            self._ruleset.close()
 
     def enter(self, die_with_parent: bool) -> None:
         os.chdir(self._scratch)
@@ -56,7 +58,7 @@ class Confinement:
         for kind, value in self._rlimits.items():
             resource.setrlimit(kind, (value, value))
         if self._level == "landlock":
-            landlock.restrict(self._ruleset)
+            self._ruleset.restrict()
         elif self._level == "user":
             self._become_another_user()
         elif self._level == "seatbelt":

@@ -24,6 +24,7 @@ INHERITED += ["PATH", "SYSTEMROOT", "WINDIR"] if sys.platform == "win32" else []
 ENVIRONMENT = {
     "HOME": os.devnull,  # libraries read settings there: neither the instructor's nor a learner's may count
     "USERPROFILE": os.devnull,
+    "USER": "student",
     "PATH": os.defpath,
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
@@ -177,9 +178,7 @@ class Pipes:
             self._incoming.get()
 
 
-def _start_worker(
-    role: str, module: str, home: str, stdin: Any, stdout: Any, stderr: Any
-) -> subprocess.Popen:
+def _start_worker(role: str, module: str, home: str, stdin: Any, stdout: Any, stderr: Any) -> subprocess.Popen:
     # The current folder may be a student's, with a random.py of its own.
     path = [os.path.abspath(entry) for entry in sys.path if os.path.abspath(entry) != os.getcwd()]
     inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}

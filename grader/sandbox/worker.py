@@ -73,6 +73,7 @@ def _stay_warm(module: ModuleType, descriptor: int) -> None:
                 confinement = _prepare(messages.receive(control.recv))
             elif order == b"F" and confinement:
                 channel, printed = descriptors
+                confinement.before_fork()
                 pid = os.fork()
                 if pid == 0:
                     _become_child(module, confinement, control.detach(), channel, printed)
@@ -97,9 +98,7 @@ def _kill(pid: int) -> int:
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
-def _become_child(
-    module: ModuleType, confinement: Confinement, control: int, channel: int, printed: int
-) -> NoReturn:
+def _become_child(module: ModuleType, confinement: Confinement, control: int, channel: int, printed: int) -> NoReturn:
     try:
         os.close(control)
         os.setpgid(0, 0)
@@ -115,9 +114,7 @@ def _become_child(
         os._exit(1)  # never return into the warm process's loop
 
 
-def _serve(
-    module: ModuleType, confinement: Confinement, requests: int, replies: int, forked: bool = False
-) -> NoReturn:
+def _serve(module: ModuleType, confinement: Confinement, requests: int, replies: int, forked: bool = False) -> NoReturn:
     """Give up rights, greet the caller, then answer until killed."""
     pid, status = os.getpid(), 1
     try:

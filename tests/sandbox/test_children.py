@@ -197,9 +197,7 @@ def test_files_without_a_name_count_too(sandbox, tmp_path):
     if psutil.Process().io_counters().write_bytes == before:
         pytest.skip("the kernel does not count writes to this temporary folder")
     code = "import tempfile, time; held = [tempfile.TemporaryFile() for _ in range(5)]\n"
-    assert (
-        stop(sandbox, code + "for file in held: file.write(bytes(5 << 20))\ntime.sleep(5)").reason == "output"
-    )
+    assert stop(sandbox, code + "for file in held: file.write(bytes(5 << 20))\ntime.sleep(5)").reason == "output"
 
 
 @posix
@@ -297,9 +295,7 @@ def found_in_memory(pid, text):
 def test_the_warm_process_never_holds_what_a_child_was_given(unconfined):
     secret = os.urandom(16).hex()
     with unconfined.child(files={secret: secret.encode()}) as child:
-        pid, warm = run(
-            child, "import os; print(secret); result = [os.getpid(), os.getppid()]", secret=secret
-        )
+        pid, warm = run(child, "import os; print(secret); result = [os.getpid(), os.getppid()]", secret=secret)
         assert child.ask("echo", {"value": secret}, 1) == secret
         assert found_in_memory(pid, secret.encode())
     assert not found_in_memory(warm, secret.encode())

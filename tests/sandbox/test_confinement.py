@@ -15,7 +15,7 @@ import pytest
 from helpers import ROOT
 
 from gdlab.errors import InputError
-from grader.sandbox import confine, seatbelt
+from grader.sandbox import confine, landlock, seatbelt
 from grader.sandbox.places import Places, find_places
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no confinement")
@@ -156,6 +156,16 @@ def test_ordinary_code_works_confined(open_sandbox, spawn):
     with sandbox.child() as child:
         child.ask("run_bare", {"code": IMPORTS + ORDINARY}, 30)
     assert attempt(sandbox, "open(file)", file=__file__) == "PermissionError"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_each_child_reads_its_own_memory_map_however_many_came_before(sandboxes):
+    code = "open('/proc/self/maps').read(); open(file)"
+    for _ in range(1 if os.environ.get("GDLAB_SPAWN") else landlock.CHILDREN_PER_RULESET + 2):
+        with sandboxes[0].child() as child:
+            assert child.ask("run", {"code": code, "file": os.__file__}, 10) == "done"
+    assert attempt(sandboxes[0], "open(f'/proc/{os.getppid()}/maps')") == "PermissionError"
+    assert attempt(sandboxes[0], "open(file)", file=__file__) == "PermissionError"
 
 
 def test_plots_work_confined(open_sandbox):

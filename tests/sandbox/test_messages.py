@@ -14,9 +14,7 @@ from grader.sandbox.messages import HEADER, MARK, Garbled, TooLarge, decode, enc
 DTYPES = arrays.boolean_dtypes() | arrays.integer_dtypes() | arrays.unsigned_integer_dtypes()
 ARRAYS = arrays.arrays(DTYPES | arrays.floating_dtypes(), arrays.array_shapes(min_dims=0, min_side=0))
 ATOMS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters()) | st.binary()
-PLAIN = st.recursive(
-    ATOMS | ARRAYS, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=8
-)
+PLAIN = st.recursive(ATOMS | ARRAYS, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=8)
 seeded = settings(derandomize=True, deadline=None, max_examples=100, database=None)
 
 
