@@ -132,6 +132,15 @@ def test_a_child_inherits_no_environment_and_no_open_file(open_sandbox, monkeypa
     assert attempt(sandbox, count) == (1 if forked else 2)  # the channel alone
 
 
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root has capabilities to lose")
+def test_root_keeps_no_capability_but_reading(sandboxes):
+    for sandbox, keeps in zip(sandboxes, [False, True]):
+        with sandbox.child() as child:
+            pid = child.ask("run", {"code": "import os; result = os.getpid()"}, 10)
+            permitted = Path(f"/proc/{pid}/status").read_text().split("CapPrm:")[1].split()[0]
+        assert (int(permitted, 16) not in (0, 1 << 2)) == keeps
+
+
 ORDINARY = """
 import asyncio, concurrent.futures, csv, datetime, decimal, hashlib, logging, shutil, sqlite3, tempfile
 import numpy as np
