@@ -14,7 +14,7 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
-from msgspec import Raw, msgpack
+from msgspec import DecodeError, Raw, msgpack
 
 from grader.sandbox.records import MB
 
@@ -104,7 +104,7 @@ def decode(message: bytes | bytearray) -> Any:
     """The value in one whole message. Any other bytes raise Garbled."""
     try:
         return _decode(memoryview(message))
-    except (ValueError, TypeError, OverflowError, RecursionError, struct.error) as error:
+    except (DecodeError, ValueError, TypeError, OverflowError, RecursionError, struct.error) as error:
         raise Garbled(str(error)) from None
 
 
