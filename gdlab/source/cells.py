@@ -25,12 +25,15 @@ def is_notebook(name: str, data: bytes) -> bool:
     return name.lower().endswith(".ipynb") or NOTEBOOK_START.match(data) is not None
 
 
-def script_cell(data: bytes) -> Cell:
+def decode(data: bytes) -> str:
+    """Take the first encoding that fits, however odd the text: to a judge of prose, `θ = −1` is noise."""
     from charset_normalizer import from_bytes
 
-    # Take the first encoding that fits, however odd the text: to a judge of prose, `θ = 1  # 🙂` is noise.
-    text = from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=100).best()
-    return Cell(_lines(str(text)))
+    return str(from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=100).best())
+
+
+def script_cell(data: bytes) -> Cell:
+    return Cell(_lines(decode(data)))
 
 
 def notebook_cells(name: str, data: bytes) -> list[Cell]:

@@ -27,9 +27,7 @@ class Table:
     notes: list[str]  # what was skipped, dropped or encoded, and which column is the target
 
 
-def read_table(
-    path: str | PathLike[str], target: str | None = None, features: Sequence[str] | None = None
-) -> Table:
+def read_table(path: str | PathLike[str], target: str | None = None, features: Sequence[str] | None = None) -> Table:
     """Read a CSV, TSV, blank-separated or Excel table. Columns are given by name or by number, from 1."""
     path = Path(path)
     try:
@@ -52,9 +50,7 @@ def _table(sheet: Sheet, target: Variable, features: list[Variable]) -> Table:
         for level in levels
     ]
     if not names:
-        raise InputError(
-            " ".join(["No column is left to predict from.", *sheet.notes]), "Name some with --features."
-        )
+        raise InputError(" ".join(["No column is left to predict from.", *sheet.notes]), "Name some with --features.")
     if len(y) * len(names) > MAX_CELLS:
         raise InputError(f"X would have more than {MAX_CELLS:,} entries.", "Choose fewer --features.")
     columns = (
@@ -90,9 +86,7 @@ def _levels_to_encode(feature: Variable, rows: Array | slice, notes: list[str]) 
     baseline, *others = np.unique(feature.values[rows]).astype(int).tolist()
     name, first = quoted(feature.name), quoted(feature.levels[baseline])
     if others:
-        notes.append(
-            f"Encoded {name} as {counted(len(others), 'column')} of 0 and 1; the baseline is {first}."
-        )
+        notes.append(f"Encoded {name} as {counted(len(others), 'column')} of 0 and 1; the baseline is {first}.")
     else:
         notes.append(f"Dropped {name}: it is {first} in every row.")
     return others
@@ -102,11 +96,7 @@ def _refuse_unlabelled_total(y: Array, name: str) -> None:
     above, last = y[:-1], y[-1]
     # A value that merely doubles each time is also the sum of those before it, or nearly.
     with np.errstate(all="ignore"):
-        is_total = (
-            len(above) > 2
-            and abs(above.sum() - last) < 1e-4 * abs(last)
-            and abs(last) > 2.01 * abs(above).max()
-        )
+        is_total = len(above) > 2 and abs(above.sum() - last) < 1e-4 * abs(last) and abs(last) > 2.01 * abs(above).max()
     if is_total:
         raise InputError(
             f"The last row has {last:.12g} in the column {quoted(name)}, which is the sum of the rows above.",

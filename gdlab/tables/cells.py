@@ -1,6 +1,7 @@
 """What one cell holds: nothing, a number however it is written, a date or a word."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 # In any column these mean "no value". The second set does so only among numbers: None may be a category.
@@ -14,7 +15,7 @@ NUMBER = re.compile(
     \ ?(?P<after>%|{CURRENCY})? (?P<close>[-)])?""",
     re.VERBOSE,
 )
-TYPOGRAPHY = str.maketrans("−–’\xa0\u202f\u2009", "--'   ")
+TYPOGRAPHY = str.maketrans("−–－’\xa0\u202f\u2009．０１２３４５６７８９", "---'   .0123456789")
 SWAP_MARKS = str.maketrans(".,", ",.")
 # With a decimal point: 1234.5, or 1,234.5 in groups of three, or India's 1,23,456.5.
 WITH_POINT = re.compile(r"(\d*|[1-9]\d{0,2}([,' ])\d{3}(\2\d{3})*|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?")
@@ -35,6 +36,7 @@ class Number(NamedTuple):
     unit: str  # a currency, "%" or ""
 
 
+@lru_cache(maxsize=2**14)  # finding the layout asks about the same cells many times
 def number(cell: str) -> Number | None:
     """
     >>> number("1,234")

@@ -17,10 +17,9 @@ from gdlab.tables.sheet import Sheet
 
 MAX_LEVELS = 60  # more distinct texts than this are free text, unless the column is asked for by name
 
+DATE_NAME = re.compile(r"(?<![a-z])date(?![a-z])|Date|DATE")
 IDENTIFIER = re.compile(r"(.*[ _.-])?(id|Id|ID)|.*[a-z](Id|ID)|[Ii][Dd][ _].*|Unnamed: \d+")
-ROW_NUMBER = re.compile(
-    r"#|index|idx|row( ?(names?|number))?|obs|(s|sl|sr|serial)?\.? ?(no|nr)\.?", re.IGNORECASE
-)
+ROW_NUMBER = re.compile(r"#|index|idx|row( ?(names?|number))?|obs|(s|sl|sr|serial)?\.? ?(no|nr)\.?", re.IGNORECASE)
 
 
 class Variable(NamedTuple):
@@ -29,9 +28,7 @@ class Variable(NamedTuple):
     levels: list[str]  # in alphabetical order; none for numbers
 
 
-def choose(
-    sheet: Sheet, target: str | None, features: Sequence[str] | None
-) -> tuple[Variable, list[Variable]]:
+def choose(sheet: Sheet, target: str | None, features: Sequence[str] | None) -> tuple[Variable, list[Variable]]:
     reader = Reader(sheet)
     present = [j for j, name in enumerate(sheet.names) if name or not reader.is_empty(j)]
     asked = sheet.response if target is None else target
@@ -77,9 +74,7 @@ class Reader:
         asked = str(asked).strip()
         if asked in self.names:
             return self.names.index(asked)
-        matches = [
-            j for j, pair in enumerate(zip(self.sheet.names, self.names)) if _key(asked) in map(_key, pair)
-        ]
+        matches = [j for j, pair in enumerate(zip(self.sheet.names, self.names)) if _key(asked) in map(_key, pair)]
         if len(matches) == 1:
             return matches[0]
         if matches:
@@ -91,9 +86,7 @@ class Reader:
             return int(asked) - 1
         close = get_close_matches(asked, self.names, n=1)
         hint = f"Did you mean {quoted(close[0])}? " if close else ""
-        raise InputError(
-            f"There is no column {quoted(asked)}.", f"{hint}The columns are: {_listed(self.names)}."
-        )
+        raise InputError(f"There is no column {quoted(asked)}.", f"{hint}The columns are: {_listed(self.names)}.")
 
     def target(self, j: int, by_default: bool) -> Variable:
         if self._is_numeric(j) and not (by_default and self._is_label(j)):
@@ -112,10 +105,8 @@ class Reader:
             return Variable(name, column, [])
         if column.is_numeric:
             return Variable(name, column.numbers(self.marks, self.sheet.delimiter, self.sheet.notes), [])
-        if self.is_empty(j) or _holds_dates(column):
-            raise InputError(
-                f"{quoted(name)} cannot be a feature: {self.useless(j)}.", "Turn it into numbers first."
-            )
+        if self.is_empty(j) or _holds_dates(name, column):
+            raise InputError(f"{quoted(name)} cannot be a feature: {self.useless(j)}.", "Turn it into numbers first.")
         return _categories(name, column, self.sheet.notes)
 
     def useless(self, j: int) -> str | None:
@@ -123,7 +114,7 @@ class Reader:
         column = self.text.get(j)
         if self.is_empty(j):
             return "it is empty"
-        if column and _holds_dates(column):
+        if _holds_dates(self.names[j], self.sheet.columns[j]):
             return "it holds dates or times"
         if self._is_label(j):
             return "it numbers or identifies the rows"
@@ -143,9 +134,7 @@ class Reader:
         if not column:
             return False
         gaps = (
-            np.isnan(column.plain[0]).sum()
-            if column.plain
-            else sum(cell.lower() in MISSING for cell in column.cells)
+            np.isnan(column.plain[0]).sum() if column.plain else sum(cell.lower() in MISSING for cell in column.cells)
         )
         return bool(2 * gaps > len(column.cells))
 
@@ -166,11 +155,18 @@ class Reader:
         return whole and (not ROW_NUMBER.fullmatch(name) or bool((np.diff(np.sort(column)) == 1).all()))
 
 
-def _holds_dates(column: Column) -> bool:
+def _holds_dates(name: str, column: Column | Array) -> bool:
+    if not isinstance(column, Column):
+        return _is_numbered_date(name, [f"{value:.12g}" for value in column[:100]])
     cells = list(filter(None, column.cells[:100]))
-    if column.is_numeric:  # 20240131
-        return "date" in column.name.lower() and all(re.fullmatch(r"(19|20)\d{6}", cell) for cell in cells)
+    if column.is_numeric:
+        return _is_numbered_date(column.name, cells)
     return 2 * sum(map(bool, map(DATE.fullmatch, cells))) > len(cells)
+
+
+def _is_numbered_date(name: str, cells: list[str]) -> bool:
+    """20240131, or a spreadsheet's count of days, 45322, in a column that calls itself a date."""
+    return DATE_NAME.search(name) is not None and all(re.fullmatch(r"(19|20)\d{6}|[2-5]\d{4}", cell) for cell in cells)
 
 
 def _categories(name: str, column: Column, notes: list[str]) -> Variable:

@@ -12,14 +12,13 @@ from gdlab.errors import InputError
 from gdlab.model import Array
 from gdlab.tables.cells import NO_NUMBER, Number, number, quoted
 
-MARK_NAMES = {".": "point", ",": "comma"}
-PLAIN = {mark: re.compile(rf"[-+0-9eE{mark}\n]*") for mark in MARK_NAMES}
+MARKS = ".,"
+GAPS = {"NaN", *NO_NUMBER, *map(str.upper, NO_NUMBER)}
+PLAIN = {mark: re.compile(rf"[-+0-9eE{mark}\n]*") for mark in MARKS}
 # A mark that cannot be separating thousands: 0.123, 1234.567, 1.5 or 1.2345.
 DECIMAL = {
-    mark: re.compile(
-        rf"^[-+]?(?:(?:0?|\d{{4,}})[{mark}]\d*|\d+[{mark}](?:\d{{0,2}}|\d{{4,}}))$", re.MULTILINE
-    )
-    for mark in MARK_NAMES
+    mark: re.compile(rf"^[-+]?(?:(?:0?|\d{{4,}})[{mark}]\d*|\d+[{mark}](?:\d{{0,2}}|\d{{4,}}))$", re.MULTILINE)
+    for mark in MARKS
 }
 
 
@@ -34,19 +33,21 @@ class Column:
     @cached_property
     def plain(self) -> tuple[Array, set[str]] | None:
         """The values and decimal mark of a column that needs no closer look. Most are such."""
-        gaps = {cell for cell in set(self.cells) if len(cell) < 8 and cell.lower() in NO_NUMBER}
+        gaps = GAPS.intersection(self.cells)
         filled = [cell for cell in self.cells if cell not in gaps] if gaps else self.cells
         text = "\n".join(filled)
         mark = "," if "," in text else "."
         if not filled or not PLAIN[mark].fullmatch(text):
             return None
-        marks = {mark} if DECIMAL[mark].search(text) else set()
+        marks = {mark} if mark in text and DECIMAL[mark].search(text) else set()
         if not marks and re.search(rf"[{mark}]\d{{3}}$", text, re.MULTILINE):
             return None
         values = np.full(len(self.cells), np.nan)
         try:
             where = [cell not in gaps for cell in self.cells] if gaps else slice(None)
-            values[where] = np.array(text.replace(",", ".").split("\n"), dtype=float)
+            values[where] = np.fromiter(
+                map(float, filled if mark == "." else text.replace(",", ".").split("\n")), float
+            )
         except ValueError:
             return None
         return values, marks
@@ -87,12 +88,8 @@ class Column:
         found = {cell: reading or self._refuse_word(cell) for cell, reading in self.readings.items()}
         self._check_units(found, notes)
         mark = self._decimal_mark(found, others, delimiter)
-        values = {
-            cell: reading.with_point if mark == "." else reading.with_comma for cell, reading in found.items()
-        }
-        if cell := next(
-            (cell for cell in found if _is_ambiguous(found[cell]) and ("," in cell or mark == ",")), None
-        ):
+        values = {cell: reading.with_point if mark == "." else reading.with_comma for cell, reading in found.items()}
+        if cell := next((cell for cell in found if _is_ambiguous(found[cell]) and ("," in cell or mark == ",")), None):
             notes.append(f"In {quoted(self.name)}, {quoted(cell)} is read as {values[cell]:.12g}.")
         return np.array([values.get(cell, np.nan) for cell in self.cells], dtype=float)
 
@@ -124,20 +121,14 @@ class Column:
         proofs = self._proofs()
         if len(proofs) > 1:
             first, second = sorted(proofs.values(), key=self.cells.index)
-            self.refuse(
-                second, f"which also has {quoted(first)}", "Use one decimal mark in the whole column."
-            )
+            self.refuse(second, f"which also has {quoted(first)}", "Use one decimal mark in the whole column.")
         doubtful = [cell for cell in found if _is_ambiguous(found[cell])]
         if proofs or not doubtful:
             return next(iter(proofs), ".")
-        written = {mark for cell in doubtful for mark in MARK_NAMES if mark in cell}
+        written = {mark for cell in doubtful for mark in MARKS if mark in cell}
         # Whoever writes 850 with no decimals would not write one and a half as 1.500.
         grouped = any(cell.isdigit() for cell in found) and any(cell.endswith("0") for cell in doubtful)
-        if (
-            len(written) == 1
-            and len(others) == 1
-            and not (grouped and written == others and delimiter != ",")
-        ):
+        if len(written) == 1 and len(others) == 1:
             return next(iter(others))
         if len(written) == 1 and not others:
             if delimiter == "," or (written == {"."} and delimiter != ";" and not grouped):

@@ -13,7 +13,8 @@ MAX_COLUMNS = 10_000
 YEAR = re.compile(r"(19|20)\d\d")
 UNIT = re.compile(r"|\(.*\)|\[.*\]|[-%$€£°].?|[ckm]?[mg][23²³]?|sq\.? ?ft|ft[2²]?|lbs?|years|USD|EUR")
 TOTAL = re.compile(r"((grand|sub)[- ]?)?totals?|totale|sum|summe|gesamt|.+ total", re.IGNORECASE)
-STATISTIC = re.compile(r"average|avg|mean|median|min(imum)?|max(imum)?|std|stdev|count|all", re.IGNORECASE)
+SUMMARY = re.compile(rf"{TOTAL.pattern}|average|avg|mean|median|minimum|maximum|std|stdev", re.IGNORECASE)
+EXTREME = re.compile(r"min|max|count|all", re.IGNORECASE)
 
 
 class Layout(NamedTuple):
@@ -31,12 +32,10 @@ def find_layout(rows: list[Row], row_names: bool, notes: list[str]) -> Layout:
     if width < 2:
         raise InputError(
             "No table of numbers was found.",
-            "Give at least two columns, separated by commas, semicolons, tabs or blanks.",
+            "Give rows of data in at least two columns, separated by commas, semicolons, tabs or blanks.",
         )
     if width > MAX_COLUMNS:
-        raise InputError(
-            f"The table has more than {MAX_COLUMNS:,} columns.", "Is each example on its own line?"
-        )
+        raise InputError(f"The table has more than {MAX_COLUMNS:,} columns.", "Is each example on its own line?")
     full = [row.cells for row in rows if len(row.cells) == width and any(map(number, row.cells))]
     numeric = [j for j, cells in enumerate(zip(*full)) if _mostly_numbers(cells)]
     data = [i for i, row in enumerate(rows) if _is_data(row.cells, width, numeric)]
@@ -45,7 +44,10 @@ def find_layout(rows: list[Row], row_names: bool, notes: list[str]) -> Layout:
         first += 1
         top: int | None = first - 1
     else:
-        top = next((i for i in reversed(range(first)) if _is_header(rows[i].cells, width, numeric)), None)
+        texts = {pair for i in data for pair in enumerate(rows[i].cells) if is_word(pair[1])}
+        headers = [i for i in range(first) if _is_header(rows[i].cells, width, numeric)]
+        # A row that shares a category with the data is data with a stray word, if there is a header above it.
+        top = max(headers, key=lambda i: (texts.isdisjoint(enumerate(rows[i].cells)), i), default=None)
 
     if top is None:
         start = next((i for i in range(first) if _holds_numbers(rows[i].cells, numeric)), first)
@@ -114,9 +116,7 @@ def _uncommented(cells: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _names(header: Row, below: list[Row], width: int, row_names: bool) -> list[str]:
-    cells = (
-        header.cells if len(header.cells) == width and header.cells[0] == "#" else _uncommented(header.cells)
-    )
+    cells = header.cells if len(header.cells) == width and header.cells[0] == "#" else _uncommented(header.cells)
     names = [" ".join(cell.split()) for cell in cells]
     labels = [row.cells[0] for row in below if len(row.cells) == width]
     if row_names and len(names) == width - 1 and _are_row_names(labels):
@@ -132,9 +132,7 @@ def _names(header: Row, below: list[Row], width: int, row_names: bool) -> list[s
 
 def _are_row_names(labels: list[str]) -> bool:
     counting = [str(i) for i in range(len(labels) + 1)]
-    return labels in (counting[:-1], counting[1:]) or (
-        all(map(is_word, labels)) and len(set(labels)) == len(labels)
-    )
+    return labels in (counting[:-1], counting[1:]) or (all(map(is_word, labels)) and len(set(labels)) == len(labels))
 
 
 def data_rows(rows: list[Row], layout: Layout, notes: list[str]) -> list[Row]:
@@ -156,16 +154,23 @@ def _is_remark(cells: tuple[str, ...], width: int) -> bool:
 
 def _is_footer(rows: list[Row], index: int, layout: Layout) -> bool:
     line, cells = rows[index]
-    j, label = next((j, cell.rstrip(":.")) for j, cell in enumerate(cells) if cell)
-    if TOTAL.fullmatch(label) or STATISTIC.fullmatch(label):
+    j = next(j for j, cell in enumerate(cells) if cell)
+    neighbours = [*rows[index - 1 : index], *rows[index + 1 : index + 2]]
+    # Max may be a person, unless he stands next to Mean.
+    if _is_labelled(cells, SUMMARY) or (
+        _is_labelled(cells, EXTREME)
+        and (j in layout.numeric or any(_is_labelled(row.cells, SUMMARY, EXTREME) for row in neighbours))
+    ):
         # "Average" may also be a category, but then other rows would have it.
-        return j in layout.numeric or not any(
-            row.cells[j : j + 1] == cells[j : j + 1] for row in rows[:index]
-        )
+        return j in layout.numeric or all(row.cells[j : j + 1] != cells[j : j + 1] for row in rows[:index])
     if len(cells) != layout.width:
         return is_word(cells[j]) and sum(map(bool, map(number, cells))) <= _years(cells)
     set_apart = sum(map(bool, cells)) == 1 or line > rows[index - 1].line + 1
     return set_apart and is_word(cells[j]) and not _holds_numbers(cells, layout.numeric)
+
+
+def _is_labelled(cells: tuple[str, ...], *labels: re.Pattern[str]) -> bool:
+    return any(label.fullmatch(next(filter(None, cells)).rstrip(":.")) for label in labels)
 
 
 def _years(cells: tuple[str, ...]) -> int:

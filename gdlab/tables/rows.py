@@ -8,8 +8,8 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import reduce
-from itertools import islice
+from functools import partial, reduce
+from itertools import islice, tee
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,7 +28,7 @@ BETWEEN_BLANKS = {
     BLANKS: re.compile(r'"([^"]*)"|([^ \t]+)'),
     WIDE_BLANKS: re.compile(r'"([^"]*)"|([^ \t]+(?: [^ \t]+)*)'),
 }
-RULE = re.compile(r":?[-=]{3,}[-=+: ]*")  # the line under a header drawn in text
+RULE = re.compile(r":?[-=]{3}[-=+: ]*")  # the line under a header drawn in text
 RUN_TOGETHER = re.compile(r"(?=.*\d)(?=.*[,;|\s])[-+\d.,;|\s]+")
 
 
@@ -38,34 +38,31 @@ class Row(NamedTuple):
 
 
 def text_rows(text: str, delimiter: str) -> Iterator[Row]:
-    lines = io.StringIO(text, newline=None)
-    for line, cells in (
-        _split_on_blanks(lines, delimiter) if " " in delimiter else _split_csv(lines, delimiter)
-    ):
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # a quarter the size of a StringIO
+    for line, cells in _split_on_blanks(lines, delimiter) if " " in delimiter else _split_csv(lines, delimiter):
         stripped = tuple(map(str.strip, cells))
         first = next(filter(None, stripped), "")
         if first and not (RULE.fullmatch(first) and all(map(RULE.fullmatch, filter(None, stripped)))):
             yield Row(line, stripped)
 
 
-def _split_on_blanks(lines: io.StringIO, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _split_on_blanks(lines: Iterator[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     for line, text in enumerate(lines, 1):
         yield line, [inside or bare for inside, bare in BETWEEN_BLANKS[delimiter].findall(text.rstrip())]
 
 
-def _split_csv(lines: io.StringIO, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line, position = 1, 0
+def _split_csv(lines: Iterator[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    split = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
+    lines, again = tee(lines)
+    reader, line = split(lines), 1
     try:
         for cells in reader:
-            if reader.line_num > line:  # a cell with line breaks, or an open quote that swallows rows?
-                length = lines.tell() - position
-                lines.seek(position)
-                list(
-                    csv.reader([lines.read(length)], delimiter=delimiter, skipinitialspace=True, strict=True)
-                )
+            if reader.line_num == line:
+                next(again)
+            else:  # a cell with line breaks, or an open quotation that swallows rows?
+                list(split(islice(again, reader.line_num - line + 1), strict=True))
             yield line, cells
-            line, position = reader.line_num + 1, lines.tell()
+            line = reader.line_num + 1
     except csv.Error:
         raise InputError(
             f"Line {line} has a quotation mark that is never closed, or a cell of over 128 kB.",
@@ -98,18 +95,14 @@ def find_delimiter(head: str) -> str:
 def _merit(head: str, delimiter: str) -> tuple[bool, bool, bool]:
     rows: list[Row] = []
     with suppress(InputError):  # the head may end inside a quotation
-        for row in islice(
-            text_rows(head, delimiter) if delimiter in head or " " in delimiter else (), SAMPLE
-        ):
+        for row in islice(text_rows(head, delimiter) if delimiter in head or " " in delimiter else (), SAMPLE):
             rows.append(row)
     rows = sample(iter(rows))
     width = usual_width(rows)
     table = [row.cells for row in rows if len(row.cells) == width]
     data = [cells for cells in table if any(map(number, cells))]
     # A wrong delimiter leaves numbers run together: 1,5;2,5 split at commas has the cell 5;2.
-    clean = [
-        cells for cells in data if not any(RUN_TOGETHER.fullmatch(cell) and is_word(cell) for cell in cells)
-    ]
+    clean = [cells for cells in data if not any(RUN_TOGETHER.fullmatch(cell) and is_word(cell) for cell in cells)]
     with_digits = sum(any(map(str.isdigit, "".join(row.cells))) for row in rows[-20:])
     covers = width > 1 and 2 * len(data) >= with_digits
     return covers, covers and 2 * len(clean) > len(data), covers and len(table) > len(data)
@@ -128,16 +121,11 @@ def workbook_rows(path: Path, notes: list[str]) -> list[Row]:
             values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
             rows = [Row(line, tuple(map(_as_text, row))) for line, row in enumerate(values, 1)]
             rows = [row for row in rows if any(row.cells)]
-            if (
-                sum(sum(map(bool, map(number, row.cells))) > 0 for row in sample(iter(rows))) > 2
-                or name == names[-1]
-            ):
+            if sum(sum(map(bool, map(number, row.cells))) > 0 for row in sample(iter(rows))) > 2 or name == names[-1]:
                 notes += [f"Read the sheet {name!r}, one of {len(names)}."] * (len(names) > 1)
                 return rows
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise InputError(
-            f"This is not a workbook that can be opened ({error}).", "Save it as .xlsx or CSV."
-        ) from None
+        raise InputError(f"This is not a workbook that can be opened ({error}).", "Save it as .xlsx or CSV.") from None
     return []
 
 
@@ -151,10 +139,7 @@ def _check_unpacked_size(path: Path) -> None:
         for name in archive.namelist():
             with archive.open(name) as member:
                 corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', member.read(4096))
-            if (
-                corner
-                and reduce(lambda n, letter: 26 * n + letter - 64, corner[1], 0) * int(corner[2]) > MAX_SHEET
-            ):
+            if corner and reduce(lambda n, letter: 26 * n + letter - 64, corner[1], 0) * int(corner[2]) > MAX_SHEET:
                 raise InputError(
                     f"A sheet reaches to {(corner[1] + corner[2]).decode()}: more than {MAX_SHEET:,} cells.",
                     "Delete the stray rows and columns, or save the table as CSV.",

@@ -10,8 +10,9 @@ import numpy as np
 
 from gdlab.errors import InputError
 from gdlab.model import Array
+from gdlab.source.cells import decode
 from gdlab.tables.columns import DECIMAL, Column
-from gdlab.tables.layout import TOTAL, Layout, data_rows, find_layout
+from gdlab.tables.layout import TOTAL, data_rows, find_layout
 from gdlab.tables.rows import (
     BLANKS,
     MAX_BYTES,
@@ -22,7 +23,6 @@ from gdlab.tables.rows import (
     text_rows,
     workbook_rows,
 )
-from gdlab.text import decode
 
 HEAD = 256_000  # bytes that decide the delimiter
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -72,26 +72,18 @@ def _from_rows(rows: list[Row], delimiter: str, notes: list[str]) -> Sheet:
     if not rows:
         raise InputError("The table has a header but no rows.", "Is it the right file?")
     lines = [row.line for row in rows]
-    names = _names(layout)
-    columns = [
-        Column(name or f"column{j + 1}", [row.cells[j] for row in rows], lines)
-        for j, name in enumerate(names)
-    ]
+    # Without a header, only a column that holds something gets a name.
+    names = layout.names or [f"column{j + 1}" * any(row.cells[j] for row in rows) for j in range(layout.width)]
+    columns = [Column(name or f"column{j + 1}", [row.cells[j] for row in rows], lines) for j, name in enumerate(names)]
     for column in columns:
         _refuse_subtotals(column)
     return Sheet(names, columns, lines, delimiter, notes)
 
 
-def _names(layout: Layout) -> list[str]:
-    return layout.names or [f"column{j + 1}" for j in range(layout.width)]
-
-
 def _refuse_subtotals(column: Column) -> None:
     for cell in [] if column.plain else column.readings:
         if TOTAL.fullmatch(cell.rstrip(":.")):
-            column.refuse(
-                cell, "so that row seems to add up others", "Delete it, or reword it if it is data."
-            )
+            column.refuse(cell, "so that row seems to add up others", "Delete it, or reword it if it is data.")
 
 
 def _only_numbers(path: Path, head: bytes) -> Sheet | None:
@@ -121,7 +113,8 @@ def _only_numbers(path: Path, head: bytes) -> Sheet | None:
         return None
     if values.shape[1] != layout.width or not np.isfinite(values).all():
         return None
-    return Sheet(_names(layout), list(values.T), [], delimiter, notes)
+    names = layout.names or [f"column{j + 1}" for j in range(layout.width)]
+    return Sheet(names, list(values.T), [], delimiter, notes)
 
 
 def _may_group_thousands(path: Path) -> bool:
