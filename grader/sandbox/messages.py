@@ -14,7 +14,7 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
-from msgspec import DecodeError, Raw, msgpack
+from msgspec import DecodeError, msgpack
 
 from grader.sandbox.records import MB
 
@@ -122,10 +122,7 @@ def _decode(message: memoryview) -> Any:
         position += size
         return _from_tail(code, message[position - size : position], dtype, shape)
 
-    outline = message[HEADER.size : position]
-    # Skimming builds nothing, so a list that claims more items than it has is refused before room is made.
-    msgpack.decode(outline, type=Raw)
-    value = msgpack.decode(outline, ext_hook=follow_note)
+    value = msgpack.decode(message[HEADER.size : position], ext_hook=follow_note)
     if position != len(message):
         raise Garbled("bytes left over")
     _require_plain(value, MAX_DEPTH)
