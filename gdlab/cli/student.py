@@ -1,10 +1,18 @@
-"""`gdlab start`, `gdlab check` and `gdlab hint`."""
+"""The ways into the student's loop: `gdlab start`, `gdlab check`, `gdlab hint` and plain `pytest`."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from gdlab.cli.output import say_json
+from gdlab.cli.output import say, say_json
+from gdlab.errors import InputError
+
+if TYPE_CHECKING:
+    import pytest
 
 FILE = click.argument("file", required=False, type=click.Path(path_type=Path))
 EXERCISE = click.option(
@@ -12,30 +20,105 @@ EXERCISE = click.option(
 )
 
 
+@contextmanager
+def owning_up() -> Iterator[None]:
+    """A failure of the sandbox says nothing about the learner's code, so it gets no score."""
+    from grader.sandbox import SandboxFault
+    from grader.student.report import fault_text
+
+    try:
+        yield
+    except SandboxFault as fault:
+        raise InputError(fault_text(fault), "Try again. If it happens again, show this to your instructor.") from None
+
+
 @click.command(short_help="Copy the course into a folder.")
-def start() -> None:
-    """Copy the course into a folder."""
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--colab", is_flag=True, help="Add a wheel of gdlab to upload to Colab. Like gdlab, it holds the solutions."
+)
+def start(folder: Path, colab: bool) -> None:
+    """Lay out the course in DIR: a lesson, a script and a notebook for each exercise.
+
+    Nothing is ever overwritten. Run it again to put back what is missing.
+    """
+    from grader.student.start import start_course
+
+    say(start_course(folder, colab))
 
 
 @click.command(short_help="Check your work, and show what to fix next.")
 @FILE
 @EXERCISE
-@click.option("--prove", is_flag=True, help="Have SymPy prove a passing cost or gradient right.")
+@click.option("--watch", is_flag=True, help="Check again whenever you save.")
+@click.option("--prove", is_flag=True, help="Have SymPy prove that a passing cost or gradient is right.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def check(file: Path | None, exercise: str | None, prove: bool, as_json: bool) -> None:
-    """Check a script or notebook."""
-    from grader.student.checker import Check, Checker
-    from grader.student.report import check_text, coloured, public_record
+def check(file: Path | None, exercise: str | None, watch: bool, prove: bool, as_json: bool) -> None:
+    """Check a script or notebook. With no FILE: the exercise whose folder you are in, or else the first unfinished one.
 
-    with Checker(file, exercise, prove) as checker:
+    Exits with 1 unless every required task passes.
+    """
+    from grader.student import report
+    from grader.student.checker import Checker
+
+    if watch and as_json:
+        raise InputError("--json prints one result, and --watch never ends.", "Give one of them.")
+    with owning_up(), Checker(file, exercise, prove) as checker:
+        if watch:
+            from grader.student.watch import watch as keep_checking
+
+            raise SystemExit(int(not keep_checking(checker)))
         found = checker.check()
-    if as_json and isinstance(found, Check):
-        say_json(public_record(found.result))
-    else:
-        click.echo(coloured(check_text(found)))
-    raise SystemExit(int(isinstance(found, Check) and not found.result.passed))
+        if as_json:
+            found = checker.check_lesson(found[-1], found) if isinstance(found, list) else found
+            say_json(report.public_record(found.result))
+        else:
+            click.echo(report.coloured(report.check_text(found)))
+    raise SystemExit(int(not report.passed(found)))
 
 
 @click.command(short_help="Get a hint for the next thing to fix.")
-def hint() -> None:
-    """Get a hint."""
+@FILE
+@EXERCISE
+def hint(file: Path | None, exercise: str | None) -> None:
+    """Get a hint for the one thing to fix next. Each call gives away a little more."""
+    from grader.student.checker import Checker
+    from grader.student.hints import hint_for
+    from grader.student.report import coloured, hint_command
+
+    with owning_up(), Checker(file, exercise) as checker:
+        found = checker.check()
+    click.echo(coloured(hint_for(found, "" if isinstance(found, list) else hint_command(found))))
+
+
+# pytest loads this module in every project, and some have a `grader` of their own.
+# So ours is imported only for a file that looks like an exercise.
+
+
+def looks_like_an_exercise(folder: Path) -> bool:
+    spec = folder / "exercise.yaml"
+    name = spec.is_file() and re.search(rb"""(?m)^\W*name["']? *: *["']?(\w+)""", text := spec.read_bytes())
+    return bool(name and b"tasks" in text and any(folder.glob(f"{name[1].decode()}.*")))
+
+
+def pytest_collect_file(file_path: Path, parent: "pytest.Collector") -> "pytest.Collector | None":
+    # A script or notebook is for us only when the command line names it.
+    named = file_path.suffix == ".ipynb" and parent.session.isinitpath(file_path)
+    return collector_for(file_path, parent) if named or file_path.name == "exercise.yaml" else None
+
+
+def pytest_pycollect_makemodule(module_path: Path, parent: "pytest.Collector") -> "pytest.Collector | None":
+    return collector_for(module_path, parent) if parent.session.isinitpath(module_path) else None
+
+
+def collector_for(path: Path, parent: "pytest.Collector") -> "pytest.Collector | None":
+    if not looks_like_an_exercise(path.parent):
+        return None
+    from grader.student.collector import collect
+
+    return collect(path, parent)
+
+
+def pytest_collection_modifyitems(items: "list[pytest.Item]") -> None:
+    """Teaching order. The sort is stable, so other tests keep theirs."""
+    items.sort(key=lambda item: getattr(item, "gdlab_order", 0))

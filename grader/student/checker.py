@@ -1,7 +1,7 @@
 """Grade the file that a learner means, with one warm Grader for as long as the exercise stays the same."""
 
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from gdlab.errors import InputError
@@ -20,7 +20,8 @@ class Check:
     exercise: Exercise
     path: Path
     result: Result
-    course: list[Lesson] = field(default_factory=list)  # empty when a file was asked for by name
+    course: list[Lesson]  # empty when a file was asked for by name
+    named: str | None  # the exercise, if it was asked for by name
 
 
 def to_fix_next(result: Result) -> TaskResult | None:
@@ -94,7 +95,7 @@ class Checker:
             # Stop at a success, so that it is seen, unless the learner has already moved on.
             if check and not (check.result.passed and course.is_started(lesson)):
                 break
-            check = self._check_lesson(lesson, lessons)
+            check = self.check_lesson(lesson, lessons)
         self._lessons = lessons
         return check or lessons
 
@@ -102,12 +103,12 @@ class Checker:
         lessons = course.lessons_near(here)
         for lesson in lessons:
             if lesson.folder == exercise.folder or (exercise.built_in and lesson.name == exercise.name):
-                return self._check_lesson(lesson, lessons)
+                return self.check_lesson(lesson, lessons)
         lesson = Lesson(exercise.folder, exercise.spec)
         is_here = exercise.built_in or any((here / path.name).is_file() for path in (lesson.script, lesson.notebook))
         return self._check_file(course.work_file(lesson, here if is_here else None))
 
-    def _check_lesson(self, lesson: Lesson, lessons: list[Lesson]) -> Check:
+    def check_lesson(self, lesson: Lesson, lessons: list[Lesson]) -> Check:
         self._watch([lesson.script, lesson.notebook, lesson.folder / SPEC_FILE])
         if not self._grader or self._grader.exercise.folder != lesson.folder:
             self._start(lesson.load())
@@ -130,7 +131,7 @@ class Checker:
         result = self._grader.grade(submission, algebra=self.algebra)
         if self.remember and path.parent.resolve() == exercise.folder:
             memory.note_outcome(exercise.folder, submission, result.passed)
-        return Check(exercise, path, result, lessons)
+        return Check(exercise, path, result, lessons, self.named)
 
     def _watch(self, paths: list[Path]) -> None:
         self.seen = stamps(paths) | self.seen

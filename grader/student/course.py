@@ -13,7 +13,7 @@ from grader.outline import bound_names
 from grader.spec import Spec
 
 MARKER = ".gdlab-course"  # at the top of a folder that `gdlab start` made
-UNWRITTEN = re.compile(r"TODO|NotImplementedError")
+UNWRITTEN = re.compile(r"^\s*raise NotImplementedError|= \.\.\.$")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def course_around(folder: Path) -> list[Lesson]:
 
 
 def work_file(lesson: Lesson, folder: Path | None = None) -> Path:
-    """The script or the notebook: whichever has less left to write, or else was saved last."""
+    """The script or the notebook: the one that has been worked on, or else the one saved last."""
     script, notebook = ((folder or lesson.folder) / path.name for path in (lesson.script, lesson.notebook))
     present = [path for path in (script, notebook) if path.is_file()]
     if not present:
@@ -79,22 +79,30 @@ def work_file(lesson: Lesson, folder: Path | None = None) -> Path:
             f"There is no {script.name} or {notebook.name} in {script.parent}.",
             "Name your file, as in `gdlab check FILE`. In a course, `gdlab start` puts back what is missing.",
         )
-    return min(present, key=lambda path: (left_to_write(path), -path.stat().st_mtime)) if present[1:] else present[0]
+    if len(present) == 1:
+        return present[0]
+    gaps = {path: left_to_write(path) for path in present}
+    untouched = max(*gaps.values(), starter_gaps(lesson))
+    worked_on = [path for path in present if gaps[path] < untouched]
+    return max(worked_on or present, key=lambda path: path.stat().st_mtime)
 
 
-def left_to_write(path: Path) -> float:
-    try:
+def left_to_write(path: Path) -> int:
+    """How many of a starter's placeholders are still there. If the file is damaged, checking it will say so."""
+    with suppress(InputError):
         return sum(1 for line in read_source(path).lines if UNWRITTEN.search(line))
-    except InputError:
-        return float("inf")
+    return 0
+
+
+def starter_gaps(lesson: Lesson) -> int:
+    """Only a built-in exercise has its starter to compare with."""
+    starter = COURSE / "exercises" / lesson.name / lesson.script.name
+    return left_to_write(starter) if starter.is_file() else 0
 
 
 def is_started(lesson: Lesson) -> bool:
-    """Whether the work differs from a built-in starter. Of other exercises we cannot tell."""
-    starter = COURSE / "exercises" / lesson.name / lesson.script.name
-    with suppress(InputError, OSError):
-        return left_to_write(work_file(lesson)) < left_to_write(starter)
-    return False
+    files = [path for path in (lesson.script, lesson.notebook) if path.is_file()]
+    return any(left_to_write(path) < starter_gaps(lesson) for path in files)
 
 
 def exercise_for(path: Path) -> Exercise:

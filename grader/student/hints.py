@@ -3,8 +3,18 @@
 from grader.reports.terminal import wrapped
 from grader.result import Result
 from grader.spec import Spec
-from grader.student.checker import to_fix_next
-from grader.student.memory import Memory
+from grader.student.checker import Check, to_fix_next
+from grader.student.course import Lesson
+from grader.student.memory import Memory, keep, recall
+
+
+def hint_for(check: Check | list[Lesson], again: str) -> str:
+    if isinstance(check, list):
+        return "You have finished every exercise."
+    memory = recall(check.path.parent)
+    text = next_hint(check.exercise.spec, check.result, memory, again)
+    keep(check.path.parent, memory)
+    return text
 
 
 def next_hint(spec: Spec, result: Result, memory: Memory, again: str) -> str:
@@ -26,7 +36,7 @@ def next_hint(spec: Spec, result: Result, memory: Memory, again: str) -> str:
     lines += [wrapped(f"Ask yourself: {question}", "", 2)] if question else []
     lines += [wrapped(f"Hint {number} of {len(hints)}: {hint}", "", 2) for number, hint in enumerate(shown, 1)]
     if len(shown) < len(hints):
-        ending = f"Still stuck? Run {again} again."
+        ending = f"For another hint: {again}"
     else:
         ending = f"{'That was the last hint' if hints else 'This task has no hints'}. The lesson has the theory."
     return "\n".join([*lines, "", ending]).replace("\n\n\n", "\n\n")

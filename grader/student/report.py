@@ -26,7 +26,8 @@ STYLES: dict[str, dict[str, Any]] = {
 }
 
 
-def check_text(check: Check | list[Lesson], hint: str = "gdlab hint") -> str:
+def check_text(check: Check | list[Lesson], hint: str | None = None) -> str:
+    """`hint` is how to ask for one, where that is not `gdlab hint`."""
     if isinstance(check, list):
         files = [f"✓ {shown(path)}" for lesson in check if (path := finished_file(lesson.folder))]
         return "\n".join(["You have finished every exercise. These are the files to hand in:", "", *files])
@@ -38,7 +39,7 @@ def check_text(check: Check | list[Lesson], hint: str = "gdlab hint") -> str:
         result_text(result, [each.name for each in explained]),
         printed_text(result),
         *(replay_command(each, check.path.parent) for each in explained),
-        what_next(check, hint),
+        what_next(check, hint or hint_command(check)),
     ]
     return "\n\n".join(filter(None, parts))
 
@@ -86,8 +87,6 @@ def what_next(check: Check, hint: str) -> str:
         task = to_fix_next(check.result)
         if not task:
             return ""
-        if not check.course and hint == "gdlab hint":
-            hint = command_line("gdlab", "hint", shown(check.path))
         lesson = check.exercise.folder / "README.md"
         unread = check.course and check.result.score == 0 and task.status == "todo" and lesson.is_file()
         reading = f"read {shown(lesson)}, then " if unread else ""
@@ -102,6 +101,19 @@ def what_next(check: Check, hint: str) -> str:
     elif len(check.course) > 1:
         lines.append("You have finished every exercise.")
     return "\n".join(lines)
+
+
+def hint_command(check: Check) -> str:
+    file = [] if check.course else [shown(check.path)]
+    return command_line("gdlab", "hint", *file, *(["--exercise", check.named] if check.named else []))
+
+
+def passed(check: Check | list[Lesson]) -> bool:
+    return isinstance(check, list) or check.result.passed
+
+
+def fault_text(fault: Exception) -> str:
+    return f"gdlab could not run the check. The fault is in gdlab or this machine, not in your code.\n{fault}"
 
 
 def shown(path: Path) -> str:

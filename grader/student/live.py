@@ -1,0 +1,204 @@
+"""What is live in a kernel, as a small program that a Grader can run elsewhere.
+
+Functions come as their source, so that a diagnosis can point at a line. The data that they use comes as it
+stands. Only the statements that lead to a script task's variables are run again.
+"""
+
+import ast
+import json
+import marshal
+import pickle
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from types import CodeType, ModuleType
+from typing import Any
+
+from gdlab.errors import InputError
+from gdlab.source import parse_source
+from grader.outline import DEFINITIONS, bound_names, nested_statements, used_names
+from grader.runner.program import compiled
+from grader.spec import Spec
+
+VALUES_FILE = "kernel.pickle"  # it goes only into the learner's own process, and nothing comes back as a pickle
+MAX_VALUE_BYTES = 20 * 2**20  # a larger value is made again instead
+LOAD_VALUES = f"globals().update(__import__('pickle').loads(__import__('pathlib').Path({VALUES_FILE!r}).read_bytes()))"
+
+
+@dataclass(frozen=True)
+class Statement:
+    count: int  # its cell is In [count]
+    node: ast.stmt
+    text: str  # with blank lines above it, so that it keeps its line number
+
+    @cached_property
+    def binds(self) -> set[str]:
+        return bound_names(self.node)
+
+    @property
+    def imports_all(self) -> bool:
+        return "*" in self.binds
+
+
+@dataclass(frozen=True)
+class Program:
+    statements: list[Statement]
+    values: dict[str, Any]
+
+    def as_notebook(self) -> bytes:
+        """Statement k is cell k + 2."""
+        return notebook_of([LOAD_VALUES if self.values else "", *(each.text for each in self.statements)])
+
+
+def notebook_of(texts: list[str]) -> bytes:
+    return json.dumps({"cells": [{"cell_type": "code", "source": text} for text in texts]}).encode()
+
+
+@lru_cache(maxsize=10_000)
+def statements_in(count: int, cell: str) -> list[Statement]:
+    try:
+        source = parse_source("cell.ipynb", notebook_of([cell]))
+    except InputError:
+        return []
+    found = []
+    for node in [] if source.problems else source.tree.body:  # a cell with a syntax error never ran
+        first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+        lines = source.lines[first - 1 : node.end_lineno]
+        shares_a_line = sum(other.lineno <= first <= (other.end_lineno or 0) for other in source.tree.body) > 1
+        text = ast.unparse(node) if shares_a_line or lines[0].startswith((">>>", "In [")) else "\n".join(lines)
+        found.append(Statement(count, node, "\n" * (first - 1) + text))
+    return found
+
+
+def live_program(spec: Spec, cells: list[str], namespace: dict[str, Any]) -> Program:
+    """`cells[k]` is the text of In [k]."""
+    history = [statement for count, cell in enumerate(cells) for statement in statements_in(count, cell)]
+    functions = {name for name, task in spec.tasks.items() if not task.variables}
+    remake = {name for task in spec.tasks.values() for name in task.variables} & namespace.keys()
+    definitions: set[Statement] = {statement for statement in history if statement.imports_all}
+    values: dict[str, Any] = {}
+    settled: set[str] = set()
+    while True:
+        script, outside = leading_to(remake, history, namespace)
+        used = functions.union(outside, *(used_names(each.node) for each in definitions))
+        if not (new := (used & namespace.keys()) - settled):
+            break
+        settled |= new
+        for name in new:
+            if is_code(namespace[name]) or name in functions:
+                definitions.update(definition_of(name, namespace[name], history))
+            elif can_carry(namespace[name]):
+                values[name] = namespace[name]
+            else:
+                remake.add(name)
+    # Every definition comes before the script, as it would after "Run all", whenever it was last changed.
+    return Program([*(each for each in history if each in definitions and each not in script), *script], values)
+
+
+def is_code(value: Any) -> bool:
+    return callable(value) or isinstance(value, ModuleType)
+
+
+def can_carry(value: Any) -> bool:
+    with suppress(Exception):  # pickling runs the value's own code, which may raise anything
+        data = pickle.dumps(value)
+        return len(data) <= MAX_VALUE_BYTES and b"__main__" not in data
+    return False
+
+
+def definition_of(name: str, value: Any, history: list[Statement]) -> list[Statement]:
+    """The statement that made a live function, class or module."""
+    binders = [each for each in reversed(history) if name in each.binds]
+    if isinstance(value, ModuleType):  # `import a.b` and `import a.c` both count
+        return list({each.text.strip(): each for each in binders if has_import(each.node)}.values())
+    if not callable(value):  # as after `cost = cost(X, y, theta)`
+        return [each for each in binders if isinstance(each.node, ast.FunctionDef)][:1]
+    # The newest `def` is not the live one if its cell failed before reaching it.
+    return [next((each for each in binders if compiles_to(each.node, value)), binders[0])] if binders else []
+
+
+def has_import(node: ast.stmt) -> bool:
+    return any(isinstance(each, ast.Import | ast.ImportFrom) for each in [node, *nested_statements(node)])
+
+
+def compiles_to(node: ast.stmt, function: Any) -> bool:
+    if not isinstance(node, ast.FunctionDef) or not hasattr(function, "__code__"):
+        return False
+    module = marshal.loads(compiled([node], ""))
+    return any(essence(each) == essence(function.__code__) for each in module.co_consts)
+
+
+def essence(code: Any) -> Any:
+    """What a function does, apart from where it stands."""
+    return (code.co_code, code.co_names, [*map(essence, code.co_consts)]) if isinstance(code, CodeType) else code
+
+
+def leading_to(
+    names: set[str], history: list[Statement], namespace: dict[str, Any]
+) -> tuple[list[Statement], set[str]]:
+    """The statements that gave these variables their values, and every name that those statements use."""
+    needed, used = set(names), set()
+    script: list[Statement] = []
+    for statement in reversed(history if names else []):
+        node = statement.node
+        if isinstance(node, DEFINITIONS):
+            continue
+        if not (statement.binds | may_change(node, namespace)) & needed and not (script and sets_seed(node)):
+            continue
+        script.append(statement)
+        used |= used_names(node)
+        needed -= surely_assigned(node)
+        needed |= {name for name in read_first(node) if not is_code(namespace.get(name))}
+    # Data is remade by the script itself. Only a function's view of it is carried over.
+    return script[::-1], {name for name in used if is_code(namespace.get(name))}
+
+
+def may_change(node: ast.stmt, namespace: dict[str, Any]) -> set[str]:
+    """What a call that is there only for its effect may change, such as `history.append(cost)`."""
+    changed: set[str] = set()
+    for inner in [node, *nested_statements(node)]:
+        match inner:
+            case ast.Expr(ast.Call(ast.Attribute(attr="shuffle"), arguments)):
+                changed.update(*map(used_names, arguments))
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner)))):
+                changed.add(owner)
+            case ast.Expr(ast.Call(ast.Name(name))) if getattr(namespace.get(name), "__module__", "") == "__main__":
+                code = getattr(namespace[name], "__code__", None)
+                changed |= used_names(inner).union(code.co_names if code else [])
+    return changed
+
+
+def sets_seed(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and ".seed" in used_names(node)
+
+
+def surely_assigned(node: ast.stmt) -> set[str]:
+    if isinstance(node, ast.For | ast.While | ast.With):
+        return set().union(*map(surely_assigned, node.body))
+    if isinstance(node, ast.If) and "__name__" in used_names(node.test):
+        return set().union(*map(surely_assigned, node.body))
+    return bound_names(node) if isinstance(node, ast.Assign) else set()
+
+
+def read_first(node: ast.stmt) -> set[str]:
+    """The names that a statement reads before it assigns them.
+
+    >>> sorted(read_first(ast.parse("for k in steps:\\n  error = X @ theta - y\\n  theta -= error").body[0]))
+    ['X', 'steps', 'theta', 'y']
+    """
+    first: dict[str, bool] = {}
+    for name, is_read in names_in_order(node):
+        first.setdefault(name, is_read)
+    return {name for name, is_read in first.items() if is_read}
+
+
+def names_in_order(node: ast.AST) -> Iterator[tuple[str, bool]]:
+    if isinstance(node, ast.Name):
+        yield node.id, isinstance(node.ctx, ast.Load)
+    elif isinstance(node, ast.AugAssign):
+        yield from ((name, True) for name in used_names(node) | bound_names(node))
+    else:
+        children = list(ast.iter_child_nodes(node))
+        for child in children[::-1] if isinstance(node, ast.Assign | ast.AnnAssign) else children:
+            yield from names_in_order(child)
