@@ -59,7 +59,7 @@ def bowl_of(X: Array, y: Array) -> Bowl:
     triangle = np.zeros((d + 1, d + 1))
     for first in range(0, n, ROWS_AT_A_TIME):
         rows = slice(first, first + ROWS_AT_A_TIME)
-        triangle = np.linalg.qr(np.vstack([triangle, np.column_stack([X[rows], y[rows]])]), mode="r")
+        triangle = triangular(np.vstack([triangle, np.column_stack([X[rows], y[rows]])]))
     R, rotated_y = triangle[:d, :d], triangle[:d, d]
 
     # Columns of equal length, so that lstsq does not take a small unit for a missing direction.
@@ -72,12 +72,17 @@ def bowl_of(X: Array, y: Array) -> Bowl:
     return Bowl(best_theta, best_cost, R, singular_values**2, axes, n, float(y.var()))
 
 
+def triangular(matrix: Array) -> Array:
+    """The R of QR: a small triangle whose columns have the same lengths and angles as the matrix's."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def redundant_column(X: Array) -> tuple[int, list[int]] | None:
     """The first column that adds nothing, and the earlier ones it can be made from."""
     unit = X / np.linalg.norm(X, axis=0)
     if np.linalg.eigvalsh(unit.T @ unit)[0] > 1e-9:  # clearly independent: spare the slower QR
         return None
-    R = np.linalg.qr(unit, mode="r")
+    R = triangular(unit)
     for column in range(1, X.shape[1]):
         if column >= len(R) or abs(R[column, column]) < 1e-10:
             weights = np.abs(np.linalg.solve(R[:column, :column], R[:column, column]))

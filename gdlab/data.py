@@ -32,26 +32,19 @@ def training_data(X: Any, y: Any, features: Sequence[str] | None) -> tuple[Array
         labels = [X.name]
     X, y = numbers(X, "X"), numbers(y, "y")
     X = X[:, None] if X.ndim == 1 else X
-    y = (
-        y[:, 0] if y.ndim == 2 and y.shape[1] == 1 else y
-    )  # a column minus a flat array would broadcast to n×n
+    y = y[:, 0] if y.ndim == 2 and y.shape[1] == 1 else y  # a column minus a flat array would broadcast to n×n
     if X.ndim != 2 or y.ndim != 1 or len(X) != len(y) or not X.size:
         raise InputError(
-            f"X has shape {X.shape} and y has shape {y.shape}.",
-            "Give one row of X and one value of y per example.",
+            f"X has shape {X.shape} and y has shape {y.shape}.", "Give one row of X and one value of y per example."
         )
     if X.shape[1] > MAX_FEATURES:
         raise InputError(f"X has {X.shape[1]:,} features; the limit is {MAX_FEATURES:,}.", "Choose fewer.")
     names = [f"x{j + 1}" for j in range(X.shape[1])] if labels is None else [str(label) for label in labels]
     if len(names) != X.shape[1]:
-        raise InputError(
-            f"There are {len(names)} names for {X.shape[1]} features.", "Give one name per column."
-        )
+        raise InputError(f"There are {len(names)} names for {X.shape[1]} features.", "Give one name per column.")
 
     X = np.asfortranarray(X)
-    require_usable(
-        X, names, "The bias does a constant's job, and gdlab adds it for you: leave this column out."
-    )
+    require_usable(X, names, "The bias does a constant's job, and gdlab adds it for you: leave this column out.")
     require_usable(y[:, None], ["y"], "There is nothing to predict: choose another target.")
     return X, y, names
 

@@ -28,13 +28,7 @@ def descend(X: Array, y: Array, theta: Array, alpha: float, convention: Conventi
 
 
 def descend_in_batches(
-    X: Array,
-    y: Array,
-    theta: Array,
-    alpha: float,
-    convention: Convention,
-    steps: Array,
-    batches: Iterator[Array],
+    X: Array, y: Array, theta: Array, alpha: float, convention: Convention, steps: Array, batches: Iterator[Array]
 ) -> None:
     """Take one step per record, each on a few rows only: a cheap, noisy guess at the gradient."""
     for step, rows in zip(steps, batches):

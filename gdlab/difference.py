@@ -82,15 +82,11 @@ def wrong_shape(samples: Sequence[Sample]) -> Difference | None:
     if got == (*due, 1):
         cause = " That is a column. Beside a flat array it would broadcast to a square; .ravel() flattens it."
     elif due == (*got, 1):
-        cause = (
-            " That is flat. Beside a column it would broadcast to a square; .reshape(-1, 1) makes a column."
-        )
+        cause = " That is flat. Beside a column it would broadcast to a square; .reshape(-1, 1) makes a column."
     elif len(got) == 2 and got == due[::-1]:
         cause = " Rows and columns are exchanged."
     elif len(got) == 2 and min(got) > 1 and len(due) < 2 and (got[0] == got[1] or got[1] == sample.n):
-        cause = (
-            " NumPy broadcasts like this when a flat array meets a column: (n,) − (n, 1) has shape (n, n)."
-        )
+        cause = " NumPy broadcasts like this when a flat array meets a column: (n,) − (n, 1) has shape (n, n)."
     elif len(got) > len(due):
         cause = " Is a sum missing, or is * used where a matrix product needs @?"
     elif len(got) < len(due):
@@ -105,8 +101,7 @@ def not_finite(samples: Sequence[Sample]) -> Difference | None:
         return worded("nan", "It holds infinity: something was divided by zero, or grew until it overflowed.")
     if (np.isnan(actual) & ~np.isnan(expected)).any():
         return worded(
-            "nan",
-            "It holds NaN, which comes from 0/0, from the root or log of a negative, or after overflow.",
+            "nan", "It holds NaN, which comes from 0/0, from the root or log of a negative, or after overflow."
         )
     return None
 
@@ -115,14 +110,7 @@ def size_factors(sample: Sample) -> Iterator[tuple[str, float]]:
     """Factors that go with the size of the data, as templates for a multiple."""
     n, d = sample.n or np.nan, sample.d or np.nan
     fewer = n - 1 or np.nan
-    yield from [
-        ("{}·n", n),
-        ("{}/n", 1 / n),
-        ("{}·d", d),
-        ("{}/d", 1 / d),
-        ("{}·n/d", n / d),
-        ("{}·d/n", d / n),
-    ]
+    yield from [("{}·n", n), ("{}/n", 1 / n), ("{}·d", d), ("{}/d", 1 / d), ("{}·n/d", n / d), ("{}·d/n", d / n)]
     yield from [("{}·n/(n − 1)", n / fewer), ("{}·(n − 1)/n", fewer / n), ("{}·n/(n + 1)", n / (n + 1))]
     yield from [("{}·√(n/(n − 1))", (n / fewer) ** 0.5), ("{}·√((n − 1)/n)", (fewer / n) ** 0.5)]
     yield from [("{}·√n", n**0.5), ("{}/√n", n**-0.5), ("{}·n²", n * n), ("{}/n²", 1 / (n * n))]
@@ -153,9 +141,7 @@ def scaled(samples: Sequence[Sample]) -> Difference | None:
     if fraction == -1:
         return worded("sign", f"{start} the right size, with the wrong sign.", first)
     if fraction in (2, Fraction(1, 2)):
-        return worded(
-            "factor", f"{start} exactly {'twice' if first > 1 else 'half of'} what it should be.", first
-        )
+        return worded("factor", f"{start} exactly {'twice' if first > 1 else 'half of'} what it should be.", first)
 
     # With one size of data, 5 and n look alike; then the size is the likelier story.
     if not steady or len({(sample.n, sample.d) for sample in samples}) == 1:
@@ -178,7 +164,7 @@ SIZES = {"n": "rows", "d": "columns"}
 
 def shifted(samples: Sequence[Sample]) -> Difference | None:
     series = [s for s in samples if s.expected.ndim and len(s.expected) > 1]
-    if not any(len(s.expected) > 2 for s in series):
+    if not any(len(np.unique(s.expected)) > 2 for s in series):  # fewer could line up by chance
         return None
     if all(close(s.actual[:-1], s.expected[1:]).all() for s in series) and not reordered(samples):
         return worded("shift", "It is one step ahead: each entry holds what belongs in the next.")
@@ -190,11 +176,7 @@ def shifted(samples: Sequence[Sample]) -> Difference | None:
 def reordered(samples: Sequence[Sample]) -> Difference | None:
     if not all(close(np.sort(s.actual, axis=None), np.sort(s.expected, axis=None)).all() for s in samples):
         return None
-    order = (
-        "reverse"
-        if holds(samples, lambda s: s.expected[::-1] if s.expected.ndim else s.expected)
-        else "another"
-    )
+    order = "reverse" if holds(samples, lambda s: s.expected[::-1] if s.expected.ndim else s.expected) else "another"
     return worded("permutation", f"It has the right numbers in {order} order.")
 
 
@@ -216,9 +198,7 @@ def offset(samples: Sequence[Sample]) -> Difference | None:
     if not steady and not any(s.expected.size > 1 for s in samples):
         return None  # any one number is some distance from any other
     start, side = subject(samples[0]), "high" if gaps[0] > 0 else "low"
-    return Difference(
-        "offset", f"{start} too {side} by {abs(gaps[0]):.6g}.", f"{start} off by the same amount."
-    )
+    return Difference("offset", f"{start} too {side} by {abs(gaps[0]):.6g}.", f"{start} off by the same amount.")
 
 
 def one_entry(sample: Sample) -> Difference:

@@ -60,9 +60,7 @@ def fit(
     n, d = X.shape
 
     rng = cache(lambda: np.random.default_rng(seed))  # made only if needed: numpy.random is slow to import
-    theta = (
-        rng().standard_normal(d) if isinstance(start, str) and start == "random" else given_start(start, d)
-    )
+    theta = rng().standard_normal(d) if isinstance(start, str) and start == "random" else given_start(start, d)
     batch_size = None if batch_size is None else min(int(batch_size), n)
     bowl = cache(lambda: bowl_of(X, y))
     if alpha is None:
@@ -122,9 +120,7 @@ def batch_alpha(X: Array, convention: Convention, batch_size: int) -> float:
     """A rate that no batch can overshoot with: none is steeper than its longest rows make it."""
     longest = np.sort(np.einsum("ij,ij->i", X, X))[-batch_size:]
     last = len(X) % batch_size or batch_size  # the short batch that ends an epoch averages over fewer rows
-    steepest = max(
-        model.gradient_scale(convention, size) * longest[-size:].sum() for size in (batch_size, last)
-    )
+    steepest = max(model.gradient_scale(convention, size) * longest[-size:].sum() for size in (batch_size, last))
     return float(f"{1 / steepest:.1g}")
 
 
@@ -133,11 +129,7 @@ def check_options(
 ) -> None:
     if alpha is not None and not (isinstance(alpha, Real) and 0 < float(alpha) < math.inf):
         raise InputError(f"alpha is {alpha!r}.", "Give a number above 0, such as 0.1, or leave it out.")
-    for name, count, least in [
-        ("iterations", iterations, 1),
-        ("batch_size", batch_size, 1),
-        ("seed", seed, 0),
-    ]:
+    for name, count, least in [("iterations", iterations, 1), ("batch_size", batch_size, 1), ("seed", seed, 0)]:
         if count is not None and not (isinstance(count, Integral) and int(count) >= least):
             raise InputError(f"{name} is {count!r}.", f"Give a whole number, {least} or more.")
     for name, cost in [("target_cost", target_cost), ("tolerance", tolerance)]:

@@ -24,9 +24,7 @@ def six_digits(bowl: Bowl, in_data_units: Callable[[Array], Array]) -> Callable[
     best = in_data_units(bowl.best_theta)
     amplification = np.abs(in_data_units(np.eye(len(best)))).sum(axis=0)
     allowed = DIGITS * np.abs(best) + ROUNDING * np.linalg.norm(bowl.best_theta) * amplification
-    return lambda thetas: (
-        (np.abs(in_data_units(thetas) - best) <= allowed).all(axis=1) & bowl.converged(thetas)
-    )
+    return lambda thetas: (np.abs(in_data_units(thetas) - best) <= allowed).all(axis=1) & bowl.converged(thetas)
 
 
 @dataclass

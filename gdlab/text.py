@@ -32,9 +32,7 @@ def in_ascii(text: str) -> str:
     'theta1 - alpha*g'
     """
     return "".join(
-        SPELLINGS.get(letter)
-        or unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode()
-        or "?"
+        SPELLINGS.get(letter) or unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode() or "?"
         for letter in text
     )
 

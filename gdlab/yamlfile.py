@@ -31,9 +31,7 @@ class Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mis
             if not isinstance(key, yaml.ScalarNode):
                 raise yaml.MarkedYAMLError(problem="a key must be a plain name", problem_mark=key.start_mark)
             if key.value in seen:  # PyYAML would quietly keep the last
-                raise yaml.MarkedYAMLError(
-                    problem=f"the key `{key.value}` is given twice", problem_mark=key.start_mark
-                )
+                raise yaml.MarkedYAMLError(problem=f"the key `{key.value}` is given twice", problem_mark=key.start_mark)
             seen.add(key.value)
             if key.value != "<<":  # a key is a name, even `no`, `on` or `1`
                 key.tag = "tag:yaml.org,2002:str"
@@ -42,9 +40,7 @@ class Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mis
 
 # PyYAML reads 1e-3 as text, and 2027-01-02 as a date.
 Loader.add_implicit_resolver(
-    "tag:yaml.org,2002:float",
-    re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$|[-+]\.\d+$"),
-    list("-+.0123456789"),
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$|[-+]\.\d+$"), list("-+.0123456789")
 )
 Loader.add_constructor("tag:yaml.org,2002:timestamp", Loader.construct_yaml_str)
 
@@ -53,9 +49,7 @@ class YamlFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         if path.stat().st_size > MAX_BYTES:
-            raise InputError(
-                f"{path} is larger than {MAX_BYTES >> 20} MiB.", "Use seeded random inputs for big cases."
-            )
+            raise InputError(f"{path} is larger than {MAX_BYTES >> 20} MiB.", "Use seeded random inputs for big cases.")
         text = decode(path.read_bytes())
         try:
             self._check_size(text)
@@ -110,9 +104,7 @@ class YamlFile:
             cause = str(error).replace("`object`", "keys and values").replace("`array`", "a list")
             options = getattr(info, "values", None)
             remedy = suggest(str(value), list(map(str, options))) if options else "Correct that line."
-            return self.error(
-                keys, cause.replace("Object missing required field", "missing key") + ".", remedy
-            )
+            return self.error(keys, cause.replace("Object missing required field", "missing key") + ".", remedy)
         raise AssertionError("explained a value that is valid")
 
     def _check_size(self, text: str) -> None:
@@ -137,6 +129,7 @@ class YamlFile:
             elif total > MAX_VALUES:
                 problem = f"with its aliases written out, this holds more than {MAX_VALUES:,} values"
             if problem:
+                assert event.start_mark
                 raise InputError(f"{self.path}, line {event.start_mark.line + 1}: {problem}.", "Simplify it.")
 
 

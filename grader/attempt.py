@@ -17,7 +17,7 @@ from grader.outcome import Failure, Outcome
 from grader.outline import DEFINITIONS, Outline
 from grader.result import Submission
 from grader.runner.program import compiled, statement_of
-from grader.sandbox import Sandbox, Stopped
+from grader.sandbox import Sandbox, SandboxFault, Stopped
 
 # Slow to import, so the warm process does it once for all the submissions that want them.
 PRELOADS = {
@@ -51,9 +51,7 @@ class Code:
 
     def may_call(self, names: Sequence[str], others: Collection[str]) -> bool:
         """We outline only the main file, so with modules beside it anything may call anything."""
-        return bool(others) and (
-            self.has_modules or any(self.outline.reach(name) & set(others) for name in names)
-        )
+        return bool(others) and (self.has_modules or any(self.outline.reach(name) & set(others) for name in names))
 
 
 class LoadFailure(msgspec.Struct):
@@ -115,17 +113,11 @@ class Attempt:
                 found = [self.ask("read", Outcome, variables=task.variables)] * len(calls)
             elif self.loaded and name in self.loaded.defined:
                 cases = [list(call.inputs.values()) for call in calls]
-                options = {
-                    "parts": len(task.parts),
-                    "plot": task.role == "plot",
-                    "seconds": self.spec.seconds,
-                }
+                options = {"parts": len(task.parts), "plot": task.role == "plot", "seconds": self.spec.seconds}
                 found = self.ask("call", list[Outcome], name=name, cases=cases, **options)
             else:
                 found = [Outcome(failure=Failure("undefined", text=name))] * len(calls)
-            if len(found) != len(calls) or any(
-                not o.failure and len(o.parts) != len(task.parts) for o in found
-            ):
+            if len(found) != len(calls) or any(not o.failure and len(o.parts) != len(task.parts) for o in found):
                 raise Garbled
         except (Stopped, Garbled) as stop:
             found = [Outcome(failure=self._stopped(stop))] * len(calls)
@@ -164,18 +156,13 @@ class Attempt:
                 try:
                     limit = self.spec.seconds + IMPORT_SECONDS * imports
                     statements = [statement for _, statement in batch]
-                    failed = self.ask(
-                        "run", list[LoadFailure], limit, statements=statements, seconds=self.spec.seconds
-                    )
+                    failed = self.ask("run", list[LoadFailure], limit, statements=statements, seconds=self.spec.seconds)
                 except (Stopped, Garbled) as stop:
                     if restarts > 2 * MAX_RESTARTS:
                         raise
                     failed = [LoadFailure(last.lineno, self._stopped(stop, last.lineno))]
                 self.load_failures.update({each.statement: each.failure for each in failed})
-                if (
-                    any(Outcome(failure=each.failure).stopped for each in failed)
-                    and restarts <= 2 * MAX_RESTARTS
-                ):
+                if any(Outcome(failure=each.failure).stopped for each in failed) and restarts <= 2 * MAX_RESTARTS:
                     self.skip.add(last)
                     self._discard_child()
                     restarts += 1
@@ -194,28 +181,25 @@ class Attempt:
         return [batch for batch in batches if batch]
 
     def _start_child(self) -> None:
-        self._child = self._stack.enter_context(
-            self.sandbox.child(files=self.code.files, preload=self.preload)
-        )
+        self._child = self._stack.enter_context(self.sandbox.child(files=self.code.files, preload=self.preload))
         names = [name for name, task in self.spec.tasks.items() if not task.variables]
         # Code under `if __name__ == "__main__"` is a demo, unless something to be graded is made there.
         guarded = (node for node in self.code.source.tree.body if isinstance(node, ast.If))
         as_script = len(names) < len(self.spec.tasks) or any(
-            isinstance(inner, ast.FunctionDef) and inner.name in names
-            for node in guarded
-            for inner in node.body
+            isinstance(inner, ast.FunctionDef) and inner.name in names for node in guarded for inner in node.body
         )
-        self.ask(
-            "start",
-            type(None),
-            IMPORT_SECONDS,
-            file=self.code.source.name,
-            module="__main__" if as_script else "submission",
-            names=names,
-            stand_ins=self.stand_ins,
-            replaced=self.replaced,
-            forbidden=msgspec.structs.asdict(self.spec.forbid),
-        )
+        settings = {
+            "file": self.code.source.name,
+            "module": "__main__" if as_script else "submission",
+            "names": names,
+            "stand_ins": self.stand_ins,
+            "replaced": self.replaced,
+            "forbidden": msgspec.structs.asdict(self.spec.forbid),
+        }
+        try:
+            self._child.ask("start", settings, seconds=IMPORT_SECONDS)
+        except Stopped as stop:  # none of the learner's code has run yet
+            raise SandboxFault(f"The grader's own code failed in the sandbox: {stop} {self._child.output()}") from None
 
     def _stopped(self, stop: Any, line: int | None = None) -> Failure:
         self.stalled |= stop.reason == "wall"
@@ -229,7 +213,5 @@ class Attempt:
 
 def is_inert(node: ast.stmt) -> bool:
     if isinstance(node, ast.FunctionDef):
-        return not node.decorator_list and all(
-            isinstance(value, ast.Constant) for value in node.args.defaults
-        )
+        return not node.decorator_list and all(isinstance(value, ast.Constant) for value in node.args.defaults)
     return isinstance(node, ast.Expr | ast.Assign) and isinstance(node.value, ast.Constant)

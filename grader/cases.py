@@ -28,18 +28,14 @@ class Call:
 
     @property
     def size(self) -> int:
-        return int(
-            sum(np.size(value) for value in self.inputs.values()) + (self.inputs.get("iterations") or 0)
-        )
+        return int(sum(np.size(value) for value in self.inputs.values()) + (self.inputs.get("iterations") or 0))
 
     @property
     def table_shape(self) -> tuple[int | None, int | None]:
         """n and d: the rows and columns of the first matrix, or else the length of the first vector."""
         shapes = [np.shape(value) for value in self.inputs.values()]
         matrix = next((shape for shape in shapes if len(shape) == 2), None)
-        return (
-            (matrix[0], matrix[1]) if matrix else (next((shape[0] for shape in shapes if shape), None), None)
-        )
+        return (matrix[0], matrix[1]) if matrix else (next((shape[0] for shape in shapes if shape), None), None)
 
     def varied(self, name: str, **inputs: Any) -> "Call":
         return replace(self, name=f"{self.name}, {name}", inputs={**self.inputs, **inputs}, literal={})
@@ -87,9 +83,7 @@ def calls_for(exercise: Exercise, name: str, seed: int) -> Calls:
     if task.variables or task.role == "plot":
         return Calls(visible or [Call(name, "script", {}, tolerance, {})], hidden, None, {}, [])
     first = visible[0]
-    probes = {
-        arg: first.varied(f"other {arg}", **{arg: nudged(value)}) for arg, value in first.inputs.items()
-    }
+    probes = {arg: first.varied(f"other {arg}", **{arg: nudged(value)}) for arg, value in first.inputs.items()}
     counts = range(1, MAX_STEPS_RECOVERED + 1) if task.role == "loop" else []
     steps = [first.varied(f"{count} iterations", iterations=count) for count in counts]
     return Calls(visible, hidden, replace(first, name=f"{first.name}, again"), probes, steps)
@@ -100,17 +94,13 @@ def draw_inputs(exercise: Exercise, case_name: str, task: Task, seed: int, numbe
     inputs = inputs_of(cases[case_name], cases)
     # Visible cases are the same for everyone. Python's generator, unlike NumPy's, is too across versions.
     secret = seed if case_name in exercise.hidden else "visible"
-    return {
-        arg: draw(inputs[arg], random.Random(f"{secret}/{case_name}/{number}/{arg}")) for arg in task.args
-    }
+    return {arg: draw(inputs[arg], random.Random(f"{secret}/{case_name}/{number}/{arg}")) for arg in task.args}
 
 
 def draw(value: Input, rng: random.Random) -> Any:
     if isinstance(value, list):
         array = np.array(value)
-        return (
-            array.astype(np.int64) if array.dtype.kind == "i" else array
-        )  # Windows once defaulted to 32 bits
+        return array.astype(np.int64) if array.dtype.kind == "i" else array  # Windows once defaulted to 32 bits
     if not isinstance(value, Random):
         return value
     if value.random == "generator":
@@ -124,19 +114,13 @@ def draw(value: Input, rng: random.Random) -> Any:
 def one_number(kind: Random, rng: random.Random) -> Any:
     if kind.random == "integers":
         return np.int64(rng.randint(round(kind.low), round(kind.high)))
-    return (
-        rng.normalvariate(kind.mean, kind.std)
-        if kind.random == "normal"
-        else rng.uniform(kind.low, kind.high)
-    )
+    return rng.normalvariate(kind.mean, kind.std) if kind.random == "normal" else rng.uniform(kind.low, kind.high)
 
 
 def nudged(value: Any) -> Any:
     """Another value of the same kind."""
     if isinstance(value, np.ndarray) and value.size and value.dtype.kind != "b":
-        return (
-            value + 1 + np.arange(value.size).reshape(value.shape) ** 2 % 5
-        )  # no mere shift, and every entry moves
+        return value + 1 + np.arange(value.size).reshape(value.shape) ** 2 % 5  # no mere shift, and every entry moves
     if isinstance(value, dict):
         return {"generator": value["generator"] + 1}
     if isinstance(value, bool):

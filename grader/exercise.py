@@ -86,26 +86,14 @@ def staff_folder(spec_path: Path, name: str) -> Path | None:
             return staff
     # `gdlab start` copies no solutions. Its copies are checked with those in the package.
     original = COURSE / "exercises" / name / SPEC_FILE
-    copied = (
-        original.is_file() and not (folder / KEY_FILE).exists() and (COURSE / "solutions" / name).is_dir()
-    )
-    return (
-        COURSE / "solutions" / name
-        if copied and YamlFile(original).value == YamlFile(spec_path).value
-        else None
-    )
+    copied = original.is_file() and not (folder / KEY_FILE).exists() and (COURSE / "solutions" / name).is_dir()
+    return COURSE / "solutions" / name if copied and YamlFile(original).value == YamlFile(spec_path).value else None
 
 
 def read_document(path: Path, record: type[Document]) -> tuple[YamlFile, Document]:
     file = YamlFile(path)
-    if (
-        isinstance(file.value, dict)
-        and isinstance(version := file.value.get("version"), int)
-        and version > VERSION
-    ):
-        raise file.error(
-            ["version"], f"this is format {version}; this gdlab reads up to {VERSION}.", "Upgrade gdlab."
-        )
+    if isinstance(file.value, dict) and isinstance(version := file.value.get("version"), int) and version > VERSION:
+        raise file.error(["version"], f"this is format {version}; this gdlab reads up to {VERSION}.", "Upgrade gdlab.")
     return file, file.read(record)
 
 

@@ -16,9 +16,7 @@ if TYPE_CHECKING:
 class Grader:
     """Grades any number of submissions to one exercise, with one warm sandbox."""
 
-    def __init__(
-        self, exercise: Exercise, seed: int = 0, confined: bool = True, private: Sequence[Path] = ()
-    ) -> None:
+    def __init__(self, exercise: Exercise, seed: int = 0, confined: bool = True, private: Sequence[Path] = ()) -> None:
         self.exercise, self.seed = exercise, seed
         staff_files = [*private, exercise.folder, *filter(None, [exercise.staff])]
         self.sandbox = Sandbox("grader.runner", confined=confined, private=staff_files)

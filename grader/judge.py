@@ -51,9 +51,7 @@ def judge(task: Task, trials: list[Trial]) -> Judgement:
     changed = [name for k, name in enumerate(task.args) if any(k in trial.actual.changed for trial in trials)]
     # Working in place also spoils an argument of integers. That is the same mistake, so it costs once.
     spoilt = [t for t in trials if any(is_integers(t.call.inputs[name]) for name in changed)]
-    excused = {t.call.name for t in trials if is_forgiven(t.call, t.actual)} | {
-        t.call.name for t in spoilt if t.wrong
-    }
+    excused = {t.call.name for t in trials if is_forgiven(t.call, t.actual)} | {t.call.name for t in spoilt if t.wrong}
     counted = [trial for trial in trials if trial.call.name not in excused]
     return Judgement(counted or trials, changed)
 
@@ -70,11 +68,7 @@ def wrong_parts(actual: Outcome, expected: Outcome, tolerance: Tolerance, task: 
     if actual.failure:
         return list(range(len(expected.parts)))
     pairs = enumerate(zip(actual.parts, expected.parts))
-    return [
-        k
-        for k, pair in pairs
-        if not (same_label(*pair) if task.role == "plot" and k else same(*pair, tolerance))
-    ]
+    return [k for k, pair in pairs if not (same_label(*pair) if task.role == "plot" and k else same(*pair, tolerance))]
 
 
 def same(actual: Value, expected: Value, tolerance: Tolerance) -> bool:
@@ -91,9 +85,7 @@ def same(actual: Value, expected: Value, tolerance: Tolerance) -> bool:
 def same_label(actual: Value, expected: Value) -> bool:
     """An axis label must mention one of the expected words, which `|` separates."""
     words = str(expected.data).casefold().split("|")
-    return actual.kind == "text" and any(
-        word.strip().removesuffix("s") in actual.data.casefold() for word in words
-    )
+    return actual.kind == "text" and any(word.strip().removesuffix("s") in actual.data.casefold() for word in words)
 
 
 def conformed(actual: Value, expected: Value) -> Array:

@@ -44,9 +44,7 @@ class Key:
     def __init__(self, exercise: Exercise, seed: int = 0) -> None:
         self.exercise, self.seed = exercise, seed
         path = exercise.folder / KEY_FILE
-        self.stored = (
-            read_key(path, exercise.spec) if path.exists() and not exercise.solution else StoredKey()
-        )
+        self.stored = read_key(path, exercise.spec) if path.exists() and not exercise.solution else StoredKey()
         self.mistakes = exercise.mistakes or self.stored.mistakes
         self._calls: dict[str, Calls] = {}
         self._programs: dict[str, Program] = {}
@@ -62,12 +60,8 @@ class Key:
     def variants(self) -> dict[str, Variant]:
         variants = []
         for name, mistake in self.mistakes.items():
-            edits = [
-                (c, new) for c in mistake.changes for new in ([c.new] if isinstance(c.new, str) else c.new)
-            ]
-            variants += [
-                Variant(f"{name}/{k}", name, mistake, c.task, c.old, new) for k, (c, new) in enumerate(edits)
-            ]
+            edits = [(c, new) for c in mistake.changes for new in ([c.new] if isinstance(c.new, str) else c.new)]
+            variants += [Variant(f"{name}/{k}", name, mistake, c.task, c.old, new) for k, (c, new) in enumerate(edits)]
         return {variant.label: variant for variant in variants}
 
     def variants_seen_in(self, task: str) -> list[Variant]:
@@ -81,9 +75,7 @@ class Key:
         if not self.exercise.solution:
             return self.stored.builds_on
         outline, tasks = Outline(self.exercise.solution.tree), self.exercise.spec.tasks
-        reached = {
-            name: set().union(*map(outline.reach, task.variables or [name])) for name, task in tasks.items()
-        }
+        reached = {name: set().union(*map(outline.reach, task.variables or [name])) for name, task in tasks.items()}
         return {name: [other for other in tasks if other in reached[name]] for name in tasks}
 
     def source(self, label: str) -> str:
@@ -98,9 +90,7 @@ class Key:
         """The YAML's literal values where it has them, and the solution's for the rest."""
         if (call.task, call.name) not in self._expected:
             names = self.exercise.spec.tasks[call.task].parts
-            values = {
-                name: msgspec.convert(plain_value(value), Value) for name, value in call.literal.items()
-            }
+            values = {name: msgspec.convert(plain_value(value), Value) for name, value in call.literal.items()}
             if len(values) < len(names):
                 values = {**dict(zip(names, self._solved(call).parts)), **values}
             self._expected[call.task, call.name] = Outcome([values[name] for name in names])
@@ -110,9 +100,7 @@ class Key:
         """What the solution, or a variant of it, does with this call. None if there is no way to know."""
         entry = (label, call.task, call.name)
         if entry not in self._outcomes:
-            self._outcomes[entry] = (
-                self._run(label, call) if self.exercise.solution else self.stored.outcome(*entry)
-            )
+            self._outcomes[entry] = self._run(label, call) if self.exercise.solution else self.stored.outcome(*entry)
         return self._outcomes[entry]
 
     def program(self, label: str = SOLUTION) -> Program:
@@ -129,9 +117,7 @@ class Key:
                 failures = program.run([(1, False, code)], None)
             if failures and label == SOLUTION:
                 failure = failures[0]["failure"]
-                raise InputError(
-                    f"{path}, line {failure['line']}: {failure['name']}: {failure['text']}", "Correct it."
-                )
+                raise InputError(f"{path}, line {failure['line']}: {failure['name']}: {failure['text']}", "Correct it.")
             self._programs[label] = program
         return self._programs[label]
 
@@ -157,11 +143,11 @@ class Key:
                 "Students: restore exercise.yaml and key.json as you got them. Staff: add solution/, or `expect`.",
             )
         odd = next((f"it returns {value.data}" for value in outcome.parts if value.kind == "other"), None)
-        if outcome.failure or odd:
-            how = odd or " ".join(filter(None, msgspec.structs.astuple(outcome.failure)[:3]))  # type: ignore[arg-type]
+        if (failure := outcome.failure) or odd:
+            how = f"{failure.name or failure.kind}: {failure.text}" if failure else odd
             raise InputError(
                 f"The solution's {call.task} fails on case `{call.name}`: {how}.",
-                "Correct the solution, the task's `args` and `returns`, or the case. `tasks` limits a case to some tasks.",
+                "Correct the solution, or the task's `args` and `returns`, or limit the case with `tasks`.",
             )
         return outcome
 

@@ -9,10 +9,10 @@ from gdlab.errors import InputError
 from grader.attempt import Attempt, Code
 from grader.cases import Call
 from grader.diagnose import diagnose
-from grader.diagnose.findings import Findings
-from grader.diagnose.showing import staff_evidence
 from grader.diagnose.algebra import Reading, read_code, with_formula
 from grader.diagnose.file import notices_for, with_shared_helpers
+from grader.diagnose.findings import Findings
+from grader.diagnose.showing import staff_evidence
 from grader.judge import Trial, trial_of
 from grader.key import Key
 from grader.outcome import Failure, Outcome
@@ -23,9 +23,7 @@ MAX_OUTPUT = 4_000  # characters shown back to the student
 
 
 class Marking:
-    def __init__(
-        self, sandbox: Sandbox, key: Key, submission: Submission, evidence: bool, algebra: str
-    ) -> None:
+    def __init__(self, sandbox: Sandbox, key: Key, submission: Submission, evidence: bool, algebra: str) -> None:
         self.sandbox, self.key, self.submission = sandbox, key, submission
         self.evidence, self.algebra = evidence, algebra
         self.tasks = key.exercise.spec.tasks
@@ -47,15 +45,7 @@ class Marking:
         notices = notices_for(self.code, self.attempts[0], tasks)
         stalled = any(attempt.stalled for attempt in self.attempts)
         return Result(
-            student,
-            "graded",
-            score,
-            exercise.max_score,
-            tasks,
-            self.submission.name,
-            notices,
-            self.output,
-            stalled,
+            student, "graded", score, exercise.max_score, tasks, self.submission.name, notices, self.output, stalled
         )
 
     def follow_through(self, first: dict[str, Findings]) -> dict[str, TaskResult]:
@@ -72,11 +62,7 @@ class Marking:
             if self.tasks[root].variables:
                 continue
             roots.append(root)
-            retry = [
-                n
-                for n in failing
-                if n != root and self.code.may_call(self.names(n), [root]) and first[n].trials
-            ]
+            retry = [n for n in failing if n != root and self.code.may_call(self.names(n), [root]) and first[n].trials]
             if retry and not self.key.exercise.solution:
                 results |= {name: self.marked(first[name], "blocked", after=[root]) for name in retry}
             elif retry:
@@ -95,9 +81,7 @@ class Marking:
     ) -> dict[str, Findings]:
         """All the visible calls come first, so that no hidden input can reach the output that students see."""
         skip = self.demo(names) if self.attempts else []
-        with Attempt(
-            self.sandbox, self.key, self.code, replaced=replaced, withheld=withheld, skip=skip
-        ) as attempt:
+        with Attempt(self.sandbox, self.key, self.code, replaced=replaced, withheld=withheld, skip=skip) as attempt:
             self.attempts.append(attempt)
             stopped: list[str] = []
             seen = {name: self.visible(attempt, name, stopped) for name in names}
@@ -136,23 +120,15 @@ class Marking:
         guarded = found is not first and not found.repeats(first)
         diagnosis = diagnose(self.key, self.code, self.attempts[0], found if guarded else first, guarded)
         if not guarded and (self.algebra != "unnamed" or not diagnosis.known):
-            diagnosis = with_formula(
-                diagnosis, self.on_symbols(found.name) if first.only_miscalculates else None
-            )
+            diagnosis = with_formula(diagnosis, self.on_symbols(found.name) if first.only_miscalculates else None)
         return self.marked(found, "todo" if diagnosis.id == "todo" else "failed", diagnosis)
 
     def marked(
-        self,
-        found: Findings,
-        status: TaskStatus,
-        diagnosis: Diagnosis | None = None,
-        after: Sequence[str] = (),
+        self, found: Findings, status: TaskStatus, diagnosis: Diagnosis | None = None, after: Sequence[str] = ()
     ) -> TaskResult:
         task = found.task
         points = 0.0 if task.optional else task.points
-        score = (
-            0.0 if status == "blocked" or task.optional or not found.trials else found.judgement.score(task)
-        )
+        score = 0.0 if status == "blocked" or task.optional or not found.trials else found.judgement.score(task)
         result = TaskResult(found.name, status, score, points, diagnosis, task.optional, list(after))
         if status == "passed" and task.role == "formula":
             result = replace(result, proof=found.trials[0].actual.remark)
@@ -176,9 +152,5 @@ class Marking:
 
     def demo(self, tasks: list[str]) -> list[ast.stmt]:
         """What later children leave out: code that these tasks do not need, and code that had to be stopped."""
-        needless = (
-            []
-            if any(self.tasks[name].variables for name in tasks)
-            else self.code.outline.demo_statements(tasks)
-        )
+        needless = [] if any(self.tasks[name].variables for name in tasks) else self.code.outline.demo_statements(tasks)
         return [*needless, *self.attempts[0].skip]

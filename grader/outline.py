@@ -31,9 +31,7 @@ class Outline:
         graph = {name: used_names(node) for name, node in self.functions.items() if name.startswith(".")}
         for node, bound, used in self.statements:
             if isinstance(node, ast.ClassDef):  # its other methods count when they are named
-                implicit = [
-                    n for n in node.body if not isinstance(n, ast.FunctionDef) or n.name.startswith("__")
-                ]
+                implicit = [n for n in node.body if not isinstance(n, ast.FunctionDef) or n.name.startswith("__")]
                 used = set().union(*map(used_names, [*implicit, *node.bases, *node.decorator_list]))
             for name in bound:
                 if node is self.functions.get(name) or not self._only_rebinds(name, node):
@@ -56,9 +54,7 @@ class Outline:
             return []
         needed = set(names).union(*map(self.reach, names))
         plain = (ast.FunctionDef, ast.Import, ast.ImportFrom)
-        variables = {
-            name for node, bound, _ in self.statements if not isinstance(node, plain) for name in bound
-        }
+        variables = {name for node, bound, _ in self.statements if not isinstance(node, plain) for name in bound}
         state = needed & variables
         return [
             node
@@ -125,16 +121,15 @@ def bound_names(node: ast.stmt) -> set[str]:
         elif isinstance(inner, ast.alias):
             names.add((inner.asname or inner.name).partition(".")[0])
         elif (
-            isinstance(inner, ast.Subscript)
-            and isinstance(inner.ctx, ast.Store)
-            and isinstance(inner.value, ast.Name)
+            isinstance(inner, ast.Subscript) and isinstance(inner.ctx, ast.Store) and isinstance(inner.value, ast.Name)
         ):
             names.add(inner.value.id)
     return names
 
 
 def used_names(node: ast.AST) -> set[str]:
-    used, own = set(), set()
+    used: set[str] = set()
+    own: set[str] = set()
     for inner in ast.walk(node):
         if isinstance(inner, ast.Name):
             (used if isinstance(inner.ctx, ast.Load) else own).add(inner.id)
@@ -160,7 +155,5 @@ def is_placeholder(node: ast.stmt) -> bool:
     if isinstance(node, ast.Raise):
         return node.exc is not None and "NotImplemented" in ast.unparse(node.exc)
     if isinstance(node, ast.Return):
-        return node.value is None or (
-            isinstance(node.value, ast.Constant) and node.value.value in (None, ...)
-        )
+        return node.value is None or (isinstance(node.value, ast.Constant) and node.value.value in (None, ...))
     return is_docstring(node) or isinstance(node, ast.Pass | ast.Import | ast.ImportFrom)

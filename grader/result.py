@@ -90,9 +90,7 @@ class Result(Struct, frozen=True):
     @property
     def unfinished(self) -> list[TaskResult]:
         """The required tasks that need work of their own, in order."""
-        return [
-            task for task in self.tasks if not task.optional and task.status in ("failed", "todo", "blocked")
-        ]
+        return [task for task in self.tasks if not task.optional and task.status in ("failed", "todo", "blocked")]
 
     @property
     def passed(self) -> bool:

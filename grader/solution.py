@@ -17,9 +17,7 @@ class Solution:
             self.tree = ast.parse(self.text)
         except SyntaxError as error:
             raise InputError(f"{path}, line {error.lineno}: {error.msg}.", "Correct the solution.") from None
-        self.bodies = {
-            node.name: body_lines(node) for node in self.tree.body if isinstance(node, ast.FunctionDef)
-        }
+        self.bodies = {node.name: body_lines(node) for node in self.tree.body if isinstance(node, ast.FunctionDef)}
 
     def region(self, task: str) -> str:
         """The text that a mistake in this task may change: its function's body, or else the whole file."""
@@ -32,9 +30,7 @@ class Solution:
         line = region[region.rfind("\n", 0, at) + 1 :]
         indent = line[: len(line) - len(line.lstrip())]
         indented = textwrap.indent(new.rstrip(), indent)
-        lines[self.bodies.get(task, slice(None))] = [
-            region.replace(old, indented.lstrip()) if old else indented
-        ]
+        lines[self.bodies.get(task, slice(None))] = [region.replace(old, indented.lstrip()) if old else indented]
         return "\n".join(lines)
 
     def stand_ins(self, names: Collection[str], withheld: Collection[str]) -> ast.Module:

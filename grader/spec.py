@@ -63,11 +63,7 @@ class Task(Record, frozen=True):
     @property
     def parts(self) -> list[str]:
         """A name for each value that is judged."""
-        return (
-            ["curve", "xlabel", "ylabel"]
-            if self.role == "plot"
-            else self.variables or self.returns or ["result"]
-        )
+        return ["curve", "xlabel", "ylabel"] if self.role == "plot" else self.variables or self.returns or ["result"]
 
 
 class Forbid(Record, frozen=True):
@@ -79,9 +75,7 @@ class Spec(Record, frozen=True):
     """exercise.yaml, which students get."""
 
     name: Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$", max_length=60)]
-    tasks: Annotated[
-        dict[str, Task], Meta(min_length=1)
-    ]  # in teaching order: later ones may call earlier ones
+    tasks: Annotated[dict[str, Task], Meta(min_length=1)]  # in teaching order: later ones may call earlier ones
     cases: dict[str, Case] = {}
     version: int = VERSION
     title: str = ""

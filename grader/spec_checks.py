@@ -27,9 +27,7 @@ def serves(case: Case, cases: dict[str, Case], name: str, task: Task) -> bool:
     return name in case.tasks if case.tasks is not None else set(task.args) <= inputs_of(case, cases).keys()
 
 
-def require_among(
-    file: YamlFile, keys: Sequence[Key], name: str, choices: Collection[str], what: str
-) -> None:
+def require_among(file: YamlFile, keys: Sequence[Key], name: str, choices: Collection[str], what: str) -> None:
     if name not in choices:
         raise file.error(keys, f"`{name}` is not {what}.", suggest(name, list(choices)))
 
@@ -41,9 +39,7 @@ def check_tasks(file: YamlFile, spec: Spec) -> None:
             if not word.isidentifier():
                 raise file.error(keys, f"`{word}` is not a Python name.", "Name a task after its function.")
         if task.variables and (task.args or task.returns):
-            raise file.error(
-                keys, "a task with `variables` has no `args` or `returns`.", "Remove one or the other."
-            )
+            raise file.error(keys, "a task with `variables` has no `args` or `returns`.", "Remove one or the other.")
         if task.role == "formula" and len(task.variables) != 1:
             raise file.error(keys, "a formula is the text in one variable.", "Add `variables: [NAME]`.")
         if missing := ROLE_ARGS.get(task.role or "", set()) - set(task.args):
@@ -70,15 +66,9 @@ def check_cases(file: YamlFile, spec: Spec, cases: dict[str, Case]) -> None:
         known[name] = case
         check_case(file, spec, name, known)
     for name, task in spec.tasks.items():
-        if (
-            visible
-            and not task.variables
-            and not any(serves(case, cases, name, task) for case in cases.values())
-        ):
+        if visible and not task.variables and not any(serves(case, cases, name, task) for case in cases.values()):
             raise file.error(
-                ["tasks", name],
-                f"no case has all of {', '.join(task.args)}.",
-                "Add one under `cases`, with `inputs`.",
+                ["tasks", name], f"no case has all of {', '.join(task.args)}.", "Add one under `cases`, with `inputs`."
             )
 
 
@@ -93,23 +83,17 @@ def check_case(file: YamlFile, spec: Spec, name: str, cases: dict[str, Case]) ->
         for task_name in tasks:
             require_among(file, [*keys, key], task_name, spec.tasks, "a task")
             if missing := set(spec.tasks[task_name].args) - inputs_of(case, cases).keys():
-                raise file.error(
-                    [*keys, key], f"{task_name} needs {', '.join(sorted(missing))}.", "Add to `inputs`."
-                )
+                raise file.error([*keys, key], f"{task_name} needs {', '.join(sorted(missing))}.", "Add to `inputs`.")
     for task_name, expected in case.expect.items():
         task, where = spec.tasks[task_name], [*keys, "expect", task_name]
         if not serves(case, cases, task_name, task):
             raise file.error(where, f"this case is not for {task_name}.", "Add it to the case's `tasks`.")
         if len(task.parts) > 1 and not isinstance(expected, dict):
-            raise file.error(
-                where, f"{task_name} gives several values.", f"Name each: {', '.join(task.parts)}."
-            )
+            raise file.error(where, f"{task_name} gives several values.", f"Name each: {', '.join(task.parts)}.")
         for part, value in expected_parts(task, expected).items():
             require_among(file, [*where, part], part, task.parts, f"a value that {task_name} gives")
             if not isinstance(value, str) and shape_of(value) is None:
-                raise file.error(
-                    [*where, part], "expected a number, text, or rows of equal length.", "Correct it."
-                )
+                raise file.error([*where, part], "expected a number, text, or rows of equal length.", "Correct it.")
     if not any(serves(case, cases, *task) for task in spec.tasks.items()):
         raise file.error(keys, "no task finds all its arguments here.", "Add the missing inputs.")
 
@@ -150,16 +134,12 @@ def check_mistakes(file: YamlFile, spec: Spec, mistakes: dict[str, Mistake], sol
         try:
             re.compile(mistake.raises or "")
         except re.error as error:
-            raise file.error(
-                [*keys, "raises"], f"not a regular expression: {error}.", "Correct it."
-            ) from None
+            raise file.error([*keys, "raises"], f"not a regular expression: {error}.", "Correct it.") from None
         for index, change in enumerate(mistake.changes):
             where: list[Key] = [*keys, "changes", index]
             require_among(file, [*where, "in"], change.task, spec.tasks, "a task")
             if change.old is None and change.task not in solution.bodies:
-                raise file.error(
-                    where, f"the solution has no function {change.task}.", "Say what to `replace`."
-                )
+                raise file.error(where, f"the solution has no function {change.task}.", "Say what to `replace`.")
             if change.old is not None and (count := solution.region(change.task).count(change.old)) != 1:
                 raise file.error(
                     [*where, "replace"],

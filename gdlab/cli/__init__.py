@@ -57,8 +57,5 @@ def main() -> None:
         sys.exit(2)
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        say(
-            f"Error: {where}{error.strerror or error}.\nCheck the path, its permissions and the disk.",
-            err=True,
-        )
+        say(f"Error: {where}{error.strerror or error}.\nCheck the path, its permissions and the disk.", err=True)
         sys.exit(2)

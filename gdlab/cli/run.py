@@ -18,19 +18,13 @@ def data_options(command: Callable[..., None]) -> Callable[..., None]:
         click.argument("source", metavar="LAB|FILE"),
         click.option("--target", metavar="COL", help="The column to predict.  [default: the last]"),
         click.option("--features", metavar="A,B", help="The columns to predict from.  [default: the others]"),
-        click.option(
-            "--iterations", type=int, metavar="N", help="[default: the lab's, or until 6 digits are right]"
-        ),
-        click.option(
-            "--convention", type=click.Choice(["2/n", "1/n"]), help="What multiplies the gradient's sum."
-        ),
+        click.option("--iterations", type=int, metavar="N", help="[default: the lab's, or until 6 digits are right]"),
+        click.option("--convention", type=click.Choice(["2/n", "1/n"]), help="What multiplies the gradient's sum."),
         click.option("--start", metavar="zeros|random|T0,T1", help="The first theta, bias first."),
         click.option("--seed", type=int, help="For a random start and for batches.  [default: 0]"),
         click.option("--batch-size", type=int, metavar="N", help="Step on N shuffled rows at a time."),
         click.option("--target-cost", type=float, metavar="J", help="Stop once the cost is this low."),
-        click.option(
-            "--tolerance", type=float, metavar="T", help="Stop once a step changes the cost by less."
-        ),
+        click.option("--tolerance", type=float, metavar="T", help="Stop once a step changes the cost by less."),
     ]
     for option in reversed(options):
         command = option(command)
@@ -44,35 +38,21 @@ def fit_settings(source: str, target: str | None, features: str | None, **option
         try:
             given["start"] = [float(part) for part in given["start"].strip("[]()").split(",")]
         except ValueError:
-            raise InputError(
-                f"--start is {given['start']!r}.", "Use zeros, random or numbers such as 0,1."
-            ) from None
+            raise InputError(f"--start is {given['start']!r}.", "Use zeros, random or numbers such as 0,1.") from None
     if Path(source).is_file():
         from gdlab.tables import read_table
 
-        table = read_table(
-            Path(source), target, [name.strip() for name in features.split(",")] if features else None
-        )
-        data = {
-            "X": table.X,
-            "y": table.y,
-            "features": table.features,
-            "target": table.target,
-            "notes": table.notes,
-        }
+        table = read_table(Path(source), target, [name.strip() for name in features.split(",")] if features else None)
+        data = {"X": table.X, "y": table.y, "features": table.features, "target": table.target, "notes": table.notes}
         return {"name": Path(source).stem, **data, **given}
 
     from gdlab.labs import lab_names, lab_settings
 
     lab = source.replace("_", "-")
     if lab not in lab_names():
-        raise InputError(
-            f"There is no file or lab called {source!r}.", f"The labs are: {', '.join(lab_names())}."
-        )
+        raise InputError(f"There is no file or lab called {source!r}.", f"The labs are: {', '.join(lab_names())}.")
     if target or features:
-        raise InputError(
-            "--target and --features choose the columns of a file.", "Leave them out to run a lab."
-        )
+        raise InputError("--target and --features choose the columns of a file.", "Leave them out to run a lab.")
     return {**lab_settings(lab), **given}
 
 
@@ -90,15 +70,9 @@ def claim_path(stem: str, suffix: str = ".gdtrace") -> Path:
 
 @click.command(short_help="Fit a lab or a data file, and record every step.")
 @data_options
-@click.option(
-    "--alpha", type=float, metavar="A", help="The learning rate.  [default: the lab's, or a stable one]"
-)
-@click.option(
-    "--scale/--no-scale", default=None, help="Standardize the features.  [default: the lab's, or yes]"
-)
-@click.option(
-    "--trace", type=click.Path(dir_okay=False, path_type=Path), help="[default: a new NAME.gdtrace]"
-)
+@click.option("--alpha", type=float, metavar="A", help="The learning rate.  [default: the lab's, or a stable one]")
+@click.option("--scale/--no-scale", default=None, help="Standardize the features.  [default: the lab's, or yes]")
+@click.option("--trace", type=click.Path(dir_okay=False, path_type=Path), help="[default: a new NAME.gdtrace]")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def run(trace: Path | None, as_json: bool, **options: Any) -> None:
     """Fit a lab (housing, three-houses, real-estate, line) or a CSV, TSV, text or .xlsx table.

@@ -29,23 +29,8 @@ class Departure:
 
 def diff(trace: Trace, other: Trace, tolerance: float = TOLERANCE) -> Departure | None:
     """How `trace` departs from `other`, which is taken to be right. None if they are the same run."""
-    for name, mine, theirs in [("X", trace.X, other.X), ("y", trace.y, other.y)]:
-        if mine.shape != theirs.shape:
-            return Departure(
-                0, "data", "shape", f"{name} has shape {mine.shape} here and {theirs.shape} there."
-            )
-        if not close(mine, theirs, tolerance).all():
-            features = slice(int(trace.run.bias), None)  # the ones would hide a factor in the scaling
-            only_features = name == "X" and close(mine[:, 0], theirs[:, 0]).all()
-            found = describe(
-                *((mine[:, features], theirs[:, features]) if only_features else (mine, theirs)), len(mine)
-            )
-            return Departure(
-                0,
-                "data",
-                found.kind,
-                f"{'The features differ' if name == 'X' else 'y differs'}. {found.message}",
-            )
+    if message := data_difference(trace, other, tolerance):
+        return Departure(0, "data", "data", message)
 
     shared = min(len(trace), len(other))
     first = first_suspect(trace, other, shared)
@@ -57,24 +42,37 @@ def diff(trace: Trace, other: Trace, tolerance: float = TOLERANCE) -> Departure 
     if len(trace) != len(other):
         message = f"The runs agree so far, but this one has {counted(len(trace), 'step')} and the other {len(other):,}."
         return Departure(shared, "length", "length", message)
-    if not close(trace.theta, other.theta, tolerance).all():
+    if not same_numbers(trace.theta, other.theta, tolerance):
         found = describe(trace.theta, other.theta)
         return Departure(shared, "theta", found.kind, found.message)
     return None
 
 
+def data_difference(trace: Trace, other: Trace, tolerance: float) -> str | None:
+    if trace.X.shape != other.X.shape:
+        return f"X has shape {trace.X.shape} here and {other.X.shape} there."
+    if not same_numbers(trace.X, other.X, tolerance):
+        first = int(trace.run.bias and other.run.bias)  # the ones would hide a factor in the scaling
+        return f"The features differ. {describe(trace.X[:, first:], other.X[:, first:], len(trace.y)).message}"
+    if not same_numbers(trace.y, other.y, tolerance):
+        return f"y differs. {describe(trace.y, other.y, len(trace.y)).message}"
+    return None
+
+
+def same_numbers(mine: Array, theirs: Array, tolerance: float, absolute: float = 0.0) -> bool:
+    if mine.shape != theirs.shape:
+        return False
+    return np.array_equal(mine, theirs) or bool(close(mine, theirs, tolerance, absolute).all())
+
+
 def first_suspect(trace: Trace, other: Trace, shared: int) -> int:
     """Skip, a block at a time, the steps whose records are the same to the bit."""
-    same_layout = (
-        trace.log.header.fields == other.log.header.fields and trace.run.convention == other.run.convention
-    )
+    same_layout = trace.log.header.fields == other.log.header.fields and trace.run.convention == other.run.convention
     if not same_layout or not np.array_equal(trace.theta_at(0), other.theta_at(0)):
         return 0
     step = 0
     for mine, theirs in zip(trace.log.blocks(0, shared), other.log.blocks(0, shared)):
-        if not all(
-            np.array_equal(mine[name], theirs[name]) for name in mine.dtype.names or () if name != "check"
-        ):
+        if not all(np.array_equal(mine[name], theirs[name]) for name in mine.dtype.names or () if name != "check"):
             break
         step += len(mine)
     return step
@@ -90,15 +88,13 @@ def compare_quantity(
     quantity: str, step: Step, right: Step, tolerance: float, size: float, trace: Trace
 ) -> Difference | None:
     mine, theirs = (np.asarray(value_of(s, quantity), dtype=float) for s in (step, right))
-    if mine.shape == theirs.shape and close(mine, theirs, tolerance, absolute=1e-12 * size).all():
+    if same_numbers(mine, theirs, tolerance, absolute=1e-12 * size):
         return None
     if quantity == "batch":
         return Difference("entry", "The two runs take different rows.", "")
     if quantity != "next_theta":
         return describe(mine, theirs, *trace.X.shape)
-    return describe_move(
-        np.array([step.theta, mine]), np.array([right.theta, theirs]), tolerance, *trace.X.shape
-    )
+    return describe_move(np.array([step.theta, mine]), np.array([right.theta, theirs]), tolerance, *trace.X.shape)
 
 
 def describe_move(mine: Array, right: Array, tolerance: float, n: int | None, d: int | None) -> Difference:
@@ -107,9 +103,7 @@ def describe_move(mine: Array, right: Array, tolerance: float, n: int | None, d:
         move = describe(mine[1] - mine[0], right[1] - right[0], n, d)
     j = int(close(mine[1], right[1], tolerance).argmin())
     lands = f"θ[{j}] becomes {mine[1, j]:.8g}, and should become {right[1, j]:.8g}."
-    pattern = (
-        " " + move.message.replace("Every entry", "Every move") if move.kind in ("factor", "sign") else ""
-    )
+    pattern = " " + move.message.replace("Every entry", "Every move") if move.kind in ("factor", "sign") else ""
     return Difference(move.kind if pattern else "entry", lands + pattern, move.outline, move.factor)
 
 

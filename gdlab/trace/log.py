@@ -50,21 +50,12 @@ class Header(msgspec.Struct):
 
     def record(self, *, full: bool) -> np.dtype[Any]:
         kept = [(name, width) for name, width in self.fields.items() if full or name not in BULKY]
-        return np.dtype(
-            [*((name, "<f8", () if name == "cost" else (w,)) for name, w in kept), ("check", "<u8")]
-        )
+        return np.dtype([*((name, "<f8", () if name == "cost" else (w,)) for name, w in kept), ("check", "<u8")])
 
 
 def field_widths(run: Run, rows: int, columns: int) -> dict[str, int]:
     seen = run.batch_size or rows
-    return {
-        "next_theta": columns,
-        "gradient": columns,
-        "cost": 1,
-        "batch": seen,
-        "prediction": seen,
-        "error": seen,
-    }
+    return {"next_theta": columns, "gradient": columns, "cost": 1, "batch": seen, "prediction": seen, "error": seen}
 
 
 def word_sum(*arrays: Array) -> int:
@@ -92,13 +83,7 @@ class LogWriter:
     """Appends steps to a log. `recorded` names what each step holds, besides next_theta."""
 
     def __init__(
-        self,
-        path: str | os.PathLike[str] | None,
-        run: Run,
-        X: Array,
-        y: Array,
-        start: Array,
-        recorded: Sequence[str],
+        self, path: str | os.PathLike[str] | None, run: Run, X: Array, y: Array, start: Array, recorded: Sequence[str]
     ) -> None:
         data = [np.asfortranarray(part, dtype="<f8") for part in (X, y, start)]
         widths = field_widths(run, *X.shape)
@@ -205,26 +190,17 @@ class Log:
         if steps == self.header.full_steps:
             steps += (self.size - self._offset(steps)) // self.slim.itemsize
         rest = self.size - self._offset(steps)
-        return steps, ENDINGS.get(
-            self._read(self.size - WORD, WORD), "cut-off"
-        ) if rest == WORD else "cut-off"
+        return steps, ENDINGS.get(self._read(self.size - WORD, WORD), "cut-off") if rest == WORD else "cut-off"
 
     def _read_header(self) -> tuple[Header, int, int]:
         if self.size == 0 or not MAGIC.startswith(self._read(0, min(self.size, len(MAGIC)))):
-            raise InputError(
-                f"{self.path} is not a gdlab trace.", "Make one with `gdlab run` or `gdlab trace`."
-            )
+            raise InputError(f"{self.path} is not a gdlab trace.", "Make one with `gdlab run` or `gdlab trace`.")
         _, version, length, crc = PREAMBLE.unpack(self._read(0, PREAMBLE.size))
         if version > VERSION:
             raise InputError(
-                f"{self.path} is in trace format {version}; this gdlab reads up to {VERSION}.",
-                "Upgrade gdlab.",
+                f"{self.path} is in trace format {version}; this gdlab reads up to {VERSION}.", "Upgrade gdlab."
             )
-        if (
-            version < 1
-            or length > MAX_HEADER_BYTES
-            or zlib.crc32(text := self._read(PREAMBLE.size, length)) != crc
-        ):
+        if version < 1 or length > MAX_HEADER_BYTES or zlib.crc32(text := self._read(PREAMBLE.size, length)) != crc:
             raise self._damaged("its header does not match its checksum")
         try:
             header = msgspec.json.decode(text, type=Header)

@@ -22,20 +22,12 @@ def summary(trace: Trace) -> str:
     ]
     heading = f"{run.name}: {', '.join(filter(None, settings))}"
     scores = f"MSE {trace.mse:.12g} (best possible {trace.bowl.best_cost:.12g})   R² {trace.r2:.12g}"
-    notes = [
-        textwrap.fill(note, WIDTH, initial_indent="  ", subsequent_indent="    ") for note in notes_on(trace)
-    ]
-    return "\n".join(
-        [heading, *notes, "", *table(trace), "", scores, textwrap.fill(str(trace.verdict), WIDTH)]
-    )
+    notes = [textwrap.fill(note, WIDTH, initial_indent="  ", subsequent_indent="    ") for note in notes_on(trace)]
+    return "\n".join([heading, *notes, "", *table(trace), "", scores, textwrap.fill(str(trace.verdict), WIDTH)])
 
 
 def table(trace: Trace) -> list[str]:
-    columns = {
-        "theta": trace.theta,
-        "in data units": trace.coefficients,
-        "least squares": trace.least_squares,
-    }
+    columns = {"theta": trace.theta, "in data units": trace.coefficients, "least squares": trace.least_squares}
     if trace.run.mean is None:
         del columns["in data units"]
     width = max(map(len, trace.run.parameters))

@@ -92,9 +92,7 @@ class Trace:
     @quietly
     def bowl(self) -> Bowl:
         if not (np.isfinite(self.X).all() and np.isfinite(self.y).all()):
-            raise InputError(
-                "This run's data holds NaN or infinity, so it has no best fit.", "Clean the data first."
-            )
+            raise InputError("This run's data holds NaN or infinity, so it has no best fit.", "Clean the data first.")
         return bowl_of(self.X, self.y)
 
     @cached_property
@@ -132,9 +130,7 @@ class Trace:
         rows = np.asarray(X, dtype=float)
         width = len(self.run.features)
         if rows.ndim > 2 or (rows.shape[-1:] != (width,) and (width > 1 or rows.ndim == 2)):
-            raise InputError(
-                f"X has shape {rows.shape}.", f"Give one row per case: {', '.join(self.run.features)}."
-            )
+            raise InputError(f"X has shape {rows.shape}.", f"Give one row per case: {', '.join(self.run.features)}.")
         rows = rows.reshape(-1, width)
         return model.predict(model.add_bias(rows) if self.run.bias else rows, self.coefficients)
 
@@ -166,9 +162,7 @@ class Trace:
         cost = held["cost"] if "cost" in held else model.cost(self.X, self.y, theta)
         seen = slice(None if batch is None else len(batch))
         prediction, error = held["prediction"][seen], held["error"][seen]
-        return Step(
-            k, theta, prediction, error, held["gradient"], float(cost), held["next_theta"], batch, derived
-        )
+        return Step(k, theta, prediction, error, held["gradient"], float(cost), held["next_theta"], batch, derived)
 
     def _batch(self, padded: Array) -> Array:
         rows = padded[padded >= 0]
@@ -186,9 +180,7 @@ def load(path: str | os.PathLike[str]) -> Trace:
     try:
         file = open(path, "rb")  # noqa: SIM115 (the Log closes it)
     except OSError as error:
-        raise InputError(
-            f"Cannot open {path}: {error.strerror}.", "Give the path of a .gdtrace file."
-        ) from None
+        raise InputError(f"Cannot open {path}: {error.strerror}.", "Give the path of a .gdtrace file.") from None
     return Trace(Log(file, Path(path)))
 
 

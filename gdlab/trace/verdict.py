@@ -64,9 +64,7 @@ def why_diverged(run: Run, bowl: Bowl, too_fast: bool) -> str:
 
 def why_slow(run: Run, bowl: Bowl, theta: Array) -> str:
     if run.batch_size:
-        return (
-            "Each batch pulls towards its own best fit, so theta keeps jittering; a smaller α jitters less."
-        )
+        return "Each batch pulls towards its own best fit, so theta keeps jittering; a smaller α jitters less."
     reasons = []
     good = bowl.good_alpha(run.convention)
     if run.alpha is not None and 0 < run.alpha < good / 3:

@@ -40,14 +40,10 @@ def diagnose(key: Key, code: Code, first: Attempt, found: Findings, guarded: boo
         name, mistake = known
         # The known mistake says why. An exception's own text is still worth seeing.
         details = [diagnosis.message, *details] if diagnosis.id == "exception" and shown else details
-        diagnosis = replace(
-            diagnosis, id=name, message=mistake.message, question=mistake.question, known=True
-        )
+        diagnosis = replace(diagnosis, id=name, message=mistake.message, question=mistake.question, known=True)
 
     if failures and found.judgement.changed:
-        details.append(
-            f"It also changes its argument {' and '.join(found.judgement.changed)}. Work on a copy."
-        )
+        details.append(f"It also changes its argument {' and '.join(found.judgement.changed)}. Work on a copy.")
     if failures and not shown:
         details.append(ONLY_HIDDEN if all(trial.call.hidden for trial in failures) else GUARDED)
     line = diagnosis.line or code.outline.line_of((found.task.variables or [found.name])[0])

@@ -44,15 +44,11 @@ def read_code(sandbox: Sandbox, key: Key, code: Code, name: str, skip: list[ast.
     with Attempt(sandbox, key, code, skip=skip, preload=["grader.runner.symbols"]) as attempt:
         try:
             attempt.load()
-            runs = attempt.ask("on_symbols", Runs | None, SECONDS, **request)  # type: ignore[call-overload,arg-type,var-annotated]
-            formula = runs and read_polynomials(task.role, runs)
+            runs = attempt.ask("on_symbols", Runs, SECONDS, **request)
+            formula = read_polynomials(task.role, runs) if runs else None
         except (Stopped, Garbled, InputError):
             return None
-    return (
-        Reading(task.role, formula.computes, formula.expected, formula.shapes, formula.equal)
-        if formula
-        else None
-    )
+    return Reading(task.role, formula.computes, formula.expected, formula.shapes, formula.equal) if formula else None
 
 
 def is_mean_squared_error(key: Key, name: str) -> bool:

@@ -31,9 +31,7 @@ def why_absent(code: Code, first: Attempt, found: Findings, guarded: bool) -> Di
     if failure and failure.kind == "todo":
         return Diagnosis("todo", "Not written yet.", failure.line)
     name = (
-        failure.text
-        if failure and failure.text in found.task.variables
-        else (found.task.variables or [found.name])[0]
+        failure.text if failure and failure.text in found.task.variables else (found.task.variables or [found.name])[0]
     )
     if problem := next((p for p in code.source.problems if p.defines == name), None):
         return Diagnosis("syntax-error", problem.message, problem.line)
@@ -46,30 +44,19 @@ def why_absent(code: Code, first: Attempt, found: Findings, guarded: bool) -> Di
     for node, _ in reversed(code.statements):
         broke = first.load_failures.get(node.lineno)
         if broke and broke.kind != "todo" and name in bound_names(node):
-            return Diagnosis(
-                "exception", f"The line that sets {name} fails. {top_level_text(broke)}", broke.line
-            )
+            return Diagnosis("exception", f"The line that sets {name} fails. {top_level_text(broke)}", broke.line)
     if failure:
-        todo = next(
-            (f.line for f in first.load_failures.values() if f.kind == "todo"), code.outline.line_of(name)
-        )
+        todo = next((f.line for f in first.load_failures.values() if f.kind == "todo"), code.outline.line_of(name))
         return Diagnosis("todo", f"The script does not set {name} yet.", todo)
     if problem := next(
-        (p for p in code.source.problems if re.search(rf"\bdef {name}\b", code.source.lines[p.line - 1])),
-        None,
+        (p for p in code.source.problems if re.search(rf"\bdef {name}\b", code.source.lines[p.line - 1])), None
     ):
         return Diagnosis("syntax-error", problem.message, problem.line)
     others = [other for other in code.outline.functions if other not in first.spec.tasks]
     if near := difflib.get_close_matches(name, others, n=1, cutoff=0.7):
-        hint = (
-            f"`{near[0][1:]}` is inside a class"
-            if near[0].startswith(".")
-            else f"Is `{near[0]}` meant to be it"
-        )
+        hint = f"`{near[0][1:]}` is inside a class" if near[0].startswith(".") else f"Is `{near[0]}` meant to be it"
         ending = "; define it at the top level too." if near[0].startswith(".") else "? The name must match."
-        return Diagnosis(
-            "todo", f"There is no function called {name}. {hint}{ending}", code.outline.line_of(near[0])
-        )
+        return Diagnosis("todo", f"There is no function called {name}. {hint}{ending}", code.outline.line_of(near[0]))
     return Diagnosis("todo", f"There is no function called {name}.")
 
 
@@ -87,26 +74,16 @@ def top_level_text(failure: Failure) -> str:
 
 def notices_for(code: Code, first: Attempt, tasks: list[TaskResult]) -> list[Notice]:
     reported = {task.diagnosis.line for task in tasks if task.diagnosis}
-    found = [
-        (p.line, f"This part was left out. {p.message}")
-        for p in code.source.problems
-        if p.line not in reported
-    ]
+    found = [(p.line, f"This part was left out. {p.message}") for p in code.source.problems if p.line not in reported]
     for failure in first.load_failures.values():
-        ours = failure.kind == "forbidden" and failure.text.startswith(
-            "gdlab"
-        )  # a notebook's own check cells
+        # A notebook's own check cells call gdlab.
+        ours = failure.kind == "forbidden" and failure.text.startswith(("gdlab", "grader"))
         if failure.kind != "todo" and not ours and failure.line not in reported:
-            found.append(
-                (failure.line or 0, f"Top-level code failed, and was skipped. {top_level_text(failure)}")
-            )
+            found.append((failure.line or 0, f"Top-level code failed, and was skipped. {top_level_text(failure)}"))
     for name, line in first.loaded.rebound.items() if first.loaded else []:
         if name in first.spec.tasks:
             found.append(
-                (
-                    line,
-                    f"This gives the name `{name}` to something else. Your function was graded all the same.",
-                )
+                (line, f"This gives the name `{name}` to something else. Your function was graded all the same.")
             )
     real = sorted((line, text) for line, text in found if 0 < line <= len(code.source.lines))
     return [Notice(text, line, code.source.where(line)) for line, text in real[:MAX_NOTICES]]
@@ -119,12 +96,9 @@ def with_shared_helpers(tasks: list[TaskResult], code: Code) -> list[TaskResult]
         return tasks
     names = [task.name for task in tasks]
     helpers = {
-        name: code.outline.reach(name, stop_at=names) & code.outline.functions.keys() - set(names)
-        for name in names
+        name: code.outline.reach(name, stop_at=names) & code.outline.functions.keys() - set(names) for name in names
     }
-    sound = set().union(
-        *(helpers[task.name] for task in tasks if task.status in ("passed", "follow-through"))
-    )
+    sound = set().union(*(helpers[task.name] for task in tasks if task.status in ("passed", "follow-through")))
     suspects = set().union(*(helpers[name] for name in failed)) - sound
     callers = {helper: [name for name in failed if helper in helpers[name]] for helper in sorted(suspects)}
 
@@ -135,14 +109,15 @@ def with_shared_helpers(tasks: list[TaskResult], code: Code) -> list[TaskResult]
         if len(group) < 2:
             continue
         line = code.outline.functions[helper].lineno
-        pointer = f"{' and '.join(group)} all fail and call `{helper.lstrip('.')}` ({code.source.where(line)}). Look there first."
+        failing = f"{' and '.join(group)} {'both' if len(group) == 2 else 'all'} fail"
+        pointer = f"{failing}, and call `{helper.lstrip('.')}` ({code.source.where(line)}). Look there first."
         for name in group:
             task = results[name]
             assert task.diagnosis
             diagnosis = replace(
                 task.diagnosis,
                 details=[
-                    pointer.replace(" all ", " both " if len(group) == 2 else " all ", 1),
+                    pointer,
                     *task.diagnosis.details,
                 ],
             )

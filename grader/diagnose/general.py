@@ -43,9 +43,7 @@ def general_diagnosis(key: Key, found: Findings, shown: Trial | None) -> Diagnos
     if not judgement.failures:
         changed = " and ".join(judgement.changed)
         message = f"The result is right, but the caller's {changed} is changed."
-        return Diagnosis(
-            "changed-argument", message, question="Which line writes into an argument instead of a copy?"
-        )
+        return Diagnosis("changed-argument", message, question="Which line writes into an argument instead of a copy?")
     trial = shown or judgement.failures[0]
     if kept := kept_state(key, found):
         return kept
@@ -54,10 +52,9 @@ def general_diagnosis(key: Key, found: Findings, shown: Trial | None) -> Diagnos
     if trial.actual.remark:
         return Diagnosis("formula", trial.actual.remark if shown else "The formula is not the gradient.")
     pattern = from_values(found, trial, quote=shown is not None)
-    telling = (
-        memorised(key, found) or swapped(found) or (pattern.id != "nan" and ignored_argument(key, found))
-    )
-    return telling or pattern
+    if pattern.id in ("nan", "type"):
+        return swapped(found) or pattern
+    return memorised(found) or swapped(found) or ignored_argument(key, found) or pattern
 
 
 def from_failure(failure: Failure, found: Findings, quote: bool) -> Diagnosis:
@@ -66,19 +63,13 @@ def from_failure(failure: Failure, found: Findings, quote: bool) -> Diagnosis:
     if failure.kind == "forbidden":
         what = failure.text if quote else "a library or function"
         return Diagnosis(
-            "forbidden",
-            f"It uses {what}, which this exercise forbids: write that part yourself.",
-            failure.line,
+            "forbidden", f"It uses {what}, which this exercise forbids: write that part yourself.", failure.line
         )
     if failure.kind == "returns":
         parts = found.task.parts
         due = f"{len(parts)} values: {', '.join(parts)}" if len(parts) > 1 else "its result"
-        message = (
-            f"It returns {failure.text}, and should return {due}." if quote else f"It should return {due}."
-        )
-        return Diagnosis(
-            "returns", message, question="Does every way through the function end in the right return?"
-        )
+        message = f"It returns {failure.text}, and should return {due}." if quote else f"It should return {due}."
+        return Diagnosis("returns", message, question="Does every way through the function end in the right return?")
     if failure.kind == "formula":
         return Diagnosis("formula", failure.text if quote else "The formula cannot be read.")
     if not quote:
@@ -86,9 +77,7 @@ def from_failure(failure: Failure, found: Findings, quote: bool) -> Diagnosis:
         return Diagnosis("exception", f"It raises {name}.", failure.line)
     question = next((ask for pattern, ask in QUESTIONS.items() if re.search(pattern, failure.text)), "")
     text = " ".join(failure.text.split())[:300]
-    return Diagnosis(
-        "exception", f"{failure.name}: {text}".removesuffix(": "), failure.line, question=question
-    )
+    return Diagnosis("exception", f"{failure.name}: {text}".removesuffix(": "), failure.line, question=question)
 
 
 def from_values(found: Findings, trial: Trial, quote: bool) -> Diagnosis:
@@ -98,22 +87,16 @@ def from_values(found: Findings, trial: Trial, quote: bool) -> Diagnosis:
     if not expected.numeric:
         said = f" It is {actual.data[:80]!r}." if quote and actual.kind == "text" else ""
         due = " or ".join(map(repr, expected.data.split("|")))
-        return Diagnosis(
-            "text", f"{label}It should say {due}.{said}" if quote else f"{label}The text is wrong."
-        )
+        return Diagnosis("text", f"{label}It should say {due}.{said}" if quote else f"{label}The text is wrong.")
     if not actual.numeric:
         kind = "text" if actual.kind == "text" else actual.data if quote else "something else"
         return Diagnosis("type", f"{label}It should be made of numbers, but is {kind}.")
 
     # Hidden cases may confirm a pattern, since only the first sample is ever quoted.
-    others = [
-        t for t in found.judgement.failures if t is not trial and part in t.wrong and not t.actual.failure
-    ]
+    others = [t for t in found.judgement.failures if t is not trial and part in t.wrong and not t.actual.failure]
     samples = [sample_of(t, part) for t in [trial, *others] if t.actual.parts[part].numeric]
     alike = [
-        s
-        for s in samples
-        if (s.actual.shape == s.expected.shape) == (samples[0].actual.shape == expected.data.shape)
+        s for s in samples if (s.actual.shape == s.expected.shape) == (samples[0].actual.shape == expected.data.shape)
     ]
     difference = describe_all(alike)
     return Diagnosis(difference.kind, label + (difference.message if quote else difference.outline))
@@ -127,33 +110,22 @@ def sample_of(trial: Trial, part: int) -> Sample:
 def kept_state(key: Key, found: Findings) -> Diagnosis | None:
     again = key.calls(found.name).again
     first, second = found.trials[0], next((trial for trial in found.trials if trial.call is again), None)
-    if (
-        second is None
-        or first.actual.failure
-        or second.actual.failure
-        or identical(first.actual, second.actual)
-    ):
+    if second is None or first.actual.failure or second.actual.failure or identical(first.actual, second.actual):
         return None
     sizes = [
-        (a.data.size, b.data.size)
-        for a, b in zip(first.actual.parts, second.actual.parts)
-        if a.numeric and b.numeric
+        (a.data.size, b.data.size) for a, b in zip(first.actual.parts, second.actual.parts) if a.numeric and b.numeric
     ]
     if any(later > earlier for earlier, later in sizes):
         message = "Its result grows from one call to the next: something is kept between calls."
-        return Diagnosis(
-            "state", message, question="Is there a list in a default argument or at the top of the file?"
-        )
+        return Diagnosis("state", message, question="Is there a list in a default argument or at the top of the file?")
     if not wrong_parts(second.actual, first.actual, first.call.tolerance, found.task):
         return None
     message = "The same arguments gave a different result the second time."
-    question = (
-        "Does it keep something between calls, draw random numbers, or leave part of an np.empty unfilled?"
-    )
+    question = "Does it keep something between calls, draw random numbers, or leave part of an np.empty unfilled?"
     return Diagnosis("unrepeatable", message, question=question)
 
 
-def memorised(key: Key, found: Findings) -> Diagnosis | None:
+def memorised(found: Findings) -> Diagnosis | None:
     """Typed-in answers: one result for all inputs, or a visible case's answer given for another."""
     answered = [trial for trial in found.trials if not trial.actual.failure]
     cases = {trial.call.name.removesuffix(", again") for trial in answered}
@@ -187,9 +159,7 @@ def swapped(found: Findings) -> Diagnosis | None:
         return None
     for order in permutations(range(len(names))):
         pairs = (
-            (t.actual.parts[k], t.expected.parts[j], t.call.tolerance)
-            for t in trials
-            for k, j in enumerate(order)
+            (t.actual.parts[k], t.expected.parts[j], t.call.tolerance) for t in trials for k, j in enumerate(order)
         )
         if all(same(*pair) for pair in pairs):
             got = ", ".join(names[j] for j in order)
@@ -211,7 +181,5 @@ def ignored_argument(key: Key, found: Findings) -> Diagnosis | None:
         return Diagnosis("ignored-argument", "Its result does not depend on its arguments.")
     names = " or ".join(ignored)
     return Diagnosis(
-        "ignored-argument",
-        f"Changing {names} does not change its result.",
-        question=f"Where is {names} used?",
+        "ignored-argument", f"Changing {names} does not change its result.", question=f"Where is {names} used?"
     )

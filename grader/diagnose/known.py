@@ -11,9 +11,7 @@ from grader.outcome import Outcome, Value
 from grader.spec import Mistake, Tolerance
 
 ARITHMETIC = ("OverflowError", "ZeroDivisionError")  # plain Python raises where NumPy gives inf or NaN
-SHARP = Tolerance(
-    relative=1e-6, absolute=1e-12
-)  # looser than this, and two mistakes could pass for each other
+SHARP = Tolerance(relative=1e-6, absolute=1e-12)  # looser than this, and two mistakes could pass for each other
 
 
 def known_mistake(key: Key, found: Findings, general_id: str) -> tuple[str, Mistake] | None:
@@ -23,15 +21,15 @@ def known_mistake(key: Key, found: Findings, general_id: str) -> tuple[str, Mist
         # Made in the task itself, else in the last one it builds on, and so on back.
         sources = [found.name, *reversed(key.builds_on.get(found.name, []))]
         for source in sources:
-            ids = {v.id for v in key.variants.values() if v.task == source and matches(key, v, found)}
+            found_in = [v for v in key.variants.values() if v.task == source and matches(key, v, found)]
+            # One that accounts for every returned value beats one that is told by some of them.
+            ids = {v.id for v in found_in if not v.mistake.parts} or {v.id for v in found_in}
             if len(ids) == 1:
                 name = ids.pop()
                 return name, key.mistakes[name]
             if ids:
                 return None  # a wrong name is worse than none
-    return next(
-        ((name, mistake) for name, mistake in key.mistakes.items() if mistake.sign == general_id), None
-    )
+    return next(((name, mistake) for name, mistake in key.mistakes.items() if mistake.sign == general_id), None)
 
 
 def matches(key: Key, variant: Variant, found: Findings) -> bool:
@@ -67,7 +65,9 @@ def confirms(trial: Trial, theirs: Outcome, parts: list[int], mistake: Mistake) 
     if mine.failure:
         return mistake.raises is not None and re.search(mistake.raises, mine.failure.text) is not None
     pairs = [(mine.parts[k], theirs.parts[k]) for k in parts if k in trial.wrong]
-    return any(mistake.overflows if is_wild(a) else same(a, b, sharpness(trial)) for a, b in pairs)
+    if mistake.overflows and any(is_wild(a) and np.isnan(a.data).any() == np.isnan(b.data).any() for a, b in pairs):
+        return True
+    return any(not is_wild(a) and same(a, b, sharpness(trial)) for a, b in pairs)
 
 
 def sharpness(trial: Trial) -> Tolerance:

@@ -23,7 +23,7 @@ def written(value: Any, most: int = BRIEF) -> str:
     if isinstance(value, np.ndarray) and value.ndim:
         shown = len(value) if len(value) <= most else most // 2
         rest = [f"… {len(value) - shown} more"] if shown < len(value) else []
-        return f"[{', '.join([*(written(item, most // min(value.ndim - 1 or 1, most)) for item in value[:shown]), *rest])}]"
+        return f"[{', '.join([written(item, most) for item in value[:shown]] + rest)}]"
     if isinstance(value, np.ndarray | np.number | float):
         return format(value, ".8g" if most <= BRIEF else "")
     return repr(value)[:200]

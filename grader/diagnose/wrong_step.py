@@ -44,22 +44,13 @@ def first_wrong_step(key: Key, found: Findings) -> Departure | None:
     call = calls[0]
     tolerance = call.tolerance.relative, call.tolerance.absolute
     for step in range(len(calls)):
-        if (
-            mine.costs is not None
-            and right.costs is not None
-            and not close(mine.costs, right.costs, *tolerance)[step]
-        ):
+        if mine.costs is not None and right.costs is not None and not close(mine.costs, right.costs, *tolerance)[step]:
             wrong, due = mine.costs[step], right.costs[step]
             pattern = describe(mine.costs, right.costs, *call.table_shape)
-            shifted = (
-                f" {pattern.message.replace('It is', 'Your history is')}" if pattern.kind == "shift" else ""
-            )
+            shifted = f" {pattern.message.replace('It is', 'Your history is')}" if pattern.kind == "shift" else ""
             quantity, kind = "cost", pattern.kind
             message = f"you record {wrong:.8g}, and should record {due:.8g}.{shifted}"
-            if (
-                not is_before_update(call, right)
-                and not close(mine.thetas, right.thetas, *tolerance)[step + 1].all()
-            ):
+            if not is_before_update(call, right) and not close(mine.thetas, right.thetas, *tolerance)[step + 1].all():
                 quantity = ""  # this history follows the update, so the update went wrong first
             if quantity:
                 break
@@ -78,14 +69,10 @@ def first_wrong_step(key: Key, found: Findings) -> Departure | None:
 def path_of(outcomes: list[Outcome | None], start: Array, task: Task) -> Path | None:
     at = task.parts.index("theta") if "theta" in task.parts else 0
     thetas = [outcome.parts[at] for outcome in outcomes if outcome and not outcome.failure]
-    if len(thetas) < len(outcomes) or not all(
-        theta.numeric and theta.data.size == start.size for theta in thetas
-    ):
+    if len(thetas) < len(outcomes) or not all(theta.numeric and theta.data.size == start.size for theta in thetas):
         return None
     history = dict(zip(task.parts, outcomes[-1].parts if outcomes[-1] else [])).get("cost_history")
-    costs = (
-        history.data.ravel() if history and history.numeric and history.data.size == len(outcomes) else None
-    )
+    costs = history.data.ravel() if history and history.numeric and history.data.size == len(outcomes) else None
     return Path(np.array([start, *(theta.data.ravel() for theta in thetas)]), costs)
 
 
@@ -97,14 +84,10 @@ def linear_data(call: Call) -> tuple[Array, Array] | None:
 def is_before_update(call: Call, right: Path) -> bool:
     """Whether the exercise's history holds the mean squared error before each update, as a trace does."""
     data = linear_data(call)
-    return bool(
-        data and right.costs is not None and np.isclose(right.costs[0], model.cost(*data, right.thetas[0]))
-    )
+    return bool(data and right.costs is not None and np.isclose(right.costs[0], model.cost(*data, right.thetas[0])))
 
 
-def replayable(
-    call: Call, mine: Path, right: Path, step: int, quantity: str, message: str
-) -> WrongStep | None:
+def replayable(call: Call, mine: Path, right: Path, step: int, quantity: str, message: str) -> WrongStep | None:
     data, alpha = linear_data(call), call.inputs.get("alpha")
     with_costs = is_before_update(call, right) and mine.costs is not None
     if data is None or not isinstance(alpha, float | int) or (quantity == "cost" and not with_costs):
@@ -116,22 +99,13 @@ def replayable(
             costs = [listed(path.costs) if with_costs else None for path in (mine, right)]
             X, y = (array.tolist() for array in data)
             return WrongStep(
-                step,
-                quantity,
-                message,
-                X,
-                y,
-                alpha,
-                convention,
-                listed(mine.thetas),
-                listed(right.thetas),
-                *costs,
+                step, quantity, message, X, y, alpha, convention, listed(mine.thetas), listed(right.thetas), *costs
             )
     return None
 
 
 def listed(array: Any) -> Any:
-    return np.where(np.isfinite(array), array, None).tolist()  # type: ignore[call-overload]
+    return np.where(np.isfinite(array), array, np.array(None)).tolist()
 
 
 def traces(wrong: WrongStep, name: str) -> tuple[Trace, Trace]:

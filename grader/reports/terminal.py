@@ -20,9 +20,7 @@ def result_text(result: Result, explain: Collection[str] | None = None) -> str:
     if result.notices:
         lines += ["", *(wrapped(f"{n.where}: {n.message}".removeprefix(": "), "") for n in result.notices)]
     score = (
-        f"Not graded: {result.status}"
-        if result.score is None
-        else f"Score: {result.score:g} of {result.max_score:g}"
+        f"Not graded: {result.status}" if result.score is None else f"Score: {result.score:g} of {result.max_score:g}"
     )
     return "\n".join([*lines, "", score]).strip("\n")
 
@@ -54,6 +52,4 @@ def explanation(diagnosis: Diagnosis, in_full: bool) -> list[str]:
 
 def wrapped(text: str, indent: str = "  ", hanging: int = 0) -> str:
     following = indent + " " * hanging
-    return textwrap.fill(
-        text, WIDTH, initial_indent=indent, subsequent_indent=following, break_on_hyphens=False
-    )
+    return textwrap.fill(text, WIDTH, initial_indent=indent, subsequent_indent=following, break_on_hyphens=False)

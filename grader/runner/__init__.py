@@ -6,6 +6,7 @@ It knows no answers, and imports none of gdlab's mathematics. Each function here
 import marshal
 import os
 import sys
+from types import ModuleType
 from typing import Any
 
 from grader.runner.forbid import forbid
@@ -13,19 +14,21 @@ from grader.runner.program import Program, Statement
 from grader.runner.values import Plain
 
 program: Program
+preloaded: dict[str, ModuleType] = {}  # as they were before any were forbidden
 
 
 def start(
     file: str, module: str, names: list[str], stand_ins: bytes | None, replaced: list[str], forbidden: Plain
 ) -> None:
     global program
-    sys.path.insert(0, os.getcwd())  # for the learner's own modules
     sys.argv = [file]
+    preloaded.update(sys.modules)
     forbid(forbidden["imports"], forbidden["calls"])
     program = Program(file, module, names)
     sys.modules[module] = program.module
     if stand_ins:
         program.use_stand_ins(marshal.loads(stand_ins), replaced)
+    sys.path.insert(0, os.getcwd())  # for the learner's own modules
 
 
 def run(statements: list[Statement], seconds: float) -> list[Plain]:
@@ -45,6 +48,4 @@ def read(variables: list[str]) -> Plain:
 
 
 def on_symbols(name: str, arguments: list[str], columns: list[str], shapes: list[list[int]]) -> Any:
-    from grader.runner.symbols import polynomials
-
-    return polynomials(program.functions[name], arguments, columns, shapes)
+    return preloaded["grader.runner.symbols"].polynomials(program.functions[name], arguments, columns, shapes)

@@ -30,12 +30,7 @@ def plotted(function: Callable[..., Any], arguments: list[Any]) -> Plain:
     finally:
         pyplot.close = close
         close("all")
-    drawn = [
-        (curve, axes)
-        for figure in figures
-        for axes in getattr(figure, "axes", [])
-        for curve in curves_on(axes)
-    ]
+    drawn = [(curve, axes) for figure in figures for axes in getattr(figure, "axes", []) for curve in curves_on(axes)]
     if not drawn:
         return {"failure": {"kind": "no-plot"}}
     curve, axes = max(drawn, key=lambda pair: len(pair[0]))

@@ -59,6 +59,7 @@ class Program:
         self.globals = vars(self.module)
         self.globals.update(__file__=file, display=print)  # notebooks have display() without importing it
         self.functions: dict[str, Callable[..., Any]] = {}
+        self.last_seen: dict[str, Any] = {}
         self.rebound: dict[str, int] = {}
         self.stand_ins: dict[str, Any] = {}
         self.stand_in_globals: dict[str, Any] = {}
@@ -95,9 +96,7 @@ class Program:
             self.stand_in_globals.setdefault(name, function)
         return {"defined": list(self.functions), "rebound": self.rebound}
 
-    def call(
-        self, name: str, cases: list[list[Any]], parts: int, plot: bool, seconds: float | None
-    ) -> list[Plain]:
+    def call(self, name: str, cases: list[list[Any]], parts: int, plot: bool, seconds: float | None) -> list[Plain]:
         """One outcome per case. After running out of time or memory, the rest are not tried."""
         outcomes: list[Plain] = []
         try:
@@ -128,7 +127,8 @@ class Program:
     def _note_definitions(self, line: int, is_import: bool) -> None:
         for name in self.names:
             value, kept = self.globals.get(name), self.functions.get(name)
-            if value is kept:
+            is_new, self.last_seen[name] = value is not self.last_seen.get(name), value
+            if value is kept or not is_new:
                 continue
             # `from numpy import *` brings its own `gradient`, which is nobody's answer.
             if not callable(value) or (is_import and not is_learners(getattr(value, "__module__", None))):
@@ -159,6 +159,4 @@ def argument_for(value: Any) -> Any:
 
 
 def was_changed(before: Any, after: Any) -> bool:
-    return isinstance(before, np.ndarray) and (
-        before.shape != after.shape or before.tobytes() != after.tobytes()
-    )
+    return isinstance(before, np.ndarray) and (before.shape != after.shape or before.tobytes() != after.tobytes())

@@ -10,26 +10,21 @@ import sympy
 Terms = list[list[Any]]  # [numerator, denominator, exponents], the exponents over X, y and theta in turn
 
 
-def polynomials(
-    function: Callable[..., Any], arguments: list[str], columns: list[str], shapes: Any
-) -> list[tuple[int, int, list[Terms]]] | None:
-    """None if the code cannot run on symbols, or computes no polynomial. `columns` are passed as n×1."""
+def polynomials(function: Callable[..., Any], arguments: list[str], columns: list[str], shapes: Any) -> list[list[Any]]:
+    """Each shape with the terms of each returned entry; none if the code cannot run on symbols.
+
+    `columns` names the arguments to pass as n×1.
+    """
     runs = []
     for n, d in shapes:
-        inputs = {
-            "X": sympy.symarray("x", (n, d)),
-            "y": sympy.symarray("y", n),
-            "theta": sympy.symarray("theta", d),
-        }
+        inputs = {"X": sympy.symarray("x", (n, d)), "y": sympy.symarray("y", n), "theta": sympy.symarray("theta", d)}
         symbols = [symbol for array in inputs.values() for symbol in array.flat]
         ring = sympy.ring(symbols, sympy.RR)[0]
         try:
-            result = function(
-                *(inputs[name][:, None] if name in columns else inputs[name] for name in arguments)
-            )
-            runs.append((n, d, [terms_of(ring(entry)) for entry in np.asarray(result, dtype=object).flat]))
+            result = function(*(inputs[name][:, None] if name in columns else inputs[name] for name in arguments))
+            runs.append([n, d, [terms_of(ring(entry)) for entry in np.asarray(result, dtype=object).flat]])
         except Exception:
-            return None
+            return []
     return runs
 
 

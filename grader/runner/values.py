@@ -42,9 +42,7 @@ def described(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return f"one array of shape {value.shape}"
     return (
-        "one number"
-        if isinstance(value, float | int | np.number)
-        else f"an object of type {type(value).__name__[:60]}"
+        "one number" if isinstance(value, float | int | np.number) else f"an object of type {type(value).__name__[:60]}"
     )
 
 
@@ -57,9 +55,7 @@ def plain_parts(value: Any, count: int) -> Plain:
 
 
 def plain_failure(error: BaseException, file: str) -> Plain:
-    lines = [
-        line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file
-    ]
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file]
     kinds = {NotImplementedError: "todo", Forbidden: "forbidden", OutOfTime: "cpu", MemoryError: "memory"}
     kind = next((kind for base, kind in kinds.items() if isinstance(error, base)), "exception")
     name = next(base.__name__ for base in type(error).__mro__ if not base.__name__.startswith("_"))

@@ -1,0 +1,59 @@
+"""`gdlab demo`: the whole tour."""
+
+import click
+
+from gdlab.cli.output import say
+from gdlab.cli.run import claim_path
+from gdlab.text import command_line
+
+
+def heading(title: str, *command: object) -> None:
+    click.secho(f"\n{title}", bold=True)
+    say(f"$ {command_line('gdlab', *command)}\n")
+
+
+@click.command(short_help="Take the tour: fit, replay, derive and grade.")
+def demo() -> None:
+    """Fit the housing lab, replay a step, derive the gradient, and grade a submission with a mistake in it.
+
+    Leaves a trace and a page in the current folder, under new names.
+    """
+    from gdlab.labs import run_lab
+    from gdlab.replay.page import page_html
+    from gdlab.replay.terminal import step_text
+    from gdlab.symbolic import check_formula
+    from gdlab.trace.summary import summary
+
+    path = claim_path("housing")
+    heading("1. Fit five houses, and record every step", "run", "housing")
+    trace = run_lab("housing", trace=path)
+    say(summary(trace))
+
+    heading("2. Look at the arithmetic of any step", "replay", path, "--step", 1)
+    say(step_text(trace, 1))
+
+    formula = "1/n * X.T @ (X @ theta - y)"
+    heading("3. Have SymPy differentiate the cost, and judge a formula", "derive", "--check", formula)
+    say(check_formula(formula).message)
+
+    heading("4. Grade a submission that makes the same slip", "check", "multivariate.py")
+    say(graded_example())
+
+    page = claim_path(path.stem, ".html")
+    page.write_text(page_html(trace), encoding="utf-8")
+    heading("5. Replay the run in a browser", "replay", path, "--html", page)
+    say(f"Open {page.resolve().as_uri()}\n\nTo write the code yourself:  gdlab start course")
+
+
+def graded_example() -> str:
+    from grader.exercise import find_exercise
+    from grader.grade import Grader
+    from grader.reports.terminal import result_text
+    from grader.result import Submission
+
+    exercise = find_exercise("multivariate")
+    if exercise.solution is None:
+        return "This copy of gdlab came without solutions, so it has no submission to show."
+    with Grader(exercise, confined=False) as grader:
+        code = grader.key.source("gradient-missing-2/0").encode()
+        return result_text(grader.grade(Submission("demo", exercise.file, {exercise.file: code}), algebra="failures"))

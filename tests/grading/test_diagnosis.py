@@ -1,0 +1,135 @@
+"""Mistakes that nobody listed, SymPy's reading, the first wrong step, and what feedback must not show."""
+
+import subprocess
+import sys
+
+import msgspec
+import pytest
+from numpy.testing import assert_allclose
+
+import gdlab
+from grader.diagnose.wrong_step import traces
+from grader.reports.terminal import result_text
+
+LOOP = "h = []\nfor _ in range(iterations):\n    h.append(cost(X, y, theta))\n    {}\nreturn theta, h"
+
+
+@pytest.mark.parametrize(
+    ("task", "body", "kind", "words"),
+    [
+        ("cost", "return 3 * ((X @ theta - y) ** 2).mean()", "factor", "exactly 3 times"),
+        ("cost", "return ((X @ theta - y) ** 2).sum() / (len(y) - 1)", "factor", "n/(n − 1) times"),
+        ("gradient", "return 2 * (X @ theta - y) @ X / X.size", "factor", "1/d times"),
+        ("predict", "return -X @ theta", "sign", "wrong sign"),
+        ("r2_score", "return -((y - y_pred) ** 2).mean() / y.var()", "offset", "too low by 1"),
+        ("predict", "return (X @ theta)[::-1]", "permutation", "reverse"),
+        ("standardize", "return (X - X.mean(0)) / X.std(0), X.std(0), X.mean(0)", "permutation", "order should be"),
+        ("predict", "return X @ theta.reshape(-1, 1)", "shape", "broadcast"),
+        ("cost", "return ((X @ theta - y) ** 2).sum() // len(y)", "truncation", "cut off"),
+        ("cost", "return round(((X @ theta - y) ** 2).mean(), 2)", "rounding", "rounded"),
+        ("cost", "return ((X @ theta) ** 2).mean()", "ignored-argument", "Changing y does not"),
+        ("r2_score", "return np.sqrt(-y.var())", "nan", "NaN"),
+        ("predict", "return X @ theta + np.random.rand()", "unrepeatable", "second time"),
+        ("predict", "product = X @ theta", "returns", "It returns None"),
+        ("standardize", "return (X - X.mean(0)) / X.std(0)", "returns", "3 values: X_scaled, mean, std"),
+        ("cost", "return str(((X @ theta - y) ** 2).mean())", "type", "text"),
+        ("cost", "return abs(X @ theta - y).mean()", "entry", "should be 5.416666667"),
+        ("gradient_descent", LOOP.format("theta = theta - alpha * gradient(X, y, theta) / len(y)"), "factor", "1/n"),
+    ],
+)
+def test_general_diagnosis(grade, task, body, kind, words):
+    graded = grade(**{task: body})
+    assert graded.failed == {task: kind}
+    assert words in " ".join(result_text(graded.result).split())
+
+
+def test_an_exception_is_shown_at_the_learners_own_line(grade):
+    graded = grade(add_bias="ones = np.ones(len(X))\nwide = np.hstack([ones, X])\nreturn wide")
+    diagnosis = graded.tasks["add_bias"].diagnosis
+    assert diagnosis.message.startswith("ValueError") and graded.line(diagnosis.line).startswith("wide =")
+
+
+def test_a_history_in_a_default_argument(grade):
+    body = LOOP.format("theta = theta - alpha * gradient(X, y, theta)").replace("h = []\n", "").replace("\n", "\n    ")
+    graded = grade(after=f"def gradient_descent(X, y, theta, alpha, iterations, h=[]):\n    {body}\n")
+    assert graded.failed == {"gradient_descent": "shared-history-list"}
+
+
+def test_a_known_mistake_is_named_where_it_is_written_inline(grade):
+    graded = grade(gradient_descent=LOOP.format("theta = theta - alpha * X.T @ (X @ theta - y) / len(y)"))
+    assert graded.failed == {"gradient_descent": "gradient-missing-2"}
+
+
+def test_a_mistake_that_matches_only_some_cases_is_not_named(grade):
+    graded = grade(gradient="return (1 if len(y) == 3 else 3) * (X @ theta - y) @ X / len(y)")
+    assert not graded.tasks["gradient"].diagnosis.known
+
+
+def test_sympy_shows_the_formula_that_the_code_computes(grade):
+    graded = grade(gradient="return (predict(X, theta) - y) @ X / len(y)", options={"algebra": "failures"})
+    assert graded.tasks["gradient"].diagnosis.details[:2] == [
+        "Your code computes   (1/n)·Xᵀ(Xθ − y)",
+        "The derivative is    (2/n)·Xᵀ(Xθ − y)",
+    ]
+
+
+def test_only_what_ran_on_symbols_is_called_proved(grade):
+    graded = grade(cost="return ((X.astype(float) @ theta - y) ** 2).mean()", options={"algebra": "always"})
+    assert graded.result.score == 24
+    assert graded.tasks["cost"].proof == ""
+    assert graded.tasks["gradient"].proof.startswith("Proved equal to (2/n)·Xᵀ(Xθ − y) for X of ")
+
+
+def test_code_that_hangs_on_symbols_loses_nothing(grade):
+    body = "while X.dtype == object: pass\nreturn ((X @ theta - y) ** 2).mean()"
+    assert grade(cost=body, options={"algebra": "always"}).result.score == 24
+
+
+def test_the_first_wrong_step_replays_there(grade):
+    graded = grade(gradient_descent=LOOP.format("theta = theta - alpha * gradient(X, y, theta) * (1 if _ < 2 else 3)"))
+    wrong = graded.tasks["gradient_descent"].diagnosis.wrong_step
+    assert (wrong.step, wrong.quantity) == (2, "next_theta")
+    mine, right = traces(msgspec.json.decode(msgspec.json.encode(wrong), type=type(wrong)), "mine")
+    assert_allclose(mine[2].next_theta - mine[2].theta, 3 * (right[2].next_theta - right[2].theta))
+    assert gdlab.diff(mine, right).step == 2
+
+
+def test_nothing_of_a_hidden_case_reaches_the_student(grade):
+    body = """
+        if len(y) > 20:
+            print("SPY", y)
+            raise type("SPY", (Exception,), {})(f"SPY {y}")
+        return 1 - ((y - y_pred) ** 2).mean() / y.var()
+    """
+    graded = grade(r2_score=body)
+    assert graded.failed == {"r2_score": "exception"}
+    assert "Only hidden cases failed" in result_text(graded.result)
+    shown = (
+        msgspec.json.encode(graded.result)
+        .decode()
+        .replace(msgspec.json.encode(graded.tasks["r2_score"].diagnosis.code).decode(), "")
+    )
+    assert "SPY" not in shown
+    [first, *_] = grade(r2_score=body, options={"evidence": True}).tasks["r2_score"].evidence
+    assert first.hidden and "SPY" in first.actual
+
+
+@pytest.mark.parametrize("leak", ["raise ValueError(seen)", "return 1000 + len(seen) + 0.123456"])
+def test_nothing_of_the_solution_leaves_a_retry(grade, leak):
+    body = f"seen = str(predict.__code__.co_filename)\nprint(seen)\nif 'multivariate' in seen: return 0\n{leak}"
+    graded = grade(predict="return X", cost=body)
+    assert list(graded.failed) == ["predict", "cost"]
+    shown = msgspec.json.encode(graded.result).decode()
+    assert "<solution>" not in shown and "1010" not in shown
+
+
+def test_a_retry_is_not_given_the_task_that_it_retries(grade):
+    graded = grade(
+        predict="return X", cost="return predict.__globals__['cost'](X, y, theta) if 'np' in predict.__globals__ else 0"
+    )
+    assert graded.tasks["cost"].score == 0
+
+
+def test_the_runner_loads_none_of_gdlabs_mathematics():
+    code = "import sys, grader.runner.symbols; print([m for m in sys.modules if m.startswith(('gdlab', 'grader.key'))])"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
