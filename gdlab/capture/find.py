@@ -1,0 +1,197 @@
+"""Find theta, X and y in a probe: try the choices, and keep the one that the numbers bear out."""
+
+from dataclasses import dataclass, replace
+from typing import get_args
+
+import numpy as np
+
+from gdlab.capture.columns import ONES, Pool, pools_of
+from gdlab.capture.evidence import Trial
+from gdlab.capture.layouts import layouts, strangers
+from gdlab.capture.parameters import Parameter, biases_of, candidates, choices, takes_turns
+from gdlab.capture.probe import Probe
+from gdlab.capture.sink import Array, Evidence, Miss
+from gdlab.capture.sources import source_of
+
+EFFORT = 3_000_000  # layouts times their width squared, for one probe: about a second
+LIKELY = 100  # layouts to try before the long shots
+SOUND = ("descent", "changing-rate")
+
+
+@dataclass(frozen=True)
+class Fit:
+    parameters: tuple[Parameter, ...]
+    evidence: Evidence
+    pool: Pool  # what the steps see: all the data, or batches
+    layout: list[int]
+    data: Pool  # all the data
+    data_layout: list[int]
+
+    @property
+    def path(self) -> Array:
+        return np.hstack([parameter.path for parameter in self.parameters])
+
+    @property
+    def names(self) -> set[str]:
+        return {parameter.place.text for parameter in self.parameters}
+
+    @property
+    def precision(self) -> float:
+        return precision_in(self.pool, self.parameters)
+
+    @property
+    def order(self) -> list[int]:
+        """Theta's entries with the bias first."""
+        return sorted(range(len(self.layout) - 1), key=lambda j: self.data_layout[j] != ONES)
+
+
+class Ambiguous(Exception):
+    """Two different sets of data explain the steps equally well."""
+
+
+def find(probe: Probe) -> Fit | Miss | None:
+    """None if nothing in the loop even looks like theta."""
+    parameters = candidates(probe)
+    why = "no-data"
+    try:
+        if parameters and (fit := search(probe, parameters)):
+            return fit
+    except Ambiguous:
+        why = "ambiguous"
+    return miss_of(probe, parameters, why)
+
+
+def search(probe: Probe, parameters: list[Parameter]) -> Fit | None:
+    sizes = [parameter.size for parameter in parameters]
+    pools = pools_of(probe, max(sizes) + sizes.count(1) - (max(sizes) == 1))
+    effort = 0
+    for chosen in choices(probe, parameters) if pools else ():
+        path = np.hstack([parameter.path for parameter in chosen])
+        moves = path[1:] != path[:-1]
+        if not moves.any() or takes_turns(moves):
+            continue
+        options = [(pool, options_for(probe, chosen, parameters, pool)) for pool in pools]
+        most = max(LIKELY, EFFORT // 10 // path.shape[1] ** 2)
+        rounds = [(Trial.sound, slice(LIKELY)), (Trial.sound, slice(LIKELY, most))]
+        # If an inner loop moves theta again and again, its passes are the steps, and these are only epochs.
+        if not probe.restless & {parameter.place.name for parameter in chosen}:
+            rounds.append((Trial.faulty, slice(max(LIKELY, most // 20))))
+        for tests, part in rounds:
+            trials = [
+                Trial(probe, pool, some[part], path, precision_in(pool, chosen))
+                for pool, some in options
+                if len(some[part])
+            ]
+            passed = [(kind, t, ok) for t in trials if t.steps for kind, ok in tests(t) if ok.any()]
+            if fit := best_fit(chosen, passed, pools):
+                return fit
+            effort += sum(trial.layouts.size * path.shape[1] + 2000 for trial in trials)
+        if probe.pointers.theta and probe.pointers.y:
+            return as_told(chosen, options)
+        if effort > EFFORT:
+            break
+    return None
+
+
+def options_for(probe: Probe, chosen: tuple[Parameter, ...], parameters: list[Parameter], pool: Pool) -> Array:
+    """The pool's layouts, without those that the text of the loop rules out."""
+    targets = pool.plain
+    if probe.pointers.y and pool.fixed:
+        targets = [j for j in targets if getattr(pool.columns[j].place, "text", "") == probe.pointers.y]
+    sizes = [parameter.size for parameter in chosen]
+    options = layouts(pool, sizes, targets)
+    biases = biases_of(probe, {parameter.place.name for parameter in chosen})
+    for parameter, j in zip(chosen, np.cumsum([0, *sizes])):
+        if parameter.place.name in biases and parameter.size == 1 and not parameter.path.any():
+            options = options[options[:, j] == ONES]  # a weight of zero would fit any column
+    if any(p.place.name in biases and p.moves.any() for p in parameters if p not in chosen):
+        options = options[(options == ONES).any(axis=1)]  # on centred data, a fit would not miss its bias
+    return options
+
+
+def as_told(chosen: tuple[Parameter, ...], options: list[tuple[Pool, Array]]) -> Fit | None:
+    """The numbers bear nothing out, so take the user's word, and order: the bias first, if there is one."""
+    for pool, some in options:
+        if pool.fixed and len(some):
+            return Fit(chosen, "told", pool, some[0].tolist(), pool, some[0].tolist())
+    return None
+
+
+def precision_in(pool: Pool, parameters: tuple[Parameter, ...]) -> float:
+    """That of the least precise variable which takes part."""
+    return max(pool.precision, *(parameter.precision for parameter in parameters))
+
+
+def best_fit(
+    chosen: tuple[Parameter, ...], passed: list[tuple[Evidence, Trial, Array]], pools: list[Pool]
+) -> Fit | None:
+    """The strongest evidence wins, and then the data that the loop mentions."""
+    for evidence in get_args(Evidence):
+        rivals = [
+            (remoteness(trial.pool, layout), Fit(chosen, evidence, trial.pool, layout, trial.pool, layout))
+            for kind, trial, ok in passed
+            if kind == evidence
+            for layout in trial.layouts[ok][:20].tolist()
+        ]
+        rivals.sort(key=lambda rival: rival[0])
+        fits = ((far, whole) for far, fit in rivals if (whole := with_all_rows(fit, pools)))
+        if best := next(fits, None):
+            if evidence not in SOUND and any(far == best[0] and differ(fit, best[1]) for far, fit in fits):
+                raise Ambiguous
+            return best[1]
+    return None
+
+
+def remoteness(pool: Pool, layout: list[int]) -> tuple[int, bool]:
+    """How many of the columns the loop never mentions, and whether the features are not simply one table."""
+    tables = [[j for j in table if j != ONES] for table in pool.tables]
+    return int(strangers(pool, np.array(layout))), [j for j in layout[:-1] if j != ONES] not in tables
+
+
+def differ(one: Fit, other: Fit) -> bool:
+    """Shuffled rows are the same data."""
+    mine, theirs = (fit.data.products[0][np.ix_(fit.data_layout, fit.data_layout)] for fit in (one, other))
+    return not np.allclose(mine, theirs, rtol=1e-9, atol=1e-12 * np.abs(mine).max())
+
+
+def with_all_rows(fit: Fit, pools: list[Pool]) -> Fit | None:
+    """Trace a fit on batches back to the data that they are drawn from."""
+    if fit.pool.fixed:
+        return fit
+    held = held_columns(fit.pool, fit.layout)
+    if not (source := source_of(fit.pool, held, pools)):
+        return None
+    data, columns = source
+    same = {ONES: ONES, **dict(zip(held, columns))}
+    for j in fit.layout:
+        if (base := fit.pool.columns[j].base) is not None:
+            power, column = fit.pool.columns[j].power, data.columns[same[base]]
+            raised = column._replace(label=f"{column.label}**{power}", base=same[base], power=power)
+            same[j] = data.add(raised, [data.values[same[base]][0] ** power])
+    vars(data).pop("products", None)
+    return replace(fit, data=data, data_layout=[same[j] for j in fit.layout])
+
+
+def held_columns(pool: Pool, layout: list[int]) -> list[int]:
+    """The columns of a layout that are read from the script, the target last. Ones and powers are made."""
+    bases = (pool.columns[j].base or j for j in layout if j != ONES)
+    return list(dict.fromkeys(bases))
+
+
+def miss_of(probe: Probe, parameters: list[Parameter], why: str) -> Miss | None:
+    """Say what is odd about a variable that the loop updates, if anything is."""
+    loop = (probe.loop.file, probe.loop.line)
+    updated = probe.named("updated") - probe.loop.scratch
+    for place, before in probe.before[0].items():
+        if place.is_slice or place.name not in updated or not probe.mentions(place) or not before.small:
+            continue
+        after = probe.after[0].get(place, before)
+        if isinstance(after.raw, list) or not 0 < before.array.size <= after.array.size:
+            continue
+        if after.array.size > before.array.size:
+            shapes = [list(before.array.shape), list(after.array.shape)]
+            return Miss(loop=loop, why="shape", names=[place.text], shapes=shapes)
+        if np.isfinite(before.array).all() and not np.isfinite(after.array).all():
+            return Miss(loop=loop, why="not-finite", names=[place.text], shapes=[])
+    moving = [parameter.place.text for parameter in parameters if parameter.moves.any()]
+    return Miss(loop=loop, why=why, names=moving, shapes=[]) if moving else None  # type: ignore[typeddict-item]

@@ -1,0 +1,283 @@
+"""What instrumented code calls: this module is its `__gdlab__`.
+
+A loop is first probed for a few passes. If a fit is found in it, it is watched; if not, left alone.
+Whatever goes wrong in here must never reach the script.
+"""
+
+import os
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from types import CodeType, FrameType
+from typing import Any
+
+import numpy as np
+
+from gdlab.capture.find import Fit, find
+from gdlab.capture.instrument import HOOKS, facts_at
+from gdlab.capture.parameters import carried
+from gdlab.capture.probe import Pointers, Probe
+from gdlab.capture.sink import Ending, Miss, Sink
+from gdlab.capture.values import Namespaces, Place, Scope, Snapshot, Value, compiled, size_of, snapshot
+from gdlab.capture.watch import Stop, Watch
+
+PASSES = 6  # looked at before choosing
+FEWEST_PASSES = 3  # a shorter inner loop is followed into its next run
+CHANCES = 2  # for one loop to show a fit
+MOST_FITS = 32
+
+session: "Session | None" = None
+curious = False  # whether helpers should announce their calls
+helpers: dict[CodeType, tuple[int, FrameType]] = {}  # the latest call of each. A frame keeps its locals.
+
+
+def enter(site: int) -> "Loop | None":
+    if session is None or session.busy or site in session.dismissed:
+        return None
+    return session.enter(site, sys._getframe(1))
+
+
+def called(site: int) -> None:
+    frame = sys._getframe(1)
+    helpers[frame.f_code] = site, frame
+
+
+def rest() -> None:
+    """The tick of a loop that is neither probed nor watched."""
+
+
+def scope_of(frame: FrameType) -> Scope:
+    return frame.f_globals.get("__name__", "") if frame.f_code.co_name == "<module>" else frame.f_code
+
+
+class Loop:
+    """One run of one loop."""
+
+    def __init__(self, session: "Session", site: int, frame: FrameType) -> None:
+        self.session, self.site, self.frame = session, site, frame
+        self.scope = scope_of(frame)
+        self.tick: Callable[[], None] = rest
+        self.handling = sys.exc_info()[1]  # so that leave() can tell a new exception from this one
+        self.shot: Snapshot = {}
+        self.own: Namespaces = frame.f_globals, frame.f_locals
+
+    def frames(self) -> dict[Scope, FrameType]:
+        """The loop's frame, its helpers' and its callers'."""
+        frames = {self.scope: self.frame} | {c: f for c, (_, f) in helpers.items() if c != self.scope}
+        caller = self.frame
+        while caller := caller.f_back:  # type: ignore[assignment]
+            if HOOKS in caller.f_globals:
+                frames.setdefault(scope_of(caller), caller)
+        return frames
+
+    def look(self, probe: Probe) -> Snapshot:
+        scopes = {scope: (frame.f_globals, frame.f_locals) for scope, frame in self.frames().items()}
+        self.own = scopes[self.scope]
+        for name, module in self.session.modules.items():
+            scopes.setdefault(name, (module, module))
+        for code, (site, _) in helpers.items():
+            probe.facts.setdefault(code, facts_at(site))
+        shot = snapshot(scopes, {scope: facts.slices for scope, facts in probe.facts.items()}, probe.large)
+        for text in probe.pointers.texts:
+            with suppress(Exception):  # the user's expression need not make sense in every loop
+                raw = Place(self.scope, text).read(self.own)
+                shot[Place(self.scope, text)] = Value(raw, size_of(raw))
+        return shot
+
+    def read(self, place: Place) -> Any:
+        if place.scope == self.scope:
+            return eval(compiled(place.text), *self.own)
+        if isinstance(place.scope, str):
+            return eval(compiled(place.text), self.session.modules[place.scope])
+        frame = helpers[place.scope][1] if place.scope in helpers else self.frames()[place.scope]
+        return place.read((frame.f_globals, frame.f_locals))
+
+    def probing(self) -> None:
+        with self.session.shielded(self):
+            probe = self.session.probes[self.site]
+            shot = self.look(probe)
+            probe.add(self.shot, shot)
+            self.shot = shot
+            if len(probe) == PASSES:
+                self.tick = rest
+                self.session.decide(self)
+
+    def watching(self) -> None:
+        self.own = self.frame.f_globals, self.frame.f_locals
+        try:
+            self.session.watch.step(self.read)  # type: ignore[union-attr]
+        except Exception:
+            with self.session.shielded(self):
+                raise
+
+    def leave(self) -> None:
+        if self in self.session.loops and self.session.owner[0] == os.getpid():
+            raised = sys.exc_info()[1]
+            interrupted = raised is not self.handling and not isinstance(raised, GeneratorExit)
+            with self.session.shielded(self):
+                self.session.leave(self, interrupted)
+
+
+class Session:
+    """One run of a script. It follows one fit at a time."""
+
+    def __init__(self, sink: Sink, pointers: Pointers) -> None:
+        self.sink, self.pointers = sink, pointers
+        self.owner = os.getpid(), threading.get_ident()
+        self.modules: dict[str, dict[str, Any]] = {}
+        self.loops: list[Loop] = []  # those that are running, the outermost first
+        self.probes: dict[int, Probe] = {}
+        self.waiting: dict[int, Loop] = {}  # short inner loops whose probes want more passes
+        self.missed: dict[int, set[str]] = {}  # what each loop changed unexplained, within the outermost loop
+        self.failures: Counter[int] = Counter()
+        self.dismissed: set[int] = set()
+        self.watch: Watch | None = None
+        self.watched = -1  # its site
+        self.busy = False  # whether its loop is running now, rather than between epochs
+        self.fits = 0
+
+    def enter(self, site: int, frame: FrameType) -> Loop | None:
+        recursive = any(loop.site == site for loop in self.loops)
+        if recursive or self.owner != (os.getpid(), threading.get_ident()):
+            return None
+        loop = Loop(self, site, frame)
+        self.loops.append(loop)
+        with self.shielded(loop):
+            if self.watch and self.watched == site:
+                if self.watch.goes_on(loop.read):
+                    self.follow(loop)
+                    return loop
+                self.end("finished")
+            if self.fits < MOST_FITS:
+                if not self.probes:
+                    helpers.clear()
+                self.waiting.pop(site, None)
+                probe = self.probes.setdefault(site, Probe(loop.scope, {loop.scope: facts_at(site)}, self.pointers))
+                loop.shot, loop.tick = loop.look(probe), loop.probing
+        return loop
+
+    def follow(self, loop: Loop) -> None:
+        for other in self.loops:  # they count epochs or fits, not steps
+            other.tick = rest
+        self.probes.clear()
+        self.waiting.clear()
+        loop.tick, self.busy = loop.watching, loop in self.loops
+
+    def decide(self, loop: Loop) -> None:
+        probe = self.probes.pop(loop.site)
+        found = find(probe) if len(probe) else None
+        if isinstance(found, Fit) and found.names & self.missed.get(loop.site, set()) and not found.pool.fixed:
+            self.dismissed.add(loop.site)  # this may be a later epoch, and a trace must not lack its start
+            return
+        if isinstance(found, Fit):
+            self.end("finished")
+            self.fits, self.failures[loop.site] = self.fits + 1, 0
+            self.watch, self.watched = Watch(probe, found, self.sink), loop.site
+            self.follow(loop)
+            return
+        if found:
+            self.sink.miss(found)
+            self.missed.setdefault(loop.site, set()).update(found["names"])
+            restless = {p.place.name for p in carried(probe) if p.moves.sum(axis=0).min() > 1}
+            for outer in self.probes.values():
+                outer.restless |= restless
+        self.failures[loop.site] += 1
+        if self.failures[loop.site] == CHANCES:
+            self.dismissed.add(loop.site)
+
+    def leave(self, loop: Loop, interrupted: bool) -> None:
+        try:
+            if loop.tick == loop.probing:
+                if len(self.probes[loop.site]) < FEWEST_PASSES and len(self.loops) > 1:
+                    self.waiting[loop.site] = loop
+                    return
+                loop.tick = rest
+                self.decide(loop)
+            if self.watch and loop.tick == loop.watching:
+                self.last_pass(loop, self.watch, interrupted)
+        finally:
+            self.loops.remove(loop)
+            if not self.loops:
+                self.settle(interrupted)
+
+    def last_pass(self, loop: Loop, watch: Watch, interrupted: bool) -> None:
+        """A pass that ends in break, return or an exception has no tick, but may have made its update."""
+        loop.tick, self.busy = rest, False
+        loop.own = loop.frame.f_globals, loop.frame.f_locals
+        if watch.moved(loop.read):
+            # Half an update, or a row of a history that was never filled in, is no step.
+            doubtful = interrupted or any(place.is_slice for place, _ in watch.theta)
+            if doubtful:
+                watch.flush(loop.read)
+            watch.step(loop.read)
+            if doubtful:
+                watch.flush(loop.read, "last")
+        if not watch.batch_size:
+            watch.flush(loop.read)
+
+    def settle(self, interrupted: bool) -> None:
+        """No loop is running, so no epoch can follow."""
+        while self.waiting and not self.watch:
+            self.decide(self.waiting.popitem()[1])
+        self.waiting.clear()
+        self.probes.clear()
+        self.missed.clear()
+        self.end("interrupted" if interrupted else "finished")
+
+    def end(self, ending: Ending) -> None:
+        watch, self.watch, self.busy = self.watch, None, False
+        if watch:
+            try:
+                watch.flush(None)
+            except Stop as stop:
+                ending = stop.ending
+            self.sink.end(ending)
+
+    @contextmanager
+    def shielded(self, loop: Loop) -> Iterator[None]:
+        global curious
+        try:
+            with np.errstate(all="ignore"):
+                yield
+        except Stop as stop:
+            loop.tick = rest
+            self.end(stop.ending)
+        except Exception as error:
+            loop.tick = rest
+            self.probes.pop(loop.site, None)
+            self.dismissed.add(loop.site)
+            facts = facts_at(loop.site)
+            self.sink.miss(Miss(loop=(facts.file, facts.line), why="fault", names=[repr(error)], shapes=[]))
+            if self.watched == loop.site:
+                self.end("lost")
+        finally:
+            places = self.watch.places if self.watch else []
+            curious = bool(self.probes) or any(place.scope in helpers for place in places)
+            if not curious:
+                helpers.clear()
+
+
+@contextmanager
+def capturing(sink: Sink, namespace: dict[str, Any], pointers: Pointers) -> Iterator[Session]:
+    """Within this, instrumented code reports to the sink."""
+    global session, curious
+    outer, session = session, Session(sink, pointers)
+    own = session
+    adopt(namespace)
+    try:
+        yield own
+    finally:
+        for loop in reversed(own.loops[:]):  # those of generators that were never finished
+            with own.shielded(loop):
+                own.leave(loop, interrupted=sys.exc_info()[1] is not None)
+        session, curious = outer, False
+        helpers.clear()
+
+
+def adopt(namespace: dict[str, Any]) -> None:
+    """Let a module's instrumented code find the hooks, and the hooks find its variables."""
+    namespace[HOOKS] = sys.modules[__name__]
+    if session:
+        session.modules[namespace.get("__name__", "")] = namespace

@@ -1,0 +1,120 @@
+"""Which variables might be theta: those that carry a changing value from one pass to the next."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, islice
+
+import numpy as np
+
+from gdlab.capture.probe import Probe
+from gdlab.capture.sink import Array
+from gdlab.capture.values import Place
+
+MOST_VARIABLES = 16
+MOST_CHOICES = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Parameter:
+    place: Place
+    path: Array  # its value before the first pass and after each, one per row
+    precision: float
+
+    @property
+    def size(self) -> int:
+        return self.path.shape[1]
+
+    @property
+    def moves(self) -> Array:
+        return self.path[1:] != self.path[:-1]
+
+
+def precision_of(array: Array) -> float:
+    return float(np.finfo(np.float32 if array.dtype == np.float32 else float).eps)
+
+
+def carried(probe: Probe) -> Iterator[Parameter]:
+    """Every vector or number that starts each pass as the last one left it."""
+    for place, first in probe.before[0].items():
+        if not first.small or place not in probe.series or any(place not in shot for shot in probe.before):
+            continue
+        if probe.pointers.theta:
+            if place.scope != probe.scope or place.text not in probe.pointers.theta:
+                continue
+        elif (place.is_slice and place.text not in probe.loop.histories) or (
+            place.scope == probe.scope and place.text in probe.loop.scratch
+        ):
+            continue
+        elif place.scope != probe.scope and place.name not in probe.spoken:
+            continue  # it is changed by whoever draws batches from this loop, not by the loop
+        values = [first, *probe.series[place]]
+        size = first.array.size
+        if not all(v.small and v.array.size == size == max(v.array.shape, default=1) > 0 for v in values):
+            continue
+        if all(
+            shot[place] is value or shot[place].array.tolist() == value.array.tolist()
+            for shot, value in zip(probe.before, values)
+        ):
+            path = np.array([value.array.ravel() for value in values], float)
+            yield Parameter(place, path, precision_of(values[-1].array))
+
+
+def takes_turns(moves: Array) -> bool:
+    """One entry at a time: a history being filled in, or a loop over the weights. Neither is a step."""
+    return bool(moves.sum(axis=1).max() <= 1 < moves.any(axis=0).sum())
+
+
+def is_counter(parameter: Parameter) -> bool:
+    """Equal strides: a count, a clock, or a scan over a grid."""
+    strides = np.diff(parameter.path, axis=0)
+    even = np.abs(strides - strides[0]).max() <= 2 * np.spacing(np.abs(parameter.path).max())
+    return bool(even and (len(strides) > 1 or (strides % 1 == 0).all()))
+
+
+def candidates(probe: Probe) -> list[Parameter]:
+    """Those that move, and those that should: a `b` that stands still in `w * x + b`."""
+    everything = list(carried(probe))
+    if probe.pointers.theta:
+        everything.sort(key=lambda parameter: probe.pointers.theta.index(parameter.place.text))
+        complete = len(everything) == len(probe.pointers.theta)
+        return everything if complete and any(p.moves.any() for p in everything) else []
+
+    updated = probe.named("updated")
+    likeliest = sorted(everything, key=lambda p: (p.place.name not in updated, not probe.mentions(p.place)))
+    moving: dict[bytes, Parameter] = {}  # by value, since one array may go by several names
+    for p in likeliest:
+        if p.moves.any() and np.isfinite(p.path[:2]).all() and not is_counter(p) and not takes_turns(p.moves):
+            moving.setdefault(p.path.tobytes(), p)
+    chosen = list(moving.values())[:MOST_VARIABLES]
+    names = {p.place.name for p in chosen}
+    idle = (biases_of(probe, names) | weights_of(probe, names)) - names
+    still = {
+        p.place.name: p
+        for p in reversed(likeliest)
+        if p.place.name in idle and p.size == 1 and not p.moves.any() and probe.mentions(p.place)
+        if not re.search(r"\[-?\d", p.place.text)  # rows[0]["size"] is data
+    }
+    return [p for p in everything if p in chosen or p in still.values()]
+
+
+def biases_of(probe: Probe, weights: set[str]) -> set[str]:
+    sums = (pair for facts in probe.facts.values() for pair in facts.sums)
+    return set().union(*(bare for factors, bare in sums if factors & weights))
+
+
+def weights_of(probe: Probe, biases: set[str]) -> set[str]:
+    sums = (pair for facts in probe.facts.values() for pair in facts.sums)
+    return set().union(*(factors for factors, bare in sums if bare & biases))
+
+
+def choices(probe: Probe, parameters: list[Parameter]) -> Iterator[tuple[Parameter, ...]]:
+    """The sets that might be all of theta, largest first: on centred data, a part of a fit looks like a fit."""
+    if probe.pointers.theta:
+        yield tuple(parameters)
+        return
+    if len(parameters) > 5:  # too many sets to try them all, so start with what the text suggests
+        updated = probe.named("updated")
+        yield tuple(p for p in parameters if p.place.name in updated) or (parameters[0],)
+    sets = (chosen for count in range(len(parameters), 0, -1) for chosen in combinations(parameters, count))
+    yield from islice((chosen for chosen in sets if sum(p.size > 1 for p in chosen) <= 1), MOST_CHOICES)

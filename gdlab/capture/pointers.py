@@ -1,0 +1,31 @@
+"""The options with which a user points at the variables."""
+
+import ast
+
+from gdlab.capture.probe import Pointers
+from gdlab.errors import InputError
+
+
+def pointers_from(theta: str | None, x: str | None, y: str | None) -> Pointers:
+    """
+    >>> pointers_from("w, p['b']", "data[:,0]", "data[:,1]")
+    Pointers(theta=('w', "p['b']"), X=('data[:, 0]',), y='data[:, 1]')
+    """
+    if (x is None) != (y is None):
+        raise InputError("Only one of x and y is named.", "Name both, or neither.")
+    targets = expressions(y)
+    if len(targets) > 1:
+        raise InputError(f"y is given as {y!r}.", "Name one column.")
+    return Pointers(expressions(theta), expressions(x), targets[0] if targets else None)
+
+
+def expressions(text: str | None) -> tuple[str, ...]:
+    if text is None:
+        return ()
+    try:
+        node = ast.parse(text.strip(), mode="eval").body
+    except (SyntaxError, ValueError):
+        raise InputError(
+            f"{text!r} is not a Python expression.", "Write it as the loop would: w,b or self.weights or data[:,0]."
+        ) from None
+    return tuple(dict.fromkeys(map(ast.unparse, node.elts if isinstance(node, ast.Tuple) else [node])))

@@ -1,0 +1,87 @@
+"""`gdlab trace`: run a learner's own script, and keep the trace."""
+
+import sys
+from contextlib import nullcontext, redirect_stdout
+from pathlib import Path
+
+import click
+
+from gdlab.cli.output import say, say_json
+from gdlab.cli.run import claim_path
+from gdlab.errors import InputError
+from gdlab.text import command_line
+
+
+@click.command(
+    short_help="Trace your own script or notebook, unedited.", context_settings={"ignore_unknown_options": True}
+)
+@click.argument("script", type=click.Path(path_type=Path))
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="[default: a new NAME.gdtrace]")
+@click.option("--theta", metavar="NAMES", help="The parameters, such as w,b or self.w.  [default: found]")
+@click.option("--x", metavar="NAMES", help="The features, such as X or data[:,0].  [default: found]")
+@click.option("--y", metavar="NAME", help="The target.  [default: found]")
+@click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON, and the script's output as errors.")
+def trace(
+    script: Path,
+    arguments: tuple[str, ...],
+    output: Path | None,
+    theta: str | None,
+    x: str | None,
+    y: str | None,
+    as_json: bool,
+) -> None:
+    """Run SCRIPT (.py or .ipynb) as Python would, find its gradient descent, and record every step.
+
+    ARGUMENTS go to the script; put -- before any that look like the options below. The findings
+    go to standard error. Exits with the script's status if it fails, with 1 if a fit diverges,
+    and with 2 if none is found.
+    """
+    from gdlab.capture import report
+    from gdlab.capture.hooks import MOST_FITS
+    from gdlab.capture.pointers import pointers_from
+    from gdlab.capture.script import trace_script
+
+    pointers, here = pointers_from(theta, x, y), Path.cwd()
+    if output:
+        require_room(output)
+    path = (output or claim_path(script.stem)).absolute()
+    try:
+        with redirect_stdout(sys.stderr) if as_json else nullcontext():
+            builder, status = trace_script(script, arguments, path, pointers)
+    finally:
+        if not output and path.exists() and not path.stat().st_size:
+            path.unlink()
+    sys.stdout.flush()
+    if status and not (builder.captures or builder.misses or builder.error):
+        say(f"\nNo trace of {script.stem}: it ended before any descent was found.", err=True)
+        raise SystemExit(status)
+    captures = report.captures_of(builder, report.ON_THE_COMMAND_LINE)
+
+    troubles = report.other_troubles(builder)
+    if len(captures) == MOST_FITS:
+        troubles.append(f"Fits after the first {MOST_FITS} are not traced.")
+    if as_json:
+        records = [report.findings_record(capture) for capture in captures]
+        say_json({**records[0], "fits": records, "untraced": troubles, "status": status})
+    else:
+        for number, capture in enumerate(captures, 1):
+            file = capture.trace.path or path
+            replay = command_line("gdlab", "replay", file.relative_to(here) if file.is_relative_to(here) else file)
+            heading = f"Fit {number} of {len(captures)}. " * (len(captures) > 1)
+            say(f"\n{heading}{report.findings(capture)}\n\nReplay it:  {replay}", err=True)
+        for trouble in troubles:
+            say(f"\nNot traced: {trouble}", err=True)
+    raise SystemExit(status or int(any(capture.trace.verdict.status == "diverged" for capture in captures)))
+
+
+def require_room(path: Path) -> None:
+    """Better to hear now, and not after the script has run, that the trace cannot be written."""
+    from gdlab.trace.log import MAGIC
+
+    if not path.absolute().parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}.", "Create it, or put the trace elsewhere.")
+    if path.is_file():
+        with path.open("rb") as old:
+            if not MAGIC.startswith(old.read(len(MAGIC))):
+                raise InputError(f"{path} exists and is not a trace.", "Choose another name for the trace.")

@@ -1,0 +1,9 @@
+import numpy as np
+
+x = np.array([1.0, 2.0, 3.0, 4.0, 5.0])
+y = np.array([3.1, 4.9, 7.2, 8.8, 11.3])
+x = x.reshape(-1, 1)
+w = b = 0
+for _ in range(30):
+    dw, db = np.mean((w * x + b - y) * x), np.mean(w * x + b - y)
+    w, b = w - 0.01 * dw, b - 0.01 * db  # step: b, w
