@@ -75,7 +75,7 @@ def apply_override(record: Record, override: Override) -> Record:
         if task.name in override.tasks
     ]
     tasks = [replace(task, score=override.tasks.get(task.name, task.score)) for task in record.tasks]
-    score = sum(task.score for task in tasks if not task.optional) if adjustments else record.score
+    score = round(sum(task.score for task in tasks), 6) if adjustments else record.score
     if override.score is not None:
         adjustments.append(Adjustment(None, record.score, override.score))
         score = override.score

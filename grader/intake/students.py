@@ -73,7 +73,10 @@ def holds_results(item: Item) -> bool:
 
 
 def class_inside(items: list[Item], stem: str, zipped: bool, depth: int = 0) -> list[Item] | None:
-    """The students inside a lone folder or zip, unless that is itself the only student."""
+    """The students inside a lone folder or zip, unless that is itself the only student.
+
+    A zip given as the submissions is more surely a class than a folder is, so it needs less evidence.
+    """
     lone = [item for item in items if not is_paperwork(item)]
     if len(lone) != 1 or not lone[0].has_children or depth == MAX_WRAPPERS or lms_claims(items):
         return None
@@ -84,7 +87,7 @@ def class_inside(items: list[Item], stem: str, zipped: bool, depth: int = 0) -> 
         stems = [own_stem(found["stem"]) for item in inside if (found := CODE.fullmatch(item.name))]
         if stem.casefold() in stems:
             return None
-        folders = sum(holds_answer(item, stem) for item in inside)
+        folders = sum(holds_answer(item, "" if zipped else stem) for item in inside)
     except InputError:
         return None
     if folders > 1 or len(set(stems)) > (1 if zipped else 2):

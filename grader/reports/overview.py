@@ -82,8 +82,9 @@ def concern_about(record: Record) -> tuple[str, str] | None:
         return record.status, " ".join(notice.message for notice in record.notices)
     if record.adjustments:  # staff have looked
         return None
-    if record.stalled:
-        return "time-out", "Ran out of time while waiting for something, twice."
+    timed_out = [task.name for task in record.unfinished if task.diagnosis and task.diagnosis.id == "timeout"]
+    if timed_out or record.stalled:
+        return "time-out", f"Ran out of time in {listed(timed_out or ['its top-level code'])}."
     if record.score < record.max_score / 2:
         stuck = listed([task.name for task in record.unfinished])
         return "under half", f"{points(record.score)} of {points(record.max_score)}. Unfinished: {stuck}."

@@ -37,7 +37,7 @@ def prose(message: str) -> Markup:
     >>> prose("Is `a < b`?")
     Markup('Is <code>a &lt; b</code>?')
     """
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(message))))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(printable(message)))))
 
 
 def write_class_report(path: Path, run: ClassRun, overview: Overview, records: Iterable[Record]) -> None:

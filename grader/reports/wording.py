@@ -6,7 +6,7 @@ from grader.result import Result, TaskResult
 
 TASK_STATUS = {
     "passed": "passed",
-    "follow-through": "passed with follow-through",
+    "follow-through": "follow-through",
     "failed": "not right yet",
     "todo": "not started",
     "blocked": "blocked",

@@ -1,0 +1,276 @@
+"""The class run, with real job processes round a stand-in grader that does as each submission says."""
+
+import csv
+import json
+import os
+import signal
+import sys
+import time
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from downloads import folder
+
+from gdlab.errors import InputError
+from grader.classroom import gradescope, run
+from grader.classroom.run import Options, grade_class
+from grader.classroom.store import open_store
+from grader.exercise import find_exercise
+from grader.result import Evidence, Result, TaskResult
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in reaches the jobs by fork")
+EXERCISE = find_exercise("multivariate")
+
+
+class StandIn:
+    level, key = "landlock", None
+
+    def __init__(self, exercise, seed, confined, private):
+        pass
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        pass
+
+    def probe(self):
+        pass
+
+    def grade(self, submission, evidence):
+        order = submission.files[submission.name].decode()
+        with open("calls", "a") as calls:
+            print(submission.student, file=calls)
+        first_try = Path("calls").read_text().split().count(submission.student) == 1
+        if order == "raise":
+            raise RuntimeError("secret input")
+        if order == "die":
+            os.kill(os.getpid(), signal.SIGKILL)
+        time.sleep({"hang": 60, "slow": 0.3}.get(order, 0))
+        with open("ends", "a") as ends:
+            print(submission.student, file=ends)
+        stalled = order == "stall" or (order == "stall once" and first_try)
+        score = 0 if stalled else float(order) if order.isdigit() else 3
+        cases = [Evidence("h", True, "hidden X", "1", "2")] if evidence else []
+        tasks = [TaskResult("cost", "failed", score, 3, evidence=cases), TaskResult("predict", "passed", 3, 3)]
+        return Result(submission.student, "graded", score + 3, 24, tasks, stalled=stalled)
+
+
+@pytest.fixture(autouse=True)
+def classroom(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("grader.grade.Grader", StandIn)
+
+
+def grade(files=None, exercise=EXERCISE, advance=lambda: None, **options):
+    folder(Path("in"), files or {})
+    Path("calls").write_text("")
+    options = Options(**{"submissions": Path("in"), "out": Path("out"), "jobs": 2, **options})
+    return grade_class(exercise, options, lambda students: nullcontext(advance))
+
+
+def results():
+    return json.loads(Path("out/results.json").read_text())
+
+
+def marks():
+    return {each["student"]: (each["status"], each["score"]) for each in results()["submissions"]}
+
+
+def calls():
+    return sorted(Path("calls").read_text().split())
+
+
+def test_a_regrade_redoes_only_what_changed_and_lists_the_marks_that_moved():
+    grade({"ada.py": "1", "bo.py": "2", "cy.py": "3", "di.py": "3"})
+    seed = results()["seed"]
+    Path("in/di.py").unlink()
+    grade({"bo.py": "0", "ed.py": "1"})
+    assert (calls(), results()["seed"]) == (["bo", "ed"], seed)
+    changes = [tuple(change.values()) for change in results()["changes"]]
+    assert changes == [("bo", "5", "3"), ("di", "6", "absent"), ("ed", "absent", "4")]
+    assert sorted(os.listdir("out/feedback")) == ["ada.html", "bo.html", "cy.html", "ed.html"]
+    Path("out/feedback/cy.html").unlink()
+    grade()
+    assert (calls(), results()["changes"]) == (["cy"], [])
+
+
+def test_a_changed_helper_is_a_changed_submission():
+    grade({"ada/multivariate.py": "1", "ada/helpers.py": "N = 1"})
+    grade({"ada/helpers.py": "N = 2"})
+    assert calls() == ["ada"]
+
+
+@pytest.mark.parametrize("change", ["seed", "exercise", "version", "confinement"])
+def test_all_is_redone_when_the_setup_changes(monkeypatch, change):
+    grade({"ada.py": "1", "bo.py": "2"})
+    if change == "version":
+        monkeypatch.setattr(run, "version", lambda package: "99")
+    options = {
+        "seed": {"seed": 5},
+        "exercise": {"exercise": replace(EXERCISE, digest="edited")},
+        "confinement": {"unconfined": True},
+    }
+    grade(**options.get(change, {}))
+    assert calls() == ["ada", "bo"]
+
+
+def test_each_class_has_a_seed_of_its_own():
+    assert grade({"ada.py": "1"}).run.setup.seed != grade(out=Path("other")).run.setup.seed
+
+
+@pytest.mark.parametrize("fault", ["raise", "die"])
+def test_a_fault_is_an_error_for_one_student_and_is_tried_again(fault):
+    grade({"ada.py": fault, "bo.py": "2", "cy.py": "3"})
+    assert marks() == {"ada": ("error", None), "bo": ("graded", 5), "cy": ("graded", 6)}
+    assert "secret" not in Path("out/feedback/ada.html").read_text()
+    grade()
+    assert set(calls()) == {"ada"}
+
+
+def test_an_unreadable_file_is_an_error(monkeypatch):
+    def refuse(hand_in, wanted, chosen):
+        raise PermissionError("ada.py")
+
+    monkeypatch.setattr("grader.classroom.work.find_answer", refuse)
+    grade({"ada.py": "1"})
+    assert marks() == {"ada": ("error", None)}
+
+
+def test_a_score_stands_when_its_page_fails(monkeypatch):
+    monkeypatch.setattr("grader.reports.feedback.write_feedback", None)
+    assert grade({"ada.py": "1"}).overview.concerns[0].kind == "error"
+    assert marks() == {"ada": ("graded", 4)}
+
+
+def test_a_stall_is_retried_alone_before_it_counts():
+    grade({"ada.py": "stall once", "bo.py": "slow", "cy.py": "stall"})
+    assert marks() == {"ada": ("graded", 6), "bo": ("graded", 6), "cy": ("graded", 3)}
+    assert Path("ends").read_text().split()[-2:] == ["ada", "cy"]
+
+
+def test_no_one_is_graded_where_confinement_fails(monkeypatch):
+    def refuse(self):
+        raise InputError("Pass --unconfined.")
+
+    monkeypatch.setattr(StandIn, "probe", refuse)
+    with pytest.raises(InputError, match="--unconfined"):
+        grade({"ada.py": "1"})
+    assert calls() == [] and not Path("out/results.json").exists()
+
+
+def test_an_interrupted_run_resumes():
+    done = []
+
+    def interrupt():
+        done.append(1)
+        if len(done) == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        grade({f"{name}.py": "1" for name in "abcde"}, advance=interrupt, jobs=1)
+    grade()
+    assert (calls(), len(marks())) == (list("cde"), 5)
+
+
+def test_only_keeps_the_others_and_stores_no_evidence():
+    grade({"ada.py": "1", "bo.py": "2", "cy.py": "3"})
+    Path("in/cy.py").unlink()
+    outcome = grade({"ada.py": "0", "bo.py": "0"}, only="ada", seed=7)
+    assert marks() == {"ada": ("graded", 3), "bo": ("graded", 5), "cy": ("graded", 6)}
+    assert outcome.inspected[1].tasks[0].evidence and "2 results" in outcome.run.warnings[0]
+    assert not any(b"hidden X" in path.read_bytes() for path in Path("out").rglob("*.*"))
+
+
+def test_overrides_outlast_regrades_beside_the_automatic_score():
+    code = "def cost(): pass"
+    grade({"007.py": "1", "bo.py": "", "cy/multivariate.py": code, "cy/multivariate (1).py": code + " # 2"})
+    assert marks()["cy"] == ("ambiguous", None)
+    Path("mine.yaml").write_text(
+        "students:\n  007: {tasks: {cost: 2.5}, reason: Doubtful}\n  bo: {score: 20, reason: By email}\n"
+        "  cy: {file: multivariate (1).py, reason: Later}"
+    )
+    grade(overrides=Path("mine.yaml"))
+    grade(seed=1)
+    assert marks() == {"007": ("graded", 5.5), "bo": ("graded", 20), "cy": ("graded", 6)}
+    with open("out/grades.csv") as file:
+        row = next(csv.DictReader(file))
+    assert [row[key] for key in ("cost", "automatic_score", "override_reason")] == ["2.5", "4", "Doubtful"]
+    page = Path("out/feedback/007.html").read_text()
+    assert "automatic score was 1." in page and "Doubtful" not in page
+    Path("mine.yaml").unlink()
+    with pytest.raises(InputError, match="gone"):
+        grade()
+
+
+@pytest.mark.parametrize(
+    "entry, cause",
+    [
+        ("adda: {score: 1, reason: x}", "Did you mean `ada`"),
+        ("ada: {score: 1}", "reason"),
+        ("ada: {reason: x}", "changes nothing"),
+        ("ada: {score: 25, reason: x}", "at most 24"),
+        ("ada: {score: .nan, reason: x}", ">= 0"),
+        ("ada: {tasks: {cost: 4}, reason: x}", "at most 3"),
+        ("ada: {tasks: {costs: 1}, reason: x}", "Did you mean `cost`"),
+        ("{ada: {score: 1, reason: x}, Ada: {score: 2, reason: x}}", "twice"),
+    ],
+)
+def test_a_slip_in_the_overrides_stops_the_run(entry, cause):
+    Path("mine.yaml").write_text(f"students:\n  {entry}")
+    with pytest.raises(InputError, match=f"(?s)line 2.*{cause}"):
+        grade({"ada.py": "1"}, overrides=Path("mine.yaml"))
+
+
+def test_a_file_that_is_not_gdlabs_is_never_overwritten():
+    folder(Path("out"), {"grades.csv": "mine", "notes.txt": "mine"})
+    with pytest.raises(InputError, match="grades.csv"):
+        grade({"ada.py": "1"})
+    Path("out/grades.csv").rename("out/moodle-upload.csv")
+    grade()
+    Path("out/grades.csv").write_text("edited")
+    grade({"ada.py": "2"})
+    kept = [Path("out", name).read_text() for name in ("notes.txt", "moodle-upload.csv", "grades-yours-1.csv")]
+    assert kept == ["mine", "mine", "edited"]
+
+
+def test_an_upload_that_is_out_of_date_is_withdrawn():
+    Path("sheet.csv").write_text("Student,ID,Section,Lab (1)\nPoints Possible,,,24\nAda,ada,A,\n")
+    grade({"ada.py": "1"}, sheet=Path("sheet.csv"))
+    assert "Ada,ada,A,4.00" in Path("out/canvas-upload.csv").read_text()
+    grade({"ada.py": "2"})
+    assert not Path("out/canvas-upload.csv").exists()
+
+
+def test_results_may_lie_among_the_submissions_but_not_in_their_place():
+    grade({"ada.py": "1"}, out=Path("in/marks"))
+    assert grade(out=Path("in/marks")).overview.statuses == {"graded": 1}
+    with pytest.raises(InputError, match="folder of submissions"):
+        grade(out=Path("in"))
+
+
+def test_a_folder_holds_one_exercise_and_one_run_at_a_time():
+    grade({"ada.py": "1"})
+    with pytest.raises(InputError, match="results of multivariate"):
+        grade(exercise=find_exercise("line"))
+    with open_store(Path("out")), pytest.raises(InputError, match="Another gdlab grade"):
+        grade()
+
+
+def test_no_two_students_share_a_file_whatever_the_case_rules():
+    names = ["ada", "Ada", "ADA", "a da", "a-da", "adá", "李", "王", "nul", "x" * 200, "x" * 201, "=1+1"]
+    grade({f"{name}.py": "1" for name in names})
+    pages = {name.casefold() for name in os.listdir("out/feedback")}
+    assert len(pages) == len(names) and "nul.html" not in pages
+
+
+@pytest.mark.parametrize("order, score", [("2", 5), (None, 0), ("stall", 3), ("raise", None), ("hang", None)])
+def test_gradescope_gets_results_whatever_happens_and_no_zero_for_a_fault(monkeypatch, order, score):
+    monkeypatch.setattr(gradescope, "PATIENCE", 0.3 if order == "hang" else 60)
+    folder(Path("in"), {"multivariate.py": order} if order else {})
+    with pytest.raises(SystemExit) as stop:
+        gradescope.main(["multivariate", "in", "out/results.json"])
+    assert (results().get("score"), stop.value.code) == (score, int(score is None))
+    assert "secret" not in str(results())
