@@ -12,6 +12,7 @@ from grader.outcome import Failure, Outcome, Value
 from grader.spec import Mistake, Spec
 
 VERSION = 1
+REMEDY = "Restore it from the bundle that you were given."
 
 
 class StoredValue(msgspec.Struct, array_like=True):
@@ -32,15 +33,20 @@ class StoredKey(msgspec.Struct):
     mistakes: dict[str, Mistake] = {}  # with the text of their changes blanked
     builds_on: dict[str, list[str]] = {}
     outcomes: dict[str, dict[str, dict[str, StoredOutcome]]] = {}  # variant -> task -> call -> outcome
+    files: dict[str, str] = {}  # digests of the bundle's other files, so that a new release overwrites no work
 
     def outcome(self, label: str, task: str, call: str) -> Outcome | None:
         stored = self.outcomes.get(label, {}).get(task, {}).get(call)
-        return stored and Outcome([unpacked(value) for value in stored.parts], stored.failure, stored.changed)
+        try:
+            return stored and Outcome([unpacked(value) for value in stored.parts], stored.failure, stored.changed)
+        except ValueError:
+            raise InputError(f"key.json is damaged, at {task} on case `{call}`.", REMEDY) from None
 
-    def add(self, label: str, task: str, call: str, outcome: Outcome) -> None:
-        failure = outcome.failure and Failure(
-            outcome.failure.kind, outcome.failure.name
-        )  # its text could quote code
+    def add(self, label: str, task: str, call: str, outcome: Outcome, forgive: str | None = None) -> None:
+        """An exception's text could quote the solution, so only the part that the case forgives is kept."""
+        failure = outcome.failure
+        if failure:
+            failure = Failure(failure.kind, failure.name, forgive if forgive and forgive in failure.text else "")
         stored = StoredOutcome([packed(value) for value in outcome.parts], failure, outcome.changed)
         self.outcomes.setdefault(label, {}).setdefault(task, {})[call] = stored
 
@@ -54,9 +60,7 @@ def packed(value: Value) -> StoredValue:
 def unpacked(stored: StoredValue) -> Value:
     kind: Any = stored.kind
     numeric = kind in ("array", "loose")
-    return Value(
-        kind, np.array(stored.data.split(), dtype=float).reshape(stored.shape) if numeric else stored.data
-    )
+    return Value(kind, np.array(stored.data.split(), dtype=float).reshape(stored.shape) if numeric else stored.data)
 
 
 def cases_digest(spec: Spec) -> str:
@@ -76,16 +80,13 @@ def cases_digest(spec: Spec) -> str:
 
 
 def read_key(path: Path, spec: Spec) -> StoredKey:
-    remedy = "Restore it from the bundle that you were given."
     try:
         document = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
         if isinstance(version := document.get("version"), int) and version > VERSION:
-            raise InputError(
-                f"{path} is in format {version}; this gdlab reads up to {VERSION}.", "Upgrade gdlab."
-            )
+            raise InputError(f"{path} is in format {version}; this gdlab reads up to {VERSION}.", "Upgrade gdlab.")
         key = msgspec.convert(document, StoredKey)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
-        raise InputError(f"{path} is damaged: {error}.", remedy) from None
+        raise InputError(f"{path} is damaged: {error}.", REMEDY) from None
     if key.spec != cases_digest(spec):
-        raise InputError(f"The cases in exercise.yaml are not those that {path} answers.", remedy)
+        raise InputError(f"The cases in exercise.yaml are not those that {path} answers.", REMEDY)
     return key

@@ -1,14 +1,18 @@
 """`gdlab new`, `validate`, `release` and `schema`: the instructor's kit."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from gdlab.cli.output import say
+from gdlab.text import command_line
 
 if TYPE_CHECKING:
     from grader.authoring.validate import Check
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 def show(checks: Iterable["Check"]) -> bool:
@@ -20,6 +24,20 @@ def show(checks: Iterable["Check"]) -> bool:
             say(f"    {line}")
         held &= not check.problems
     return held
+
+
+@click.command(short_help="Start an exercise of your own.")
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.option("--from", "original", metavar="EXERCISE", help="Copy this one: a built-in name or a path.")
+def new(folder: Path, original: str | None) -> None:
+    """Write a small working exercise into DIR, for you to change."""
+    from grader.authoring.scaffold import scaffold
+    from grader.exercise import find_exercise
+
+    for name in scaffold(folder, find_exercise(original) if original else None):
+        say(str(folder / name))
+    command = command_line("gdlab", "validate", folder / "exercise.yaml", "--write-starter")
+    say(f"\nEdit exercise.yaml, README.md and the files in solution/. Then:  {command}")
 
 
 @click.command(short_help="Prove that an exercise grades as you mean it to.")
@@ -43,3 +61,43 @@ def validate(exercise: str, write_starter: bool, seeds: int, mutants: bool) -> N
     valid = show(checks_of(found, seeds, mutants))
     say(f"\n{found.name} is {'valid' if valid else 'not valid yet'}.")
     raise SystemExit(int(not valid))
+
+
+@click.command(short_help="Write the students' bundle, or Gradescope's autograder.")
+@click.argument("exercise")
+@click.option("--out", required=True, metavar="DIR", type=FOLDER, help="The folder to write into.")
+@click.option("--gradescope", is_flag=True, help="Write the autograder zip instead. It is for staff alone.")
+def release(exercise: str, out: Path, gradescope: bool) -> None:
+    """Write the folder that students get: it checks itself, with no solution or hidden case in it.
+
+    EXERCISE is a built-in name or a path. Exits with 1, writing nothing, if its solution or starter is faulty.
+    """
+    from grader.authoring.autograder import seed_path, write_autograder
+    from grader.authoring.bench import Bench
+    from grader.authoring.bundle import write_bundle
+    from grader.authoring.public import public_warning
+    from grader.authoring.validate import basic_checks
+    from grader.exercise import find_exercise
+
+    found = find_exercise(exercise)
+    with Bench(found) as bench:
+        sound = show(basic_checks(bench))
+    if not sound:
+        say("\nNothing was released.")
+        raise SystemExit(1)
+    if gradescope:
+        say(f"\nUpload {write_autograder(found, out)} to Gradescope, and set {found.max_score:g} points.")
+        say(f"It holds the solution: keep it from students. The class's seed is kept in {seed_path(found, out)}.")
+    else:
+        say(f"\nWrote {', '.join(write_bundle(found, out))}.\nGive students the whole of {out}.")
+    if warning := public_warning(found):
+        say(warning)
+
+
+@click.command(short_help="Print the JSON Schema of an exercise's YAML.")
+@click.argument("file", type=click.Choice(["exercise", "hidden", "mistakes"]), default="exercise")
+def schema(file: str) -> None:
+    """Print the JSON Schema of exercise.yaml, hidden.yaml or mistakes.yaml, for an editor."""
+    from grader.authoring.schema import schema_text
+
+    click.echo(schema_text(file), nl=False)

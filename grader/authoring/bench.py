@@ -1,56 +1,88 @@
 """Grade versions of the solution as if students had handed them in."""
 
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
 
 import msgspec
 
 from grader.attempt import Attempt, Code
-from grader.authoring.starter import PLACEHOLDER, solution_of
+from grader.authoring.starter import solution_of
+from grader.classroom.jobs import processors
 from grader.exercise import Exercise
 from grader.grade import Grader
 from grader.judge import judge, trial_of
 from grader.key import Key
-from grader.outline import Outline
 from grader.result import Result, Submission, TaskResult
 from grader.sandbox.confine import best_level
-from grader.solution import Solution
+
+WORTH_A_PROCESS = 25  # versions to grade
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
 
 
-class Bench(Grader):
-    """One warm sandbox, for any number of seeds. The code is the staff's own, so confinement is not insisted on."""
+class Bench:
+    """One warm sandbox, for any seed. The code is the staff's own, so confinement is not insisted on."""
 
     def __init__(self, exercise: Exercise) -> None:
-        super().__init__(exercise, confined=best_level() != "none")
-        self.solution = solution_of(exercise)
+        self.exercise, self.solution = exercise, solution_of(exercise)
+        self.grader = Grader(exercise, confined=best_level() in ("landlock", "seatbelt"))
+        self.key = self.grader.key
+        self._narrow_keys: dict[tuple[str, int | None], Key] = {}
 
-    def result(self, source: str, key: Key, evidence: bool = False) -> Result:
-        self.key = key
-        return self.grade(self.handed_in(source), evidence)
+    def __enter__(self) -> "Bench":
+        return self
 
-    def task_result(self, source: str, task: str, key: Key) -> TaskResult:
-        return next(each for each in self.result(self.only(source, task), key).tasks if each.name == task)
+    def __exit__(self, *error: object) -> None:
+        self.grader.__exit__(*error)
 
-    def fails(self, source: str, task: str, key: Key) -> bool:
-        """A short cut, with no diagnosis: whether this one task fails."""
-        calls = [*key.calls(task).graded, *key.calls(task).hidden]
-        with Attempt(self.sandbox, key, Code(self.handed_in(self.only(source, task)))) as attempt:
-            trials = [trial_of(key, call, outcome) for call, outcome in zip(calls, attempt.outcomes(task, calls))]
+    def result(self, source: str, key: Key | None = None, evidence: bool = False) -> Result:
+        self.grader.key = key or self.key
+        return self.grader.grade(self.handed_in(source), evidence)
+
+    def task_result(self, source: str, task: str, seed: int | None) -> TaskResult:
+        """With no seed, there are no hidden cases."""
+        return next(each for each in self.result(source, self.narrow_key(task, seed)).tasks if each.name == task)
+
+    def narrow_key(self, task: str, seed: int | None) -> Key:
+        """For only this function and those it builds on, which is far quicker to grade."""
+        if (task, seed) not in self._narrow_keys:
+            tasks, wanted = self.exercise.spec.tasks, {task, *self.key.builds_on[task]}
+            kept = {name: each for name, each in tasks.items() if name in wanted or tasks[task].variables}
+            exercise = with_spec(self.exercise, tasks=kept)
+            self._narrow_keys[task, seed] = Key(replace(exercise, hidden={})) if seed is None else Key(exercise, seed)
+        return self._narrow_keys[task, seed]
+
+    def fails(self, source: str, task: str) -> bool:
+        """A short cut, with no diagnosis: whether this one function fails."""
+        calls = [*self.key.calls(task).graded, *self.key.calls(task).hidden]
+        with Attempt(self.grader.sandbox, self.key, Code(self.handed_in(source))) as attempt:
+            trials = [trial_of(self.key, *pair) for pair in zip(calls, attempt.outcomes(task, calls))]
         return not judge(self.exercise.spec.tasks[task], trials).passed
-
-    def only(self, source: str, task: str) -> str:
-        """Leave undone the functions that this one does not use. They would only take time."""
-        if task not in self.solution.bodies:
-            return source
-        whole = Solution(source, self.solution.path)
-        unused = self.exercise.spec.tasks.keys() - Outline(whole.tree).reach(task) - {task}
-        for name, body in reversed(whole.bodies.items()):
-            if name in unused and not whole.lines[body.start].startswith("def "):
-                whole.lines[body] = [f"    {PLACEHOLDER}"]
-        return "\n".join(whole.lines)
 
     def handed_in(self, source: str) -> Submission:
         return Submission("staff", self.exercise.file, {self.exercise.file: source.encode()})
 
 
-def with_seconds(exercise: Exercise, seconds: float) -> Exercise:
-    return replace(exercise, spec=msgspec.structs.replace(exercise.spec, seconds=seconds))
+def with_spec(exercise: Exercise, **changes: Any) -> Exercise:
+    return replace(exercise, spec=msgspec.structs.replace(exercise.spec, **changes))
+
+
+def on_benches(exercise: Exercise, work: Callable[[Bench, Item], Answer], items: Sequence[Item]) -> list[Answer]:
+    """`work` for each item, in order. Many items are dealt out among the processors."""
+    count = min(processors(), len(items) // WORTH_A_PROCESS)
+    if count <= 1:
+        return on_one_bench(exercise, work, items)
+    with ProcessPoolExecutor(count) as pool:
+        hands = list(pool.map(partial(on_one_bench, exercise, work), [items[k::count] for k in range(count)]))
+    return [hands[k % count][k // count] for k in range(len(items))]
+
+
+def on_one_bench(exercise: Exercise, work: Callable[[Bench, Item], Answer], items: Sequence[Item]) -> list[Answer]:
+    if not items:
+        return []
+    with Bench(exercise) as bench:
+        return [work(bench, item) for item in items]

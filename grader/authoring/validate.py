@@ -1,23 +1,26 @@
 """Prove that an exercise grades as its author means it to."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from gdlab.errors import InputError
 from gdlab.text import counted
-from grader.authoring.bench import Bench, with_seconds
+from grader.authoring.bench import Bench, on_benches, with_spec
 from grader.authoring.mutants import Mutant, mutants_of
 from grader.authoring.starter import starter_in_step, starter_path, starter_text
 from grader.cases import Call
 from grader.exercise import Exercise
 from grader.judge import wrong_parts
-from grader.key import Key, Variant
+from grader.key import SOLUTION, Key, Variant
 from grader.result import TaskResult
+from grader.runner.program import cpu_limit
 
 ROUNDING = 1e-14  # how far two right programs' sums may drift apart, relative to their size
+RIGHT = ("passed", "follow-through")
 
 
 @dataclass(frozen=True)
@@ -28,26 +31,48 @@ class Check:
 
 
 def checks_of(exercise: Exercise, seeds: int, mutate: bool) -> Iterator[Check]:
-    """Each as soon as it is made. Nothing else can be judged if the solution fails."""
+    """Each as soon as it is made."""
     with Bench(exercise) as bench:
-        key = Key(exercise)
-        yield (solved := check_solution(bench, key))
-        if solved.problems:
+        solved, *others = basic_checks(bench)
+        yield from (solved, *others)
+        if solved.problems:  # nothing else can be judged
             return
-        yield check_starter_file(exercise)
-        yield check_starter(bench, key)
-        named, need_hidden = check_mistakes(bench, key)
+        named, need_hidden = check_mistakes(bench.key)
         yield named
-        yield check_seeds(bench, seeds, need_hidden)
+        yield check_seeds(exercise, seeds, need_hidden)
         if mutate:
-            yield check_mutants(bench, key)
+            yield check_mutants(bench)
 
 
-def check_solution(bench: Bench, key: Key) -> Check:
-    result = bench.result(bench.solution.text, key, evidence=True)
-    problems = [why_failed(task) for task in result.tasks if task.status not in ("passed", "follow-through")]
-    cases = len(bench.exercise.spec.cases), len(bench.exercise.hidden)
-    claim = f"The solution passes {counted(cases[0], 'visible case')} and {cases[1]} hidden."
+def basic_checks(bench: Bench) -> list[Check]:
+    """What must hold before anything is handed out."""
+    starter = starter_text(bench.solution)
+    require_runnable(bench.key)
+    return [check_solution(bench), check_starter_file(bench.exercise), check_starter(bench, starter)]
+
+
+def require_runnable(key: Key) -> None:
+    """A key runs the staff's code with no limit of time, so a loop without end would hang every grading."""
+    for label in [SOLUTION, *key.variants]:
+        what = f"With the mistake {label} put in, the solution" if label else "The solution"
+        with cpu_limit(key.exercise.spec.seconds):
+            key.program(label)  # refuses bad syntax
+        for task in key.exercise.spec.tasks if "while" in key.source(label) else []:
+            for call in [*key.calls(task).graded, *key.calls(task).hidden]:
+                with cpu_limit(key.exercise.spec.seconds):
+                    outcome = key.outcome(call, label)
+                if outcome and outcome.stopped:
+                    raise InputError(
+                        f"{what} does not finish {task} on case `{call.name}`.",
+                        "Make its loop end. A student whose loop never ends is told so without a known mistake.",
+                    )
+
+
+def check_solution(bench: Bench) -> Check:
+    result = bench.result(bench.solution.text, evidence=True)
+    problems = [why_failed(task) for task in result.tasks if task.status not in RIGHT]
+    visible, hidden = len(bench.exercise.spec.cases), len(bench.exercise.hidden)
+    claim = f"The solution passes {counted(visible, 'visible case')} and {hidden} hidden."
     return Check(claim, problems, [f"{notice.where}: {notice.message}" for notice in result.notices])
 
 
@@ -59,72 +84,74 @@ def why_failed(task: TaskResult) -> str:
 
 def check_starter_file(exercise: Exercise) -> Check:
     state = "differs from what the markers give" if starter_path(exercise).exists() else "is missing"
-    problem = f"{starter_path(exercise)} {state}. Add --write-starter to write it from the solution."
+    problem = f"{starter_path(exercise)} {state}. `gdlab validate` with --write-starter writes it."
     return Check("The starter is in step with the solution.", [] if starter_in_step(exercise) else [problem])
 
 
-def check_starter(bench: Bench, key: Key) -> Check:
+def check_starter(bench: Bench, starter: str) -> Check:
     problems = [
         f"{task.name} is already {'partly ' * (task.status == 'failed')}right in the starter. Mark its solution."
-        for task in bench.result(starter_text(bench.solution), key).tasks
-        if task.score or task.status in ("passed", "follow-through")
+        for task in bench.result(starter).tasks
+        if task.score or task.status in RIGHT
     ]
     return Check("The starter scores zero.", problems)
 
 
-def check_mistakes(bench: Bench, key: Key) -> tuple[Check, list[Variant]]:
+def check_mistakes(key: Key) -> tuple[Check, list[Variant]]:
     """Also returns the variants that only hidden cases name: their fate may depend on the seed."""
-    visible = Key(replace(bench.exercise, hidden={}))
+    variants = list(key.variants.values())
     problems, notes, need_hidden = [], [], []
-    for variant in key.variants.values():
-        key.program(variant.label)  # refuses a change that breaks the syntax
-        if fault := misjudged(bench, key, variant):
-            problems.append(f"{described(variant)} {fault}.")
-        elif key.calls(variant.task).hidden and (fault := misjudged(bench, visible, variant)):
-            notes.append(f"Without the hidden cases, {described(variant)} {fault}.")
+    for variant, (fault, visible_fault) in zip(variants, on_benches(key.exercise, judged_both_ways, variants)):
+        if fault:
+            problems.append(fault)
+        elif visible_fault:
+            notes.append(f"Without the hidden cases, {visible_fault}")
             need_hidden.append(variant)
-    claim = f"{counted(len(key.mistakes), 'known mistake')}, made in {counted(len(key.variants), 'way')}"
-    return Check(f"{claim}: each is caught and told apart.", problems, notes), need_hidden
+    claim = f"{counted(len(key.mistakes), 'known mistake')}, made in {counted(len(variants), 'way')}"
+    return Check(f"Each mistake is caught and told apart: {claim}.", problems, notes), need_hidden
 
 
-def misjudged(bench: Bench, key: Key, variant: Variant) -> str | None:
-    task = bench.task_result(key.source(variant.label), variant.task, key)
-    if task.diagnosis is None:
-        return "passes every case"
-    if task.diagnosis.known:
-        return None if task.diagnosis.id == variant.id else f"is taken for {task.diagnosis.id}"
-    return f"fails, but gets only the general diagnosis `{task.diagnosis.id}`"
+def judged_both_ways(bench: Bench, variant: Variant) -> tuple[str | None, str | None]:
+    """As the staff grade it, and as a student's bundle checks it."""
+    fault = misjudged(bench, (variant, 0))
+    return fault, misjudged(bench, (variant, None)) if bench.key.calls(variant.task).hidden else fault
 
 
-def described(variant: Variant) -> str:
+def misjudged(bench: Bench, seeded: tuple[Variant, int | None]) -> str | None:
+    variant, seed = seeded
+    found = bench.task_result(bench.key.source(variant.label), variant.task, seed).diagnosis
     change = " ".join(variant.new.split())
-    return f"{variant.label} (in {variant.task}: `{change[:60]}{'…' * (len(change) > 60)}`)"
+    what = f"{variant.label} (in {variant.task}: `{change[:60]}{'…' * (len(change) > 60)}`)"
+    if found is None:
+        return f"{what} passes every case."
+    if found.known:
+        return None if found.id == variant.id else f"{what} is taken for {found.id}."
+    return f"{what} fails, but is not named: it gets the general diagnosis `{found.id}`."
 
 
-def check_seeds(bench: Bench, seeds: int, need_hidden: list[Variant]) -> Check:
-    keys = [Key(bench.exercise, seed) for seed in range(seeds + 1)]
-    found: dict[str, list[int]] = {}
-    for key, other in zip(keys, keys[1:]):
-        try:
-            faults = [*unsteady_cases(key, other)]
-            faults += [f"{described(v)} {fault}." for v in need_hidden if (fault := misjudged(bench, key, v))]
-        except InputError as error:
-            faults = [error.cause]
-        for fault in faults:
-            found.setdefault(fault, []).append(key.seed)
-    problems = [f"With {len(bad)} of {seeds} seeds: {fault}" for fault, bad in found.items()]
+def check_seeds(exercise: Exercise, seeds: int, need_hidden: list[Variant]) -> Check:
+    faults = Counter(fault for seed in range(seeds) for fault in unsteady_cases(exercise, seed))
+    if not faults:
+        seeded: list[tuple[Variant, int | None]] = [(v, seed) for seed in range(seeds) for v in need_hidden]
+        faults.update(filter(None, on_benches(exercise, misjudged, seeded)))
+    problems = [f"With {count} of {seeds} seeds: {fault}" for fault, count in faults.items()]
     return Check(f"The hidden cases hold with {counted(seeds, 'seed')}.", problems)
 
 
-def unsteady_cases(key: Key, other: Key) -> Iterator[str]:
+def unsteady_cases(exercise: Exercise, seed: int) -> Iterator[str]:
     """The hidden cases on which a right answer could be marked wrong."""
-    for name, task in key.exercise.spec.tasks.items():
+    key, other = Key(exercise, seed), Key(exercise, seed + 1)
+    for name, task in exercise.spec.tasks.items():
         for call, redrawn in zip(key.calls(name).hidden, other.calls(name).hidden):
-            expected, again = key.expected(call), key.outcome(jittered(call, redrawn))
+            try:
+                expected, again = key.expected(call), key.outcome(jittered(call, redrawn))
+            except InputError as error:
+                yield error.cause
+                continue
             if not call.literal and any(v.numeric and not np.isfinite(v.data).all() for v in expected.parts):
                 yield f"{name} gives NaN or infinity on case `{call.name}`. Narrow its inputs."
             elif again and wrong_parts(again, expected, call.tolerance, task):
-                yield f"{name} on case `{call.name}` hangs on chance or rounding. Narrow its inputs, or widen `tolerance`."
+                yield f"{name} on case `{call.name}` depends on chance or rounding. Narrow it, or widen `tolerance`."
 
 
 def jittered(call: Call, redrawn: Call) -> Call:
@@ -138,20 +165,22 @@ def jittered(call: Call, redrawn: Call) -> Call:
     return call.varied("jittered", **moved)
 
 
-def check_mutants(bench: Bench, key: Key) -> Check:
+def check_mutants(bench: Bench) -> Check:
+    # Some mutants loop for ever, so they get a few times as long as the solution takes.
     started = time.perf_counter()
-    bench.result(bench.solution.text, key)
-    patience = min(key.exercise.spec.seconds, 0.2 + 3 * (time.perf_counter() - started))  # some loop for ever
-    hasty = Key(with_seconds(key.exercise, patience))
+    bench.result(bench.solution.text)
+    seconds = min(bench.exercise.spec.seconds, 0.2 + 3 * (time.perf_counter() - started))
     mutants = mutants_of(bench.solution)
-    survivors = [mutant for mutant in mutants if survives(bench, hasty, mutant)]
-    claim = f"The cases catch {len(mutants) - len(survivors)} of {counted(len(mutants), 'mutant')}."
-    advice = " Where one below is really wrong, add a case." * bool(survivors)
-    return Check(claim + advice, notes=[f"{bench.exercise.file}:{m.line}  {m.old}  →  {m.new}" for m in survivors])
+    alive = on_benches(with_spec(bench.exercise, seconds=seconds), survives, mutants)
+    notes = [f"{bench.exercise.file}:{m.line}  {m.old}  →  {m.new}" for m, lives in zip(mutants, alive) if lives]
+    advice = " Where one below is really wrong, add a case." if notes else ""
+    return Check(
+        f"The cases catch {len(mutants) - len(notes)} of {counted(len(mutants), 'mutant')}.{advice}", [], notes
+    )
 
 
-def survives(bench: Bench, key: Key, mutant: Mutant) -> bool:
+def survives(bench: Bench, mutant: Mutant) -> bool:
     home = next((name for name, body in bench.solution.bodies.items() if body.start < mutant.line <= body.stop), "")
-    if home in key.exercise.spec.tasks and bench.fails(mutant.source, home, key):
+    if home in bench.exercise.spec.tasks and bench.fails(mutant.source, home):
         return False
-    return all(task.status == "passed" for task in bench.result(mutant.source, key).tasks)
+    return all(task.status == "passed" for task in bench.result(mutant.source).tasks)

@@ -1,0 +1,9 @@
+# Staff keep this file. Random inputs are drawn afresh for each class.
+version: 1
+cases:
+  many-rows:
+    repeat: 2
+    inputs:
+      X: {random: normal, shape: [20, 4], bias: true}
+      y: {random: integers, shape: [20], low: -9, high: 9}
+      theta: {random: normal, shape: [4]}
