@@ -33,7 +33,7 @@ class Moves:
         rates, agree = common_rate(self.move, self.gradient, self.noise, self.grain, 1)
         return np.where(agree.all(axis=1), rates[:, 0], np.nan)
 
-    def faint(self, alpha: float | None) -> Array:
+    def faint(self, alpha: float | None) -> Mask:
         """Too near to mere rounding to show a direction."""
         return (np.abs(self.move) <= ((alpha or 0) * self.noise + self.grain) * 10 / SURE).all(axis=1)
 

@@ -65,7 +65,7 @@ class Loop:
 
     def frames(self) -> dict[Scope, FrameType]:
         """The loop's frame, its helpers' and its callers'."""
-        frames = {self.scope: self.frame} | {c: f for c, (_, f) in helpers.items() if c != self.scope}
+        frames = {self.scope: self.frame} | {c: f for c, (_, f) in helpers.copy().items() if c != self.scope}
         caller = self.frame
         while caller := caller.f_back:  # type: ignore[assignment]
             if HOOKS in caller.f_globals:
@@ -77,7 +77,7 @@ class Loop:
         self.own = scopes[self.scope]
         for name, module in self.session.modules.items():
             scopes.setdefault(name, (module, module))
-        for code, (site, _) in helpers.items():
+        for code, (site, _) in helpers.copy().items():
             probe.facts.setdefault(code, facts_at(site))
         shot = snapshot(scopes, {scope: facts.slices for scope, facts in probe.facts.items()}, probe.large)
         for text in probe.pointers.texts:
@@ -196,26 +196,13 @@ class Session:
                 loop.tick = rest
                 self.decide(loop)
             if self.watch and loop.tick == loop.watching:
-                self.last_pass(loop, self.watch, interrupted)
+                loop.tick, self.busy = rest, False
+                loop.own = loop.frame.f_globals, loop.frame.f_locals
+                self.watch.finish_pass(loop.read, interrupted)
         finally:
             self.loops.remove(loop)
             if not self.loops:
                 self.settle(interrupted)
-
-    def last_pass(self, loop: Loop, watch: Watch, interrupted: bool) -> None:
-        """A pass that ends in break, return or an exception has no tick, but may have made its update."""
-        loop.tick, self.busy = rest, False
-        loop.own = loop.frame.f_globals, loop.frame.f_locals
-        if watch.moved(loop.read):
-            # Half an update, or a row of a history that was never filled in, is no step.
-            doubtful = interrupted or any(place.is_slice for place, _ in watch.theta)
-            if doubtful:
-                watch.flush(loop.read)
-            watch.step(loop.read)
-            if doubtful:
-                watch.flush(loop.read, "last")
-        if not watch.batch_size:
-            watch.flush(loop.read)
 
     def settle(self, interrupted: bool) -> None:
         """No loop is running, so no epoch can follow."""
@@ -253,8 +240,7 @@ class Session:
             if self.watched == loop.site:
                 self.end("lost")
         finally:
-            places = self.watch.places if self.watch else []
-            curious = bool(self.probes) or any(place.scope in helpers for place in places)
+            curious = bool(self.probes or (self.watch and self.watch.needs_helpers))
             if not curious:
                 helpers.clear()
 

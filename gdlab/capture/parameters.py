@@ -46,8 +46,8 @@ def carried(probe: Probe) -> Iterator[Parameter]:
             place.scope == probe.scope and place.text in probe.loop.scratch
         ):
             continue
-        elif place.scope != probe.scope and place.name not in probe.spoken:
-            continue  # it is changed by whoever draws batches from this loop, not by the loop
+        elif place.scope != probe.scope and not (isinstance(place.scope, str) and place.name in probe.spoken):
+            continue  # a helper's copy, or a global that is changed by whoever draws batches from this loop
         values = [first, *probe.series[place]]
         size = first.array.size
         if not all(v.small and v.array.size == size == max(v.array.shape, default=1) > 0 for v in values):
@@ -86,7 +86,9 @@ def candidates(probe: Probe) -> list[Parameter]:
     for p in likeliest:
         if p.moves.any() and np.isfinite(p.path[:2]).all() and not is_counter(p) and not takes_turns(p.moves):
             moving.setdefault(p.path.tobytes(), p)
-    chosen = list(moving.values())[:MOST_VARIABLES]
+    leading = {p.path[:-1].tobytes() for p in moving.values() if len(p.path) > 2}
+    # One that trails another by a pass is only its previous value.
+    chosen = [p for p in moving.values() if p.path[1:].tobytes() not in leading][:MOST_VARIABLES]
     names = {p.place.name for p in chosen}
     idle = (biases_of(probe, names) | weights_of(probe, names)) - names
     still = {

@@ -1,22 +1,19 @@
 """Follow a fit that has been found: read its few variables after every pass, and send them on in blocks."""
 
-from collections.abc import Callable
-from typing import Any, Literal
+from functools import partial
+from typing import Literal
 
 import numpy as np
 
-from gdlab.capture.columns import as_table, fingerprints, same_rows
-from gdlab.capture.find import Fit, held_columns
+from gdlab.capture.feed import UNREADABLE, Batches, Feed, Read
+from gdlab.capture.find import Fit
 from gdlab.capture.probe import Probe
 from gdlab.capture.roles import Casting, describe
 from gdlab.capture.sink import Array, Ending, Sink
-from gdlab.capture.values import Place, numbers
+from gdlab.capture.values import Place, Snapshot
 
 BLOCK_NUMBERS = 2**18
 BLOCK_STEPS = 1024
-UNREADABLE = (NameError, AttributeError, LookupError, TypeError, ValueError, OverflowError)
-
-Read = Callable[[Place], Any]
 
 
 class Stop(Exception):
@@ -28,52 +25,38 @@ class Stop(Exception):
 
 class Watch:
     def __init__(self, probe: Probe, fit: Fit, sink: Sink) -> None:
-        self.sink, self.order = sink, fit.order
         roles = Casting(probe, fit).cast()
-        found = describe(probe, fit, roles)
-        self.flipped, self.batch_size = roles.flipped, found["batch_size"]
+        self.sink, self.order, self.flipped = sink, fit.order, roles.flipped
         self.rate = [(place, probe.scalars[place][-1]) for place in roles.places.get("alpha", [])]
 
-        held = held_columns(fit.pool, fit.layout)
-        self.columns = [fit.pool.columns[j] for j in held]
-        self.data = fit.data.matrix(held_columns(fit.data, fit.data_layout))
-        if self.batch_size:
-            same = {
-                fit.pool.columns[j].base or j: fit.data.columns[k].base or k
-                for j, k in zip(fit.layout, fit.data_layout)
-            }
-            self.data = fit.data.matrix([same[j] for j in held])
-            keys = fingerprints(self.data)
-            self.row_numbers = np.argsort(keys, kind="stable")
-            self.row_keys = keys[self.row_numbers]
-
-        d, rows = len(self.order), self.batch_size or len(self.data)
-        self.capacity = max(len(probe) + 1, min(BLOCK_STEPS, BLOCK_NUMBERS // (d + 2 * rows)))
+        d, rows = len(self.order), max(fit.pool.rows)
+        self.capacity = max(
+            len(probe) + 1, min(BLOCK_STEPS, BLOCK_NUMBERS // (d + rows * (2 if fit.pool.fixed else d + 3)))
+        )
+        self.batches = None if fit.pool.fixed else Batches(fit, self.capacity)
+        self.feed = self.batches or Feed(fit)
         widths = {"next_theta": d, "gradient": d, "prediction": rows, "error": rows, "cost": 1}
         self.block = {role: np.zeros((self.capacity, widths[role])) for role in ["next_theta", *roles.recorded]}
-        self.batches = np.zeros((self.capacity if self.batch_size else 0, rows, len(held)))
-        self.sizes = np.zeros(self.capacity, int)
-        self.torn = False  # a block was lost to Ctrl-C, so no later step may be sent
         self.count = 0
+        self.last = fit.path[0]  # where the block starts
+        self.torn = False  # a block was lost to Ctrl-C, so no later step may be sent
 
-        edges = np.cumsum([0, *(parameter.size for parameter in fit.parameters)])
+        # Each variable, with the columns of the block that it fills.
+        edges = np.cumsum([parameter.size for parameter in fit.parameters])
+        places = {**roles.places, "next_theta": [parameter.place for parameter in fit.parameters]}
+        slots = {
+            role: list(zip(places[role], np.split(values, edges[: len(places[role]) - 1], axis=1)))
+            for role, values in self.block.items()
+        }
+        self.theta = slots.pop("next_theta")
+        self.others = [slot for some in slots.values() for slot in some]
+        scopes = {place.scope for place, _ in [*self.others, *self.feed.tables]}
+        self.needs_helpers = bool(scopes & probe.facts.keys() - {probe.scope})
 
-        def slots(role: str, places: list[Place]) -> list[tuple[Place, Array]]:
-            """Each variable, with the part of the block that it fills."""
-            return list(zip(places, np.split(self.block[role], edges[1 : len(places)], axis=1)))
-
-        self.theta = slots("next_theta", [parameter.place for parameter in fit.parameters])
-        self.others = [slot for role in roles.recorded for slot in slots(role, roles.places[role])]
-        self.last = fit.path[-1]
-
-        sink.begin(found)
+        sink.begin(describe(probe, fit, roles))
         for shot in probe.after:
-            self.step(lambda place, shot=shot: shot[place].array)  # type: ignore[misc]
+            self.step(partial(recalled, shot))
         self.flush(None)
-
-    @property
-    def places(self) -> list[Place]:
-        return [place for place, _ in self.theta + self.others] + [c.place for c in self.columns if c.place]
 
     def step(self, read: Read) -> None:
         k = self.count
@@ -82,42 +65,18 @@ class Watch:
                 slot[k] = np.asarray(read(place)).reshape(slot.shape[1])
         except UNREADABLE:
             raise Stop("lost") from None
-        if self.batch_size:
-            self.sizes[k] = self.read_batch(read, self.batches[k])
         for place, slot in self.others:
             try:
                 values = np.asarray(read(place)).ravel()
                 slot[k, : len(values)] = values
             except UNREADABLE:
                 slot[k] = np.nan
+        if self.batches:
+            self.batches.note(read, k)
         self.count = k + 1
-        if k + 1 == self.capacity:
+        if self.count == self.capacity:
             with np.errstate(all="ignore"):
                 self.flush(read)
-
-    def read_table(self, read: Read) -> Array:
-        tables = {key: as_table(numbers(read(key[0])), key[1]) for key in {c[:2] for c in self.columns}}
-        return np.array([tables[column[:2]][:, column.number] for column in self.columns], float).T
-
-    def read_batch(self, read: Read, out: Array) -> int:
-        """Returns its number of rows: 0 if there is no such batch just now."""
-        try:
-            table = self.read_table(read)
-            out[: len(table)] = table
-        except UNREADABLE:
-            return 0
-        return len(table)
-
-    def data_changed(self, read: Read) -> bool:
-        try:
-            table = self.read_table(read)
-        except UNREADABLE:  # it belongs to a helper that this pass did not call
-            return False
-        if table.shape != self.data.shape:
-            return True
-        return not (
-            np.array_equal(table, self.data) or same_rows(table, self.data) or np.allclose(table, self.data, 1e-12, 0)
-        )
 
     def moved(self, read: Read) -> bool:
         """Whether theta is anywhere but where the last step left it."""
@@ -132,41 +91,50 @@ class Watch:
         """Whether a new run of the loop is this fit's next epoch, and not another fit."""
         if self.moved(read):
             return False
-        if self.batch_size:
+        if self.batches:
             return True
         try:
-            return all(read(place) == rate for place, rate in self.rate) and not self.data_changed(read)
+            return all(read(place) == rate for place, rate in self.rate) and not self.feed.changed(read)
         except UNREADABLE:
-            return not self.data_changed(read)
+            return not self.feed.changed(read)
+
+    def finish_pass(self, read: Read, interrupted: bool) -> None:
+        """A pass that ends in break, return or an exception has no tick, but may have made its update."""
+        if self.moved(read):
+            # Half an update, or a row of a history that was never filled in, is no step.
+            doubtful = interrupted or any(place.is_slice for place, _ in self.theta)
+            if doubtful:
+                self.flush(read)
+            self.step(read)
+            if doubtful:
+                self.flush(read, "last")
+        if not self.batches:
+            self.flush(read)  # while the data can still be checked
 
     def flush(self, read: Read | None, doubt: Literal["", "last", "data"] = "") -> None:
         if not self.count or self.torn:
             return
         self.torn, count, self.count = True, self.count, 0
-        block = {role: values[:count] for role, values in self.block.items()}
-        before, self.last = self.last, block["next_theta"][-1].copy()
-        strange = False
-        if self.batch_size:
-            block, strange = self.with_rows(block, before)
-        elif read and self.data_changed(read):
-            doubt = "data"
-        for role, values in block.items():
-            values = values[:, self.order] if role in ("next_theta", "gradient") else values
-            block[role] = -values if role in self.flipped else values[:, 0] if role == "cost" else values
-        self.sink.steps(block, "" if strange else doubt)
+        block = {role: self.in_our_terms(role, values[:count]) for role, values in self.block.items()}
+        thetas = np.vstack([self.last, self.block["next_theta"][:count]])
+        self.last, changed = thetas[-1], False
+        if self.batches:
+            block["batch"], known = self.batches.rows(count)
+            strange = np.logical_or.accumulate(~known & (thetas[1:] != thetas[:-1]).any(axis=1))
+            block = {role: values[known & ~strange] for role, values in block.items()}
+            changed = strange[-1] and doubt != "last"
+        elif read and self.feed.changed(read):
+            doubt, changed = "data", True
+        self.sink.steps(block, doubt)
         self.torn = False
-        if doubt == "data" or (strange and doubt != "last"):
+        if changed:
             raise Stop("data-changed")
 
-    def with_rows(self, block: dict[str, Array], before: Array) -> tuple[dict[str, Array], bool]:
-        """Add each batch's row numbers. The block ends early at a step on rows that are not in the data."""
-        thetas = block["next_theta"]
-        batches = self.batches[: len(thetas)]
-        keys = fingerprints(batches.reshape(-1, batches.shape[2])).reshape(batches.shape[:2])
-        at = np.searchsorted(self.row_keys, keys).clip(max=len(self.row_keys) - 1)
-        used = np.arange(keys.shape[1]) < self.sizes[: len(thetas), None]
-        known = ((self.row_keys[at] == keys) | ~used).all(axis=1) & used[:, 0]
-        strange = ~known & (thetas != np.vstack([before, thetas[:-1]])).any(axis=1)
-        keep = known & ~strange.cumsum().astype(bool)
-        block = {**block, "batch": np.where(used, self.row_numbers[at], -1)}
-        return {role: values[keep] for role, values in block.items()}, bool(strange.any())
+    def in_our_terms(self, role: str, values: Array) -> Array:
+        if role in ("next_theta", "gradient"):
+            values = values[:, self.order]
+        return -values if role in self.flipped else values[:, 0] if role == "cost" else values
+
+
+def recalled(shot: Snapshot, place: Place) -> Array:
+    return shot[place].array
