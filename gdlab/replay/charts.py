@@ -28,10 +28,10 @@ def placed(values: Any, limits: Any, decimals: int = 4) -> Any:
 def round_numbers(low: float, high: float, least_gap: float = 0) -> list[float]:
     """
     >>> round_numbers(-8, 108)
-    [0, 50, 100]
+    [0.0, 50.0, 100.0]
     """
     rough = max((high - low) / 5.5, least_gap)
-    unit = 10 ** math.floor(math.log10(rough))
+    unit = 10.0 ** math.floor(math.log10(rough))
     gap = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough)
     return [gap * k for k in range(math.ceil(low / gap), math.floor(high / gap) + 1)]
 

@@ -84,7 +84,8 @@ def plot_curves(curves: Sequence[tuple[str, Array]], best: float, ax: Axes | Non
     if best > 0:
         ax.axhline(best, color=GREY, ls=":", lw=1.2, label=f"best possible, {number(best)}")
     time_axis(ax, max(len(curve) for _, curve in curves) - 1)
-    ax.legend(**LEGEND, **(OUTSIDE if len(curves) > 2 else {}))
+    corner = {"loc": "upper right" if descending else "upper left"}
+    ax.legend(**LEGEND, **(OUTSIDE if len(curves) > 2 else corner))
     return ax
 
 
@@ -180,7 +181,7 @@ def plot_theta(trace: Trace, ax: Axes | None = None) -> Axes:
         ax.plot(steps, thetas[:, j], marker="o" if len(steps) <= FEW_STEPS else "", ms=3, **look)
         ax.plot(max(len(trace), 1), best[j], "<", color=look["color"], ms=5, clip_on=False)
     if np.nanmax(np.abs(thetas), initial=0) > 100 * np.abs(best).max() > 0:
-        ax.set_yscale("symlog", linthresh=float(np.abs(best).max()))
+        ax.set_yscale("symlog", linthresh=float(np.abs(best).max()), linscale=2)
         ax.yaxis.get_major_locator().set_params(numticks=9)  # type: ignore[call-arg]
     time_axis(ax, len(trace))
     ax.legend(**LEGEND, **(OUTSIDE if len(best) > 4 else {}))

@@ -56,9 +56,9 @@ def derivation(run: Run) -> list[tuple[str, str]]:
     """Where the gradient comes from: each line, and the reason for it."""
     lines = [
         ("J = (1/n) Σ e²", "The cost is the mean of the squared errors."),
-        ("∂J/∂θ = (1/n) Σ 2·e·∂e/∂θ", "The chain rule, row by row."),
+        ("∂e²/∂e = 2e", "The power rule."),
         ("∂e/∂θ = x", "In e = ŷ − y, each parameter multiplies only its own x."),
-        ("∂J/∂θ = (2/n) Σ e·x", "Each error counts as much as its x."),
+        ("∂J/∂θ = (2/n) Σ e·x", "The chain rule joins the two, row by row."),
     ]
     if run.convention != "2/n":
         reason = f"This run puts {run.convention} for 2/n: the same direction, as if α were another size."

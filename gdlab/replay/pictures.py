@@ -51,7 +51,7 @@ def sheet(trace: Trace, kinds: Sequence[str], against: Trace | None = None) -> F
     figure = Figure(figsize=(1.8 + 4.6 * across, 0.5 + 3.8 * down), layout="constrained")
     figure.suptitle(f"{literal(trace.run.name)}: {', '.join(settings(trace))}", fontsize=11)
     for place, kind in enumerate(kinds, 1):
-        ax = figure.add_subplot(down, across, place)
+        ax = figure.add_subplot(down, across, (place, place if place < len(kinds) else down * across))
         if kind == "cost" and against is not None:
             curves = [(trace.run.name, cost_curve(trace)), (f"other: {against.run.name}", cost_curve(against))]
             plot_curves(curves, trace.bowl.best_cost, ax)
@@ -111,7 +111,9 @@ def animation(trace: Trace) -> bytes:
         for artist in moving(figure):
             figure.draw_artist(artist)
             artist.remove()
-        frames.append(Image.fromarray(np.array(canvas.buffer_rgba())))
+        frames.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))
+    palette = frames[-1].quantize(method=Image.Quantize.MAXCOVERAGE)  # one for all, or the colours flicker
+    frames = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
     picture, pauses = io.BytesIO(), [160] * (len(frames) - 1) + [1500]
     frames[0].save(picture, format="gif", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
     return picture.getvalue()

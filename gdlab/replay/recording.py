@@ -17,7 +17,7 @@ from gdlab.trace.trace import quietly
 
 TABLE_ROWS = 5
 MOST_STEPS, FEWEST_STEPS = 1500, 6
-MOST_NUMBERS = 400_000  # in all the frames together; packed, each takes under 6 bytes
+MOST_NUMBERS = 400_000  # in all the frames together, which keeps the page well under 5 MB
 MOST_WORK = 200_000_000  # entries of X, summed over the steps that are explained
 
 
@@ -27,7 +27,9 @@ def recording(trace: Trace, against: Trace | None, step: int | None) -> Json:
     opening = opening_step(trace, departure) if step is None else step_at(trace, step).index
     marks = events(trace, departure)
     count = max(len(trace), 1)
-    steps = sample_steps(count, affordable_steps(trace), [opening, *(event.step for event in marks)])
+    steps = sample_steps(
+        count, affordable_steps(trace, against is not None), [opening, *(event.step for event in marks)]
+    )
     # Two paths share a picture only if their thetas mean the same.
     alike = against if against is not None and same_data(trace, against) else None
     fit, explain = FitChart(trace), Explainer(trace, TABLE_ROWS)
@@ -76,9 +78,10 @@ def frame(step: Step, right: Step | None, explain: Explainer, fit: FitChart, ali
     }
 
 
-def affordable_steps(trace: Trace) -> int:
+def affordable_steps(trace: Trace, compared: bool) -> int:
     n, d = trace.X.shape
-    numbers = (min(n, TABLE_ROWS + 1) * 2 + 14) * (d + 2) + min(n, MOST_POINTS) // 2
+    per_parameter = 2 * min(n, TABLE_ROWS + 1) + 14 + 8 * compared
+    numbers = per_parameter * (d + 2) + min(n, MOST_POINTS) // 2
     return max(FEWEST_STEPS, min(MOST_STEPS, MOST_NUMBERS // numbers, MOST_WORK // (n * (d + 10))))
 
 
@@ -90,7 +93,7 @@ def same_data(trace: Trace, other: Trace) -> bool:
 def comparison(trace: Trace, other: Trace, departure: Departure | None) -> Json:
     name = other.run.name
     if name == trace.run.name:
-        name = other.path.name if other.path else "other run"
+        name = other.path.name if other.path else "the other run"
     return {"name": name, "same": departure is None, "message": str(departure or "They agree at every step.")}
 
 

@@ -40,13 +40,18 @@ def events(trace: Trace, departure: Departure | None = None) -> list[Event]:
     happenings = [
         ("rise", "The cost first rises", np.diff(excess) > rounding),
         ("overflow", "The cost is no longer finite", ~np.isfinite(excess[1:])),
-        ("near", "Within 1% of the best cost", excess[1:] <= 0.01 * bowl.best_cost),
-        ("converged", "Converged", bowl.converged(after)),
+        ("near", "Within 1% of the best cost", for_good(excess[1:] <= 0.01 * bowl.best_cost)),
+        ("converged", "Converged", for_good(bowl.converged(after))),
     ]
     found = [Event(int(when.argmax()), kind, label) for kind, label, when in happenings if when.any()]
     if departure:
         found.append(Event(opening_step(trace, departure), "difference", "First difference"))
     return sorted(found, key=lambda event: event.step)
+
+
+def for_good(holds: Array) -> Array:
+    """True only from where it stays true: a run on batches may pass the best fit and leave again."""
+    return np.logical_and.accumulate(holds[::-1])[::-1]
 
 
 def opening_step(trace: Trace, departure: Departure | None) -> int:
@@ -62,7 +67,7 @@ def sample_steps(count: int, most: int, keep: Iterable[int] = ()) -> list[int]:
     """About `most` of `count` steps: every early one, then ever wider gaps, and those to `keep`.
 
     >>> sample_steps(1000, 8, keep=[500])
-    [0, 1, 2, 3, 4, 24, 157, 500, 999]
+    [0, 1, 2, 3, 4, 25, 159, 500, 999]
     """
     if count <= most:
         return list(range(count))

@@ -106,8 +106,11 @@ function fitChart(element, { fit }) {
       line && plot.line([[0, line[0]], [1, line[1]]], "line predict"),
       rows,
     );
-    const middle = [x[row], (y[row] + clamp(mine[row] ?? y[row], 0, 1)) / 2 - 0.02];
-    show(plot.labels, !hiding && plot.label(middle, `e = ${typeset(frame.worked.error.cells[row])}`, "label error"));
+    // The error's label stands halfway along it; in a crowd, past its outer end.
+    const ends = [y[row], clamp(mine[row] ?? y[row], 0, 1)];
+    const [inner, outer] = diagonal ? ends : ends.toReversed();
+    const place = [x[row], (crowd ? outer + 0.06 * Math.sign(outer - inner) : (inner + outer) / 2) - 0.02];
+    show(plot.labels, !hiding && plot.label(place, `e = ${typeset(frame.worked.error.cells[row])}`, "label error"));
   };
 }
 

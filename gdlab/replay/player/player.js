@@ -53,7 +53,8 @@ class Player extends HTMLElement {
     part("notes").append(...present(notes).map((note) => html("p", {}, note)));
 
     show(part("fit-note"), key("predict", "● prediction"), key("plain", run.fit.perfect ? "○ actual" : "● actual"), key("error", "│ error"), run.fit.sample);
-    show(part("path-note"), slice ? "★ best; others held there" : "★ least squares");
+    show(part("path-note"), slice ? "a slice through ★, the best θ" : "★ the best θ");
+    part("path-note").title = slice || "";
     show(part("cost-note"), comparison ? [key("error", "— this run"), key("other", `- - ${comparison.name}`)] : "before each update, on a log scale");
     part("pair").hidden = !slice;
     ["across", "up"].forEach((id, side) => {

@@ -130,7 +130,7 @@ const WORKINGS = {
     const { prediction, error, square } = worked;
     const lines = [
       [symbols("e"), [`${prediction.cells[row]} − ${bracketed(worked.y[row])}`], error.signs[row], error.cells[row]],
-      [symbols("e²"), [`${bracketed(error.cells[row])}²`], square.signs[row], square.cells[row]],
+      [symbols("e²"), [`(${error.cells[row]})²`], square.signs[row], square.cells[row]],
       columnSum(square),
       equation([run.batches && "batch ", symbols("J")], worked.mean_square),
     ];

@@ -1,0 +1,25 @@
+"""Fixtures that several areas share."""
+
+import os
+import shutil
+
+import pytest
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """A real Chromium under Playwright. One per module, since Playwright holds the thread's event loop."""
+    give_up = pytest.fail if os.environ.get("GDLAB_REQUIRE_BROWSER") == "1" else pytest.skip
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        give_up("Playwright is not installed")
+    with sync_playwright() as playwright:
+        path = next(filter(None, map(shutil.which, [*BROWSERS, playwright.chromium.executable_path])), None)
+        if path is None:
+            give_up("there is no Chromium on PATH")
+        chromium = playwright.chromium.launch(executable_path=path)
+        yield chromium
+        chromium.close()

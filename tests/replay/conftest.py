@@ -1,0 +1,78 @@
+"""Runs of every kind that a replay must cope with."""
+
+import numpy as np
+import pytest
+
+import gdlab
+from gdlab.trace import CodeLine, Run, trace_of
+
+HOSTILE = ["</script><img src=x onerror=alert(1)>", "$\\bad{$ \x1b[2J\n面積と広さの長い名前"]
+
+
+def by_hand(steps=6, *, alpha=0.1, move=1.0, slope=1.0, half_cost=False, columns=slice(None), **settings):
+    """A learner's loop on the houses. `move` and `slope` multiply what they should have been."""
+    lab = gdlab.run_lab("housing", iterations=1)
+    X, y = lab.X[:, columns], lab.y
+    thetas, gradients, costs = [np.zeros(X.shape[1])], [], []
+    with np.errstate(all="ignore"):
+        for _ in range(steps):
+            error = X @ thetas[-1] - y
+            gradients.append(slope * 0.4 * X.T @ error)
+            costs.append(np.mean(error**2) / (2 if half_cost else 1))
+            thetas.append(thetas[-1] - move * (alpha or 0.1) * gradients[-1])
+    run = Run(**{"name": "mine", "features": ["size", "beds"], "alpha": alpha, "origin": "script", **settings})
+    recorded = {"gradient": gradients, "cost": costs} if steps and run.origin == "script" else {}
+    return trace_of(run, X, y, np.array(thetas), **recorded)
+
+
+def wide():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(400, 50))
+    return gdlab.fit(X, X @ rng.normal(size=50) + rng.normal(size=400), iterations=8)
+
+
+RUNS = {
+    "lab": lambda: gdlab.run_lab("housing", iterations=320),
+    "one feature": lambda: gdlab.run_lab("line", iterations=40),
+    "perfect fit": lambda: gdlab.run_lab("real-estate", alpha=0.9, iterations=30),
+    "unscaled": lambda: gdlab.run_lab("housing", scale=False, alpha=1e-7, iterations=20),
+    "diverged": lambda: gdlab.run_lab("housing", alpha=0.6),
+    "batches": lambda: gdlab.run_lab("line", batch_size=16, alpha=0.1, iterations=20),
+    "sum": lambda: gdlab.run_lab("housing", convention="1", iterations=10),
+    "twice the sum": lambda: gdlab.run_lab("housing", convention="2", alpha=0.02, iterations=10),
+    "one step": lambda: gdlab.run_lab("three-houses", iterations=1),
+    "wide": wide,
+    "no step": lambda: by_hand(0),
+    "no bias": lambda: by_hand(columns=slice(1, None), bias=False),
+    "one parameter": lambda: by_hand(columns=slice(1, 2), bias=False, features=["size"]),
+    "no alpha": lambda: by_hand(alpha=None),
+    "overflow": lambda: by_hand(12, alpha=1e40),
+    "hostile names": lambda: by_hand(
+        name=HOSTILE[0], features=HOSTILE, target=HOSTILE[1], code={"gradient": CodeLine(*HOSTILE)}, notes=HOSTILE
+    ),
+}
+
+
+@pytest.fixture(params=RUNS)
+def any_run(request):
+    """Each follows its own formulas, however oddly."""
+    return RUNS[request.param]()
+
+
+@pytest.fixture(scope="session")
+def runs():
+    return RUNS
+
+
+@pytest.fixture(scope="session")
+def learner():
+    return by_hand
+
+
+@pytest.fixture(scope="session")
+def files(tmp_path_factory):
+    """A folder with the lab, the lab with 1/n for 2/n, and a run that diverged."""
+    folder = tmp_path_factory.mktemp("traces")
+    for name, changes in {"lab": {}, "half": {"convention": "1/n"}, "diverged": {"alpha": 0.6}}.items():
+        gdlab.run_lab("housing", trace=folder / f"{name}.gdtrace", **changes)
+    return folder
