@@ -8,6 +8,8 @@ import unicodedata
 # Control characters and the marks that reverse the direction of text. Newline and tab are harmless.
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+
 SPELLINGS = {
     "θ": "theta", "α": "alpha", "ŷ": "y^", "Σ": "sum", "∂": "d", "∇": "grad ", "λ": "lambda",
     "−": "-", "–": "-", "×": "x", "·": "*", "≈": "~", "≤": "<=", "≥": ">=", "≠": "!=", "±": "+/-",
@@ -55,10 +57,10 @@ def command_line(*words: object) -> str:
 
 
 def decode(data: bytes) -> str:
-    """The text of a file, in whichever encoding it was saved."""
+    """A file's text, in the first encoding that fits. Judging by how the text reads would take `θ = −1` for noise."""
     from charset_normalizer import from_bytes
 
-    return str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best() or "")
+    return str(from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=100).best())
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:

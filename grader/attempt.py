@@ -25,6 +25,7 @@ PRELOADS = {
     "pylab": "matplotlib.pyplot",
     "seaborn": "matplotlib.pyplot",
     "pandas": "pandas",
+    "statistics": "statistics",
     "sympy": "sympy",
 }
 SPARE_SECONDS = 1.0  # for the runner to report a time-out itself, with its line, before the sandbox steps in

@@ -19,7 +19,6 @@ from grader.cases import Call, Calls, calls_for
 from grader.exercise import KEY_FILE, Exercise
 from grader.formulas import judged_formula
 from grader.outcome import Outcome, Value
-from grader.outline import Outline
 from grader.runner.program import Program, compiled
 from grader.runner.values import plain_value
 from grader.spec import Mistake
@@ -74,7 +73,7 @@ class Key:
         """For each task, the tasks that the solution calls to do it."""
         if not self.exercise.solution:
             return self.stored.builds_on
-        outline, tasks = Outline(self.exercise.solution.tree), self.exercise.spec.tasks
+        outline, tasks = self.exercise.solution.outline, self.exercise.spec.tasks
         reached = {name: set().union(*map(outline.reach, task.variables or [name])) for name, task in tasks.items()}
         return {name: [other for other in tasks if other in reached[name]] for name in tasks}
 

@@ -83,36 +83,39 @@ class Marking:
         skip = self.demo(names) if self.attempts else []
         with Attempt(self.sandbox, self.key, self.code, replaced=replaced, withheld=withheld, skip=skip) as attempt:
             self.attempts.append(attempt)
-            stopped: list[str] = []
-            seen = {name: self.visible(attempt, name, stopped) for name in names}
+            seen: dict[str, Findings] = {}
+            for name in names:
+                seen[name] = self.visible(attempt, name, seen)
             if not replaced:
                 self.output = attempt.collect_output()[:MAX_OUTPUT]
-            return {name: self.with_hidden(attempt, found, stopped) for name, found in seen.items()}
+            for name, found in seen.items():
+                if found.complete and not found.stopped:
+                    seen[name] = found.adding(self.trials(attempt, name, self.key.calls(name).hidden, seen))
+            return seen
 
-    def visible(self, attempt: Attempt, name: str, stopped: list[str]) -> Findings:
+    def visible(self, attempt: Attempt, name: str, seen: dict[str, Findings]) -> Findings:
         task = self.tasks[name]
         if not task.variables and (self.code.outline.is_stub(name) or attempt.lacks(name)):
-            return Findings(name, task, [])
+            return Findings(name, task, [], complete=False)
         calls = self.key.calls(name)
-        found = Findings(name, task, self.trials(attempt, name, calls.graded, stopped))
-        if found.judgement.failures and name not in stopped:
+        if self.calls_directly(name, {other for other, found in seen.items() if not found.passed}):
+            # If the smallest case fails too, the retry will tell us more than the long cases could.
+            found = Findings(name, task, self.trials(attempt, name, calls.graded[:1], seen), complete=False)
+            if not found.passed:
+                return found
+            found = Findings(name, task, found.trials + self.trials(attempt, name, calls.graded[1:], seen))
+        else:
+            found = Findings(name, task, self.trials(attempt, name, calls.graded, seen))
+        if found.judgement.failures and not found.stopped:
             probes = attempt.outcomes(name, calls.diagnostic)
             found.probes = {call.name: outcome for call, outcome in zip(calls.diagnostic, probes)}
         return found
 
-    def with_hidden(self, attempt: Attempt, found: Findings, stopped: list[str]) -> Findings:
-        if not found.trials or found.name in stopped:
-            return found
-        hidden = self.trials(attempt, found.name, self.key.calls(found.name).hidden, stopped)
-        return Findings(found.name, found.task, found.trials + hidden, found.probes)
-
-    def trials(self, attempt: Attempt, name: str, calls: list[Call], stopped: list[str]) -> list[Trial]:
-        if self.calls_directly(name, set(stopped)):  # it would only use up its time in the same way
-            outcomes = [Outcome(failure=Failure("untried"))] * len(calls)
+    def trials(self, attempt: Attempt, name: str, calls: list[Call], seen: dict[str, Findings]) -> list[Trial]:
+        if self.calls_directly(name, {other for other, found in seen.items() if found.stopped}):
+            outcomes = [Outcome(failure=Failure("untried"))] * len(calls)  # it would be stopped in the same way
         else:
             outcomes = attempt.outcomes(name, calls)
-        if any(outcome.stopped for outcome in outcomes):
-            stopped.append(name)
         return [trial_of(self.key, call, outcome) for call, outcome in zip(calls, outcomes)]
 
     def failed(self, found: Findings, first: Findings) -> TaskResult:
@@ -128,7 +131,7 @@ class Marking:
     ) -> TaskResult:
         task = found.task
         points = 0.0 if task.optional else task.points
-        score = 0.0 if status == "blocked" or task.optional or not found.trials else found.judgement.score(task)
+        score = 0.0 if status == "blocked" or task.optional or not found.complete else found.judgement.score(task)
         result = TaskResult(found.name, status, score, points, diagnosis, task.optional, list(after))
         if status == "passed" and task.role == "formula":
             result = replace(result, proof=found.trials[0].actual.remark)

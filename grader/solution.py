@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from gdlab.errors import InputError
-from grader.outline import Outline, bound_names, is_docstring
+from grader.outline import Outline, is_docstring
 
 
 class Solution:
@@ -17,6 +17,7 @@ class Solution:
             self.tree = ast.parse(self.text)
         except SyntaxError as error:
             raise InputError(f"{path}, line {error.lineno}: {error.msg}.", "Correct the solution.") from None
+        self.outline = Outline(self.tree)
         self.bodies = {node.name: body_lines(node) for node in self.tree.body if isinstance(node, ast.FunctionDef)}
 
     def region(self, task: str) -> str:
@@ -35,13 +36,12 @@ class Solution:
 
     def stand_ins(self, names: Collection[str], withheld: Collection[str]) -> ast.Module:
         """Just these definitions and what they use, and never one that is withheld."""
-        outline = Outline(self.tree)
+        outline = self.outline
         needed = {*names}.union(*(outline.reach(name, stop_at=withheld) for name in names)) - set(withheld)
         kept = [
             node
-            for node in self.tree.body
-            if isinstance(node, ast.Import | ast.ImportFrom)
-            or (bound_names(node) & needed and not bound_names(node) & set(withheld))
+            for node, bound, _ in outline.statements
+            if isinstance(node, ast.Import | ast.ImportFrom) or (bound & needed and bound.isdisjoint(withheld))
         ]
         return ast.Module(kept, type_ignores=[])
 

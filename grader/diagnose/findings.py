@@ -16,6 +16,14 @@ class Findings:
     task: Task
     trials: list[Trial]  # none if there was no function to call
     probes: dict[str, Outcome] = field(default_factory=dict)  # the diagnostic calls, by name
+    complete: bool = True  # False: cut short, to be tried again once what it calls is right
+
+    def adding(self, trials: list[Trial]) -> "Findings":
+        return Findings(self.name, self.task, self.trials + trials, self.probes)
+
+    @cached_property
+    def stopped(self) -> bool:
+        return any(trial.actual.stopped for trial in self.trials)
 
     @cached_property
     def judgement(self) -> Judgement:

@@ -15,7 +15,7 @@ SHARP = Tolerance(relative=1e-6, absolute=1e-12)  # looser than this, and two mi
 
 
 def known_mistake(key: Key, found: Findings, general_id: str) -> tuple[str, Mistake] | None:
-    if any(trial.actual.stopped for trial in found.trials):
+    if found.stopped:
         return None
     if found.judgement.failures and general_id not in ("state", "special-case"):
         # Made in the task itself, else in the last one it builds on, and so on back.

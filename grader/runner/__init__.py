@@ -6,7 +6,6 @@ It knows no answers, and imports none of gdlab's mathematics. Each function here
 import marshal
 import os
 import sys
-from types import ModuleType
 from typing import Any
 
 from grader.runner.forbid import forbid
@@ -14,7 +13,6 @@ from grader.runner.program import Program, Statement
 from grader.runner.values import Plain
 
 program: Program
-preloaded: dict[str, ModuleType] = {}  # as they were before any were forbidden
 
 
 def start(
@@ -22,7 +20,6 @@ def start(
 ) -> None:
     global program
     sys.argv = [file]
-    preloaded.update(sys.modules)
     forbid(forbidden["imports"], forbidden["calls"])
     program = Program(file, module, names)
     sys.modules[module] = program.module
@@ -48,4 +45,6 @@ def read(variables: list[str]) -> Plain:
 
 
 def on_symbols(name: str, arguments: list[str], columns: list[str], shapes: list[list[int]]) -> Any:
-    return preloaded["grader.runner.symbols"].polynomials(program.functions[name], arguments, columns, shapes)
+    from grader.runner.symbols import polynomials
+
+    return polynomials(program.functions[name], arguments, columns, shapes)

@@ -32,11 +32,8 @@ class TrapImporter:
     def __init__(self, packages: Sequence[str]) -> None:
         self.prefixes = tuple(f"{package}." for package in packages)
 
-    def covers(self, name: str) -> bool:
-        return f"{name}.".startswith(self.prefixes)
-
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self, is_package=True) if self.covers(name) else None  # type: ignore[arg-type]
+        return ModuleSpec(name, self, is_package=True) if f"{name}.".startswith(self.prefixes) else None  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         return Trap(spec.name)
@@ -46,13 +43,14 @@ class TrapImporter:
 
 
 def forbid(packages: Sequence[str], calls: Sequence[str]) -> None:
-    importer = TrapImporter(packages)
-    for name in [name for name in sys.modules if name.startswith(tuple(packages)) and importer.covers(name)]:
-        del sys.modules[name]
-        parent, _, child = name.rpartition(".")
-        if parent in sys.modules and not importer.covers(parent):
-            setattr(sys.modules[parent], child, Trap(name))
-    sys.meta_path.insert(0, importer)
+    # What is loaded of our own packages holds no answers, and the runner still needs it.
+    for package in [name for name in packages if name in sys.modules and name not in ("gdlab", "grader")]:
+        for name in [name for name in sys.modules if f"{name}.".startswith(f"{package}.")]:
+            del sys.modules[name]
+        parent, _, child = package.rpartition(".")
+        if parent in sys.modules:
+            setattr(sys.modules[parent], child, Trap(package))
+    sys.meta_path.insert(0, TrapImporter(packages))
     for call in calls:
         module, _, function = call.rpartition(".")
         with suppress(ImportError):  # what is not installed cannot be called
