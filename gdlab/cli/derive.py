@@ -6,9 +6,7 @@ from gdlab.cli.output import say
 
 
 @click.command(short_help="Derive the gradient with SymPy, or check your own formula.")
-@click.option(
-    "--check", "formula", metavar="FORMULA", help='A gradient, such as "X.T @ (X @ theta - y) / n".'
-)
+@click.option("--check", "formula", metavar="FORMULA", help='A gradient, such as "X.T @ (X @ theta - y) / n".')
 @click.option("--latex", is_flag=True, help="Print the derivation as LaTeX.")
 def derive(formula: str | None, latex: bool) -> None:
     """Differentiate the cost step by step, and check the optimizer's code against the result.

@@ -5,10 +5,9 @@ import re
 from typing import Any, NamedTuple
 
 from gdlab.errors import InputError
+from gdlab.text import decode
 
 MAX_CELLS = 10_000
-
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 NOTEBOOK_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat|metadata)"')
 SAVE_AGAIN = "Open it in Jupyter or Colab and download it again as .ipynb."
@@ -23,13 +22,6 @@ class Cell(NamedTuple):
 def is_notebook(name: str, data: bytes) -> bool:
     """Renaming a notebook to .py does not make it a script."""
     return name.lower().endswith(".ipynb") or NOTEBOOK_START.match(data) is not None
-
-
-def decode(data: bytes) -> str:
-    """Take the first encoding that fits, however odd the text: to a judge of prose, `θ = −1` is noise."""
-    from charset_normalizer import from_bytes
-
-    return str(from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=100).best())
 
 
 def script_cell(data: bytes) -> Cell:

@@ -45,9 +45,7 @@ class Arithmetic:
         """Every result passes through here, where its size is checked."""
         values = np.asarray(value, dtype=object)
         if values.ndim > 2 or not 0 < values.size <= MAX_ENTRIES:
-            raise Mismatch(
-                f"The formula makes an array of shape {values.shape}.", "Use vectors and matrices."
-            )
+            raise Mismatch(f"The formula makes an array of shape {values.shape}.", "Use vectors and matrices.")
         self._spend(_terms(values))
         numbers = (number for entry in values.flat for number in entry.values())
         if any(max(abs(number.numerator), number.denominator) > 10**MAX_DIGITS for number in numbers):

@@ -58,16 +58,12 @@ def check_formula(formula: str, against: str | None = None) -> FormulaVerdict:
         if factor == "1":
             return FormulaVerdict("equal", None, f"Equal to {subject}. {proof}")
         if factor:
-            return FormulaVerdict(
-                "factor", factor, f"Off by a factor: this is {factor} times {subject}. {proof}"
-            )
+            return FormulaVerdict("factor", factor, f"Off by a factor: this is {factor} times {subject}. {proof}")
         doubt, tolerance = "multiplied out, it differs", Fraction(0)
     if example := _counterexample(typed, right, tolerance):
         return FormulaVerdict("different", None, f"Different from {subject}. {example}")
     if not tolerance:
-        return FormulaVerdict(
-            "different", None, f"Different from {subject}: {doubt} for some {describe(SHAPES)}."
-        )
+        return FormulaVerdict("different", None, f"Different from {subject}: {doubt} for some {describe(SHAPES)}.")
     raise InputError(
         f"The formula can be neither proved nor disproved: {doubt}, and no example tells it from {subject}.",
         "Write it with sums, products and whole powers alone.",
@@ -129,4 +125,5 @@ def _numbers(values: Array, digits: int | None = 6) -> str:
     if values.ndim:
         return f"[{', '.join(_numbers(values[i, ...], digits) for i in range(len(values)))}]"
     number = fraction(values.item().LC)
-    return f"{float(number):.{digits}g}" if digits else str(number)
+    short = number.denominator == 1 and abs(number) < 10**12
+    return f"{float(number):.{digits}g}" if digits and not short else str(number)

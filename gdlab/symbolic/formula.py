@@ -83,9 +83,7 @@ class Evaluation(Arithmetic):
             case ast.Call(ast.Name(name)):
                 return self._call(name, node.args, node)
             case ast.Call(ast.Attribute(owner, name)):
-                return self._call(
-                    name, node.args if ast.unparse(owner) in MODULES else [owner, *node.args], node
-                )
+                return self._call(name, node.args if ast.unparse(owner) in MODULES else [owner, *node.args], node)
         raise _unknown(node)
 
     def _call(self, name: str, operands: list[ast.expr], node: ast.Call) -> Array:

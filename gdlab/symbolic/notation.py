@@ -69,9 +69,7 @@ def _as_python(text: str) -> str:
     for pattern, python in REWRITES:
         text = re.sub(pattern, python, text)
     if found := re.search(r"/\s*(\d+)\s*([nmN])\b", text):
-        raise InputError(
-            f"{found[0]} can be read in two ways.", f"Write /({found[1]}*{found[2]}) if that is meant."
-        )
+        raise InputError(f"{found[0]} can be read in two ways.", f"Write /({found[1]}*{found[2]}) if that is meant.")
     tokens = TOKEN.findall(text)
     # Two things side by side are multiplied.
     return " ".join(

@@ -64,9 +64,7 @@ class Run(NamedTuple):
     entries: list[Polynomial]
 
 
-def read_polynomials(
-    role: Literal["cost", "gradient"], runs: list[tuple[int, int, list[Terms]]]
-) -> CodeFormula:
+def read_polynomials(role: Literal["cost", "gradient"], runs: list[tuple[int, int, list[Terms]]]) -> CodeFormula:
     """Each run is (n, d, one entry for each number returned). It comes from a learner, so none is trusted."""
     results = _checked(runs)
     expected = _times(*RIGHT[role])

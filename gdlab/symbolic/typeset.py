@@ -47,9 +47,7 @@ def typeset(expression: Expression, style: Style) -> str:
     """
     match expression:
         case sympy.Add():
-            terms = sorted(
-                (typeset(term, style) for term in expression.args), key=lambda term: term[0] == style.minus
-            )
+            terms = sorted((typeset(term, style) for term in expression.args), key=lambda term: term[0] == style.minus)
             return " + ".join(terms).replace(f"+ {style.minus}", f"{style.minus} ")
         case sympy.Mul():
             return _product(expression, style)
@@ -58,13 +56,9 @@ def typeset(expression: Expression, style: Style) -> str:
         case sympy.Pow() if expression.exp == 2:
             return style.square.format(_factor(expression.base, style))
         case sympy.Sum():
-            return style.total.format(
-                _subscript(expression.variables, style), _factor(expression.function, style)
-            )
+            return style.total.format(_subscript(expression.variables, style), _factor(expression.function, style))
         case sympy.Derivative():
-            return style.partial.format(
-                typeset(expression.expr, style), typeset(expression.variables[0], style)
-            )
+            return style.partial.format(typeset(expression.expr, style), typeset(expression.variables[0], style))
         case sympy.Indexed():
             return typeset(expression.base, style) + _subscript(expression.indices, style)
     return style.letters.get(str(expression), str(expression))
@@ -72,9 +66,7 @@ def typeset(expression: Expression, style: Style) -> str:
 
 def _product(expression: Expression, style: Style) -> str:
     factors = [
-        factor
-        for part in expression.args
-        for factor in ([part] if part.is_Matrix else sympy.Mul.make_args(part))
+        factor for part in expression.args for factor in ([part] if part.is_Matrix else sympy.Mul.make_args(part))
     ]
     scalars = [factor for factor in factors if not factor.is_Matrix and factor.free_symbols <= {N}]
     coefficient = sympy.Mul(*scalars)

@@ -10,7 +10,6 @@ import numpy as np
 
 from gdlab.errors import InputError
 from gdlab.model import Array
-from gdlab.source.cells import decode
 from gdlab.tables.columns import DECIMAL, Column
 from gdlab.tables.layout import TOTAL, data_rows, find_layout
 from gdlab.tables.rows import (
@@ -23,6 +22,7 @@ from gdlab.tables.rows import (
     text_rows,
     workbook_rows,
 )
+from gdlab.text import decode
 
 HEAD = 256_000  # bytes that decide the delimiter
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

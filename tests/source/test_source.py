@@ -152,9 +152,7 @@ def test_a_jupyter_export():
 @pytest.mark.parametrize("name, encoding", [("lab.ipynb", "utf-16"), ("lab.py", "utf-8-sig")])
 def test_places_in_a_notebook(name, encoding):
     text = ("markdown", "Mine:\n```python\ndef cost(X):\n    return 0\ndef f(): ...\n```")
-    source = notebook(
-        "a = 1\n", text, "", "b = 2\nc = (\n", "def f():\n    pass", name=name, encoding=encoding
-    )
+    source = notebook("a = 1\n", text, "", "b = 2\nc = (\n", "def f():\n    pass", name=name, encoding=encoding)
     assert source.where(1) == f"{name}, cell 1, line 1"
     assert source.where(source.problems[0].line) == f"{name}, cell 4, line 2"
     assert source.where(functions(source)["f"]) == f"{name}, cell 5, line 1"
@@ -188,9 +186,7 @@ def test_a_missing_file(tmp_path):
         read_source(tmp_path / "gone.py")
 
 
-DAMAGE = st.sampled_from(
-    ["(", "]", '"', "'''", "\\", "\n", "\t", " ", "%", "!", ":", "\0", "\f", "@", "def "]
-)
+DAMAGE = st.sampled_from(["(", "]", '"', "'''", "\\", "\n", "\t", " ", "%", "!", ":", "\0", "\f", "@", "def "])
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

@@ -18,8 +18,7 @@ def runs_of(code):
         result = eval(code, {"np": np, "X": X, "y": y, "theta": theta, "n": n, "d": d, "e": X @ theta - y})
         polynomials = [sympy.Poly(entry, *names) for entry in np.ravel(result)]
         entries = [
-            [[*Fraction(float(c)).as_integer_ratio(), list(powers)] for powers, c in p.terms()]
-            for p in polynomials
+            [[*Fraction(float(c)).as_integer_ratio(), list(powers)] for powers, c in p.terms()] for p in polynomials
         ]
         runs.append((n, d, entries))
     return runs
@@ -64,9 +63,7 @@ def test_right_code_is_equal_despite_its_floats(role, code, expected):
     assert formula.shapes == "X of 3×2, 4×2 and 5×3"
 
 
-@pytest.mark.parametrize(
-    "code", ["2 / n * X[1:].T @ e[1:]", "2 / max(n, 4) * X.T @ e", "2.000001 / n * X.T @ e"]
-)
+@pytest.mark.parametrize("code", ["2 / n * X[1:].T @ e[1:]", "2 / max(n, 4) * X.T @ e", "2.000001 / n * X.T @ e"])
 def test_anything_else_is_unequal_and_short(code):
     formula = read_polynomials("gradient", runs_of(code))
     assert not formula.equal and len(formula.computes) < 120
