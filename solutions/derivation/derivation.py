@@ -1,0 +1,55 @@
+"""Derive the gradient, then check it with no calculus at all. README.md has the lesson.
+
+X is (n, d). y and theta are flat, and theta holds floats.
+Your functions must work for any n and d, and leave their arguments unchanged.
+"""
+
+import numpy as np
+
+# Text, in quotes, written as you would in NumPy. It may use X, y, theta and n.
+gradient_formula = "2 / n * X.T @ (X @ theta - y)"  # SOLUTION: write the gradient of J as a formula
+
+
+def cost(X, y, theta):
+    """Return the mean squared error, J = (1/n) Σ error²."""
+    # BEGIN SOLUTION: the function whose slopes you are about to measure
+    error = X @ theta - y
+    return np.mean(error**2)
+    # END SOLUTION
+
+
+def finite_differences(X, y, theta, h):
+    """Return a flat array whose entry j is (J(θ with h added to θⱼ) − J(θ)) / h.
+
+    This is the forward difference. Use the h that you are given, however large.
+    """
+    # BEGIN SOLUTION: nudge one entry of theta at a time, and see how far the cost moves
+    slopes = np.zeros(len(theta))
+    for j in range(len(theta)):
+        nudged = theta.copy()
+        nudged[j] += h
+        slopes[j] = (cost(X, y, nudged) - cost(X, y, theta)) / h
+    return slopes
+    # END SOLUTION
+
+
+def largest_gap(X, y, theta, claimed, h):
+    """Return the largest absolute difference between a claimed gradient and the finite differences."""
+    # BEGIN SOLUTION: compare the two entry by entry, and keep the worst
+    gaps = claimed - finite_differences(X, y, theta, h)
+    return np.max(np.abs(gaps))
+    # END SOLUTION
+
+
+if __name__ == "__main__":
+    X = np.array([[1, 1], [1, 2], [1, 3]])
+    y = np.array([300, 550, 760])
+    theta = np.array([0.0, 1.0])
+
+    for h in (1, 0.1, 0.001):
+        slopes = finite_differences(X, y, theta, h)
+        print(f"h = {h}: slopes {slopes[0]:.3f} and {slopes[1]:.3f}")
+
+    total = X.T @ (X @ theta - y)
+    for name, claimed in [("1/n", total / 3), ("2/n", 2 * total / 3), ("2", 2 * total)]:
+        print(f"Largest gap with {name} in front: {largest_gap(X, y, theta, claimed, h=0.001):.3f}")

@@ -1,0 +1,51 @@
+"""Fit a line to three houses. README.md has the lesson.
+
+X has one row per house, and its first column is all ones. y and theta are flat arrays.
+Your functions must work for any number of rows and columns, and leave their arguments unchanged.
+"""
+
+import numpy as np
+
+
+def predict(X, theta):
+    """Return one prediction per row. This one is written for you."""
+    return X @ theta
+
+
+def cost(X, y, theta):
+    """Return the mean squared error, J = (1/n) Σ error², as one number."""
+    # BEGIN SOLUTION: find each row's error, square it, and take the mean
+    error = predict(X, theta) - y
+    return np.mean(error**2)
+    # END SOLUTION
+
+
+def update(X, y, theta, alpha):
+    """Return a new theta, one step downhill: θ − α·g, where g = (2/n) Xᵀe."""
+    # BEGIN SOLUTION: find the errors, then the gradient, then step against it
+    error = predict(X, theta) - y
+    gradient = 2 / len(y) * X.T @ error
+    return theta - alpha * gradient
+    # END SOLUTION
+
+
+def r2_score(y, y_pred):
+    """Return R² = 1 − SS_res / SS_tot, for the true values y and the predictions y_pred."""
+    # BEGIN SOLUTION: compare the squared errors with those of always guessing y's mean
+    ss_res = np.sum((y - y_pred) ** 2)
+    ss_tot = np.sum((y - np.mean(y)) ** 2)
+    return 1 - ss_res / ss_tot
+    # END SOLUTION
+
+
+if __name__ == "__main__":
+    X = np.array([[1, 1], [1, 2], [1, 3]])
+    y = np.array([300, 550, 760])
+    theta = np.array([0.0, 1.0])
+
+    print(f"Cost at the start: {cost(X, y, theta):.2f}")
+    for _ in range(10):
+        theta = update(X, y, theta, alpha=0.01)
+    print(f"Cost after 10 steps: {cost(X, y, theta):.2f}")
+    print(f"price = {theta[0]:.2f} + {theta[1]:.2f} * size")
+    print(f"R2: {r2_score(y, predict(X, theta)):.4f}")

@@ -1,0 +1,49 @@
+"""Learn the price of a house from its size, in a loop. README.md has the lesson.
+
+y and theta are columns, of shape (n, 1) and (d, 1). This lab steps with 1/n, not 2/n.
+There are three TODOs: two in the function, and one in the script below it.
+"""
+
+import numpy as np
+
+
+def gradient_descent(X, y, theta, alpha, iterations):
+    """Return theta after `iterations` updates, and a list of the cost before each update.
+
+    It must work for any number of rows and columns, and leave its arguments unchanged.
+    """
+    n = len(y)
+    cost_history = []
+    for _ in range(iterations):
+        error = X @ theta - y
+
+        # BEGIN SOLUTION: update theta, to θ − α·(1/n)·Xᵀe
+        theta = theta - alpha / n * X.T @ error
+        # END SOLUTION
+
+        # BEGIN SOLUTION: append the mean of the squared errors to cost_history
+        cost_history.append(np.mean(error**2))
+        # END SOLUTION
+    return theta, cost_history
+
+
+sizes = np.array([[1000], [1500], [2000]])
+y = np.array([[300], [450], [600]])
+
+scaled_sizes = (sizes - sizes.mean()) / sizes.std()
+X = np.column_stack([np.ones(len(y)), scaled_sizes])
+
+theta = np.random.rand(2, 1)  # a different start on every run
+alpha = 0.01
+iterations = 500
+
+theta_real_estate = None  # nothing is learnt until the call below
+cost_history = []
+
+# BEGIN SOLUTION: call gradient_descent, and name its two results theta_real_estate and cost_history
+theta_real_estate, cost_history = gradient_descent(X, y, theta, alpha, iterations)
+# END SOLUTION
+
+for step in range(0, len(cost_history), 10):
+    print(f"Iteration {step}: cost {cost_history[step]:.2f}")
+print("theta:", np.ravel(theta_real_estate))
