@@ -63,7 +63,7 @@ def check(file: Path | None, exercise: str | None, watch: bool, prove: bool, as_
 
     if watch and as_json:
         raise InputError("--json prints one result, and --watch never ends.", "Give one of them.")
-    with owning_up(), Checker(file, exercise, prove) as checker:
+    with owning_up(), Checker(file, exercise, "always" if prove else "failures") as checker:
         if watch:
             from grader.student.watch import watch as keep_checking
 
@@ -86,7 +86,7 @@ def hint(file: Path | None, exercise: str | None) -> None:
     from grader.student.hints import hint_for
     from grader.student.report import coloured, hint_command
 
-    with owning_up(), Checker(file, exercise) as checker:
+    with owning_up(), Checker(file, exercise, algebra="unnamed") as checker:
         found = checker.check()
     click.echo(coloured(hint_for(found, "" if isinstance(found, list) else hint_command(found))))
 
@@ -97,8 +97,10 @@ def hint(file: Path | None, exercise: str | None) -> None:
 
 def looks_like_an_exercise(folder: Path) -> bool:
     spec = folder / "exercise.yaml"
-    name = spec.is_file() and re.search(rb"""(?m)^\W*name["']? *: *["']?(\w+)""", text := spec.read_bytes())
-    return bool(name and b"tasks" in text and any(folder.glob(f"{name[1].decode()}.*")))
+    text = spec.read_bytes() if spec.is_file() else b""
+    name = re.search(rb"""(?m)^\W*name["']? *: *["']?(\w+)""", text)
+    has_tasks = b"tasks" in text and (b"args" in text or b"variables" in text)
+    return bool(name and has_tasks and any(folder.glob(f"{name[1].decode()}.*")))
 
 
 def pytest_collect_file(file_path: Path, parent: "pytest.Collector") -> "pytest.Collector | None":

@@ -46,9 +46,8 @@ def stamps(paths: list[Path]) -> Stamps:
 class Checker:
     """`target` is a file, or a folder in a course. `exercise` is a built-in name or a path."""
 
-    def __init__(self, target: Path | None, exercise: str | None = None, prove: bool = False, remember: bool = True):
-        self.target, self.named = target or Path.cwd(), exercise
-        self.algebra, self.remember = "always" if prove else "failures", remember
+    def __init__(self, target: Path | None, exercise: str | None = None, algebra: str = "failures") -> None:
+        self.target, self.named, self.algebra = target or Path.cwd(), exercise, algebra
         self.seen: Stamps = {}  # the files that the last check depended on, as they were before it read them
         self._lessons: list[Lesson] = []
         self._grader: Grader | None = None
@@ -129,7 +128,7 @@ class Checker:
         submission = read_submission(path)
         self._watch([path.parent / name for name in submission.files])
         result = self._grader.grade(submission, algebra=self.algebra)
-        if self.remember and path.parent.resolve() == exercise.folder:
+        if path.parent.resolve() == exercise.folder:
             memory.note_outcome(exercise.folder, submission, result.passed)
         return Check(exercise, path, result, lessons, self.named)
 

@@ -16,7 +16,7 @@ from grader.student.hints import hint_for
 from grader.student.report import check_text, coloured, fault_text, passed
 
 GLANCE = 0.025  # seconds between looks at the files
-HINT_KEYS = "h, Enter"
+HINT_KEYS = "type h and Enter"
 
 
 def watch(checker: Checker) -> bool:

@@ -1,0 +1,175 @@
+import json
+import shlex
+import shutil
+
+import pytest
+from click.testing import CliRunner
+from helpers import gdlab
+
+from gdlab.cli.student import check
+from gdlab.errors import InputError
+from grader.exercise import built_in_names
+from grader.grade import Grader
+from grader.sandbox import SandboxFault
+from grader.student import files, memory
+from grader.student.checker import Checker
+from grader.student.course import course_around, exercise_for, read_lesson, work_file
+from grader.student.report import check_text
+
+NO_FACTOR = "2 / len(y)", "1 / len(y)"
+UPHILL = "theta - alpha", "theta + alpha"
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_start_lays_out_every_exercise_and_no_solution(fresh_course):
+    for name in built_in_names():
+        expected = {"README.md", "exercise.yaml", f"{name}.py", f"{name}.ipynb"}
+        assert {path.name for path in (fresh_course / name).iterdir()} == expected
+        assert work_file(read_lesson(fresh_course / name)).suffix == ".py"
+    assert not any(b"SOLUTION" in data for data in contents(fresh_course).values())
+
+
+def test_start_again_adds_only_what_is_missing(course, write):
+    write()
+    (course / "README.md").write_text("my notes")
+    before = contents(course)
+    (course / "line" / "line.py").unlink()
+    assert "Added 1 file" in gdlab("start", course).stdout
+    assert contents(course) == before
+
+
+def test_check_leads_through_the_course(course, write):
+    first = gdlab("check", cwd=course)
+    assert (first.returncode, "first_steps" in first.stdout, "0 of" in first.stdout) == (1, True, True)
+    write("first_steps")
+    done = gdlab("check", cwd=course)
+    assert done.returncode == 0
+    assert "Hand in: first_steps" in done.stdout and "real_estate.py" in done.stdout
+    (course / "notes").mkdir()
+    assert "Exercise 2" in gdlab("check", cwd=course / "notes").stdout
+
+
+def test_finished_work_is_graded_again_only_when_it_changes(course, write):
+    def graded():
+        with Checker(course) as checker:
+            return checker.check().exercise.name
+
+    path = write("first_steps")
+    assert [graded(), graded()] == ["first_steps", "real_estate"]
+    path.write_text("")
+    assert graded() == "first_steps"
+
+
+def test_a_finished_course_names_every_file(course, write):
+    for lesson in course_around(course):
+        memory.note_outcome(lesson.folder, files.read_submission(write(lesson.name)), passed=True)
+    done = gdlab("check", cwd=course)
+    assert done.returncode == 0
+    assert all(f"{name}.py" in done.stdout for name in built_in_names())
+    assert json.loads(gdlab("check", "--json", cwd=course).stdout)["status"] == "graded"
+
+
+def test_a_course_explains_one_failure_and_a_named_file_all(course, answer):
+    path = course / "multivariate" / "multivariate.py"
+    path.write_text(answer("multivariate", *NO_FACTOR).replace("1 - ss_res", "ss_res"), "utf-8")
+    with Checker(path.parent) as in_course, Checker(path) as by_name:
+        short, full = check_text(in_course.check()), check_text(by_name.check())
+    assert "Next: fix gradient" in short and "Your code computes" in short
+    assert "expected" in full.partition("r2_score  ")[2] and "expected" not in short.partition("r2_score  ")[2]
+
+
+def test_json_is_the_public_record_alone(write):
+    path = write("multivariate", "return 2 / len(y)", "print('noise'); return 1 / len(y)")
+    done = gdlab("check", path, "--json")
+    record = json.loads(done.stdout)
+    assert (done.returncode, done.stderr, record["score"]) == (1, "", 21)
+    assert list(record) == ["student", "status", "score", "max_score", "tasks"]
+    [failed] = [task for task in record["tasks"] if task["status"] == "failed"]
+    assert list(failed) == ["name", "status", "score", "max_score", "diagnosis"]
+    assert list(failed["diagnosis"]) == ["id", "message", "line"]
+
+
+def test_printed_output_is_shown_and_cannot_drive_the_terminal(write):
+    shown = gdlab("check", write("multivariate", "return 1 - ss_res", "print('\\x1b[2Jseen'); return ss_res")).stdout
+    assert "\\x1b[2Jseen" in shown and "\x1b" not in shown
+
+
+def test_the_printed_replay_command_works(course, write):
+    write("multivariate", *UPHILL)
+    shown = gdlab("check", "--exercise", "multivariate", cwd=course).stdout
+    words = shlex.split(shown.partition("Replay it: gdlab")[2].splitlines()[0].replace("\\", "/"))
+    assert gdlab(*words, cwd=course).returncode == 0
+    assert json.loads(gdlab("diff", words[1], words[3], "--json", cwd=course).stdout)["step"] == int(words[-1]) == 0
+
+
+def test_prove(write):
+    assert gdlab("check", write(), "--prove").stdout.count("Proved equal") == 2
+
+
+@pytest.mark.parametrize("name", ["multivariate (2).py", "Copy of Multivariate.py", "ada_multivariate-1.py", "lab.py"])
+def test_a_renamed_copy_finds_its_exercise(tmp_path, answer, name):
+    (tmp_path / name).write_text(answer(), "utf-8")
+    assert exercise_for(tmp_path / name).name == "multivariate"
+
+
+def test_what_cannot_be_found_is_bad_input(tmp_path):
+    (tmp_path / "linear.py").write_text("x = 1")
+    for arguments, advice in [([], "gdlab start"), (["linear.py"], "--exercise"), (["gone.py"], "no file")]:
+        done = gdlab("check", *arguments, cwd=tmp_path)
+        assert (done.returncode, done.stdout, advice in done.stderr) == (2, "", True)
+
+
+def test_only_the_files_that_the_code_names_come_along(tmp_path, monkeypatch):
+    texts = {
+        "lab.py": "import os, helpers\nfrom tools import scale\nopen(os.path.join('data', 'a.csv'))\nopen('../up.txt')",
+        "helpers.py": "from pathlib import Path\n(Path('data') / 'b.csv').read_text()",
+        "tools/scale.py": "from . import inner",
+        "tools/inner.py": "",
+        "data/a.csv": "1,2",
+        "data/b.csv": "3,4",
+    }
+    for name, text in {**texts, "diary.txt": "", "../up.txt": ""}.items():
+        (tmp_path / "work" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "work" / name).write_text(text)
+    assert set(files.read_submission(tmp_path / "work" / "lab.py").files) == set(texts)
+    monkeypatch.setattr(files, "MAX_BESIDE_BYTES", 10)
+    with pytest.raises(InputError, match="more than"):
+        files.read_submission(tmp_path / "work" / "lab.py")
+
+
+def test_a_sandbox_fault_gets_no_score(write, monkeypatch):
+    def fail(*_, **__):
+        raise SandboxFault("no room for a process")
+
+    monkeypatch.setattr(Grader, "grade", fail)
+    done = CliRunner().invoke(check, [str(write())])
+    assert done.output == "" and "not in your code" in str(done.exception)
+
+
+def test_hints_come_one_at_a_time_and_are_kept_per_task(course, write):
+    folder = write("multivariate", *NO_FACTOR).parent
+    hints = read_lesson(folder).spec.tasks["gradient"].hints
+    calls = [" ".join(gdlab("hint", cwd=folder).stdout.split()) for _ in range(3)]
+    assert "Ask yourself" in calls[0]
+    assert [sum(hint in text for hint in hints) for text in calls] == [0, 1, 2]
+    write("multivariate", "return X @ theta", "raise NotImplementedError")
+    other = gdlab("hint", cwd=folder).stdout
+    assert other.startswith("predict") and "Hint 1" in other and "Hint 2" not in other
+
+
+def test_damaged_memory_costs_nothing(course):
+    (course / "first_steps" / ".gdlab").mkdir()
+    (course / "first_steps" / ".gdlab" / "progress.json").write_bytes(b"\xff{")
+    assert "Hint 1" in gdlab("hint", cwd=course).stdout
+
+
+def test_a_bundle_checks_itself(bundle, answer, tmp_path):
+    folder = shutil.copytree(bundle, tmp_path / "lab 3")
+    (folder / "multivariate.py").write_text(answer("multivariate", *NO_FACTOR), "utf-8")
+    assert "Next: fix gradient" in gdlab("check", cwd=folder).stdout
+    (folder / "multivariate.py").write_text(answer(), "utf-8")
+    done = gdlab("check", cwd=folder)
+    assert done.returncode == 0 and "Hand in: multivariate.py" in done.stdout
