@@ -24,6 +24,7 @@ class Gap:
 
     first: int
     last: int
+    indent: str
     prompt: str
     placeholder: str
 
@@ -45,8 +46,8 @@ def starter_text(solution: Solution) -> str:
     """
     lines = list(solution.lines)
     for gap in reversed(gaps(solution)):
-        indent = indent_of(lines[gap.first - 1])
-        lines[gap.first - 1 : gap.last] = [f"{indent}# TODO: {gap.prompt}".rstrip(": "), indent + gap.placeholder]
+        todo = f"# TODO: {gap.prompt}" if gap.prompt else "# TODO"
+        lines[gap.first - 1 : gap.last] = [gap.indent + todo, gap.indent + gap.placeholder]
     return "\n".join(lines)
 
 
@@ -95,7 +96,8 @@ def markers(solution: Solution) -> Iterator[tuple[int, str, str, bool]]:
     for token in tokenize.generate_tokens(io.StringIO(solution.text).readline):
         if token.type == tokenize.COMMENT and (marker := MARKER.search(token.string)):
             edge, alone = (marker["edge"] or "").upper(), token.line.lstrip().startswith("#")
-            if edge or not alone or "SOLUTION" in marker[0]:  # "# Solution of the equations" is prose
+            # In small letters it may be prose, as in "# solution of the normal equations".
+            if edge or "SOLUTION" in marker[0] or (not alone and (":" in marker[0] or not marker["prompt"])):
                 yield token.start[0], edge, marker["prompt"].strip(), alone
 
 
@@ -103,16 +105,16 @@ def block_gap(solution: Solution, first: int, last: int, prompt: str) -> Gap:
     inside = [node for node in statements(solution) if first < node.lineno < last]
     if not inside:
         raise bad_marker(solution, first, "this block holds no statement.", "Put the markers around whole statements.")
-    if any(last_line(node) > last or node.col_offset < inside[0].col_offset for node in inside):
-        raise bad_marker(solution, last, "this block cuts a statement in two.", "Put the markers around all of it.")
-    if indent_of(solution.lines[first - 1]) != indent_of(solution.lines[inside[0].lineno - 1]):
-        raise bad_marker(solution, first, "the marker is out of line with its code.", "Indent them alike.")
-    return Gap(first, last, prompt, PLACEHOLDER)
+    if statement_at(solution, first) or any(
+        last_line(node) > last or node.col_offset < inside[0].col_offset for node in inside
+    ):
+        raise bad_marker(solution, first, "this block cuts a statement in two.", "Put the markers around all of it.")
+    return Gap(first, last, indent_of(solution, inside[0]), prompt, PLACEHOLDER)
 
 
 def statement_gap(solution: Solution, line: int, prompt: str) -> Gap:
-    node = next((n for n in reversed(statements(solution)) if n.lineno <= line <= last_line(n)), None)
-    if node is None or hasattr(node, "body") or node.col_offset != len(indent_of(solution.lines[node.lineno - 1])):
+    node = statement_at(solution, line)
+    if node is None or node.col_offset != len(indent := indent_of(solution, node)):
         raise bad_marker(
             solution,
             line,
@@ -120,7 +122,7 @@ def statement_gap(solution: Solution, line: int, prompt: str) -> Gap:
             "For anything else use # BEGIN SOLUTION and # END SOLUTION.",
         )
     names = assigned_names(node)
-    return Gap(node.lineno, last_line(node), prompt, " = ".join([*names, "..."]) if names else PLACEHOLDER)
+    return Gap(node.lineno, last_line(node), indent, prompt, " = ".join([*names, "..."]) if names else PLACEHOLDER)
 
 
 def assigned_names(node: ast.stmt) -> list[str]:
@@ -132,6 +134,12 @@ def assigned_names(node: ast.stmt) -> list[str]:
     return names if all(name.isidentifier() for name in names) else []
 
 
+def statement_at(solution: Solution, line: int) -> ast.stmt | None:
+    """The last one on this line that has no statements inside it."""
+    simple = (node for node in reversed(statements(solution)) if not {"body", "cases"} & set(node._fields))
+    return next((node for node in simple if node.lineno <= line <= last_line(node)), None)
+
+
 def statements(solution: Solution) -> list[ast.stmt]:
     nodes = (node for node in ast.walk(solution.tree) if isinstance(node, ast.stmt))
     return sorted(nodes, key=lambda node: (node.lineno, node.col_offset))
@@ -141,7 +149,8 @@ def last_line(node: ast.stmt | ast.expr) -> int:
     return node.end_lineno or node.lineno
 
 
-def indent_of(line: str) -> str:
+def indent_of(solution: Solution, node: ast.stmt) -> str:
+    line = solution.lines[node.lineno - 1]
     return line[: len(line) - len(line.lstrip())]
 
 

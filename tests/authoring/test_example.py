@@ -1,0 +1,63 @@
+"""docs/exercises.md, and the logistic regression that it builds."""
+
+import re
+from typing import get_args
+
+import msgspec
+import pytest
+from helpers import ROOT
+
+from grader import spec
+from grader.authoring.bench import Bench
+from grader.authoring.public import public_warning
+from grader.authoring.validate import checks_of
+from grader.exercise import find_exercise
+
+FOLDER = ROOT / "docs" / "examples" / "logistic"
+PAGE = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def bench():
+    with Bench(find_exercise(FOLDER)) as bench:
+        yield bench
+
+
+def test_it_validates_in_under_forty_lines(bench):
+    assert [problem for check in checks_of(bench.exercise, 5, mutate=False) for problem in check.problems] == []
+    assert sum(len(path.read_text().splitlines()) for path in FOLDER.rglob("*.yaml")) < 40
+    assert public_warning(bench.exercise) is None
+
+
+def test_the_page_quotes_the_example():
+    files = [path.read_text(encoding="utf-8") for path in [*FOLDER.rglob("*.yaml"), *FOLDER.rglob("*.py")]]
+    blocks = re.findall(r"```(?:yaml|python)\n(.*?)```", PAGE, re.DOTALL)
+    assert len(blocks) >= 4
+    assert [block for block in blocks if not any(block in text for text in files)] == []
+
+
+def test_the_page_explains_every_key():
+    fields = [field for record in spec.Record.__subclasses__() for field in msgspec.structs.fields(record)]
+    choices = [word for field in fields for member in get_args(field.type) for word in (member, *get_args(member))]
+    words = {field.encode_name for field in fields} | {word for word in choices if isinstance(word, str)}
+    assert {word for word in words if not re.search(rf"[`{{ ]{word}[`:}}]", PAGE)} == set()
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "task", "said"),
+    [
+        ("np.exp(-z)", "np.exp(z)", "sigmoid", "0.880797"),
+        ("-np.mean", "np.mean", "log_loss", "wrong sign"),
+        ("-np.mean", "-np.sum", "log_loss", "n times"),
+        ("-np.mean(", "-(", "log_loss", "Is a sum missing"),
+        ("p = sigmoid(X @ theta)", "p = X @ theta", "log_loss", "log of a negative"),
+        (" / len(y)", "", "gradient", "Every entry is n times what it should be, where n is the number of rows."),
+        (" / len(y)", " * 2 / len(y)", "gradient", "twice"),
+        ("theta) - y", "theta)", "gradient", "Changing y does not change"),
+        ("theta) - y", "theta) - y[:, None]", "gradient", "broadcasts"),
+        ("error = sigmoid(X @ theta)", "error = X.dot(theta)", "gradient", "never go through the sigmoid"),
+    ],
+)
+def test_a_wrong_answer_is_explained_once(bench, right, wrong, task, said):
+    [failed] = bench.result(bench.solution.text.replace(right, wrong)).unfinished
+    assert failed.name == task and said in failed.diagnosis.message

@@ -1,0 +1,121 @@
+import pytest
+from helpers import gdlab
+
+from gdlab.errors import InputError
+from grader.authoring import bench
+from grader.authoring.mutants import mutants_of
+from grader.authoring.validate import basic_checks, checks_of
+from grader.exercise import built_in_names, find_exercise
+
+SOLUTION, MISTAKES, HIDDEN = "solution/lab.py", "solution/mistakes.yaml", "solution/hidden.yaml"
+MEAN = "np.mean(np.abs(residuals(X, y, theta)))"
+
+
+def problems(draft, seeds=1):
+    return [problem for check in checks_of(draft.load(), seeds, mutate=False) for problem in check.problems]
+
+
+def survivors(draft):
+    *others, mutants = checks_of(draft.load(), 1, mutate=True)
+    assert not any(check.problems for check in [*others, mutants])
+    return mutants.notes
+
+
+@pytest.mark.parametrize("name", built_in_names())
+def test_built_in_solution_passes_and_its_starter_scores_zero(name):
+    """CI runs the whole of `gdlab validate` on each, which takes too long for here."""
+    with bench.Bench(find_exercise(name)) as one:
+        assert [problem for check in basic_checks(one) for problem in check.problems] == []
+
+
+def test_the_starter_is_replaced_only_when_asked(draft):
+    (draft.folder / "lab.py").write_text("work = 1\n")
+    done = gdlab("validate", draft.folder, "--no-mutants")
+    assert done.returncode == 1 and "--write-starter" in done.stdout
+    assert (draft.folder / "lab.py").read_text() == "work = 1\n"
+    assert gdlab("validate", draft.folder, "--write-starter").returncode == 0
+    assert "# TODO: predict" in (draft.folder / "lab.py").read_text()
+
+
+def test_a_literal_that_the_solution_misses(draft):
+    draft.edit("exercise.yaml", "-3.5", "-3.25")
+    [problem] = problems(draft)
+    assert "residuals on case `three-rows`" in problem and "-3.25" in problem
+
+
+def test_an_answer_left_unmarked(draft):
+    draft.edit(SOLUTION, "    # BEGIN SOLUTION: drop the signs, then average\n", "")
+    draft.edit(SOLUTION, f"{MEAN}\n    # END SOLUTION", MEAN)
+    assert problems(draft) == ["mean_absolute_error is already right in the starter. Mark its solution."]
+
+
+def test_a_mistake_that_no_case_catches(draft):
+    draft.edit(MISTAKES, "with: np.sum", "with: [np.sum, np.average]")
+    assert problems(draft) == ["sum-not-mean/1 (in mean_absolute_error: `np.average`) passes every case."]
+
+
+def test_two_mistakes_that_behave_alike(draft):
+    twin = "  twin: {message: M., changes: [{in: mean_absolute_error, replace: np.mean, with: len(y) * np.mean}]}\n"
+    draft.edit(MISTAKES, "  sum-not-mean:", twin + "  sum-not-mean:")
+    assert [problem.split()[0] for problem in problems(draft) if "not named" in problem] == ["twin/0", "sum-not-mean/0"]
+
+
+def test_a_mistake_that_only_hidden_cases_catch_is_noted(draft):
+    draft.edit(MISTAKES, "with: np.sum", "with: 1 / 3 * np.sum")  # both visible cases have three rows
+    checks = list(checks_of(draft.load(), 2, mutate=False))
+    [note] = [note for check in checks for note in check.notes]
+    assert note.startswith("Without the hidden cases, sum-not-mean/0")
+    assert not any(check.problems for check in checks)
+
+
+def test_a_mistake_that_only_some_seeds_catch(draft):
+    draft.edit(MISTAKES, "with: np.sum", "with: '(2 if len(y) == 20 and y[0] > -4 else 1) * np.mean'")
+    [problem] = problems(draft, seeds=20)
+    assert "of 20 seeds: sum-not-mean/0" in problem and "passes every case" in problem
+
+
+@pytest.mark.parametrize(
+    ("hidden_only", "said"), [("np.log(theta[0])", "NaN or infinity"), ("np.sin(1e15 * theta[0])", "rounding")]
+)
+def test_a_hidden_case_that_could_fail_right_code(draft, hidden_only, said):
+    draft.edit(SOLUTION, MEAN, f"{MEAN} + ({hidden_only} if len(y) == 20 else 0)")
+    assert any(said in problem and "`many-rows 1`" in problem for problem in problems(draft, seeds=8))
+
+
+def test_a_mistake_that_never_ends_is_refused(draft):
+    draft.edit("exercise.yaml", "tasks:", "seconds: 0.2\ntasks:")
+    draft.edit(MISTAKES, "replace: np.mean, with: np.sum", "with: 'while True: pass'")
+    with pytest.raises(InputError, match="sum-not-mean/0 put in, the solution does not finish"):
+        problems(draft)
+
+
+def test_mutants_survive_until_a_case_catches_them(draft):
+    draft.edit(SOLUTION, MEAN, f"max({MEAN}, 0.5)")
+    assert survivors(draft) == ["lab.py:16  0.5  →  1.5", "lab.py:16  0.5  →  -0.5"]
+    perfect = "  perfect: {like: three-rows, inputs: {y: [2.0, 3.5, 6.5]}}\n"
+    draft.edit("exercise.yaml", "  other-line:", perfect + "  other-line:")
+    assert survivors(draft) == []
+
+
+def test_a_mutant_that_loops_for_ever_is_caught(draft):
+    draft.edit("exercise.yaml", "tasks:", "seconds: 0.3\ntasks:")
+    draft.edit(SOLUTION, f"return {MEAN}", f"while len(y):\n        break\n    return {MEAN}")
+    assert "break" in [mutant.old for mutant in mutants_of(draft.load().solution)]
+    assert survivors(draft) == ["lab.py:16  len(y)  →  len(y) - 1"]
+
+
+def test_mutants_change_one_place_and_only_marked_lines(draft):
+    draft.edit(SOLUTION, "return X @ theta - y", "θ = theta; return (X @ θ\n        - y)")
+    draft.edit(MISTAKES, "replace: X @ theta - y", "replace: X @ θ")
+    draft.edit(SOLUTION, "import numpy as np", "import numpy as np\nGIVEN = 1 + 2")
+    sources = [mutant.source for mutant in mutants_of(draft.load().solution)]
+    assert any("θ = theta; return ((X @ θ + y))" in source for source in sources)
+    assert all("GIVEN = 1 + 2" in source and compile(source, "", "exec") for source in sources)
+
+
+def test_work_that_is_dealt_out_comes_back_in_order(draft, monkeypatch):
+    monkeypatch.setattr(bench, "processors", lambda: 3)
+    monkeypatch.setattr(bench, "WORTH_A_PROCESS", 1)
+    exercise = draft.load()
+    sources = [exercise.solution.text, "", "", exercise.solution.text, exercise.solution.text]
+    assert [result.score for result in bench.on_benches(exercise, bench.Bench.result, sources)] == [3, 0, 0, 3, 3]
