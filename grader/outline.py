@@ -36,7 +36,23 @@ class Outline:
             for name in bound:
                 if node is self.functions.get(name) or not self._only_rebinds(name, node):
                     graph.setdefault(name, set()).update(used)
+        for name, original in self.aliases.items():
+            graph.setdefault(name, set()).add(original)
+            graph.setdefault(original, set()).add(name)
         return graph
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """`cost = model.cost` makes two names for one function: whoever uses either, uses both."""
+        found = {}
+        for node in self.tree.body:
+            if isinstance(node, ast.Assign):
+                targets, values = (getattr(side, "elts", [side]) for side in (node.targets[0], node.value))
+                for target, value in zip(targets, values):
+                    original = f".{value.attr}" if isinstance(value, ast.Attribute) else getattr(value, "id", None)
+                    if isinstance(target, ast.Name) and original in self.functions:
+                        found[target.id] = original
+        return found
 
     def reach(self, name: str, stop_at: Collection[str] = ()) -> set[str]:
         """All that `name` uses, directly or not, without looking inside those to stop at."""
@@ -83,7 +99,7 @@ class Outline:
 
     def line_of(self, name: str) -> int | None:
         """Where to look for a mistake in `name`: at its definition, or at its only statement."""
-        if function := self.functions.get(name):
+        if function := self.functions.get(self.aliases.get(name, name)):
             body = [node for node in function.body if not is_docstring(node)]
             return body[0].lineno if len(body) == 1 else function.lineno
         return next((node.lineno for node, bound, _ in reversed(self.statements) if name in bound), None)

@@ -87,12 +87,9 @@ cases:
       alpha: 0.2
       iterations: 3
   square:
-    tasks: *raw
+    tasks: [standardize, add_bias]
     inputs:
       X: [[2.5, -4.0, 10.0], [-1.0, 6.5, 13.0], [7.0, 1.0, 19.5]]
-      y: [-2.5, 4.0, 11.0]
-      alpha: 0.05
-      iterations: 4
   lab:
     tasks: *raw
     inputs:
@@ -103,6 +100,10 @@ cases:
     expect:
       fit_and_evaluate: {theta: [360, 65.32586696, 42.64908267], mse: 60.68601583257023, r2: 0.9946766652778447}
     tolerance: {relative: 1e-3}  # room for a loop that stops once it has converged
+  lab-few-steps:
+    like: lab
+    tasks: [fit_and_evaluate]
+    inputs: {iterations: 4}
 
   # Matrices that have their column of ones.
   three-rows:

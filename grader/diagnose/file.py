@@ -94,21 +94,21 @@ def with_shared_helpers(tasks: list[TaskResult], code: Code) -> list[TaskResult]
     failed = [task.name for task in tasks if task.status == "failed"]
     if len(failed) < 2:
         return tasks
-    names = [task.name for task in tasks]
-    helpers = {
-        name: code.outline.reach(name, stop_at=names) & code.outline.functions.keys() - set(names) for name in names
-    }
+    outline = code.outline
+    own = {task.name: outline.aliases.get(task.name, task.name) for task in tasks}
+    names = {*own, *own.values()}
+    helpers = {name: outline.reach(own[name], stop_at=names) & outline.functions.keys() - names for name in own}
     sound = set().union(*(helpers[task.name] for task in tasks if task.status in ("passed", "follow-through")))
     suspects = set().union(*(helpers[name] for name in failed)) - sound
     callers = {helper: [name for name in failed if helper in helpers[name]] for helper in sorted(suspects)}
 
     results = {task.name: task for task in tasks}
     # Of equally shared helpers, the innermost: the others only pass its result on.
-    for helper in sorted(callers, key=lambda h: (-len(callers[h]), len(code.outline.reach(h) & suspects))):
+    for helper in sorted(callers, key=lambda h: (-len(callers[h]), len(outline.reach(h) & suspects))):
         group = [name for name in callers[helper] if name in failed]
         if len(group) < 2:
             continue
-        line = code.outline.functions[helper].lineno
+        line = outline.functions[helper].lineno
         failing = f"{' and '.join(group)} {'both' if len(group) == 2 else 'all'} fail"
         pointer = f"{failing}, and call `{helper.lstrip('.')}` ({code.source.where(line)}). Look there first."
         for name in group:

@@ -11,7 +11,7 @@ from grader.outcome import Outcome, Value
 from grader.spec import Mistake, Tolerance
 
 ARITHMETIC = ("OverflowError", "ZeroDivisionError")  # plain Python raises where NumPy gives inf or NaN
-SHARP = Tolerance(relative=1e-6, absolute=1e-12)  # looser than this, and two mistakes could pass for each other
+SHARP = Tolerance(relative=1e-7, absolute=1e-12)  # looser than this, and two mistakes could pass for each other
 
 
 def known_mistake(key: Key, found: Findings, general_id: str) -> tuple[str, Mistake] | None:
@@ -53,6 +53,8 @@ def behaves_like(trial: Trial, theirs: Outcome, parts: list[int]) -> bool:
     mine = trial.actual
     if mine.failure and mine.failure.name in ARITHMETIC and any(map(is_wild, theirs.parts)):
         return True
+    if is_broken(mine, trial.expected) and is_broken(theirs, trial.expected):
+        return True  # whether a wrong shape raises or spreads depends on the lines around it
     if mine.failure or theirs.failure:
         return bool(mine.failure and theirs.failure and mine.failure.kind == theirs.failure.kind)
     pairs = [(mine.parts[k], theirs.parts[k]) for k in parts]
@@ -64,8 +66,10 @@ def confirms(trial: Trial, theirs: Outcome, parts: list[int], mistake: Mistake) 
     mine = trial.actual
     if mine.failure:
         return mistake.raises is not None and re.search(mistake.raises, mine.failure.text) is not None
-    pairs = [(mine.parts[k], theirs.parts[k]) for k in parts if k in trial.wrong]
-    if mistake.overflows and any(is_wild(a) and np.isnan(a.data).any() == np.isnan(b.data).any() for a, b in pairs):
+    pairs = [(mine.parts[k], theirs.parts[k]) for k in parts if k in trial.wrong and not theirs.failure]
+    if mistake.overflows and any(
+        is_wild(a) and is_wild(b) and np.isnan(a.data).any() == np.isnan(b.data).any() for a, b in pairs
+    ):
         return True
     return any(not is_wild(a) and same(a, b, sharpness(trial)) for a, b in pairs)
 
@@ -73,6 +77,13 @@ def confirms(trial: Trial, theirs: Outcome, parts: list[int], mistake: Mistake) 
 def sharpness(trial: Trial) -> Tolerance:
     """Where the learner is wrong the match must be sharp. Where right, it need only be as right."""
     return SHARP if trial.wrong else trial.call.tolerance
+
+
+def is_broken(outcome: Outcome, expected: Outcome) -> bool:
+    if outcome.failure:
+        return outcome.failure.kind == "exception"
+    pairs = zip(outcome.parts, expected.parts)
+    return any(a.numeric and b.numeric and a.data.squeeze().ndim > b.data.squeeze().ndim for a, b in pairs)
 
 
 def is_wild(value: Value) -> bool:

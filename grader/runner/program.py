@@ -11,7 +11,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -141,10 +141,17 @@ class Program:
                 self.rebound.pop(name, None)
 
     def _replace(self, name: str, faulty: Any) -> None:
-        self.globals[name] = self.stand_ins[name]
-        home = getattr(faulty, "__globals__", {})  # a helper module's other functions call it there
-        if home.get(name) is faulty:
-            home[name] = self.stand_ins[name]
+        """The learner's other functions may know it by another name: in a module of theirs, or as a method."""
+        stand_in = self.globals[name] = self.stand_ins[name]
+        function = getattr(faulty, "__func__", faulty)
+        for names in (self.globals, function.__globals__) if isinstance(function, FunctionType) else ():
+            for alias, value in list(names.items()):
+                if value is faulty:
+                    names[alias] = stand_in
+                elif isinstance(value, type):
+                    for method, member in list(vars(value).items()):
+                        if getattr(member, "__func__", member) is function:
+                            setattr(value, method, staticmethod(stand_in))
 
 
 def is_learners(module: str | None) -> bool:

@@ -25,12 +25,7 @@ cases:
     inputs:
       y: {random: integers, shape: [5], low: 100, high: 900}
       alpha: {random: uniform, low: 0.02, high: 0.08}
-      iterations: 6
-  lab-few-steps:
-    like: lab
-    tasks: [fit_and_evaluate]
-    inputs:
-      iterations: {random: integers, low: 3, high: 6}
+      iterations: {random: integers, low: 5, high: 8}
 
   one-slope:
     tasks: &design [predict, cost, gradient, gradient_descent]

@@ -20,6 +20,8 @@ mistakes:
           - X.mean(), X.std()
           - X.mean(), X.std(axis=0)
           - X.mean(axis=0), X.std()
+          - X.mean(), np.sqrt(np.mean((X - X.mean()) ** 2, axis=0))
+          - X.sum() / len(X), np.sqrt(np.mean((X - X.sum() / len(X)) ** 2, axis=0))
           - X.mean(axis=0), np.sqrt(np.mean((X - X.mean(axis=0)) ** 2))
           - X.mean(axis=0), np.sqrt(np.sum((X - X.mean(axis=0)) ** 2) / len(X))
           - np.full(X.shape[1], X.mean()), np.full(X.shape[1], X.std())
