@@ -53,7 +53,8 @@ class Builder:
         try:
             if not self.writer:
                 self.writer = self.open(self.next_path(), "finished")
-            append(self.writer, block)
+                self.records = self.writer.blank_block()
+            append(self.writer, block, self.records)
         except (InputError, OSError) as error:
             self.error = error
 
@@ -93,8 +94,9 @@ class Builder:
         if self.audit.stale and log.steps > log.header.full_steps:
             self.audit.stale |= set(BULKY)  # narrower records would claim more of them than the old log has
         writer = self.open(draft, ending)
+        blank = writer.blank_block()
         for records in log.blocks(0, log.steps):
-            append(writer, {name: records[name] for name in records.dtype.names or ()})
+            append(writer, {name: records[name] for name in records.dtype.names or ()}, blank)
         new = writer.finish(log.stop)
         if not (draft and log.path):
             return new
@@ -137,8 +139,9 @@ class Builder:
         return notes + ([ENDINGS[ending]] if ending in ENDINGS else [])
 
 
-def append(writer: LogWriter, block: dict[str, Array]) -> None:
-    records = np.empty(len(block["next_theta"]), writer.full)
-    for name in writer.header.fields:
-        records[name] = block.get(name, np.nan)
-    writer.append(records)
+def append(writer: LogWriter, block: dict[str, Array], blank: Array) -> None:
+    for first in range(0, len(block["next_theta"]), len(blank)):
+        records = blank[: len(block["next_theta"]) - first]
+        for name in writer.header.fields:
+            records[name] = block[name][first : first + len(records)] if name in block else np.nan
+        writer.append(records)

@@ -116,10 +116,11 @@ class Trial:
         still = ~self.move.any(axis=0)
         follows = self.follows(self.gradient)
         yield "own-rates", (follows | still).all(axis=1)
+        nearly = self.nearly(self.gradient)
+        yield "nearly", nearly
         for earlier in (np.tril(self.XtX, -1), np.triu(self.XtX, 1)):
-            yield "one-by-one", (self.follows(self.gradient + times(earlier, self.move)) | still).all(axis=1)
-        if self.pool.fixed and self.steps > 4:
-            yield "nearly", self.nearly()
+            late = self.gradient + times(earlier, self.move)  # each entry sees the moves of those before it
+            yield "one-by-one", (self.follows(late) | still).all(axis=1) | (self.nearly(late) & ~nearly)
         # An error on all the rows proves little if the steps may be on batches that could not be made out.
         plain = not (self.pool.fixed and any(map(DRAWING.search, self.probe.spoken)))
         if plain:
@@ -140,11 +141,12 @@ class Trial:
         telling = np.ptp(gradient, axis=1) > 100 * (noise + np.abs(gradient * self.grain / self.move)).min(axis=1)
         return agree.all(axis=1) & telling
 
-    def nearly(self) -> Mask:
+    def nearly(self, gradient: Array) -> Mask:
         """Descent but for a small fraction of how much the gradient changes: finite differences, say."""
-        change = np.ptp(self.gradient, axis=1, keepdims=True)
-        blur = np.minimum(change / 100, np.abs(self.gradient).max(axis=1, keepdims=True) * SURE / 2)
-        return common_rate(self.move, self.gradient, blur, self.grain, (1, 2))[1].all(axis=(1, 2))
+        change = np.ptp(gradient, axis=1, keepdims=True)
+        blur = np.minimum(change / 100, np.abs(gradient).max(axis=1, keepdims=True) * SURE / 2)
+        _, agree = common_rate(self.move, gradient, blur, self.grain, (1, 2))
+        return agree.all(axis=(1, 2)) & (self.pool.fixed and self.steps > 4 and np.count_nonzero(self.move[0]) > 1)
 
     def witnessed(self, sums_of_squares: list[Array]) -> Array:
         """The layouts whose Σ error², before or after each step, is one that the script has."""

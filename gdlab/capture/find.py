@@ -8,7 +8,7 @@ import numpy as np
 from gdlab.capture.columns import ONES, Pool, pools_of
 from gdlab.capture.evidence import Trial
 from gdlab.capture.layouts import layouts, strangers
-from gdlab.capture.parameters import Parameter, biases_of, candidates, choices, takes_turns
+from gdlab.capture.parameters import Parameter, biases_of, candidates, carried, choices, is_counter, takes_turns
 from gdlab.capture.probe import Probe
 from gdlab.capture.sink import Array, Evidence, Miss
 from gdlab.capture.sources import source_of
@@ -193,5 +193,10 @@ def miss_of(probe: Probe, parameters: list[Parameter], why: str) -> Miss | None:
             return Miss(loop=loop, why="shape", names=[place.text], shapes=shapes)
         if np.isfinite(before.array).all() and not np.isfinite(after.array).all():
             return Miss(loop=loop, why="not-finite", names=[place.text], shapes=[])
+    steady = [
+        p for p in carried(probe) if p.place.name in updated and is_counter(p) and (p.path % 1).any() and p.moves.all()
+    ]
+    if sum(parameter.size for parameter in steady) > 1 and len(probe) > 2:
+        return Miss(loop=loop, why="steady", names=[parameter.place.text for parameter in steady], shapes=[])
     moving = [parameter.place.text for parameter in parameters if parameter.moves.any()]
     return Miss(loop=loop, why=why, names=moving, shapes=[]) if moving else None  # type: ignore[typeddict-item]

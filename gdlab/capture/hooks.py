@@ -107,7 +107,7 @@ class Loop:
     def watching(self) -> None:
         self.own = self.frame.f_globals, self.frame.f_locals
         try:
-            self.session.watch.step(self.read)  # type: ignore[union-attr]
+            self.session.watch.quick_step(self.own, self.read)  # type: ignore[union-attr]
         except Exception:
             with self.session.shielded(self):
                 raise

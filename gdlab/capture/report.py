@@ -11,7 +11,7 @@ from gdlab.trace import CodeLine
 from gdlab.trace.summary import summary, summary_record
 
 ROLES = ("theta", "X", "y", "alpha", "prediction", "error", "gradient", "cost")
-SERIOUSNESS = ("shape", "not-finite", "fault", "ambiguous", "no-data")
+SERIOUSNESS = ("shape", "not-finite", "fault", "ambiguous", "steady", "no-data")
 
 ON_THE_COMMAND_LINE = (
     "If it is linear regression, name its variables, as in --theta w,b --x X --y y, or record it with gdlab.Recorder."
@@ -63,8 +63,13 @@ def captures_of(builder: Builder, remedy: str) -> list[Capture]:
 
 
 def other_troubles(builder: Builder) -> list[str]:
-    """Loops that look like fits gone wrong, in a script that also has a good one."""
-    return [why_missed(miss, builder.code_at) for miss in builder.misses if miss["why"] != "no-data"]
+    """Loops that look like fits gone wrong. Any script has loops that merely change numbers."""
+    fitted = {capture.loop for capture in builder.captures}
+    return [
+        why_missed(miss, builder.code_at)
+        for miss in builder.misses
+        if miss["why"] not in ("steady", "no-data") or builder.code_at(miss["loop"]).where in fitted
+    ]
 
 
 def why_missed(miss: Miss, code_at: Callable[[Line], CodeLine]) -> str:
@@ -78,6 +83,8 @@ def why_missed(miss: Miss, code_at: Callable[[Line], CodeLine]) -> str:
     return {
         "not-finite": f"In step 0 of the {loop}, {names} becomes NaN or infinite. Look for gaps in the data, "
         "and for a column that was scaled by a deviation of 0.",
+        "steady": f"The {loop} moves {names} by the same amount in every pass. "
+        "Are the prediction and the gradient worked out inside the loop?",
         "fault": f"gdlab failed while reading the {loop}: {names}.",
         "ambiguous": f"The {loop} changes {names}, and more than one set of data would explain how.",
         "no-data": f"The {loop} changes {names}, but not by least squares on any data in sight. "

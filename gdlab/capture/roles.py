@@ -51,9 +51,9 @@ class Casting:
         self.cast_cost()
         return self.roles
 
-    def same(self, seen: list[Array] | Array, due: list[Array] | Array) -> bool:
+    def same(self, seen: list[Array] | Array, due: list[Array] | Array, floor: float = 0) -> bool:
         """At every step. Steps that have overflowed do not count, nor does what has shrunk to mere rounding."""
-        floor = 1e-3 * np.abs(due[0]).max()
+        floor = max(floor, 1e-3 * np.abs(due[0]).max())
         for one, other in zip(seen, due):
             size = np.abs(other).max()
             if np.isfinite(size) and not np.abs(one - other).max() <= self.tolerance * max(size, floor):
@@ -94,7 +94,7 @@ class Casting:
 
     def possible_rates(self, k: int) -> list[tuple[Place | None, float]]:
         in_updates = self.probe.named("in_updates")
-        places = [place for place in self.probe.scalars if self.probe.mentions(place)]
+        places = [p for p in self.probe.scalars if self.probe.mentions(p) and p.text not in self.fit.names]
         if self.fit.evidence != "changing-rate":
             places = [place for place in places if not np.ptp(self.probe.scalars[place])]
         places.sort(key=lambda place: (place.name not in in_updates, self.probe.scalars[place][k] % 1 == 0))
@@ -139,11 +139,12 @@ class Casting:
     def holders(self, due: Array) -> list[Place]:
         """One variable that holds all of these columns, or one for each variable of theta."""
         sizes = [parameter.size for parameter in self.fit.parameters]
+        floor = 1e-3 * np.abs(due[0]).max()
         for pieces in ([due], np.split(due, np.cumsum(sizes)[:-1], axis=1))[: len(sizes)]:
             places = []
             for piece in pieces:
                 sized = self.probe.of_size([piece.shape[1]] * len(piece))
-                fitting = (p for p, seen in sized if self.probe.mentions(p) and self.same(seen, piece))
+                fitting = (p for p, seen in sized if self.probe.mentions(p) and self.same(seen, piece, floor))
                 if not (place := next(fitting, None)):
                     break
                 places.append(place)

@@ -43,7 +43,7 @@ class Miss(TypedDict):
     """A loop that changed some numbers, but in which no fit was found."""
 
     loop: Line
-    why: Literal["no-data", "shape", "not-finite", "ambiguous", "fault"]
+    why: Literal["no-data", "steady", "shape", "not-finite", "ambiguous", "fault"]
     names: list[str]
     shapes: list[list[int]]  # for "shape": before and after
 

@@ -1,6 +1,7 @@
 """Follow a fit that has been found: read its few variables after every pass, and send them on in blocks."""
 
 from functools import partial
+from types import CodeType
 from typing import Literal
 
 import numpy as np
@@ -10,9 +11,9 @@ from gdlab.capture.find import Fit
 from gdlab.capture.probe import Probe
 from gdlab.capture.roles import Casting, describe
 from gdlab.capture.sink import Array, Ending, Sink
-from gdlab.capture.values import Place, Snapshot
+from gdlab.capture.values import Namespaces, Place, Snapshot, compiled
 
-BLOCK_NUMBERS = 2**18
+BLOCK_NUMBERS = 2**19
 BLOCK_STEPS = 1024
 
 
@@ -53,10 +54,29 @@ class Watch:
         scopes = {place.scope for place, _ in [*self.others, *self.feed.tables]}
         self.needs_helpers = bool(scopes & probe.facts.keys() - {probe.scope})
 
+        # Most loops hold everything themselves, in unchanging shapes. One expression then reads it all.
+        self.all_at_once: CodeType | None = None
+        if not self.batches and all(place.scope == probe.scope for place, _ in self.theta + self.others):
+            self.all_at_once = compiled("".join(f"({place.text})," for place, _ in self.theta + self.others))
+            self.shaped = [
+                slot.reshape(len(slot), *probe.after[-1][place].array.shape) for place, slot in self.theta + self.others
+            ]
+
         sink.begin(describe(probe, fit, roles))
         for shot in probe.after:
             self.step(partial(recalled, shot))
         self.flush(None)
+
+    def quick_step(self, namespaces: Namespaces, read: Read) -> None:
+        if not self.all_at_once:
+            return self.step(read)
+        k = self.count
+        try:
+            for slot, value in zip(self.shaped, eval(self.all_at_once, *namespaces)):
+                slot[k] = value
+        except UNREADABLE:
+            return self.step(read)
+        return self.advance(read)
 
     def step(self, read: Read) -> None:
         k = self.count
@@ -73,7 +93,10 @@ class Watch:
                 slot[k] = np.nan
         if self.batches:
             self.batches.note(read, k)
-        self.count = k + 1
+        self.advance(read)
+
+    def advance(self, read: Read) -> None:
+        self.count += 1
         if self.count == self.capacity:
             with np.errstate(all="ignore"):
                 self.flush(read)

@@ -53,8 +53,9 @@ def trace(
         if not output and path.exists() and not path.stat().st_size:
             path.unlink()
     sys.stdout.flush()
-    if status and not (builder.captures or builder.misses or builder.error):
-        say(f"\nNo trace of {script.stem}: it ended before any descent was found.", err=True)
+    if status and not (builder.captures or builder.error):
+        ended = f"No trace of {script.stem}: it ended before any descent was found."
+        say("\n".join(["", ended, *report.other_troubles(builder)]), err=True)
         raise SystemExit(status)
     captures = report.captures_of(builder, report.ON_THE_COMMAND_LINE)
 

@@ -7,11 +7,13 @@ import tracemalloc
 from itertools import count
 from pathlib import Path
 
+import numpy as np
 from timing import GDLAB, command, row, side_by_side
 
-from gdlab.capture.build import Builder
+from gdlab.capture.build import Builder, append
 from gdlab.capture.notebook import code_at
 from gdlab.capture.runner import run_tree
+from gdlab.trace import LogWriter
 
 HOUSING = Path(__file__).parents[1] / "capture" / "samples" / "lab_housing.py"
 LARGER = """\
@@ -44,15 +46,23 @@ def capture(text, folder):
 
 
 def compare(name, text, folder, target, with_writing):
-    data = capture(text, folder).path.read_bytes()
+    trace = capture(text, folder)
+    fields = list(trace.log.header.fields)
+    steps = np.concatenate(list(trace.log.blocks(0, len(trace))))
+
+    def write_log():
+        writer = LogWriter(folder / f"{next(NUMBERS)}.gdtrace", trace.run, trace.X, trace.y, trace.theta_at(0), fields)
+        append(writer, {field: steps[field] for field in fields}, writer.blank_block())
+        writer.finish("finished")
+
     traced, plain, writing = side_by_side(
         lambda: capture(text, folder),
         lambda: exec(text, silent()),
-        lambda: (folder / f"{next(NUMBERS)}.bytes").write_bytes(data),
+        write_log,
         rounds=7,
     )
     if with_writing:
-        row(f"{name}, less writing as many bytes", traced - writing, "untraced", plain, target)
+        row(f"{name}, less writing the log", traced - writing, "untraced", plain, target)
     row(name, traced, "untraced", plain, None if with_writing else target)
 
 

@@ -30,6 +30,8 @@ DEPARTURES = {
     "bug_sums_never_reset": (1, "entry"),
     "bug_bias_on_centred_data": (0, "entry"),
     "bug_gradient_lacks_x": (0, "entry"),
+    "bug_error_adds_y": (0, "added-y"),
+    "finite_differences": (0, "nearly"),
     "momentum": (1, "entry"),
 }
 LENGTHS = {"several_rates": [30, 30, 30], "second_fit_on_other_data": [30, 30], "data_changes_late": [40]}
@@ -54,6 +56,7 @@ def captures(name):
     return captures_of(builder, "")
 
 
+@pytest.mark.filterwarnings("ignore:the matrix subclass")
 @pytest.mark.parametrize("name", TRACED)
 def test_exact_thetas_and_output(name, capsys):
     with np.errstate():
@@ -85,6 +88,9 @@ def test_loop_in_a_sibling_module(monkeypatch):
         ("theta_grows", r"theta turns from an array of shape \(2, 1\) into an array of shape \(2, 5\).*broadcast"),
         ("gap_in_data", "w becomes NaN"),
         ("logistic", "changes w, b, but not by least squares"),
+        ("stochastic_logistic", "not by least squares"),
+        ("grid_scan", "No for or while loop"),
+        ("prediction_outside", "same amount in every pass"),
         ("network", "not by least squares"),
         ("perceptron", "not by least squares"),
         ("parabola", "not by least squares"),
@@ -130,6 +136,11 @@ def test_a_wrong_gradient_is_kept_as_the_script_had_it():
     step = captures("bug_gradient_lacks_x")[0].trace[0]
     assert "gradient" not in step.derived
     assert step.gradient == pytest.approx([-7.06, -21.18])
+
+
+def test_a_wrong_error_is_kept_as_the_script_had_it():
+    step = captures("bug_error_adds_y")[0].trace[0]
+    assert "error" not in step.derived and step.error.tolist() == [3.1, 4.9, 7.2, 8.8, 11.3]
 
 
 def test_the_target_is_the_one_that_the_loop_uses():
