@@ -53,8 +53,13 @@ class Item(Struct, frozen=True):
         return sorted((item for item in items if not DEBRIS.fullmatch(item.name)), key=lambda item: item.name)
 
 
+def label(name: str) -> str:
+    """A name as one line of plain text, whatever bytes it was made of."""
+    return printable(name).replace("\n", "\\n")
+
+
 def on_disk(path: Path) -> Item:
-    name, status = printable(path.name), path.lstat()  # a link could lead to the solution
+    name, status = label(path.name), path.lstat()  # a link could lead to the solution
     if stat.S_ISDIR(status.st_mode):
         return Item(name, listing=lambda: [on_disk(path / child) for child in os.listdir(path)], path=path)
     if stat.S_ISREG(status.st_mode):
@@ -93,7 +98,7 @@ def parts_of(info: zipfile.ZipInfo) -> list[str]:
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
     parts = re.split(r"[/\\]", re.sub(r"^[A-Za-z]:", "", name))
-    return [printable(part) for part in parts if part not in ("", ".", "..")]
+    return [label(part) for part in parts if part not in ("", ".", "..")]
 
 
 def zip_folder(archive: zipfile.ZipFile, members: list[Member]) -> list[Item]:

@@ -9,9 +9,8 @@ import yaml
 from msgspec import Struct
 
 from gdlab.errors import InputError
-from gdlab.text import printable
 from gdlab.yamlfile import Loader
-from grader.intake.items import Item
+from grader.intake.items import Item, label
 
 # quillnora_LATE_4102_990017_descent.py, or fennida_4104_text.html for a text entry
 CANVAS = re.compile(r"(?P<name>.*?)(?P<late>_LATE|_late)?_(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html$))(?P<file>.+)")
@@ -72,7 +71,7 @@ def gradescope_claims(items: list[Item]) -> dict[str, list[Claim]]:
     try:
         for keys, value in scalars(index.read()):
             if len(keys) == 4 and keys[1] == ":submitters" and value not in ("", "~", "null"):
-                submitters[keys[0], keys[2]][keys[3]] = printable(value)
+                submitters[keys[0], keys[2]][keys[3]] = label(value)
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{index.name} cannot be read: {error}", "Export the submissions again.") from None
     claims: dict[str, list[Claim]] = defaultdict(list)

@@ -10,9 +10,8 @@ from textwrap import shorten
 from msgspec import Struct
 
 from gdlab.errors import InputError
-from gdlab.text import printable
 from gdlab.yamlfile import suggest
-from grader.intake.items import Item, on_disk
+from grader.intake.items import Item, label, on_disk
 from grader.intake.lms import Claim, Student, lms_claims
 
 STATE_FILE = "gdlab-state.db"  # marks a folder of gdlab's own results
@@ -151,7 +150,7 @@ def pattern_claims(items: list[Item], pattern: str) -> dict[str, list[Claim]]:
 def student_called(wanted: str, students: Iterable[Student]) -> Student:
     """The one student with this id or, failing that, this name."""
     students = list(students)
-    same_id = [student for student in students if student.id == printable(wanted)]
+    same_id = [student for student in students if student.id == label(wanted)]
     matches = same_id or [each for each in students if folded(wanted) in (folded(each.id), folded(each.name))]
     if len(matches) > 1:
         ids = ", ".join(student.id for student in matches[:10])

@@ -60,7 +60,11 @@ def read_sheet(path: Path, column: str | None, titles: Sequence[str]) -> Sheet:
             return canvas_sheet(path, [headers, *rows[1:]], delimiter, column, titles)
         if all(PARTICIPANT.fullmatch(row[0].strip()) for row in rows[1:]):
             return moodle_sheet(path, [headers, *rows[1:]], delimiter, column)
-    raise InputError(f"{path} is neither a Canvas gradebook nor a Moodle worksheet.", GET_A_SHEET)
+    raise InputError(
+        f"{path} is neither a Canvas gradebook, whose first row has the headers ID and Section, "
+        "nor a Moodle worksheet, whose later rows all start with a participant's number.",
+        GET_A_SHEET,
+    )
 
 
 def canvas_sheet(path: Path, rows: list[Row], delimiter: str, column: str | None, titles: Sequence[str]) -> Sheet:

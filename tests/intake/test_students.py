@@ -156,6 +156,11 @@ def test_names_that_differ_in_case_or_accent_are_different_students(tmp_path):
     assert sorted(answers(tmp_path / "all.zip")) == sorted(names)
 
 
+def test_a_name_with_control_characters_is_one_line_of_text(tmp_path):
+    folder(tmp_path, {"all.zip": zipped({"a\nb\x1b.py": ANSWER})})
+    assert answers(tmp_path / "all.zip") == {r"a\nb\x1b": ANSWER}
+
+
 def test_results_among_the_submissions_are_no_student(tmp_path):
     folder(tmp_path, {"ada.py": ANSWER, "marks/now/": "", f"old/{STATE_FILE}": ""})
     intake = find_students(tmp_path, WANTED.file, out=tmp_path / "marks" / "now")
