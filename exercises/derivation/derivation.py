@@ -6,8 +6,8 @@ Your functions must work for any n and d, and leave their arguments unchanged.
 
 import numpy as np
 
-# Text, in quotes, written as you would in NumPy. It may use X, y, theta and n.
-# TODO: write the gradient of J as a formula
+# This is text for SymPy to read. Write it as you would in NumPy, from X, y, theta and n.
+# TODO: write the gradient of J, inside quotes
 gradient_formula = ...
 
 

@@ -89,6 +89,12 @@ mistakes:
       - {in: healthy_steps, replace: return step, with: [return step + 1, return step - 1]}
       - {in: healthy_steps, replace: return len(cost_history), with: return len(cost_history) - 1}
 
+  healthy-run-not-counted:
+    message: A run that diverges is counted rightly, but one that never does is not.
+    question: If no cost is bad, how many of them are healthy?
+    changes:
+      - {in: healthy_steps, replace: return len(cost_history), with: [return -1, return 0]}
+
   # Stopping
 
   change-keeps-sign:
@@ -107,12 +113,13 @@ mistakes:
 
   stops-on-other-measure:
     message: The loop stops at the wrong moment. It should test the plain difference between the last two costs.
-    question: Do you test a relative change, or the change since the start?
+    question: Do you test the gradient, a relative change, or the change since the start?
     parts: [theta]
     changes:
       - in: descend_until_flat
         replace: abs(change)
         with:
+          - np.linalg.norm(gradient(X, y, theta))
           - abs(change) / cost_history[-2]
           - abs(cost_history[-1] - cost_history[0])
 

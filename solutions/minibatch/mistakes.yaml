@@ -43,6 +43,13 @@ mistakes:
 
   # An epoch
 
+  row-for-batch:
+    message: batch_gradient is given a bare row number. It needs a list of them, even for one row.
+    question: How do you write a list that holds one number?
+    raises: has no len|not iterable
+    changes:
+      - {in: stochastic_epoch, replace: "[row]", with: row}
+
   not-shuffled:
     message: The rows are visited in their own order, 0, 1, 2, …
     question: rng.permutation returns the shuffled order. Is its result used?

@@ -152,7 +152,11 @@ mistakes:
         with:
           - = gradient_descent(X, y, theta, 0.1, 500)
           - = gradient_descent(X, y, theta, 0.05, 500)
+          - = gradient_descent(X, y, theta, 0.03, 500)
           - = gradient_descent(X, y, theta, 0.02, 500)
+          - = gradient_descent(X, y, theta, 0.015, 500)
+          - = gradient_descent(X, y, theta, 1, 500)
+          - = gradient_descent(X, y, theta, 0.01, 1)
           - = gradient_descent(X, y, theta, 0.001, 500)
           - = gradient_descent(X, y, theta, 0.01, 50)
           - = gradient_descent(X, y, theta, 0.01, 100)
