@@ -17,6 +17,6 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     replay.write_text(page_html(gdlab.run_lab("housing")), encoding="utf-8")
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
     page = browser.new_page(viewport={"width": 1366, "height": 768}, device_scale_factor=1.5)
-    page.goto(replay.as_uri() + "#step=2&phase=gradient&row=5")
+    page.goto(replay.as_uri() + "#step=2&phase=gradient")
     page.wait_for_selector(".gdlab-player[ready]")
     page.screenshot(path=Path(__file__).with_name("replay.png"))

@@ -78,5 +78,10 @@ def settings(trace: Trace) -> list[str]:
     return list(filter(None, facts))
 
 
+def caveats(run: Run) -> list[str]:
+    """How a learner's own lines differ from the numbers beside them: an error of opposite sign, say."""
+    return [] if run.origin == "optimizer" else run.notes
+
+
 def timing(run: Run) -> str:
     return "Step k shows θ before update k, and all that is computed from it." + COST_HISTORY[run.cost_history]

@@ -8,7 +8,7 @@ import numpy as np
 from gdlab.replay.beside import beside
 from gdlab.replay.charts import MOST_POINTS, FitChart, Json, cost_chart, path_chart, times
 from gdlab.replay.explain import Explainer, step_at
-from gdlab.replay.lesson import PHASE_OF, PHASES, derivation, rules, settings, timing
+from gdlab.replay.lesson import PHASE_OF, PHASES, caveats, derivation, rules, settings, timing
 from gdlab.replay.timeline import events, opening_step, sample_steps
 from gdlab.trace import Step, Trace
 from gdlab.trace.compare import Departure, diff
@@ -47,6 +47,7 @@ def recording(trace: Trace, against: Trace | None, step: int | None) -> Json:
         "status": trace.verdict.status,
         "verdict": trace.verdict.cause,
         "notes": [timing(trace.run), *notes_on(trace)],
+        "caveats": caveats(trace.run),
         "sampling": f"This page keeps {len(steps):,} of {count:,} steps." if len(steps) < count else "",
         "comparison": None if against is None else comparison(trace, against, departure),
         "phases": PHASES,

@@ -11,7 +11,7 @@ from gdlab.errors import InputError
 from gdlab.replay.beside import beside
 from gdlab.replay.digits import factor, number, plus
 from gdlab.replay.explain import Column, Explainer, Explanation, step_at
-from gdlab.replay.lesson import rules, settings, timing
+from gdlab.replay.lesson import caveats, rules, settings, timing
 from gdlab.text import in_ascii, printable
 from gdlab.trace import Step, Trace
 
@@ -198,7 +198,7 @@ class Sheet:
         return [Line(text) for text in self.table(list(zip(*rows)), [0, 3, 3, 3], left=1)]
 
     def remarks(self) -> list[Line]:
-        texts = [*self.step.slips.values(), self.step.reading]
+        texts = [*self.step.slips.values(), self.step.reading, *caveats(self.trace.run)]
         if self.step.derived:
             texts.append(f"Not in the log, so derived from the data and θ: {', '.join(self.step.derived)}.")
         return [line for text in texts for line in self.wrapped(text)]

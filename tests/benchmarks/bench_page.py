@@ -4,7 +4,6 @@ Exits with 1 if a limit is missed. Needs Playwright and Chromium.
 """
 
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -22,14 +21,28 @@ from gdlab.trace import Run, trace_of
 
 FRAME_MS = 1000 / 60
 
-# From the key to the new layout, for steps all along the run. Painting is the browser's, and not counted.
-REDRAW = """() => Array.from({ length: 100 }, () => {
-  const start = performance.now();
-  const key = { key: "ArrowRight", shiftKey: true, bubbles: true };
-  document.body.dispatchEvent(new KeyboardEvent("keydown", key));
-  document.body.offsetHeight;
-  return performance.now() - start;
-})"""
+# From the key to the new layout, jumping from end to end. Painting is the browser's, and not counted.
+REDRAWS = 100
+REDRAW = """count => {
+  while (count--) {
+    const key = { key: count % 2 ? "End" : "Home", bubbles: true };
+    document.body.dispatchEvent(new KeyboardEvent("keydown", key));
+    document.body.offsetHeight;
+  }
+}"""
+
+
+def redraw_ms(tab):
+    """In the page's own CPU time, which other work on the machine disturbs least."""
+    tools = tab.context.new_cdp_session(tab)
+    tools.send("Performance.enable")
+
+    def clock():
+        return next(m["value"] for m in tools.send("Performance.getMetrics")["metrics"] if m["name"] == "ThreadTime")
+
+    start = clock()
+    tab.evaluate(REDRAW, REDRAWS)
+    return 1000 * (clock() - start) / REDRAWS
 
 
 def random_run(rows, features, iterations):
@@ -78,7 +91,7 @@ def main():
             seconds = time.process_time() - start
             tab.goto(path.as_uri())
             tab.wait_for_selector(".gdlab-player[ready]")
-            redraw = statistics.median(tab.evaluate(REDRAW))
+            redraw = redraw_ms(tab)
             print(f"{name:<18} {megabytes:5.2f} MB, written in {seconds:.2f} s of CPU, redrawn in {redraw:.1f} ms")
             held += [megabytes < most_megabytes, redraw < FRAME_MS]
         ratio = step_against_numpy(Path(folder))

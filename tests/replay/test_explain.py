@@ -146,7 +146,8 @@ def test_a_move_uphill_is_not_called_a_consequence(learner):
 
 
 def test_derived_quantities_and_the_learners_own_line_are_named(learner):
-    text = step_text(learner(code={"gradient": CodeLine("lab.py:14", "g = grad(w)")}), 0)
+    text = step_text(learner(code={"gradient": CodeLine("lab.py:14", "g = grad(w)")}, notes=["w is flat."]), 0)
+    assert "w is flat." in text
     assert "derived from the data and θ: prediction, error." in text
     assert "lab.py:14  g = grad(w)" in text
 

@@ -90,6 +90,8 @@ def test_the_keys_move_one_cursor(visit, lab):
     assert "Step 1, gradient. 0.4 × −323.87 ≈ −129.55" in page.locator("#spoken").text_content()
     page.keyboard.type("g77\n")
     assert_shows(page, trace[77])
+    page.keyboard.press("ArrowRight")
+    assert_shows(page, trace[78])
 
 
 def test_scrubbing_is_logarithmic_and_the_cost_curve_scrubs_too(visit, lab):
@@ -199,7 +201,7 @@ def test_light_and_dark(visit, lab):
 
 
 def test_embedded_players_keep_to_themselves(visit, learner):
-    host = "<style>* { color: red; font-size: 40px } td { display: none }</style><h2>Host</h2>"
+    host = "<style>body, body * { color: red; --hue: red } td { display: none }</style><h2>Host</h2>"
     page = visit(host + player_html(learner()) + player_html(learner(move=0.5), learner()))
     first, second = page.locator(".gdlab-player").all()
     page.keyboard.press("ArrowRight")
@@ -209,7 +211,7 @@ def test_embedded_players_keep_to_themselves(visit, learner):
     assert "#" not in page.url
     style = "element => [getComputedStyle(element).color, getComputedStyle(element).textTransform]"
     assert first.locator("td").first.is_visible()
-    assert first.locator("h1").evaluate(style)[0] != "rgb(255, 0, 0)"
+    assert "rgb(255, 0, 0)" not in [first.locator(part).first.evaluate(style)[0] for part in ("h1", "th")]
     assert page.locator("body > h2").evaluate(style)[1] == "none"
 
 

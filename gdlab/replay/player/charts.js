@@ -17,12 +17,13 @@ class Plot {
     this.marks = svg("svg", box);
     this.labels = svg("g", {});
     const layers = [this.axes(across, up), this.backdrop, this.marks, this.labels];
-    show(element, svg("g", { transform: `translate(${this.left} 6)` }, layers));
+    element.replaceChildren(svg("g", { transform: `translate(${this.left} 6)` }, layers));
   }
 
-  x = (u) => +(u * this.width).toFixed(1);
-  y = (v) => +((1 - v) * this.height).toFixed(1);
+  x = (u) => Math.round(10 * u * this.width) / 10;
+  y = (v) => Math.round(10 * (1 - v) * this.height) / 10;
   at = ([u, v]) => `${this.x(u)} ${this.y(v)}`;
+  distance = (a, b) => Math.hypot((a[0] - b[0]) * this.width, (a[1] - b[1]) * this.height);
 
   axes(across, up) {
     let taken = -Infinity;
@@ -49,7 +50,14 @@ class Plot {
 
   line(points, look) {
     const drawn = points.filter(known);
-    return drawn.length > 1 && svg("path", { class: look, d: "M" + drawn.map(this.at).join("L") });
+    // Late steps crowd into the same pixels, so leave out those that would not show.
+    let last = drawn[0];
+    const apart = drawn.filter((point, i) => {
+      const shows = i === 0 || i === drawn.length - 1 || this.distance(point, last) > 1;
+      if (shows) last = point;
+      return shows;
+    });
+    return drawn.length > 1 && svg("path", { class: look, d: "M" + apart.map(this.at).join("L") });
   }
 
   // Many short strokes as one element. A stroke of no length is a dot.
@@ -134,7 +142,7 @@ function pathChart(element, { path }, [i, j]) {
     const [here, next] = [trail[index], ahead[index]];
     const past = untilLost(trail.slice(0, index + 1));
     const seen = here.every(within);
-    const long = seen && known(next) && Math.hypot(plot.x(next[0] - here[0]), plot.height * (next[1] - here[1])) > 14;
+    const long = seen && known(next) && plot.distance(here, next) > 14;
     show(
       plot.marks,
       plot.line(past, "line update"),
@@ -183,7 +191,7 @@ function costChart(element, { cost }) {
     show(
       plot.marks,
       plot.line([[0, 0], ...past, [here[0], 0]], "area error"),
-      plot.line([[here[0], 0], [here[0], 1]], "guide"),
+      plot.line([[here[0], cost.best ?? 0], [here[0], 1]], "guide"),
       plot.line(past, "line error"),
     );
     const text = `J = ${typeset(frame.worked.cost)}`;

@@ -12,9 +12,30 @@ const present = (children) => children.flat(Infinity).filter(Boolean);
 const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
 const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const show = (element, ...children) => element.replaceChildren(...present(children));
 const classes = (...names) => present(names).join(" ");
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+// Give an element these children. The ones it has are changed to match, where they can be: the
+// browser then has less to lay out, and a number is still there when a click that began on it ends.
+function show(element, ...children) {
+  const wanted = present(children).map((child) => (typeof child === "string" ? new Text(child) : child));
+  while (element.childNodes.length > wanted.length) element.lastChild.remove();
+  wanted.forEach((fresh, i) => {
+    const old = element.childNodes[i];
+    if (!old) element.append(fresh);
+    else if (old.nodeName !== fresh.nodeName) old.replaceWith(fresh);
+    else if (!old.isEqualNode(fresh)) match(old, fresh);
+  });
+}
+
+function match(old, fresh) {
+  if (old instanceof Text) return void (old.data = fresh.data);
+  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const name of fresh.getAttributeNames()) {
+    if (old.getAttribute(name) !== fresh.getAttribute(name)) old.setAttribute(name, fresh.getAttribute(name));
+  }
+  show(old, [...fresh.childNodes]);
+}
 
 // Python writes the numbers. This only sets them in better type: -1.5e+08 becomes −1.5e8.
 const typeset = (text) => text.replace(/e\+?(-?)0*(?=\d)/g, "e$1").replaceAll("-", "−");

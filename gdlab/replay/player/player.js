@@ -53,7 +53,7 @@ class Player extends HTMLElement {
     part("notes").append(...present(notes).map((note) => html("p", {}, note)));
 
     show(part("fit-note"), key("predict", "● prediction"), key("plain", run.fit.perfect ? "○ actual" : "● actual"), key("error", "│ error"), run.fit.sample);
-    show(part("path-note"), slice ? "a slice through ★, the best θ" : "★ the best θ");
+    show(part("path-note"), slice ? ["a slice", html("span", { class: "extra" }, " through ★, the best θ")] : "★ the best θ");
     part("path-note").title = slice || "";
     show(part("cost-note"), comparison ? [key("error", "— this run"), key("other", `- - ${comparison.name}`)] : "before each update, on a log scale");
     part("pair").hidden = !slice;
@@ -117,6 +117,7 @@ class Player extends HTMLElement {
 
   press(event) {
     const [target] = event.composedPath();
+    if (event.key === "Enter" && target.matches("input")) return this.enter(event, target);
     if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select, input:not([type=range])")) return;
     if (event.key === " " && target.matches("button, summary")) return;
     const far = event.shiftKey ? 10 : 1;
@@ -141,6 +142,14 @@ class Player extends HTMLElement {
     event.preventDefault();
     event.stopPropagation();
     action();
+  }
+
+  // Leaving the step's box commits it, and gives the arrow keys back to the player.
+  enter(event, input) {
+    event.preventDefault();
+    event.stopPropagation();
+    if (input.form) input.form.requestSubmit();
+    else this.part("frame").focus({ preventScroll: true });
   }
 
   // Moving the cursor

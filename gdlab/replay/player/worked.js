@@ -195,5 +195,6 @@ function footnote({ run, frame, worked }) {
     worked.derived.length && `Not recorded, but derived from the data and θ: ${worked.derived.join(", ")}.`,
     run.comparison && !frame.beside.cost && "The other run has ended.",
     run.sampling,
+    run.caveats,
   ) || "Step k shows θ before update k. Select any number to see how it is made.";
 }
