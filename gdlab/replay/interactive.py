@@ -43,8 +43,6 @@ def play(trace: Trace, against: Trace | None = None, *, ascii_only: bool = False
         return styled(screen, size.columns, size.rows)
 
     async def keep_playing() -> None:
-        with suppress(NotImplementedError):  # Windows has no such signal
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, app.exit)
         while True:
             await asyncio.sleep(SECONDS_PER_STEP)
             if screen.playing:
@@ -52,6 +50,8 @@ def play(trace: Trace, against: Trace | None = None, *, ascii_only: bool = False
                 app.invalidate()
 
     def start() -> None:
+        with suppress(NotImplementedError):  # Windows has no such signal
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, app.exit)
         app.create_background_task(keep_playing())
 
     window = Window(FormattedTextControl(draw), always_hide_cursor=True)
