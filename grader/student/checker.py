@@ -20,8 +20,9 @@ class Check:
     exercise: Exercise
     path: Path
     result: Result
+    beside: list[str]  # the learner's other files that the code uses
     course: list[Lesson]  # empty when a file was asked for by name
-    named: str | None  # the exercise, if it was asked for by name
+    arguments: list[str]  # what the command line said, to find the same work again
 
 
 def to_fix_next(result: Result) -> TaskResult | None:
@@ -48,6 +49,7 @@ class Checker:
 
     def __init__(self, target: Path | None, exercise: str | None = None, algebra: str = "failures") -> None:
         self.target, self.named, self.algebra = target or Path.cwd(), exercise, algebra
+        self.arguments = [*([str(target)] if target else []), *(["--exercise", exercise] if exercise else [])]
         self.seen: Stamps = {}  # the files that the last check depended on, as they were before it read them
         self._lessons: list[Lesson] = []
         self._grader: Grader | None = None
@@ -130,7 +132,8 @@ class Checker:
         result = self._grader.grade(submission, algebra=self.algebra)
         if path.parent.resolve() == exercise.folder:
             memory.note_outcome(exercise.folder, submission, result.passed)
-        return Check(exercise, path, result, lessons, self.named)
+        beside = [name for name in submission.files if name not in (path.name, SPEC_FILE, KEY_FILE)]
+        return Check(exercise, path, result, beside, lessons, self.arguments)
 
     def _watch(self, paths: list[Path]) -> None:
         self.seen = stamps(paths) | self.seen

@@ -51,7 +51,9 @@ class Feedback:
         for mark, colour in MARKS.items():
             text = text.replace(f" {mark}", f' <b style="color: {colour}">{mark}</b>')
         text = re.sub(r"(?m)^(Score|Next|Ask yourself|Hint \d+ of \d+):", r"<b>\g<0></b>", text)
-        return f'<pre class="tex2jax_ignore" style="overflow: auto; line-height: 1.4">{text}</pre>{self._replay()}'
+        return (
+            f'<pre class="tex2jax_ignore" style="line-height: 1.4; white-space: pre-wrap">{text}</pre>{self._replay()}'
+        )
 
     def _replay(self) -> str:
         if not self.loop:

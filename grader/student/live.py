@@ -24,6 +24,7 @@ from grader.spec import Spec
 VALUES_FILE = "kernel.pickle"  # it goes only into the learner's own process, and nothing comes back as a pickle
 MAX_VALUE_BYTES = 20 * 2**20  # a larger value is made again instead
 LOAD_VALUES = f"globals().update(__import__('pickle').loads(__import__('pathlib').Path({VALUES_FILE!r}).read_bytes()))"
+IN_PLACE = {"append", "extend", "insert", "pop", "remove", "clear", "update", "sort", "reverse", "fill", "resize"}
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,6 @@ class Statement:
     @cached_property
     def binds(self) -> set[str]:
         return bound_names(self.node)
-
-    @property
-    def imports_all(self) -> bool:
-        return "*" in self.binds
 
 
 @dataclass(frozen=True)
@@ -76,12 +73,12 @@ def live_program(spec: Spec, cells: list[str], namespace: dict[str, Any]) -> Pro
     history = [statement for count, cell in enumerate(cells) for statement in statements_in(count, cell)]
     functions = {name for name, task in spec.tasks.items() if not task.variables}
     remake = {name for task in spec.tasks.values() for name in task.variables} & namespace.keys()
-    definitions: set[Statement] = {statement for statement in history if statement.imports_all}
+    definitions: set[Statement] = {statement for statement in history if "*" in statement.binds}
     values: dict[str, Any] = {}
     settled: set[str] = set()
     while True:
         script, outside = leading_to(remake, history, namespace)
-        used = functions.union(outside, *(used_names(each.node) for each in definitions))
+        used = functions.union(outside, *(globals_of(each.node) for each in definitions))
         if not (new := (used & namespace.keys()) - settled):
             break
         settled |= new
@@ -137,36 +134,53 @@ def essence(code: Any) -> Any:
 def leading_to(
     names: set[str], history: list[Statement], namespace: dict[str, Any]
 ) -> tuple[list[Statement], set[str]]:
-    """The statements that gave these variables their values, and every name that those statements use."""
+    """The statements that gave these variables their values, and the functions and modules that they use."""
     needed, used = set(names), set()
     script: list[Statement] = []
+    mutating = mutating_functions(history)
     for statement in reversed(history if names else []):
         node = statement.node
         if isinstance(node, DEFINITIONS):
             continue
-        if not (statement.binds | may_change(node, namespace)) & needed and not (script and sets_seed(node)):
+        if not (statement.binds | may_change(node, mutating)) & needed and not (script and sets_seed(node)):
             continue
         script.append(statement)
         used |= used_names(node)
         needed -= surely_assigned(node)
         needed |= {name for name in read_first(node) if not is_code(namespace.get(name))}
-    # Data is remade by the script itself. Only a function's view of it is carried over.
     return script[::-1], {name for name in used if is_code(namespace.get(name))}
 
 
-def may_change(node: ast.stmt, namespace: dict[str, Any]) -> set[str]:
+def may_change(node: ast.stmt, mutating: dict[str, set[str]]) -> set[str]:
     """What a call that is there only for its effect may change, such as `history.append(cost)`."""
     changed: set[str] = set()
     for inner in [node, *nested_statements(node)]:
         match inner:
             case ast.Expr(ast.Call(ast.Attribute(attr="shuffle"), arguments)):
                 changed.update(*map(used_names, arguments))
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner)))):
-                changed.add(owner)
-            case ast.Expr(ast.Call(ast.Name(name))) if getattr(namespace.get(name), "__module__", "") == "__main__":
-                code = getattr(namespace[name], "__code__", None)
-                changed |= used_names(inner).union(code.co_names if code else [])
+            case ast.Expr(ast.Call(ast.Attribute(owner, method), keywords=options)):
+                if method in IN_PLACE or any(option.arg == "inplace" for option in options):
+                    changed |= used_names(owner)
+            case ast.Expr(ast.Call(ast.Name(name))) if name in mutating:
+                changed |= used_names(inner) | mutating[name]
     return changed
+
+
+def mutating_functions(history: list[Statement]) -> dict[str, set[str]]:
+    """Those that may change an argument or a global, each with the globals that it uses."""
+    latest = {each.node.name: each.node for each in history if isinstance(each.node, ast.FunctionDef)}
+    return {name: globals_of(node) for name, node in latest.items() if any(map(is_mutation, ast.walk(node)))}
+
+
+def is_mutation(node: ast.AST) -> bool:
+    match node:
+        case ast.AugAssign() | ast.Global() | ast.Subscript(ctx=ast.Store()):
+            return True
+    return isinstance(node, ast.Attribute) and node.attr in IN_PLACE
+
+
+def globals_of(node: ast.stmt) -> set[str]:
+    return used_names(node).union(*(each.names for each in nested_statements(node) if isinstance(each, ast.Global)))
 
 
 def sets_seed(node: ast.stmt) -> bool:

@@ -24,6 +24,7 @@ from glob import glob
 
 
 def set_up_gdlab(needed={needed}, url={url}):
+    advice = {advice}
     wheel = "gdlab-*-any.whl"
     install = importlib.util.find_spec("gdlab") is None
     if install and not url and not glob("../" + wheel):
@@ -32,11 +33,11 @@ def set_up_gdlab(needed={needed}, url={url}):
     if missing and "google.colab" in sys.modules:
         from google.colab import files
 
-        print("Upload", ", ".join(missing) + ".", {advice})
+        print(f"Upload {{', '.join(missing)}}. {{advice}}")
         files.upload()
         missing = [name for name in needed if not glob(name)]
     if missing and "IPython" in sys.modules:
-        raise RuntimeError("Put " + ", ".join(missing) + " beside this notebook, and run this cell again. " + {advice})
+        raise RuntimeError(f"Put {{', '.join(missing)}} beside this notebook, and run this cell again. {{advice}}")
     if install:
         source = [*glob(wheel), *glob("../" + wheel), url][0]
         %pip install --quiet "{{source}}"
@@ -102,7 +103,7 @@ def starter_cells(source: Source) -> list[tuple[str, str]]:
     """A cell for each function, and one for each stretch of script between them."""
     cells, cuts, body, lines = [], [0], source.tree.body, source.lines
     if body and is_docstring(body[0]):
-        cells.append(("markdown", ast.get_docstring(source.tree) or ""))
+        cells.append(("markdown", (ast.get_docstring(source.tree) or "").replace(" README.md has the lesson.", "")))
         cuts, body = [body[0].end_lineno or 0], body[1:]
     for before, node in pairwise(body):
         if isinstance(before, ast.FunctionDef | ast.ClassDef) or isinstance(node, ast.FunctionDef | ast.ClassDef):

@@ -11,6 +11,7 @@ import click
 from gdlab.errors import InputError
 from gdlab.text import command_line, counted, printable
 from grader.reports.terminal import result_text
+from grader.reports.wording import listed
 from grader.result import Result, TaskResult
 from grader.student.checker import Check, to_fix_next
 from grader.student.course import Lesson
@@ -91,7 +92,8 @@ def what_next(check: Check, hint: str) -> str:
         unread = check.course and check.result.score == 0 and task.status == "todo" and lesson.is_file()
         reading = f"read {shown(lesson)}, then " if unread else ""
         return f"Next: {reading}{'write' if task.status == 'todo' else 'fix'} {task.name}. For a hint: {hint}"
-    lines = [f"Hand in: {shown(check.path)}"]
+    also = f", with {listed(check.beside)}" if check.beside else ""
+    lines = [f"Hand in: {shown(check.path)}{also}"]
     waiting = [lesson for lesson in check.course if not is_done(lesson, check)]
     if waiting:
         lesson_file, script = shown(waiting[0].folder / "README.md"), shown(waiting[0].script)
@@ -104,8 +106,7 @@ def what_next(check: Check, hint: str) -> str:
 
 
 def hint_command(check: Check) -> str:
-    file = [] if check.course else [shown(check.path)]
-    return command_line("gdlab", "hint", *file, *(["--exercise", check.named] if check.named else []))
+    return command_line("gdlab", "hint", *check.arguments)
 
 
 def passed(check: Check | list[Lesson]) -> bool:

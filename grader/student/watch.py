@@ -32,11 +32,13 @@ def watch(checker: Checker) -> bool:
             try:
                 found = checker.check()
                 text = check_text(found, HINT_KEYS if has_keyboard else None)
-            except (InputError, OSError, SandboxFault) as error:
+            except SandboxFault as fault:
+                checker.close()  # the next save starts afresh
+                found, text = None, fault_text(fault)
+            except (InputError, OSError) as error:
                 if not checker.seen:  # there is no file whose saving could put it right
                     raise
-                checker.close()
-                found, text = None, fault_text(error) if isinstance(error, SandboxFault) else f"Error: {error}"
+                found, text = None, f"Error: {error}"
             click.clear()
             click.echo(coloured(f"{text}\n\n{footer}"))
             while (command := wait(checker, typed)) == "h" and found:

@@ -105,6 +105,12 @@ def test_only_the_last_way_to_a_variable_is_run_again():
     assert rerun(*cells) == ["y = 5", "theta = 1", "cost_history = []", loop, "theta_real_estate = theta"]
 
 
+def test_a_call_is_run_again_only_if_it_may_change_the_variable():
+    record, save = "def record(): cost_history.append(1)", "def save(costs): len(costs)"
+    cells = [record, save, "cost_history = []", "record()", "save(cost_history)", "cost_history.copy()"]
+    assert rerun(*cells) == [record, "cost_history = []", "record()"]
+
+
 def test_a_function_changed_later_comes_before_the_script():
     old, new = (f"def gradient_descent(): return {value}, []" for value in (1, 2))
     call = "theta_real_estate, cost_history = gradient_descent()"

@@ -37,7 +37,7 @@ def test_watch_outlives_a_missing_file_and_follows_a_helper(course, write, answe
         path.write_text("from helpers import FACTOR\n" + answer("multivariate", "2 / len", "FACTOR / len"), "utf-8")
         screen.expect("21 of 24.*Watching")
         path.with_name("helpers.py").write_text("FACTOR = 2")
-        screen.expect("24 of 24.*Watching")
+        screen.expect("24 of 24.*with helpers.py.*Watching")
         screen.sendintr()
         screen.expect(pexpect.EOF)
     assert screen.exitstatus == 0 and "Traceback" not in screen.before
