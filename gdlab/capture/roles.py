@@ -182,7 +182,8 @@ def describe(probe: Probe, fit: Fit, roles: Roles) -> Found:
     names = {role: ", ".join(place.text for place in held) for role, held in places.items()}
     names["X"] = ", ".join(dict.fromkeys(column.place.text for column in features if column.place))
     names["y"] = target.label
-    lines = {role: line for role, held in places.items() if (line := probe.line_of(held[0]))}
+    written = {role: [line for place in held if (line := probe.line_of(place))] for role, held in places.items()}
+    lines = {role: min(found) for role, found in written.items() if found}
     lines.pop("alpha", None)
     lines["next_theta"] = lines.pop("theta", (probe.loop.file, probe.loop.line))
     return Found(

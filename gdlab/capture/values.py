@@ -20,6 +20,7 @@ from gdlab.capture.syntax import last_name
 SMALL = 2048  # numbers: up to here a value is copied at every look, and so may be theta
 DEPTH = 3  # model.layer.w
 ITEMS = 64  # looked at in one dict or object
+LONGEST_RANGE = 10**6  # a longer one counts passes, and would fill the memory as an array
 SEQUENCES = (list, tuple, deque, range)
 
 Scope = CodeType | str  # a function's locals, or the globals of the module with this name
@@ -67,7 +68,7 @@ class Value:
     def array(self) -> Array:
         try:
             return numbers(self.raw)
-        except (TypeError, ValueError, OverflowError):
+        except (TypeError, ValueError, OverflowError, LookupError):
             return np.empty(0)
 
     @property
@@ -125,6 +126,8 @@ def size_of(raw: Any) -> int:
         return raw.size if raw.dtype.kind != "c" else 0
     if is_number(raw):
         return 1
+    if isinstance(raw, range):
+        return len(raw) * (len(raw) <= LONGEST_RANGE)
     if isinstance(raw, SEQUENCES) and raw:
         first = raw[0]
         if isinstance(first, SEQUENCES):
@@ -208,8 +211,8 @@ def snapshot(scopes: dict[Scope, Namespaces], slices: dict[Scope, list[str]], la
 
     for scope, namespaces in scopes.items():
         for name, variable in list(namespaces[1].items()):
-            if is_variable(name):
-                for text, raw, size in parts(name, variable):
+            with suppress(Exception):  # one odd object, such as a list that holds itself, must not hide the rest
+                for text, raw, size in parts(name, variable) if is_variable(name) else ():
                     keep(Place(scope, text), raw, size)
         for text in slices.get(scope, ()):
             with suppress(Exception):  # its index may be unset or out of range just now
