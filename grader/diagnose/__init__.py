@@ -21,7 +21,7 @@ GUARDED = "This is a separate mistake. Fix the one above, and the next check wil
 
 
 def diagnose(key: Key, code: Code, first: Attempt, found: Findings, guarded: bool) -> Diagnosis:
-    if absent := why_absent(code, first, found, guarded):
+    if absent := why_absent(code, first, found):
         return located(absent, code)
 
     failures = found.judgement.failures

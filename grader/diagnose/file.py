@@ -22,7 +22,7 @@ def located(diagnosis: Diagnosis, code: Code) -> Diagnosis:
     return replace(diagnosis, where=code.source.where(line), code=code.source.lines[line - 1].strip()[:200])
 
 
-def why_absent(code: Code, first: Attempt, found: Findings, guarded: bool) -> Diagnosis | None:
+def why_absent(code: Code, first: Attempt, found: Findings) -> Diagnosis | None:
     """For a task that has no answer yet, or none that could be loaded."""
     failures = [trial.actual.failure for trial in found.trials]
     if not all(failure and failure.kind in ("todo", "undefined") for failure in failures):
@@ -30,34 +30,47 @@ def why_absent(code: Code, first: Attempt, found: Findings, guarded: bool) -> Di
     failure = failures[0] if failures else None
     if failure and failure.kind == "todo":
         return Diagnosis("todo", "Not written yet.", failure.line)
-    name = (
-        failure.text if failure and failure.text in found.task.variables else (found.task.variables or [found.name])[0]
+    variables = found.task.variables
+    name = failure.text if failure and failure.text in variables else (variables or [found.name])[0]
+    return unreadable(code, first, found, name) or (
+        unset(code, first, name) if variables else undefined(code, first, name)
     )
-    if problem := next((p for p in code.source.problems if p.defines == name), None):
-        return Diagnosis("syntax-error", problem.message, problem.line)
+
+
+def unreadable(code: Code, first: Attempt, found: Findings, name: str) -> Diagnosis | None:
+    """The learner wrote something for this name, but it never ran."""
+    for problem in code.source.problems:
+        if problem.defines == name or re.search(rf"\bdef {name}\b|^{name} *=", code.source.lines[problem.line - 1]):
+            return Diagnosis("syntax-error", problem.message, problem.line)
     if where := code.source.not_code.get(name):
-        return Diagnosis(
-            "not-code", f"{name} is written in a text cell ({where}), which never runs. Make it a code cell."
-        )
-    if code.outline.is_stub(name):
-        return Diagnosis("todo", "Not written yet.", code.outline.functions[name].lineno)
+        return Diagnosis("not-code", f"{name} is in a text cell ({where}), which never runs. Make it a code cell.")
     for node, _ in reversed(code.statements):
         broke = first.load_failures.get(node.lineno)
         if broke and broke.kind != "todo" and name in bound_names(node):
-            return Diagnosis("exception", f"The line that sets {name} fails. {top_level_text(broke)}", broke.line)
-    if failure:
-        todo = next((f.line for f in first.load_failures.values() if f.kind == "todo"), code.outline.line_of(name))
-        return Diagnosis("todo", f"The script does not set {name} yet.", todo)
-    if problem := next(
-        (p for p in code.source.problems if re.search(rf"\bdef {name}\b", code.source.lines[p.line - 1])), None
-    ):
-        return Diagnosis("syntax-error", problem.message, problem.line)
-    others = [other for other in code.outline.functions if other not in first.spec.tasks]
-    if near := difflib.get_close_matches(name, others, n=1, cutoff=0.7):
-        hint = f"`{near[0][1:]}` is inside a class" if near[0].startswith(".") else f"Is `{near[0]}` meant to be it"
-        ending = "; define it at the top level too." if near[0].startswith(".") else "? The name must match."
-        return Diagnosis("todo", f"There is no function called {name}. {hint}{ending}", code.outline.line_of(near[0]))
-    return Diagnosis("todo", f"There is no function called {name}.")
+            question = "A formula is text. Is it in quotes?" if found.task.role == "formula" else ""
+            message = f"The line that sets {name} fails. {top_level_text(broke)}"
+            return Diagnosis("exception", message, broke.line, question=question)
+    return None
+
+
+def unset(code: Code, first: Attempt, name: str) -> Diagnosis:
+    line = code.outline.line_of(name)
+    if line is None or not re.search(r"= *\.\.\.", code.source.lines[line - 1]):  # the TODO is elsewhere
+        line = next((failure.line for failure in first.load_failures.values() if failure.kind == "todo"), line)
+    return Diagnosis("todo", f"The script does not set {name} yet.", line)
+
+
+def undefined(code: Code, first: Attempt, name: str) -> Diagnosis:
+    functions = code.outline.functions
+    if code.outline.is_stub(name):
+        return Diagnosis("todo", "Not written yet.", functions[name].lineno)
+    message = f"There is no function called {name}."
+    others = [other for other in functions if other not in first.spec.tasks]
+    for near in difflib.get_close_matches(name, others, n=1, cutoff=0.7):
+        in_class = f"`{near[1:]}` is inside a class; define it at the top level too."
+        hint = in_class if near.startswith(".") else f"Is `{near}` meant to be it? The name must match."
+        return Diagnosis("todo", f"{message} {hint}", functions[near].lineno)
+    return Diagnosis("todo", message)
 
 
 def top_level_text(failure: Failure) -> str:

@@ -6,13 +6,11 @@ from itertools import permutations
 
 from gdlab.difference import Sample, describe_all
 from grader.diagnose.findings import Findings, identical
+from grader.diagnose.typed_in import typed_in
 from grader.judge import Trial, conformed, same, wrong_parts
 from grader.key import Key
 from grader.outcome import Failure
 from grader.result import Diagnosis
-from grader.spec import Tolerance
-
-COPIED = Tolerance(relative=1e-3)
 
 # For code that did not return: the diagnosis's id, and what to say.
 STOPS = {
@@ -54,7 +52,7 @@ def general_diagnosis(key: Key, found: Findings, shown: Trial | None) -> Diagnos
     pattern = from_values(found, trial, quote=shown is not None)
     if pattern.id in ("nan", "type"):
         return swapped(found) or pattern
-    return memorised(found) or swapped(found) or ignored_argument(key, found) or pattern
+    return typed_in(key, found) or swapped(found) or ignored_argument(key, found) or pattern
 
 
 def from_failure(failure: Failure, found: Findings, quote: bool) -> Diagnosis:
@@ -125,34 +123,6 @@ def kept_state(key: Key, found: Findings) -> Diagnosis | None:
     return Diagnosis("unrepeatable", message, question=question)
 
 
-def memorised(found: Findings) -> Diagnosis | None:
-    """Typed-in answers: one result for all inputs, or a visible case's answer given for another."""
-    answered = [trial for trial in found.trials if not trial.actual.failure]
-    cases = {trial.call.name.removesuffix(", again") for trial in answered}
-    if len(cases) > 1 and len(answered) == len(found.trials) and found.task.args:
-        first = answered[0].actual.parts[0]
-        constant = all(identical(trial.actual, answered[0].actual) for trial in answered)
-        # A constant zero is more often an accumulator that nothing was added to.
-        if constant and first.numeric and abs(first.data).sum() > 0 and any(near_answer(t) for t in answered):
-            return Diagnosis("constant", "It returns the same result whatever its input.")
-    failures = found.judgement.failures
-    known = [trial for trial in answered if not trial.call.hidden and near_answer(trial)]
-    if len(failures) < len(answered) / 2 and all(any(copies(t, k) for k in known) for t in failures):
-        return Diagnosis("special-case", "On some inputs it gives the answer that belongs to a visible case.")
-    return None
-
-
-def near_answer(trial: Trial) -> bool:
-    """Right to the three digits that someone would copy."""
-    return same(trial.actual.parts[0], trial.expected.parts[0], COPIED)
-
-
-def copies(trial: Trial, visible: Trial) -> bool:
-    return bool(trial.actual.parts) and all(
-        same(a, b, COPIED) for a, b in zip(trial.actual.parts, visible.expected.parts)
-    )
-
-
 def swapped(found: Findings) -> Diagnosis | None:
     names, trials = found.task.parts, found.judgement.trials
     if not 1 < len(names) <= 4 or any(trial.actual.failure for trial in trials):
@@ -181,5 +151,5 @@ def ignored_argument(key: Key, found: Findings) -> Diagnosis | None:
         return Diagnosis("ignored-argument", "Its result does not depend on its arguments.")
     names = " or ".join(ignored)
     return Diagnosis(
-        "ignored-argument", f"Changing {names} does not change its result.", question=f"Where is {names} used?"
+        "ignored-argument", f"Changing {names} a little left its result as it was.", question=f"Where is {names} used?"
     )

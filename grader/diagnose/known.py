@@ -19,7 +19,7 @@ def known_mistake(key: Key, found: Findings, general_id: str) -> tuple[str, Mist
         return None
     if found.judgement.failures and general_id not in ("state", "special-case"):
         # Made in the task itself, else in the last one it builds on, and so on back.
-        sources = [found.name, *reversed(key.builds_on.get(found.name, []))]
+        sources = [found.name, *reversed([] if found.task.variables else key.builds_on.get(found.name, []))]
         for source in sources:
             found_in = [v for v in key.variants.values() if v.task == source and matches(key, v, found)]
             # One that accounts for every returned value beats one that is told by some of them.

@@ -43,6 +43,15 @@ cases:
       theta: {random: normal, shape: [6], std: 2}
       alpha: {random: uniform, low: 0.02, high: 0.06}
       iterations: {random: integers, low: 5, high: 8}
+  lab-prices:
+    tasks: [predict, cost, gradient, gradient_descent, r2_score]
+    inputs:
+      X: {random: normal, shape: [5, 3], bias: true}
+      y: [200, 300, 350, 450, 500]
+      y_pred: {random: normal, shape: [5], mean: 360, std: 100}
+      theta: [0.0, 0.0, 0.0]
+      alpha: {random: uniform, low: 0.02, high: 0.06}
+      iterations: 2
   wide:
     tasks: [predict, cost, gradient]
     inputs:

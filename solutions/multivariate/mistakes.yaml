@@ -74,6 +74,7 @@ mistakes:
           - return (X - mean).astype(X.dtype) / std, mean, std
           - return (X - mean.astype(X.dtype)) / std, mean.astype(X.dtype), std
           - return (X - mean) / std.astype(X.dtype), mean, std.astype(X.dtype)
+          - return ((X - mean) / std).astype(int), mean, std
       - in: predict
         replace: X @ theta
         with:

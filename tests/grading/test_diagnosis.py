@@ -27,7 +27,7 @@ LOOP = "h = []\nfor _ in range(iterations):\n    h.append(cost(X, y, theta))\n  
         ("predict", "return X @ theta.reshape(-1, 1)", "shape", "broadcast"),
         ("cost", "return ((X @ theta - y) ** 2).sum() // len(y)", "truncation", "cut off"),
         ("cost", "return round(((X @ theta - y) ** 2).mean(), 2)", "rounding", "rounded"),
-        ("cost", "return ((X @ theta) ** 2).mean()", "ignored-argument", "Changing y does not"),
+        ("cost", "return ((X @ theta) ** 2).mean()", "ignored-argument", "Changing y a little left"),
         ("r2_score", "return np.sqrt(-y.var())", "nan", "NaN"),
         ("predict", "return X @ theta + np.random.rand()", "unrepeatable", "second time"),
         ("predict", "product = X @ theta", "returns", "It returns None"),
