@@ -50,7 +50,7 @@ class Trace:
         return next(self.steps(k, k + 1))
 
     def __repr__(self) -> str:
-        return f"<Trace of {self.run.name}: {counted(len(self), 'step')}, MSE {self.mse:.6g}, {self.verdict.status}>"
+        return f"<Trace of {self.run.name}: {counted(len(self), 'step')}, MSE {self.mse:.6g}>"
 
     def _repr_html_(self) -> str:
         return str(import_module("gdlab.replay.notebook").trace_html(self))

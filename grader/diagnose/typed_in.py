@@ -17,6 +17,8 @@ def typed_in(key: Key, found: Findings) -> Diagnosis | None:
     published = [answer for answer in published_answers(key, found) if (answer != answer.round(1)).any()]
     if not found.task.args or not all(copies(trial.actual, published) for trial in failures):
         return None
+    if all(copies(trial.actual, [trial.expected.parts[0].data]) for trial in failures):
+        return None  # nearly right, which is another matter
     if all(identical(trial.actual, failures[0].actual) for trial in found.trials):
         return Diagnosis("constant", "It returns the same result whatever its input.")
     if len(failures) < len(found.trials) / 2:
