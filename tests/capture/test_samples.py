@@ -79,7 +79,7 @@ def test_loop_in_a_sibling_module(monkeypatch):
     finally:
         del sys.modules["sibling_descent"]
     np.testing.assert_array_equal(fit.trace.thetas[1:], expected)
-    assert fit.trace.run.code["next_theta"].where == "sibling_descent.py:6"
+    assert fit.trace.run.code["next_theta"].where == "sibling_descent.py:5"
 
 
 @pytest.mark.parametrize(
