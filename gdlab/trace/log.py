@@ -68,12 +68,17 @@ def checks(records: Array, first: int, salt: int) -> Array:
     return words.sum(axis=1) + np.arange(salt + first + 1, salt + first + 1 + len(records), dtype="<u8")
 
 
-def create(path: Path) -> IO[bytes]:
-    """Open a new log. It may take the place of an old one, but of no other kind of file."""
+def require_replaceable(path: Path) -> None:
+    """A new log may take the place of an old one, but of no other kind of file."""
     if path.is_file():
         with path.open("rb") as old:
             if not MAGIC.startswith(old.read(len(MAGIC))):
                 raise InputError(f"{path} exists and is not a trace.", "Choose another name for the trace.")
+
+
+def create(path: Path) -> IO[bytes]:
+    require_replaceable(path)
+    if path.is_file():
         with suppress(PermissionError):  # Windows cannot unlink an open file
             path.unlink()  # rather than truncate, so that a Trace still reading it keeps its steps
     return path.open("w+b")

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from gdlab.analysis import COST_TOLERANCE, Bowl
-from gdlab.model import Array
+from gdlab.model import Array, gradient_scale
 from gdlab.text import counted
 from gdlab.trace.records import Run, Stop
 
@@ -45,7 +45,7 @@ def verdict_of(run: Run, bowl: Bowl, thetas: Array, steps: int, stop: Stop) -> V
         return Verdict("diverged", why_diverged(run, bowl, too_fast))
 
     gap = f"After {counted(steps, 'step')} the cost is {last:.6g}, and the best possible is {bowl.best_cost:.6g}."
-    cause = why_diverged(run, bowl, too_fast) if too_fast else f"{why_slow(run, bowl, thetas[-1])} {stable}"
+    cause = why_diverged(run, bowl, too_fast) if too_fast else f"{why_slow(run, bowl, thetas)} {stable}"
     return Verdict("not-converged", " ".join(filter(None, [gap, EARLY_ENDS.get(stop), cause.strip()])))
 
 
@@ -62,9 +62,11 @@ def why_diverged(run: Run, bowl: Bowl, too_fast: bool) -> str:
     return f"The cost rose, though a true descent is stable here for α < {limit:.6g}. Check the update."
 
 
-def why_slow(run: Run, bowl: Bowl, theta: Array) -> str:
+def why_slow(run: Run, bowl: Bowl, thetas: Array) -> str:
     if run.batch_size:
         return "Each batch pulls towards its own best fit, so theta keeps jittering; a smaller α jitters less."
+    if not is_descent_step(run, bowl, thetas[1], thetas[2]):
+        return "Its last update was not a step of gradient descent, so check the update before the rate."
     reasons = []
     good = bowl.good_alpha(run.convention)
     if run.alpha is not None and 0 < run.alpha < good / 3:
@@ -73,10 +75,19 @@ def why_slow(run: Run, bowl: Bowl, theta: Array) -> str:
         reasons.append(
             f"The cost is a long narrow valley (condition number {bowl.condition:.3g}): {valley(run, bowl)}."
         )
-    more = steps_needed(run, bowl, theta) if run.origin == "optimizer" else None
+    more = steps_needed(run, bowl, thetas[-1])
     if more:
         reasons.append(f"At this rate it needs about {float(f'{more:.2g}'):,.0f} more steps.")
     return " ".join(reasons)
+
+
+def is_descent_step(run: Run, bowl: Bowl, theta: Array, next_theta: Array) -> bool:
+    if run.origin == "optimizer" or run.alpha is None:
+        return True
+    gradient = gradient_scale(run.convention, bowl.rows) * bowl.R.T @ bowl.R @ (theta - bowl.best_theta)
+    return bool(
+        np.linalg.norm(theta - run.alpha * gradient - next_theta) <= 1e-3 * np.linalg.norm(run.alpha * gradient)
+    )
 
 
 def valley(run: Run, bowl: Bowl) -> str:
