@@ -15,7 +15,7 @@ from grader.student.course import Lesson
 from grader.student.hints import hint_for
 from grader.student.report import check_text, coloured, fault_text, passed
 
-GLANCE = 0.025  # seconds between looks at the files
+GLANCE = 0.015  # seconds between looks at the files
 HINT_KEYS = "type h and Enter"
 
 
