@@ -21,7 +21,8 @@ def write_bundle(exercise: Exercise, folder: Path) -> list[str]:
     stale = earlier_release(folder)
     wheel_name, wheel_content = wheel()
     files = student_files(exercise)
-    files |= {f"{exercise.name}.ipynb": notebook(exercise, files), wheel_name: wheel_content}
+    # The notebook is written first: until one is worked on, `gdlab check` takes the newer of it and the script.
+    files = {f"{exercise.name}.ipynb": notebook(exercise, files), wheel_name: wheel_content, **files}
     packages = f"{wheel_name} -r {REQUIREMENTS}" if REQUIREMENTS in files else wheel_name
     files["INSTALL.md"] = template("install.md", name=exercise.name, packages=packages)
 

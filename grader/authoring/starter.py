@@ -14,7 +14,7 @@ from grader.exercise import COURSE, Exercise
 from grader.solution import Solution
 
 # Generous about spelling, because a marker that goes unseen leaves the answer in the starter.
-MARKER = re.compile(r"#+\s*(?:(?P<edge>BEGIN|END)[ _-]*)?SOLUTION\b[:\s]*(?P<prompt>.*)", re.IGNORECASE)
+MARKER = re.compile(r"#+\s*(?:(?P<edge>BEGIN|END)[\s_-]*)?SOLUTION\b[:\s]*(?P<prompt>.*)", re.IGNORECASE)
 PLACEHOLDER = "raise NotImplementedError"
 
 

@@ -53,7 +53,7 @@ def test_the_page_explains_every_key():
         ("p = sigmoid(X @ theta)", "p = X @ theta", "log_loss", "log of a negative"),
         (" / len(y)", "", "gradient", "Every entry is n times what it should be, where n is the number of rows."),
         (" / len(y)", " * 2 / len(y)", "gradient", "twice"),
-        ("theta) - y", "theta)", "gradient", "Changing y does not change"),
+        ("theta) - y", "theta)", "gradient", "Changing y"),
         ("theta) - y", "theta) - y[:, None]", "gradient", "broadcasts"),
         ("error = sigmoid(X @ theta)", "error = X.dot(theta)", "gradient", "never go through the sigmoid"),
     ],

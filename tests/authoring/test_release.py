@@ -93,6 +93,8 @@ def test_releasing_again_replaces_a_release_but_no_work(draft, tmp_path):
     write_bundle(draft.load(), out)
     assert not (out / "requirements.txt").exists()
 
+    assert gdlab("check", cwd=out).stdout.splitlines()[0].endswith("(lab.py)")
+
     (out / "lab.py").write_text("my work")
     for folder in (out, draft.folder, tmp_path):
         with pytest.raises(InputError, match="someone's work"):

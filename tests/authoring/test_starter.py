@@ -22,6 +22,7 @@ def starter(text):
          f"def f():\n    # TODO: add\n    {RAISE}\n"),
         ("def f():\r\n### BEGIN SOLUTION\r\n\treturn 1\r\n#end solution\r\n", f"def f():\n\t# TODO\n\t{RAISE}\n"),
         ("a = 1  # SOLUTION: set a\nb = 2", "# TODO: set a\na = ...\nb = 2"),
+        ("# BEGIN\xa0SOLUTION\na = 1\n# END SOLUTION", f"# TODO\n{RAISE}"),
         ("a = 1  # solution", "# TODO\na = ..."),
         ("a = 1  # the rate  # SOLUTION", "# TODO\na = ..."),
         ("a, b = (\n    1,  # SOLUTION: both\n    2,\n)", "# TODO: both\na = b = ..."),

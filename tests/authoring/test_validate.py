@@ -4,7 +4,7 @@ from helpers import gdlab
 from gdlab.errors import InputError
 from grader.authoring import bench
 from grader.authoring.mutants import mutants_of
-from grader.authoring.validate import basic_checks, checks_of
+from grader.authoring.validate import checks_of
 from grader.exercise import built_in_names, find_exercise
 
 SOLUTION, MISTAKES, HIDDEN = "solution/lab.py", "solution/mistakes.yaml", "solution/hidden.yaml"
@@ -22,10 +22,9 @@ def survivors(draft):
 
 
 @pytest.mark.parametrize("name", built_in_names())
-def test_built_in_solution_passes_and_its_starter_scores_zero(name):
-    """CI runs the whole of `gdlab validate` on each, which takes too long for here."""
-    with bench.Bench(find_exercise(name)) as one:
-        assert [problem for check in basic_checks(one) for problem in check.problems] == []
+def test_built_in_exercise_validates(name):
+    """CI runs the whole of `gdlab validate` on each, with its seeds and mutants."""
+    assert [problem for check in checks_of(find_exercise(name), 1, mutate=False) for problem in check.problems] == []
 
 
 def test_the_starter_is_replaced_only_when_asked(draft):

@@ -13,7 +13,13 @@ venv/bin/python -m pip install --no-cache-dir source/{{wheel}}
 if [ -f source/exercise/requirements.txt ]; then
     venv/bin/python -m pip install --no-cache-dir -r source/exercise/requirements.txt
 fi
-chmod go= venv/lib/python*/site-packages/gdlab venv/lib/python*/site-packages/grader
 
-# A fault shows now, and not when the first student submits. This also fills matplotlib's font cache.
-venv/bin/python -I -m gdlab validate source/exercise --no-mutants --seeds 1
+# On a kernel without Landlock, students' code runs as another user, and permissions are its fence.
+chmod go= source venv/lib/python*/site-packages/gdlab venv/lib/python*/site-packages/grader
+
+# Grade the solution, so that a fault shows now and not when the first student submits.
+# This also fills matplotlib's font cache.
+trial=$(mktemp -d)
+venv/bin/python -I -m grader.classroom.gradescope source/exercise source/exercise/solution "$trial/results.json"
+cat "$trial/results.json"
+rm -r "$trial"
