@@ -24,7 +24,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class Difference:
-    kind: str  # shape, nan, sign, factor, offset, shift, permutation, truncation, rounding or entry
+    kind: str  # shape, nan, sign, factor, offset, shift, permutation, truncation, rounding, transform or entry
     message: str  # a sentence about "it", the wrong value
     outline: str  # the same, with no number that was taken from the wrong value
     factor: float | None = None
@@ -51,7 +51,7 @@ def describe(actual: Array, expected: Array, n: int | None = None, d: int | None
 def describe_all(samples: Sequence[Sample]) -> Difference:
     """The first sample is the one to quote, and must be wrong."""
     with np.errstate(all="ignore"):
-        for pattern in (wrong_shape, not_finite, scaled, shifted, reordered, cut_short, offset):
+        for pattern in (wrong_shape, not_finite, scaled, shifted, reordered, cut_short, transformed, offset):
             if found := pattern(samples):
                 return found
     return one_entry(samples[0])
@@ -153,6 +153,11 @@ def scaled(samples: Sequence[Sample]) -> Difference | None:
                     return worded("factor", f"{start} {name} times what it should be, where {sizes}.", first)
     if fraction:
         return worded("factor", f"{start} exactly {fraction} times what it should be.", first)
+    for base in (2, 10):
+        if steady and np.isclose(first, 1 / np.log(base), rtol=CLOSE):
+            return worded(
+                "factor", f"{start} what a logarithm to base {base} gives in place of the natural one.", first
+            )
     if steady and sum(np.count_nonzero(sample.expected) for sample in samples) > 1:
         message = f"{start} {first:.6g} times what it should be."
         return Difference("factor", message, f"{start} off by a constant factor.", first)
@@ -187,6 +192,22 @@ def cut_short(samples: Sequence[Sample]) -> Difference | None:
     for decimals in range(7):
         if all(np.allclose(s.actual, s.expected.round(decimals), rtol=1e-12, atol=0) for s in samples):
             return worded("rounding", "It is rounded. Keep every digit, and round only when you print.")
+    return None
+
+
+TRANSFORMS: dict[str, Callable[[Array], Array]] = {
+    "1 minus": lambda right: 1 - right,
+    "the square of": np.square,
+    "the square root of": np.sqrt,
+    "1 divided by": lambda right: 1 / right,
+    "the absolute value of": np.abs,
+}
+
+
+def transformed(samples: Sequence[Sample]) -> Difference | None:
+    for words, transform in TRANSFORMS.items():
+        if all(np.isfinite(s.actual).all() and close(s.actual, transform(s.expected)).all() for s in samples):
+            return worded("transform", f"{subject(samples[0])} {words} what it should be.")
     return None
 
 

@@ -75,7 +75,7 @@ def find_exercise(name: str | Path) -> Exercise:
         return load_exercise(path.resolve() / SPEC_FILE)
     raise InputError(
         f"There is no exercise called {str(name)!r}.",
-        f"Give a folder that holds {SPEC_FILE}, or one of: {', '.join(built_in_names())}.",
+        f"Give a folder that holds {SPEC_FILE}. Built in: {', '.join(built_in_names()) or 'none, in this copy'}.",
     )
 
 

@@ -46,14 +46,14 @@ def demo() -> None:
 
 
 def graded_example() -> str:
-    from grader.exercise import find_exercise
+    from grader.exercise import built_in_names, find_exercise
     from grader.grade import Grader
     from grader.reports.terminal import result_text
     from grader.result import Submission
 
+    if not built_in_names():
+        return "This copy of gdlab came with a class's exercise, and has no course to take an example from."
     exercise = find_exercise("multivariate")
-    if exercise.solution is None:
-        return "This copy of gdlab came without solutions, so it has no submission to show."
     with Grader(exercise, confined=False) as grader:
         code = grader.key.source("gradient-missing-2/0").encode()
         return result_text(grader.grade(Submission("demo", exercise.file, {exercise.file: code}), algebra="failures"))

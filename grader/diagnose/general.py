@@ -31,6 +31,7 @@ QUESTIONS = {
     "positional argument": "Does the def line still have the parameters that the starter gave it?",
     "is not defined|referenced before|not associated": "Is the name spelt as where it is set, and set before this?",
     "out of bounds|out of range": "Which index counts rows, which counts columns, and where does each stop?",
+    "arrays can be converted to Python scalars": "Does a function from math need its NumPy twin, which takes arrays?",
     "EOF when reading": "Nobody can answer input() here. Can the function use its arguments instead?",
 }
 

@@ -14,7 +14,7 @@ COPIED = 5e-3  # as close as the few digits that someone would copy
 def typed_in(key: Key, found: Findings) -> Diagnosis | None:
     """Every wrong result is one that the learner could have read somewhere, and could not hit by chance."""
     failures = found.judgement.failures
-    published = [answer for answer in published_answers(key, found) if (answer != answer.round(1)).any()]
+    published = list(filter(is_distinctive, published_answers(key, found)))
     if not found.task.args or not all(copies(trial.actual, published) for trial in failures):
         return None
     if all(copies(trial.actual, [trial.expected.parts[0].data]) for trial in failures):
@@ -32,6 +32,11 @@ def published_answers(key: Key, found: Findings) -> list[Array]:
     expected = [value for case in key.exercise.spec.cases.values() for value in case.expect.values()]
     literal = [part for value in expected for part in (value.values() if isinstance(value, dict) else [value])]
     return [np.asarray(answer, dtype=float) for answer in visible + literal if not isinstance(answer, str)]
+
+
+def is_distinctive(answer: Array) -> bool:
+    """Not a True, a small count or the like, which any slip might give."""
+    return bool(((answer != answer.round(1)) | (np.abs(answer) >= 100)).any())
 
 
 def copies(outcome: Outcome, answers: list[Array]) -> bool:
