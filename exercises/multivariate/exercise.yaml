@@ -155,6 +155,6 @@ cases:
     inputs: {y: [4, -1, 7, 3], y_pred: [9, 6, -2, 4]}
 
   falling-cost:
-    inputs: {cost_history: [90.0, 41.0, 20.5, 12.0, 9.0, 8.5]}
+    inputs: {cost_history: &curve [90.0, 41.0, 20.5, 12.0, 9.0, 8.5]}
     expect:
-      plot_cost: {xlabel: iteration|step|epoch, ylabel: cost|loss|mse|error|j}
+      plot_cost: {curve: *curve, xlabel: iteration|step|epoch, ylabel: cost|loss|mse|error|j}

@@ -1,6 +1,7 @@
 """The formula that a learner's cost or gradient computes, found by running it on SymPy's symbols."""
 
 import ast
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
@@ -40,12 +41,14 @@ def read_code(sandbox: Sandbox, key: Key, code: Code, name: str, skip: list[ast.
         "columns": columns,
         "shapes": [list(s) for s in SHAPES],
     }
-    read_polynomials = import_module("gdlab.symbolic").read_polynomials
-    with Attempt(sandbox, key, code, skip=skip, preload=["grader.runner.symbols"]) as attempt:
+    attempt = Attempt(sandbox, key, code, skip=skip, preload=["grader.runner.symbols"])
+    with attempt, ThreadPoolExecutor(1) as meanwhile:
+        # Both processes need SymPy, which is slow to import, so they do it side by side.
+        reader = meanwhile.submit(lambda: import_module("gdlab.symbolic").read_polynomials)
         try:
             attempt.load()
             runs = attempt.ask("on_symbols", Runs, SECONDS, **request)
-            formula = read_polynomials(task.role, runs) if runs else None
+            formula = reader.result()(task.role, runs) if runs else None
         except (Stopped, Garbled, InputError):
             return None
     return Reading(task.role, formula.computes, formula.expected, formula.shapes, formula.equal) if formula else None

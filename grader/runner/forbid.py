@@ -12,6 +12,10 @@ from types import ModuleType
 from typing import Any
 
 
+# Always forbidden, since they hold the answers. The little that is loaded of them does not, and the runner needs it.
+OURS = ("gdlab", "grader")
+
+
 class Forbidden(BaseException):
     """Not an Exception, so that `except Exception` does not hide it."""
 
@@ -43,14 +47,13 @@ class TrapImporter:
 
 
 def forbid(packages: Sequence[str], calls: Sequence[str]) -> None:
-    # What is loaded of our own packages holds no answers, and the runner still needs it.
-    for package in [name for name in packages if name in sys.modules and name not in ("gdlab", "grader")]:
+    for package in [name for name in packages if name in sys.modules and name not in OURS]:
         for name in [name for name in sys.modules if f"{name}.".startswith(f"{package}.")]:
             del sys.modules[name]
         parent, _, child = package.rpartition(".")
         if parent in sys.modules:
             setattr(sys.modules[parent], child, Trap(package))
-    sys.meta_path.insert(0, TrapImporter(packages))
+    sys.meta_path.insert(0, TrapImporter([*packages, *OURS]))
     for call in calls:
         module, _, function = call.rpartition(".")
         with suppress(ImportError):  # what is not installed cannot be called

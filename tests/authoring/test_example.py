@@ -46,7 +46,7 @@ def test_the_page_explains_every_key():
 @pytest.mark.parametrize(
     ("right", "wrong", "task", "said"),
     [
-        ("np.exp(-z)", "np.exp(z)", "sigmoid", "0.880797"),
+        ("np.exp(-z)", "np.exp(z)", "sigmoid", "1 minus"),
         ("-np.mean", "np.mean", "log_loss", "wrong sign"),
         ("-np.mean", "-np.sum", "log_loss", "n times"),
         ("-np.mean(", "-(", "log_loss", "Is a sum missing"),
