@@ -1,0 +1,13 @@
+"""Every benchmark: python tests/benchmarks/run.py [PEER_SCRIPT] [--students 100 1000 10000]
+
+The arguments go to bench_grade.py. Each bench_*.py also runs by itself.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+for name in ("fit", "commands", "sizes", "capture", "page", "grade"):
+    print(f"\n## {name}\n", flush=True)
+    arguments = sys.argv[1:] if name == "grade" else []
+    subprocess.run([sys.executable, Path(__file__).with_name(f"bench_{name}.py"), *arguments], check=name != "page")
