@@ -13,14 +13,14 @@ from gdlab.model import Array, Convention, gradient_scale
 
 def descend(X: Array, y: Array, theta: Array, alpha: float, convention: Convention, steps: Array) -> None:
     """Take one step per record, on all the rows."""
-    scaled_Xt = gradient_scale(convention, len(y)) * X.T
-    rate = np.full_like(theta, alpha)  # NumPy multiplies two arrays faster than a number and an array
+    # NumPy multiplies two arrays faster than a number and an array.
+    scale, rate = np.full_like(theta, gradient_scale(convention, len(y))), np.full_like(theta, alpha)
 
     records = zip(steps["prediction"], steps["error"], steps["gradient"], steps["next_theta"])
     for prediction, error, gradient, next_theta in records:
         X.dot(theta, out=prediction)  #                                  ŷ = Xθ
         np.subtract(prediction, y, out=error)  #                         e = ŷ − y
-        scaled_Xt.dot(error, out=gradient)  #                            g = (2/n) Xᵀe
+        np.multiply(scale, error.dot(X), out=gradient)  #                g = (2/n) Xᵀe
         theta = np.subtract(theta, rate * gradient, out=next_theta)  #   θ ← θ − α·g
 
     # The cost only watches; no update depends on it. So it can wait, and be done for all steps at once.
