@@ -4,6 +4,7 @@ The cost is a bowl. Along each of its axes a step multiplies the distance left b
 So the steepest axis limits alpha, and the flattest one decides how long the run takes.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from gdlab.model import Array, Convention, gradient_scale
 
 COST_TOLERANCE = 1e-6  # "converged": the cost is within this fraction of the best possible
 PERFECT_FIT = 1e-12  # ... or, where the best is 0, within this fraction of y's variance
+ROUNDING = 1e-13  # of theta's length: what many steps of rounding can add up to
 ROWS_AT_A_TIME = 8192
 
 
@@ -36,6 +38,11 @@ class Bowl:
 
     def converged(self, thetas: Array) -> Array:
         return self.excess(thetas) <= COST_TOLERANCE * self.best_cost + PERFECT_FIT * self.variance
+
+    def noise(self, in_data_units: Callable[[Array], Array]) -> Array:
+        """For each coefficient, the size below which it is only rounding, with no digits to get right."""
+        amplification = np.abs(in_data_units(np.eye(len(self.best_theta)))).sum(axis=0)
+        return ROUNDING * np.linalg.norm(self.best_theta) * amplification
 
     @property
     def condition(self) -> float:

@@ -11,7 +11,6 @@ from gdlab.trace.records import Stop
 
 BLOW_UP = 1e12  # a cost this many times its start has made its point
 DIGITS = 1e-7  # relative error that leaves six digits correct, with room to spare
-ROUNDING = 1e-13  # of theta's length: below this, a coefficient is noise and has no digits to get right
 
 
 def step_cap(rows: int, columns: int) -> int:
@@ -22,8 +21,7 @@ def step_cap(rows: int, columns: int) -> int:
 def six_digits(bowl: Bowl, in_data_units: Callable[[Array], Array]) -> Callable[[Array], Array]:
     """A test of thetas: do all the coefficients agree with least squares?"""
     best = in_data_units(bowl.best_theta)
-    amplification = np.abs(in_data_units(np.eye(len(best)))).sum(axis=0)
-    allowed = DIGITS * np.abs(best) + ROUNDING * np.linalg.norm(bowl.best_theta) * amplification
+    allowed = DIGITS * np.abs(best) + bowl.noise(in_data_units)
     return lambda thetas: (np.abs(in_data_units(thetas) - best) <= allowed).all(axis=1) & bowl.converged(thetas)
 
 

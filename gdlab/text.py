@@ -30,9 +30,10 @@ def printable(text: str) -> str:
 def in_ascii(text: str) -> str:
     """Spell out mathematics for a console that cannot draw it.
 
-    >>> in_ascii("θ₁ − α·g")
-    'theta1 - alpha*g'
+    >>> in_ascii("θ₁ − α·g"), in_ascii("xᵢₖθₖ")
+    ('theta1 - alpha*g', 'x_ik*theta_k')
     """
+    text = re.sub("([ᵢⱼₖ]+)(?=(θ)?)", lambda found: f"_{found[1]}{'*' if found[2] else ''}", text)
     return "".join(
         SPELLINGS.get(letter) or unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode() or "?"
         for letter in text

@@ -31,7 +31,8 @@ class Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mis
             if not isinstance(key, yaml.ScalarNode):
                 raise yaml.MarkedYAMLError(problem="a key must be a plain name", problem_mark=key.start_mark)
             if key.value in seen:  # PyYAML would quietly keep the last
-                raise yaml.MarkedYAMLError(problem=f"the key `{key.value}` is given twice", problem_mark=key.start_mark)
+                problem = f"the key `{key.value}` is given twice"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark, note="Remove or rename one.")
             seen.add(key.value)
             if key.value != "<<":  # a key is a name, even `no`, `on` or `1`
                 key.tag = "tag:yaml.org,2002:str"
@@ -60,9 +61,10 @@ class YamlFile:
             raise
         except (yaml.YAMLError, ValueError, KeyError, IndexError) as error:
             mark = getattr(error, "problem_mark", None)
+            usual = "Indent with spaces, and put quotes round text that holds a colon or starts with a symbol."
             raise InputError(
                 f"{path}{f', line {mark.line + 1}' if mark else ''}: {getattr(error, 'problem', None) or error}.",
-                "Indent with spaces, and put quotes round text that holds a colon or starts with a symbol.",
+                getattr(error, "note", None) or usual,
             ) from None
 
     def read(self, record: type[Record], *keys: Key) -> Record:

@@ -7,13 +7,15 @@ from typing import TypeVar
 
 from gdlab.errors import InputError
 from gdlab.text import decode
-from gdlab.yamlfile import YamlFile
+from gdlab.yamlfile import YamlFile, suggest
 from grader.solution import Solution
 from grader.spec import VERSION, Case, Hidden, Mistake, Mistakes, Spec
 from grader.spec_checks import check_cases, check_mistakes, check_tasks
 
 SPEC_FILE = "exercise.yaml"
 KEY_FILE = "key.json"  # in a student bundle, in place of the solution
+
+STAFF_YAML = ["hidden.yaml", "mistakes.yaml", "seed.yaml"]
 
 # An installed gdlab carries exercises/ and solutions/ inside this package; a checkout has them beside it.
 PACKAGED = Path(__file__).resolve().with_name("built-in")
@@ -109,6 +111,12 @@ def load_exercise(path: Path) -> Exercise:
             staff / n for n in (f"{spec.name}.py", "hidden.yaml", "mistakes.yaml")
         )
         read += [solution_path, hidden_path, mistakes_path]
+        for stray in [
+            *staff.glob("*.y*ml"),
+            *staff.glob("*.y*ml.txt"),
+        ]:  # a misspelt hidden.yaml must not pass for having no hidden cases
+            if stray.name not in STAFF_YAML and not stray.name.startswith("."):
+                raise InputError(f"{stray} would be ignored.", f"Rename or move it. {suggest(stray.name, STAFF_YAML)}")
         if not solution_path.is_file():
             raise InputError(f"{staff} has no {solution_path.name}.", "Name the solution after the exercise.")
         solution = Solution(decode(solution_path.read_bytes()), solution_path)

@@ -34,6 +34,7 @@ class Failure(Struct, frozen=True):
     name: Text = ""  # of the exception
     text: Text = ""
     line: int | None = None
+    callers: Annotated[list[int], Meta(max_length=50)] = []  # the learner's lines that led there, outermost first
 
 
 class Outcome(Struct, frozen=True):

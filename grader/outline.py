@@ -4,6 +4,7 @@ It decides what is worth running again and where to point. Marks come from behav
 """
 
 import ast
+import builtins
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
@@ -78,6 +79,30 @@ class Outline:
             if not isinstance(node, DEFINITIONS) and not (bound | used) & state and not sets_attribute(node)
         ]
 
+    def overwritten_functions(self) -> list[str]:
+        """Helpers and built-ins that the functions call, but whose names top-level code takes for something else."""
+        taken = set().union(*(bound_names(node) for node in self.tree.body if not isinstance(node, DEFINITIONS)))
+        taken = {name for name in taken if name in self.functions or hasattr(builtins, name)}
+        nodes = (node for function in self.functions.values() for node in ast.walk(function)) if taken else ()
+        return sorted(taken & {getattr(node.func, "id", "") for node in nodes if isinstance(node, ast.Call)})
+
+    def needs_main(self, names: Collection[str]) -> bool:
+        """Code under `if __name__ == "__main__"` is a demo, unless these functions need something made only there."""
+        guards = [node for node in self.tree.body if isinstance(node, ast.If) and "__name__" in ast.unparse(node.test)]
+        if not guards:
+            return False
+        outside = set().union(*(bound for node, bound, _ in self.statements if node not in guards))
+        only_there = set().union(*map(bound_names, guards)) - outside
+        return bool(only_there & set(names).union(*map(self.reach, names)))
+
+    def enclosing_function(self, name: str) -> tuple[str, int] | None:
+        """The function that `name` is defined inside, and the line."""
+        for outer, function in self.functions.items():
+            for node in nested_statements(function):
+                if isinstance(node, ast.FunctionDef) and node.name == name:
+                    return outer.lstrip("."), node.lineno
+        return None
+
     def is_stub(self, name: str) -> bool:
         """Whether this function's body is still a placeholder."""
         function = self.functions.get(name)
@@ -104,6 +129,14 @@ class Outline:
             return body[0].lineno if len(body) == 1 else function.lineno
         return next((node.lineno for node, bound, _ in reversed(self.statements) if name in bound), None)
 
+    def function_at(self, line: int) -> str | None:
+        names = {original: name for name, original in self.aliases.items()}
+        return next((names.get(name, name) for name, node in self.functions.items() if spans(node, line)), None)
+
+    def while_around(self, line: int) -> int | None:
+        loops = [node for node in nested_statements(self.tree) if isinstance(node, ast.While) and spans(node, line)]
+        return max((loop.lineno for loop in loops), default=None)
+
     def _only_rebinds(self, name: str, node: ast.stmt) -> bool:
         """A demo's `cost = cost(X, y, theta)` says nothing of what the function `cost` uses."""
         if name not in self.functions or self.is_stub(name):
@@ -112,6 +145,19 @@ class Outline:
             isinstance(inner, ast.Call) and isinstance(inner.func, ast.Name) and inner.func.id == name
             for inner in ast.walk(node)
         )
+
+
+def without_spare_stubs(tree: ast.Module) -> ast.Module:
+    """A starter's empty function does not undo an answer to it, wherever a duplicated cell has put it."""
+    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+    stubs = [node for node in functions if all(map(is_placeholder, node.body))]
+    written = {node.name for node in functions if node not in stubs}
+    spare = [node for node in stubs if node.name in written]
+    return ast.Module([node for node in tree.body if node not in spare], type_ignores=[])
+
+
+def spans(node: ast.stmt, line: int) -> bool:
+    return node.lineno <= line <= (node.end_lineno or node.lineno)
 
 
 def nested_statements(node: ast.AST) -> Iterator[ast.AST]:

@@ -10,4 +10,4 @@ iterations: 500
 convention: 1/n
 cost_history: before
 notes:
-  - The lab's random start was not published. This one was inferred from its first printed cost.
+  - The lab sheet starts at random and prints only its costs. This start, inferred from them, gives the same costs.

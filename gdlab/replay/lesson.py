@@ -22,7 +22,7 @@ SCALES = {
 
 COST_HISTORY = {
     "before": "",
-    "after": " This run's own history notes the cost after each update: its entry k is step k + 1 here.",
+    "after": " This run's cost_history is noted after each update, so its first entry is the cost shown at step 1.",
     "none": "",
 }
 

@@ -76,7 +76,8 @@ class Trace:
     @property
     def least_squares(self) -> Array:
         """The coefficients that descent is heading for."""
-        return self.in_data_units(self.bowl.best_theta)
+        best = self.in_data_units(self.bowl.best_theta)
+        return np.where(np.abs(best) < self.bowl.noise(self.in_data_units) / 100, 0.0, best)
 
     @cached_property
     @quietly

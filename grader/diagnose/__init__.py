@@ -7,7 +7,7 @@ code produced while part of the solution was in its process ("guarded").
 from msgspec.structs import replace
 
 from grader.attempt import Attempt, Code
-from grader.diagnose.file import located, why_absent
+from grader.diagnose.file import at_own_line, located, why_absent
 from grader.diagnose.findings import Findings
 from grader.diagnose.general import general_diagnosis
 from grader.diagnose.known import known_mistake
@@ -17,7 +17,7 @@ from grader.key import Key
 from grader.result import Diagnosis
 
 ONLY_HIDDEN = "Only hidden cases failed: your code is right on the visible ones, but must work for any data."
-GUARDED = "This is a separate mistake. Fix the one above, and the next check will show this one's numbers."
+GUARDED = "This is a separate mistake. Fix the others first, and the next check will show this one's numbers."
 
 
 def diagnose(key: Key, code: Code, first: Attempt, found: Findings, guarded: bool) -> Diagnosis:
@@ -27,6 +27,8 @@ def diagnose(key: Key, code: Code, first: Attempt, found: Findings, guarded: boo
     failures = found.judgement.failures
     shown = None if guarded else next((trial for trial in failures if not trial.call.hidden), None)
     diagnosis = general_diagnosis(key, found, shown)
+    if failure := failures and (shown or failures[0]).actual.failure:
+        diagnosis = at_own_line(diagnosis, failure, code, set(key.exercise.spec.tasks) - {found.name})
     details = [*diagnosis.details, *(worked_case(found, shown) if shown else [])]
 
     wrong_step = None

@@ -22,6 +22,22 @@ def located(diagnosis: Diagnosis, code: Code) -> Diagnosis:
     return replace(diagnosis, where=code.source.where(line), code=code.source.lines[line - 1].strip()[:200])
 
 
+def at_own_line(diagnosis: Diagnosis, failure: Failure, code: Code, other_tasks: set[str]) -> Diagnosis:
+    """An error inside another task's function, which is right, lies with the line that called it."""
+    if failure.line is None:
+        return diagnosis
+    stack = [*failure.callers, failure.line]
+    depth = next((k for k, line in enumerate(stack) if k and code.outline.function_at(line) in other_tasks), len(stack))
+    if failure.kind == "cpu":  # the clock ran out at any old line, but a `while` round it is the suspect
+        loops = filter(None, map(code.outline.while_around, reversed(stack[:depth])))
+        return replace(diagnosis, line=next(loops, stack[depth - 1]))
+    if depth == len(stack):
+        return diagnosis
+    called = code.outline.function_at(stack[depth])
+    inside = f"That happens inside {called}, because of what this line passes to it. Check the order and the shapes."
+    return replace(diagnosis, line=stack[depth - 1], details=[inside, *diagnosis.details])
+
+
 def why_absent(code: Code, first: Attempt, found: Findings) -> Diagnosis | None:
     """For a task that has no answer yet, or none that could be loaded."""
     failures = [trial.actual.failure for trial in found.trials]
@@ -29,7 +45,7 @@ def why_absent(code: Code, first: Attempt, found: Findings) -> Diagnosis | None:
         return None
     failure = failures[0] if failures else None
     if failure and failure.kind == "todo":
-        return Diagnosis("todo", "Not written yet.", failure.line)
+        return Diagnosis("todo", "Not written yet. Your code replaces `raise NotImplementedError`.", failure.line)
     variables = found.task.variables
     name = failure.text if failure and failure.text in variables else (variables or [found.name])[0]
     return unreadable(code, first, found, name) or (
@@ -41,7 +57,8 @@ def unreadable(code: Code, first: Attempt, found: Findings, name: str) -> Diagno
     """The learner wrote something for this name, but it never ran."""
     for problem in code.source.problems:
         if problem.defines == name or re.search(rf"\bdef {name}\b|^{name} *=", code.source.lines[problem.line - 1]):
-            return Diagnosis("syntax-error", problem.message, problem.line)
+            pasted = "Was it pasted from a page or a formula? Type that sign again." * ("character" in problem.message)
+            return Diagnosis("syntax-error", problem.message, problem.line, question=pasted)
     if where := code.source.not_code.get(name):
         return Diagnosis("not-code", f"{name} is in a text cell ({where}), which never runs. Make it a code cell.")
     for node, _ in reversed(code.statements):
@@ -49,7 +66,8 @@ def unreadable(code: Code, first: Attempt, found: Findings, name: str) -> Diagno
         if broke and broke.kind != "todo" and name in bound_names(node):
             question = "A formula is text. Is it in quotes?" if found.task.role == "formula" else ""
             message = f"The line that sets {name} fails. {top_level_text(broke)}"
-            return Diagnosis("exception", message, broke.line, question=question)
+            kind = "missing-package" if broke.name == "ModuleNotFoundError" else "exception"
+            return Diagnosis(kind, message, broke.line, question=question)
     return None
 
 
@@ -64,6 +82,9 @@ def undefined(code: Code, first: Attempt, name: str) -> Diagnosis:
     functions = code.outline.functions
     if code.outline.is_stub(name):
         return Diagnosis("todo", "Not written yet.", functions[name].lineno)
+    if nested := code.outline.enclosing_function(name):
+        message = f"{name} is defined inside {nested[0]}, where nothing else can call it. Move it to the top level."
+        return Diagnosis("nested", message, nested[1])
     message = f"There is no function called {name}."
     others = [other for other in functions if other not in first.spec.tasks]
     for near in difflib.get_close_matches(name, others, n=1, cutoff=0.7):
@@ -78,6 +99,8 @@ def top_level_text(failure: Failure) -> str:
         return STOPS[failure.kind][1]
     if failure.kind == "forbidden":
         return f"It uses {failure.text[:100]}, which this exercise forbids."
+    if failure.kind == "todo":
+        return "It reaches a `raise NotImplementedError`. Delete that line if its TODO is done."
     if failure.name == "EOFError":
         return "It waits for input(), which nobody can answer here."
     if failure.name == "SystemExit":
@@ -91,7 +114,8 @@ def notices_for(code: Code, first: Attempt, tasks: list[TaskResult]) -> list[Not
     for failure in first.load_failures.values():
         # A notebook's own check cells call gdlab.
         ours = failure.kind == "forbidden" and failure.text.startswith(("gdlab", "grader"))
-        if failure.kind != "todo" and not ours and failure.line not in reported:
+        expected = failure.kind == "todo" and any(t.status in ("todo", "failed") and not t.optional for t in tasks)
+        if not expected and not ours and failure.line not in reported:
             found.append((failure.line or 0, f"Top-level code failed, and was skipped. {top_level_text(failure)}"))
     for name, line in first.loaded.rebound.items() if first.loaded else []:
         if name in first.spec.tasks:

@@ -32,6 +32,10 @@ QUESTIONS = {
     "is not defined|referenced before|not associated": "Is the name spelt as where it is set, and set before this?",
     "out of bounds|out of range": "Which index counts rows, which counts columns, and where does each stop?",
     "arrays can be converted to Python scalars": "Does a function from math need its NumPy twin, which takes arrays?",
+    "'(builtin_function_or_)?method'|'function'": "Does a call lack its brackets, as in y.mean for y.mean()?",
+    "'NoneType'": "What is None here? .append returns None, and so does a function with no return.",
+    "same number of dimensions": "One array is flat and the other is a table. Could np.column_stack join them?",
+    "^BdbQuit": "Is there a breakpoint() left in?",
     "EOF when reading": "Nobody can answer input() here. Can the function use its arguments instead?",
 }
 
@@ -71,10 +75,15 @@ def from_failure(failure: Failure, found: Findings, quote: bool) -> Diagnosis:
         return Diagnosis("returns", message, question="Does every way through the function end in the right return?")
     if failure.kind == "formula":
         return Diagnosis("formula", failure.text if quote else "The formula cannot be read.")
+    if failure.name == "ModuleNotFoundError":
+        which = f" ({failure.text[:100]})" if quote else ""
+        return Diagnosis("missing-package", f"It needs a package that is not installed here{which}.", failure.line)
     if not quote:
         name = failure.name if isinstance(getattr(builtins, failure.name, None), type) else "an exception"
         return Diagnosis("exception", f"It raises {name}.", failure.line)
-    question = next((ask for pattern, ask in QUESTIONS.items() if re.search(pattern, failure.text)), "")
+    question = next(
+        (ask for pattern, ask in QUESTIONS.items() if re.search(pattern, f"{failure.name} {failure.text}")), ""
+    )
     text = " ".join(failure.text.split())[:300]
     return Diagnosis("exception", f"{failure.name}: {text}".removesuffix(": "), failure.line, question=question)
 
@@ -86,7 +95,7 @@ def from_values(found: Findings, trial: Trial, quote: bool) -> Diagnosis:
     if not expected.numeric:
         said = f" It is {actual.data[:80]!r}." if quote and actual.kind == "text" else ""
         due = " or ".join(map(repr, expected.data.split("|")))
-        return Diagnosis("text", f"{label}It should say {due}.{said}" if quote else f"{label}The text is wrong.")
+        return Diagnosis("text", f"{label}It should mention {due}.{said}" if quote else f"{label}The text is wrong.")
     if not actual.numeric:
         kind = "text" if actual.kind == "text" else actual.data if quote else "something else"
         return Diagnosis("type", f"{label}It should be made of numbers, but is {kind}.")
@@ -121,6 +130,8 @@ def kept_state(key: Key, found: Findings) -> Diagnosis | None:
         return None
     message = "The same arguments gave a different result the second time."
     question = "Does it keep something between calls, draw random numbers, or leave part of an np.empty unfilled?"
+    if any(isinstance(value, dict) for value in first.call.inputs.values()):
+        question = "Does every random number come from the generator that is passed in, and none from np.random?"
     return Diagnosis("unrepeatable", message, question=question)
 
 

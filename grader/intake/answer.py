@@ -9,6 +9,7 @@ from msgspec import Struct
 from gdlab.errors import InputError
 from grader.intake.items import MAX_ZIP_BYTES, MB, Item
 from grader.intake.students import CODE, COPY_MARK, HandIn, folded, own_stem
+from grader.outline import Outline
 from grader.reports.wording import listed
 from grader.result import Status, Submission
 
@@ -45,6 +46,7 @@ class Candidate(Struct, frozen=True):
     named: bool  # after the exercise
     tasks: int  # how many of the wanted functions and variables it defines
     imports: frozenset[str]
+    written: int = 0  # how many of those tasks are more than a TODO
 
 
 def find_answer(hand_in: HandIn, wanted: Wanted, chosen: str | None = None) -> Answer:
@@ -150,9 +152,12 @@ def plausible(code: dict[str, bytes], wanted: Wanted, student: str) -> list[str]
     helpers = [each for each in candidates if stem_of(each.path) in imported and each not in exact]
     candidates = [each for each in candidates if each not in helpers] or candidates
     worked = [each for each in candidates if essence(code[each.path]) != essence(wanted.starter)]
+    named = [each for each in worked if each.named and (each.written or uses(each, helpers))]
+    mostly_done = [each for each in worked if each.written > len(wanted.functions | wanted.variables) / 2]
+    # The right name does not settle it if another file has more of the work.
+    fuller = [each for each in mostly_done if all(each.written > n.written and not uses(n, helpers) for n in named)]
     ranks = (
-        [each for each in worked if each.named and (each.tasks or uses(each, helpers))],
-        [each for each in worked if each.tasks > len(wanted.functions | wanted.variables) / 2],
+        named + [each for each in fuller if each not in named],
         exact,
         [each for each in candidates if each.tasks],
     )
@@ -170,7 +175,7 @@ def inspect(path: str, data: bytes, stem: str, wanted: Wanted) -> Candidate:
     try:
         source = parse_source(PurePosixPath(path).name, data)
     except InputError:  # a damaged notebook under the right name may well be the answer
-        return Candidate(path, named, int(stem_of(path) == stem), frozenset())
+        return Candidate(path, named, int(stem_of(path) == stem), frozenset(), int(stem_of(path) == stem))
     names = {*source.not_code, *(problem.defines for problem in source.problems)}
     imports: set[str] = set()
     for node in source.tree.body:
@@ -183,7 +188,9 @@ def inspect(path: str, data: bytes, stem: str, wanted: Wanted) -> Candidate:
             modules = [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
             imports.update(module.rpartition(".")[2].casefold() for module in modules)
     tasks = names & (wanted.functions | wanted.variables)
-    return Candidate(path, named, len(tasks), frozenset(imports - {stem_of(path)}))
+    outline = Outline(source.tree)
+    written = sum(not outline.is_stub(name) for name in tasks)
+    return Candidate(path, named, len(tasks), frozenset(imports - {stem_of(path)}), written)
 
 
 def stem_of(path: str) -> str:

@@ -13,7 +13,11 @@ from gdlab.yamlfile import Loader
 from grader.intake.items import Item, label
 
 # quillnora_LATE_4102_990017_descent.py, or fennida_4104_text.html for a text entry
-CANVAS = re.compile(r"(?P<name>.*?)(?P<late>_LATE|_late)?_(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html$))(?P<file>.+)")
+CANVAS = re.compile(
+    r"(?P<name>.*?)(?P<late>_LATE|_late)?_"
+    r"(?!\d\d?_\d{3,}_\d{3,}_)"  # a short number before both ids belongs to the name, as in group_7
+    r"(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html$))(?P<file>.+)"
+)
 CANVAS_ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{5})(?P<name>)_(?:\d+_|(?=(?:text|link)\.html$))(?P<file>.+)"
 )

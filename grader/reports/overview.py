@@ -72,7 +72,7 @@ def overview_of(run: ClassRun, records: Iterable[Record]) -> Overview:
     return overview
 
 
-KINDS = ["error", "ambiguous", "missing", "time-out", "under half"]  # the most pressing first
+KINDS = ["error", "ambiguous", "missing", "package", "time-out", "under half"]  # the most pressing first
 
 
 def concern_about(record: Record) -> tuple[str, str] | None:
@@ -82,7 +82,11 @@ def concern_about(record: Record) -> tuple[str, str] | None:
         return record.status, " ".join(notice.message for notice in record.notices)
     if record.adjustments:  # staff have looked
         return None
-    timed_out = [task.name for task in record.unfinished if task.diagnosis and task.diagnosis.id == "timeout"]
+    causes = {task.name: task.diagnosis.id for task in record.unfinished if task.diagnosis}
+    if needy := [name for name, cause in causes.items() if cause == "missing-package"]:
+        remedy = "If it is allowed, install it and regrade with --only."
+        return "package", f"A module that is not installed here is needed by {listed(needy)}. {remedy}"
+    timed_out = [name for name, cause in causes.items() if cause == "timeout"]
     if timed_out or record.stalled:
         return "time-out", f"Ran out of time in {listed(timed_out or ['its top-level code'])}."
     if record.score < record.max_score / 2:

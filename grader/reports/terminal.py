@@ -1,5 +1,6 @@
 """A result as plain text."""
 
+import shutil
 import textwrap
 from collections.abc import Collection
 
@@ -52,4 +53,5 @@ def explanation(diagnosis: Diagnosis, in_full: bool) -> list[str]:
 
 def wrapped(text: str, indent: str = "  ", hanging: int = 0) -> str:
     following = indent + " " * hanging
-    return textwrap.fill(text, WIDTH, initial_indent=indent, subsequent_indent=following, break_on_hyphens=False)
+    width = min(WIDTH, shutil.get_terminal_size((WIDTH, 24)).columns)
+    return textwrap.fill(text, width, initial_indent=indent, subsequent_indent=following, break_on_hyphens=False)

@@ -11,7 +11,6 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-
 # Always forbidden, since they hold the answers. The little that is loaded of them does not, and the runner needs it.
 OURS = ("gdlab", "grader")
 
@@ -26,21 +25,22 @@ class Trap(ModuleType):
     def __getattr__(self, name: str) -> "Trap":
         if name.startswith("__"):
             raise AttributeError(name)
-        return Trap(f"{self.__name__}.{name}")
+        return type(self)(f"{self.__name__}.{name}")
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:
         raise Forbidden(self.__name__)
 
 
 class TrapImporter:
-    def __init__(self, packages: Sequence[str]) -> None:
+    def __init__(self, packages: Sequence[str], trap: type[Trap] = Trap) -> None:
+        self.trap = trap
         self.prefixes = tuple(f"{package}." for package in packages)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         return ModuleSpec(name, self, is_package=True) if f"{name}.".startswith(self.prefixes) else None  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
-        return Trap(spec.name)
+        return self.trap(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
         pass

@@ -13,7 +13,8 @@ def do_nothing(*args: Any, **kwargs: Any) -> None:
 
 def never_wait_for_a_window() -> None:
     if pyplot := sys.modules.get("matplotlib.pyplot"):
-        vars(pyplot).update(show=do_nothing, pause=do_nothing, waitforbuttonpress=do_nothing)
+        vars(pyplot).update(dict.fromkeys(["show", "pause", "waitforbuttonpress", "savefig"], do_nothing))
+        pyplot.Figure.savefig = do_nothing  # nobody will open the file, and its folder may not be here
 
 
 def plotted(function: Callable[..., Any], arguments: list[Any]) -> Plain:

@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import builtins
 import marshal
 import os
 import random
@@ -16,6 +17,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.runner.imports import run_import
 from grader.runner.plots import never_wait_for_a_window, plotted
 from grader.runner.values import OutOfTime, Plain, plain_failure, plain_parts, plain_value
 
@@ -82,7 +84,7 @@ class Program:
             never_wait_for_a_window()
             try:
                 with cpu_limit(None if is_import else seconds):
-                    exec(marshal.loads(code), self.globals)
+                    (run_import if is_import else exec)(marshal.loads(code), self.globals)
             except BaseException as error:
                 failure = plain_failure(error, self.file)
                 failures.append({"statement": line, "failure": {**failure, "line": failure["line"] or line}})
@@ -90,8 +92,10 @@ class Program:
         return failures
 
     def finish(self) -> Plain:
-        """Give the tasks' names back to their functions, whatever later code did with them."""
+        """Give the watched names back to their functions, whatever later code did with them."""
         self.globals.update(self.functions)
+        for name in self.rebound.keys() - self.functions.keys():
+            self.globals.pop(name, None)  # a built-in shows through again
         for name, function in self.functions.items():
             self.stand_in_globals.setdefault(name, function)
         return {"defined": list(self.functions), "rebound": self.rebound}
@@ -132,7 +136,7 @@ class Program:
                 continue
             # `from numpy import *` brings its own `gradient`, which is nobody's answer.
             if not callable(value) or (is_import and not is_learners(getattr(value, "__module__", None))):
-                if kept is not None:
+                if kept is not None or hasattr(builtins, name):
                     self.rebound.setdefault(name, line)
             elif name in self.stand_ins:
                 self._replace(name, value)

@@ -63,4 +63,10 @@ def plain_failure(error: BaseException, file: str) -> Plain:
         text = str(error)[:MAX_TEXT].encode(errors="replace").decode()
     except Exception:  # the learner's own __str__
         text = ""
-    return {"kind": kind, "name": name[:60], "text": text, "line": lines[-1] if lines else None}
+    return {
+        "kind": kind,
+        "name": name[:60],
+        "text": text,
+        "line": lines[-1] if lines else None,
+        "callers": lines[:-1][:50],
+    }

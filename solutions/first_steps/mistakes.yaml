@@ -160,7 +160,7 @@ mistakes:
 
   mutates-argument:
     message: The result is right, but an array that the caller passed in is changed.
-    question: theta -= … writes into the caller's array, and theta - … makes a new one. Which do you have?
+    question: theta -= … and theta[j] = … write into the caller's array. Could you make a new one, or work on a copy?
     sign: changed-argument
     changes:
       - in: update

@@ -538,6 +538,12 @@ mistakes:
           - cost(design, y, theta), r2_score(y, predict(add_bias(X), theta))
           - cost(add_bias(X), y, theta), r2_score(y, predict(design, theta))
 
+  mse-before-last-update:
+    message: The MSE is the last cost in the history, which was recorded before the last update.
+    question: Which theta should the fit be scored with?
+    changes:
+      - {in: fit_and_evaluate, replace: "cost(design, y, theta)", with: "history[-1]"}
+
   target-also-scaled:
     message: y is standardized too, so theta and the MSE are no longer in the units of the price.
     question: Scaling evens out the features. Does the target need it?

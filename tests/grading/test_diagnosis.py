@@ -49,6 +49,12 @@ def test_an_exception_is_shown_at_the_learners_own_line(grade):
     assert diagnosis.message.startswith("ValueError") and graded.line(diagnosis.line).startswith("wide =")
 
 
+def test_an_error_inside_a_right_function_points_at_the_call(grade):
+    graded = grade(cost="guess = predict(X.T, theta)\nreturn ((guess - y) ** 2).mean()")
+    diagnosis = graded.tasks["cost"].diagnosis
+    assert graded.line(diagnosis.line) == "guess = predict(X.T, theta)" and "inside predict" in diagnosis.details[0]
+
+
 def test_a_history_in_a_default_argument(grade):
     body = LOOP.format("theta = theta - alpha * gradient(X, y, theta)").replace("h = []\n", "").replace("\n", "\n    ")
     graded = grade(after=f"def gradient_descent(X, y, theta, alpha, iterations, h=[]):\n    {body}\n")

@@ -32,9 +32,9 @@ def test_only_that_task_is_affected(grade, body, kind):
 
 
 def test_a_time_out_points_into_the_loop_and_is_not_paid_for_again(grade):
-    graded = grade(predict="k = 0\nwhile k < 1:\n    k -= 1")
+    graded = grade(predict="k = 0\nwhile k < 1:\n    k -= len(add_bias(X))")
     assert graded.failed == {"predict": "timeout"} and not graded.result.stalled
-    assert graded.line(graded.tasks["predict"].diagnosis.line) in ("while k < 1:", "k -= 1")
+    assert graded.line(graded.tasks["predict"].diagnosis.line) == "while k < 1:"
 
 
 def test_waiting_is_marked_for_a_retry(grade):
@@ -58,6 +58,7 @@ def test_odd_output_costs_nothing(grade):
         ("rate = float(input('rate? '))", "input()"),
         ("data = open('houses.csv').read()", "FileNotFoundError"),
         ("from google.colab import drive", "ModuleNotFoundError"),
+        ("raise NotImplementedError", "Delete that line"),
         ("print 'hello'", "left out"),
     ],
 )

@@ -116,7 +116,7 @@ def test_any_value_anywhere_loads_or_is_refused_clearly(tmp_path_factory, place,
     for key in place[:-1]:
         inner = inner[key]
     inner[place[-1]] = value
-    folder = write(tmp_path_factory.getbasetemp(), yaml.safe_dump(document))
+    folder = write(tmp_path_factory.mktemp("spec"), yaml.safe_dump(document))
     try:
         key = Key(find_exercise(folder))
         assert all(key.expected(call).parts for call in key.calls("double").visible)
