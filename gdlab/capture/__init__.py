@@ -4,7 +4,7 @@ One half runs beside the script. It imports nothing else of gdlab's and hands pl
 
     runner, instrument     put hooks in the syntax tree and run it (syntax, slices: what the text suggests)
     hooks, probe, values   look at every number in sight for a loop's first few passes
-    find                   choose theta (parameters) and the data (columns, layouts, sources) by evidence
+    find                   choose theta (parameters) and the data (columns, layouts, sources, scaling) by evidence
     roles                  label the prediction, error, gradient, cost and rate
     watch, feed            read just those variables for the rest of the run
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from string import digits
 
 import numpy as np
 
@@ -118,7 +119,10 @@ class Builder:
             origin="script",
             cost_history=found["cost_history"],
             names=found["names"],
-            code={name: self.code_at(line) for name, line in found["lines"].items()},
+            code={
+                name: joined([self.code_at(line) for line in (first, *found["further_lines"].get(name, ()))])
+                for name, first in found["lines"].items()
+            },
             notes=self.notes(ending),
         )
 
@@ -137,6 +141,19 @@ class Builder:
         if audit.idle:
             notes.append("Passes of the loop that made no update are not counted as steps.")
         return notes + ([ENDINGS[ending]] if ending in ENDINGS else [])
+
+
+def joined(lines: list[CodeLine]) -> CodeLine:
+    """
+    >>> joined([CodeLine("lab.py:9", "dw = e @ x  # slope"), CodeLine("lab.py:10", "db = sum(e)")])
+    CodeLine(where='lab.py:9, 10', text='dw = e @ x; db = sum(e)')
+    """
+    first, *others = lines
+    if not others:
+        return first
+    file = first.where.rstrip(digits)
+    where = ", ".join([first.where, *(line.where.removeprefix(file) for line in others)])
+    return CodeLine(where, "; ".join(line.text.partition(" #")[0].rstrip() for line in lines))
 
 
 def append(writer: LogWriter, block: dict[str, Array], blank: Array) -> None:

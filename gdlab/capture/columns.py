@@ -91,7 +91,8 @@ class Pool:
             label = labels[j] if labels else place.text if width == 1 else f"{place.text}[{j}]"
             column = Column(place, transposed, j, series_name if isinstance(series_name, str) else label)
             versions = [table[:, j].astype(float) for table in tables]
-            apart = width > 1 and not self.fixed  # in a few small batches, two features may agree by chance
+            # In one example, or a few small batches, two columns may agree by chance.
+            apart = self.rows == (1,) or (width > 1 and not self.fixed)
             numbers.append(self.add(column, versions, mentioned and (not spoken or label in spoken), apart))
         if numbers not in self.tables:
             self.tables.append(numbers)
@@ -137,9 +138,25 @@ def pools_of(probe: Probe, longest_theta: int) -> list[Pool]:
             elif probe.mentions(place) and len(probe) > 1 and (not same or place.is_slice or rows[0] == 1):
                 changing[rows].append((place, transposed))
     pools = [*fixed.values(), *batch_pools(probe, changing, list(fixed.values()))]
+    if not any(len(pool.mentioned) > 2 for pool in fixed.values()):
+        pools.append(one_example(probe))
     for pool in pools:
         pool.add_powers(max(2, longest_theta - 1))
     return [pool for pool in pools if len(pool.plain) > 1]
+
+
+def one_example(probe: Probe) -> Pool:
+    """A first lesson may fit a single point, which it keeps in plain numbers or one flat list."""
+    pool, passing = Pool((1,)), probe.named("scratch")
+    for place, values in probe.series.items():
+        first = values[0]
+        if place.is_slice or place.name in passing or not probe.mentions(place) or not 0 < first.size <= WIDE:
+            continue
+        if first.array.size == max(first.array.shape, default=1) and all(
+            same_numbers(value.array, first.array) for value in values
+        ):
+            pool.add_table(probe, place, [first], transposed=first.array.ndim < 2 or len(first.array) > 1)
+    return pool
 
 
 def batch_pools(

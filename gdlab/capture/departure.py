@@ -13,6 +13,8 @@ CAUSES = {
     "meets a column: (n,) − (n, 1) has shape (n, n). Give both the same shape.",
     "nearly": "The move is close to the true one, but not equal: finite differences, rounding and a small "
     "penalty all do this.",
+    "stale": "Every step repeats the first. The prediction, the error or the gradient is worked out only once: "
+    "work them out inside the loop, from the new theta.",
     "added-y": "The error is prediction + y, and should be prediction − y.",
 }
 UPHILL = (

@@ -77,6 +77,9 @@ class Trial:
         resting = np.logical_not(self.move.any(axis=1, keepdims=True))  # a pass may skip the update
         if np.count_nonzero(self.move) < 2:
             return
+        if self.pool.rows == (1,):  # so few numbers may agree by chance, unless the rate is there too
+            yield "descent", self.at_a_written_rate(self.gradient) & (self.steps > 1)
+            return
         for rows in [1, self.rows][: len({*self.rows.flat})]:  # a short last batch may be averaged
             _, agree = common_rate(self.move, self.gradient / rows, self.noise / rows, self.grain, (1, 2))
             yield "descent", (agree | resting).all(axis=(1, 2)) & ~self.maybe_logistic()
@@ -87,6 +90,16 @@ class Trial:
             if parallel.any() and (self.rows.min() == 1 or self.rounding > FINE):
                 parallel &= self.witnessed(self.squared_errors) | self.rate_in_sight(resting)
             yield "changing-rate", parallel
+
+    def at_a_written_rate(self, gradient: Array) -> Mask:
+        """The layouts in which every move is this gradient times a constant of the script's, in some convention."""
+        rates, agree = common_rate(self.move, gradient, self.noise, self.grain, (1, 2))
+        written = np.outer(self.probe.constants, [1, 2, 1 / self.rows.max(), 2 / self.rows.max()]).ravel()
+        return agree.all(axis=(1, 2)) & np.isclose(rates[:, 0], written, rtol=1e-6, atol=0).any(axis=1)
+
+    def stale(self) -> Iterator[tuple[Evidence, Mask]]:
+        """The layouts in which the first step is descent, and the others only repeat it."""
+        yield "stale", self.at_a_written_rate(self.gradient[:, :1])
 
     def maybe_logistic(self) -> Mask:
         """Near zero, logistic regression steps as we do. Only the change in the gradient tells them apart."""
@@ -111,7 +124,7 @@ class Trial:
 
     def faulty(self) -> Iterator[tuple[Evidence, Mask]]:
         """The layouts in which the steps are a known slip, or the script itself works out Xθ − y or its cost."""
-        if self.steps < 3 or not self.move[:3].any(axis=1).all():
+        if self.steps < 3 or not self.move[:3].any(axis=1).all() or self.pool.rows == (1,):
             return
         still = ~self.move.any(axis=0)
         follows = self.follows(self.gradient)
@@ -131,14 +144,33 @@ class Trial:
         if plain and self.move.any(axis=1).all():
             yield "cost", self.witnessed(self.costs)
         if self.steps > 4 and self.rounding < FINE:
+            yield "gradient", self.gradient_in_sight()
             yield "partly", follows.any(axis=1)
+
+    def gradient_in_sight(self) -> Mask:
+        """The layouts whose whole gradient the script works out, whatever it then does with it: Adam, say."""
+        d = self.theta.shape[1]
+        held = np.zeros((len(self.layouts), d), bool)
+        for size in {1, max(1, d - 1), d}:
+            for place, values in self.probe.of_size([size] * len(self.probe)):
+                seen = np.array(values)[: self.steps]
+                if not (self.probe.mentions(place) and np.ptp(seen, axis=0).all()):
+                    continue
+                for part in [slice(None)] if size in (1, d) else [slice(1, None), slice(-1)]:
+                    padded = np.zeros_like(self.move)
+                    padded[:, part] = seen
+                    held |= self.proportional(padded, self.rounding * np.abs(padded), self.gradient)
+        return held.all(axis=1)
 
     def follows(self, gradient: Array) -> Array:
         """Which entries of theta follow this gradient, each at a steady rate of its own."""
+        return self.proportional(self.move, self.grain, gradient)
+
+    def proportional(self, seen: Array, grain: Array, gradient: Array) -> Array:
         noise = self.rounding * self.lengths[..., :-1] * self.reach[..., None]
-        _, agree = common_rate(self.move, gradient, noise, self.grain, 1)
+        _, agree = common_rate(seen, gradient, noise, grain, 1)
         # If the gradient hardly changes, anything that drifts steadily would seem to follow it.
-        telling = np.ptp(gradient, axis=1) > 100 * (noise + np.abs(gradient * self.grain / self.move)).min(axis=1)
+        telling = np.ptp(gradient, axis=1) > 100 * (noise + np.abs(gradient * grain / seen)).min(axis=1)
         return agree.all(axis=1) & telling
 
     def nearly(self, gradient: Array) -> Mask:

@@ -1,14 +1,16 @@
 """Find theta, X and y in a probe: try the choices, and keep the one that the numbers bear out."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import get_args
 
 import numpy as np
 
 from gdlab.capture.columns import ONES, Pool, pools_of
-from gdlab.capture.evidence import Trial
+from gdlab.capture.evidence import Mask, Trial
 from gdlab.capture.layouts import layouts, strangers
-from gdlab.capture.parameters import Parameter, biases_of, candidates, carried, choices, is_counter, takes_turns
+from gdlab.capture.parameters import Parameter, biases_of, candidates, choices, striding, takes_turns, weights_of
 from gdlab.capture.probe import Probe
 from gdlab.capture.sink import Array, Evidence, Miss
 from gdlab.capture.sources import source_of
@@ -16,6 +18,9 @@ from gdlab.capture.sources import source_of
 EFFORT = 3_000_000  # layouts times their width squared, for one probe: about a second
 LIKELY = 100  # layouts to try before the long shots
 SOUND = ("descent", "changing-rate")
+EVIDENCE = get_args(Evidence)
+
+Tests = Callable[[Trial], Iterator[tuple[Evidence, Mask]]]
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Fit:
 
     @property
     def path(self) -> Array:
-        return np.hstack([parameter.path for parameter in self.parameters])
+        return path_of(self.parameters)
 
     @property
     def names(self) -> set[str]:
@@ -45,8 +50,8 @@ class Fit:
         return sorted(range(len(self.layout) - 1), key=lambda j: self.data_layout[j] != ONES)
 
 
-class Ambiguous(Exception):
-    """Two different sets of data explain the steps equally well."""
+class Undecided(Exception):
+    """The steps fit, but do not single out one set of data. The argument is the miss's `why`."""
 
 
 def find(probe: Probe) -> Fit | Miss | None:
@@ -54,43 +59,61 @@ def find(probe: Probe) -> Fit | Miss | None:
     parameters = candidates(probe)
     why = "no-data"
     try:
-        if parameters and (fit := search(probe, parameters)):
+        if fit := search(probe, parameters, Trial.sound, Trial.faulty) or search(probe, striding(probe), Trial.stale):
             return fit
-    except Ambiguous:
-        why = "ambiguous"
+    except Undecided as doubt:
+        [why] = doubt.args
     return miss_of(probe, parameters, why)
 
 
-def search(probe: Probe, parameters: list[Parameter]) -> Fit | None:
+def search(probe: Probe, parameters: list[Parameter], strict: Tests, lenient: Tests | None = None) -> Fit | None:
+    if not parameters:
+        return None
     sizes = [parameter.size for parameter in parameters]
     pools = pools_of(probe, max(sizes) + sizes.count(1) - (max(sizes) == 1))
     effort = 0
-    for chosen in choices(probe, parameters) if pools else ():
-        path = np.hstack([parameter.path for parameter in chosen])
-        moves = path[1:] != path[:-1]
-        if not moves.any() or takes_turns(moves):
-            continue
-        options = [(pool, options_for(probe, chosen, parameters, pool)) for pool in pools]
-        most = max(LIKELY, EFFORT // 10 // path.shape[1] ** 2)
-        rounds = [(Trial.sound, slice(LIKELY)), (Trial.sound, slice(LIKELY, most))]
-        # If an inner loop moves theta again and again, its passes are the steps, and these are only epochs.
-        if not probe.restless & {parameter.place.name for parameter in chosen}:
-            rounds.append((Trial.faulty, slice(max(LIKELY, most // 20))))
-        for tests, part in rounds:
-            trials = [
-                Trial(probe, pool, some[part], path, precision_in(pool, chosen))
-                for pool, some in options
-                if len(some[part])
-            ]
-            passed = [(kind, t, ok) for t in trials if t.steps for kind, ok in tests(t) if ok.any()]
-            if fit := best_fit(chosen, passed, pools):
-                return fit
-            effort += sum(trial.layouts.size * path.shape[1] + 2000 for trial in trials)
-        if probe.pointers.theta and probe.pointers.y:
-            return as_told(chosen, options)
-        if effort > EFFORT:
-            break
+    for _, equally_many in groupby(choices(probe, parameters) if pools else (), key=len):
+        doubtful = None  # kept in case no other choice of as many variables does better
+        for chosen in equally_many:
+            path = path_of(chosen)
+            moves = path[1:] != path[:-1]
+            if not moves.any() or takes_turns(moves) or effort > EFFORT:
+                continue
+            options = [(pool, options_for(probe, chosen, parameters, pool)) for pool in pools]
+            most = max(LIKELY, EFFORT // 10 // path.shape[1] ** 2)
+            rounds = [(strict, slice(LIKELY)), (strict, slice(LIKELY, most))]
+            # If an inner loop moves theta again and again, its passes are the steps, and these are only epochs.
+            if lenient and not probe.restless & {parameter.place.name for parameter in chosen}:
+                rounds.append((lenient, slice(max(LIKELY, most // 20))))
+            for tests, part in rounds:
+                trials = [
+                    Trial(probe, pool, some[part], path, precision_in(pool, chosen))
+                    for pool, some in options
+                    if len(some[part])
+                ]
+                passed = [(kind, t, ok) for t in trials if t.steps for kind, ok in tests(t) if ok.any()]
+                fit = best_fit(chosen, [each for each in passed if credible(probe, chosen, each[0])], pools)
+                if fit and tests is strict:
+                    return fit
+                if fit and (not doubtful or EVIDENCE.index(fit.evidence) < EVIDENCE.index(doubtful.evidence)):
+                    doubtful = fit
+                effort += sum(trial.layouts.size * path.shape[1] + 2000 for trial in trials)
+            if probe.pointers.theta and probe.pointers.y:
+                return doubtful or as_told(chosen, options)
+        if doubtful:
+            return doubtful
     return None
+
+
+def credible(probe: Probe, chosen: tuple[Parameter, ...], evidence: Evidence) -> bool:
+    """On centred data the bias descends whatever the rest may be. So the text must vouch for the rest."""
+    names = {parameter.place.name for parameter in chosen}
+    vouched = probe.named("updated") | biases_of(probe, names) | weights_of(probe, names)
+    return evidence != "partly" or names <= vouched
+
+
+def path_of(parameters: tuple[Parameter, ...]) -> Array:
+    return np.hstack([parameter.path for parameter in parameters])
 
 
 def options_for(probe: Probe, chosen: tuple[Parameter, ...], parameters: list[Parameter], pool: Pool) -> Array:
@@ -100,6 +123,8 @@ def options_for(probe: Probe, chosen: tuple[Parameter, ...], parameters: list[Pa
         targets = [j for j in targets if getattr(pool.columns[j].place, "text", "") == probe.pointers.y]
     sizes = [parameter.size for parameter in chosen]
     options = layouts(pool, sizes, targets)
+    if pool.rows == (1,) and not all(parameter.moves.any() for parameter in chosen):
+        return options[:0]  # a number that stands still beside one example is that example
     biases = biases_of(probe, {parameter.place.name for parameter in chosen})
     for parameter, j in zip(chosen, np.cumsum([0, *sizes])):
         if parameter.place.name in biases and parameter.size == 1 and not parameter.path.any():
@@ -126,7 +151,7 @@ def best_fit(
     chosen: tuple[Parameter, ...], passed: list[tuple[Evidence, Trial, Array]], pools: list[Pool]
 ) -> Fit | None:
     """The strongest evidence wins, and then the data that the loop mentions."""
-    for evidence in get_args(Evidence):
+    for evidence in EVIDENCE:
         rivals = [
             (remoteness(trial.pool, layout), Fit(chosen, evidence, trial.pool, layout, trial.pool, layout))
             for kind, trial, ok in passed
@@ -137,7 +162,7 @@ def best_fit(
         fits = ((far, whole) for far, fit in rivals if (whole := with_all_rows(fit, pools)))
         if best := next(fits, None):
             if evidence not in SOUND and any(far == best[0] and differ(fit, best[1]) for far, fit in fits):
-                raise Ambiguous
+                raise Undecided("ambiguous")
             return best[1]
     return None
 
@@ -161,6 +186,10 @@ def with_all_rows(fit: Fit, pools: list[Pool]) -> Fit | None:
     held = held_columns(fit.pool, fit.layout)
     if not (source := source_of(fit.pool, held, pools)):
         return None
+    if len(np.unique(np.vstack([fit.pool.matrix(held, k) for k in range(len(fit.pool.rows))]), axis=0)) == 1:
+        if fit.evidence in SOUND:
+            raise Undecided("one-row")
+        return None
     data, columns = source
     same = {ONES: ONES, **dict(zip(held, columns))}
     for j in fit.layout:
@@ -180,7 +209,7 @@ def held_columns(pool: Pool, layout: list[int]) -> list[int]:
 
 def miss_of(probe: Probe, parameters: list[Parameter], why: str) -> Miss | None:
     """Say what is odd about a variable that the loop updates, if anything is."""
-    loop = (probe.loop.file, probe.loop.line)
+    loop = probe.loop.where
     updated = probe.named("updated") - probe.loop.scratch
     for place, before in probe.before[0].items():
         if place.is_slice or place.name not in updated or not probe.mentions(place) or not before.small:
@@ -193,10 +222,8 @@ def miss_of(probe: Probe, parameters: list[Parameter], why: str) -> Miss | None:
             return Miss(loop=loop, why="shape", names=[place.text], shapes=shapes)
         if np.isfinite(before.array).all() and not np.isfinite(after.array).all():
             return Miss(loop=loop, why="not-finite", names=[place.text], shapes=[])
-    steady = [
-        p for p in carried(probe) if p.place.name in updated and is_counter(p) and (p.path % 1).any() and p.moves.all()
-    ]
-    if sum(parameter.size for parameter in steady) > 1 and len(probe) > 2:
+    steady = striding(probe)
+    if sum(parameter.size for parameter in steady) > 1:
         return Miss(loop=loop, why="steady", names=[parameter.place.text for parameter in steady], shapes=[])
     moving = [parameter.place.text for parameter in parameters if parameter.moves.any()]
     return Miss(loop=loop, why=why, names=moving, shapes=[]) if moving else None  # type: ignore[typeddict-item]

@@ -10,20 +10,23 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
 
-from gdlab.capture.find import Fit, find
+from gdlab.capture.find import SOUND, Fit, find
 from gdlab.capture.instrument import HOOKS, facts_at
 from gdlab.capture.parameters import carried
 from gdlab.capture.probe import Pointers, Probe
+from gdlab.capture.scaling import scaled_data
 from gdlab.capture.sink import Ending, Miss, Sink
-from gdlab.capture.values import Namespaces, Place, Scope, Snapshot, Value, compiled, size_of, snapshot
+from gdlab.capture.values import Namespaces, Place, Scope, Snapshot, Value, closures_in, compiled, size_of, snapshot
 from gdlab.capture.watch import Stop, Watch
 
 PASSES = 6  # looked at before choosing
+MOST_PASSES = 48  # if the first rows of the data are all alike
 FEWEST_PASSES = 3  # a shorter inner loop is followed into its next run
 CHANCES = 2  # for one loop to show a fit
 MOST_FITS = 32
@@ -33,15 +36,27 @@ curious = False  # whether helpers should announce their calls
 helpers: dict[CodeType, tuple[int, FrameType]] = {}  # the latest call of each. A frame keeps its locals.
 
 
-def enter(site: int) -> "Loop | None":
+def enter(site: int, depth: int = 1) -> "Loop | None":
     if session is None or session.busy or site in session.dismissed:
         return None
-    return session.enter(site, sys._getframe(1))
+    return session.enter(site, sys._getframe(depth))
 
 
 def called(site: int) -> None:
     frame = sys._getframe(1)
     helpers[frame.f_code] = site, frame
+
+
+def recur(site: int) -> "Loop | None":
+    """A function that calls itself is a loop, and each further call ends a pass."""
+    if session is None or session.owner[1] != threading.get_ident():
+        return None
+    for loop in session.loops:
+        if loop.site == site:
+            loop.frame = sys._getframe(1)
+            loop.tick()
+            return None
+    return enter(site, depth=2)
 
 
 def rest() -> None:
@@ -61,6 +76,7 @@ class Loop:
         self.tick: Callable[[], None] = rest
         self.handling = sys.exc_info()[1]  # so that leave() can tell a new exception from this one
         self.shot: Snapshot = {}
+        self.closures: dict[Scope, Namespaces] = {}
         self.own: Namespaces = frame.f_globals, frame.f_locals
 
     def frames(self) -> dict[Scope, FrameType]:
@@ -75,6 +91,8 @@ class Loop:
     def look(self, probe: Probe) -> Snapshot:
         scopes = {scope: (frame.f_globals, frame.f_locals) for scope, frame in self.frames().items()}
         self.own = scopes[self.scope]
+        self.closures = closures_in(scopes.values())
+        scopes |= self.closures
         for name, module in self.session.modules.items():
             scopes.setdefault(name, (module, module))
         for code, (site, _) in helpers.copy().items():
@@ -86,11 +104,27 @@ class Loop:
                 shot[Place(self.scope, text)] = Value(raw, size_of(raw))
         return shot
 
+    def search(self, probe: Probe) -> tuple[Probe, Fit | Miss | None]:
+        """Unless the variables show plain descent, look again with the data that the loop scales as it goes."""
+        found = find(probe) if len(probe) else None
+        if found is None or (isinstance(found, Fit) and found.evidence in SOUND):
+            return probe, found
+        scaled: Snapshot = {}
+        for scope, frame in self.frames().items():
+            if facts := probe.facts.get(scope):
+                scaled |= scaled_data(facts.node, scope, (frame.f_globals, frame.f_locals), {*facts.assigned})
+        wider = replace(probe, after=[shot | scaled for shot in probe.after])
+        if scaled and isinstance(fit := find(wider), Fit) and (fit.evidence in SOUND or not isinstance(found, Fit)):
+            return wider, fit
+        return probe, found
+
     def read(self, place: Place) -> Any:
         if place.scope == self.scope:
             return eval(compiled(place.text), *self.own)
         if isinstance(place.scope, str):
             return eval(compiled(place.text), self.session.modules[place.scope])
+        if place.scope in self.closures:
+            return place.read(self.closures[place.scope])
         frame = helpers[place.scope][1] if place.scope in helpers else self.frames()[place.scope]
         return place.read((frame.f_globals, frame.f_locals))
 
@@ -100,9 +134,9 @@ class Loop:
             shot = self.look(probe)
             probe.add(self.shot, shot)
             self.shot = shot
-            if len(probe) == PASSES:
+            if len(probe) % PASSES == 0:
                 self.tick = rest
-                self.session.decide(self)
+                self.session.decide(self, can_wait=len(probe) < MOST_PASSES)
 
     def watching(self) -> None:
         self.own = self.frame.f_globals, self.frame.f_locals
@@ -165,9 +199,8 @@ class Session:
         self.waiting.clear()
         loop.tick, self.busy = loop.watching, loop in self.loops
 
-    def decide(self, loop: Loop) -> None:
-        probe = self.probes.pop(loop.site)
-        found = find(probe) if len(probe) else None
+    def decide(self, loop: Loop, can_wait: bool = False) -> None:
+        probe, found = loop.search(self.probes.pop(loop.site))
         if isinstance(found, Fit) and found.names & self.missed.get(loop.site, set()) and not found.pool.fixed:
             self.dismissed.add(loop.site)  # this may be a later epoch, and a trace must not lack its start
             return
@@ -176,6 +209,9 @@ class Session:
             self.fits, self.failures[loop.site] = self.fits + 1, 0
             self.watch, self.watched = Watch(probe, found, self.sink), loop.site
             self.follow(loop)
+            return
+        if found and found["why"] == "one-row" and can_wait:
+            self.probes[loop.site], loop.tick = replace(probe), loop.probing  # a copy forgets what it had worked out
             return
         if found:
             self.sink.miss(found)
@@ -235,8 +271,7 @@ class Session:
             loop.tick = rest
             self.probes.pop(loop.site, None)
             self.dismissed.add(loop.site)
-            facts = facts_at(loop.site)
-            self.sink.miss(Miss(loop=(facts.file, facts.line), why="fault", names=[repr(error)], shapes=[]))
+            self.sink.miss(Miss(loop=facts_at(loop.site).where, why="fault", names=[repr(error)], shapes=[]))
             if self.watched == loop.site:
                 self.end("lost")
         finally:

@@ -16,7 +16,7 @@ from contextlib import contextmanager
 from functools import cache
 from types import CodeType
 
-from gdlab.capture.syntax import Facts, facts_of, shared_names
+from gdlab.capture.syntax import Facts, calls_itself, facts_of, shared_names
 
 HOOKS = "__gdlab__"
 COMPILERS = re.compile(r"jit|vectorize|compile|\.function")  # such decorators would choke on a hook
@@ -79,15 +79,12 @@ class Hooks:
     def hooked_loop(self, node: ast.For | ast.While) -> list[ast.stmt]:
         site = self.register(node)
         loop = f"__gdlab_{site}__"
-        leave = f"if {loop}: {loop}.leave()"
         copy = type(node)(**vars(node))
         with self.inside(loop, in_class=False):
             copy.body = [*self.block(node.body), *written(f"if {loop}: {loop}.tick()", node)]
         if node.orelse:
-            copy.orelse = [*written(leave, node), *self.block(node.orelse)]
-        enter, guard = written(f"{loop} = {HOOKS}.enter({site})\ntry: pass\nfinally:\n {leave}", node)
-        guard.body = [copy]  # type: ignore[attr-defined]
-        return [enter, guard]
+            copy.orelse = [*written(f"if {loop}: {loop}.leave()", node), *self.block(node.orelse)]
+        return guarded([copy], "enter", site, node)
 
     def hooked_function(self, node: ast.FunctionDef) -> ast.AST:
         """A helper announces itself, so that what it computed can be read after it returns."""
@@ -96,7 +93,10 @@ class Hooks:
         with self.inside(None, in_class=False):
             copy = self.visit(node)
         first = int(ast.get_docstring(node) is not None)
-        copy.body[first:first] = written(f"if {HOOKS}.curious: {HOOKS}.called({self.register(node)})", node)
+        site = self.register(node)
+        if calls_itself(node):
+            copy.body[first:] = guarded(copy.body[first:], "recur", site, node)
+        copy.body[first:first] = written(f"if {HOOKS}.curious: {HOOKS}.called({site})", node)
         return copy
 
     def register(self, node: ast.stmt) -> int:
@@ -109,6 +109,13 @@ class Hooks:
         self.loop, self.in_class = loop, in_class
         yield
         self.loop, self.in_class = outside
+
+
+def guarded(body: list[ast.stmt], hook: str, site: int, at: ast.stmt) -> list[ast.stmt]:
+    loop = f"__gdlab_{site}__"
+    enter, guard = written(f"{loop} = {HOOKS}.{hook}({site})\ntry: pass\nfinally:\n if {loop}: {loop}.leave()", at)
+    guard.body = body  # type: ignore[attr-defined]
+    return [enter, guard]
 
 
 def written(code: str, at: ast.stmt) -> list[ast.stmt]:

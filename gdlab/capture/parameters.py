@@ -100,6 +100,13 @@ def candidates(probe: Probe) -> list[Parameter]:
     return [p for p in everything if p in chosen or p in still.values()]
 
 
+def striding(probe: Probe) -> list[Parameter]:
+    """Those that the loop updates by the same fraction in every pass, as if the gradient never changed."""
+    updated = probe.named("updated") - probe.loop.scratch
+    even = (p for p in carried(probe) if p.place.name in updated and is_counter(p) and len(probe) > 2)
+    return [*{p.path.tobytes(): p for p in even if (p.path % 1).any() and p.moves.all()}.values()]
+
+
 def biases_of(probe: Probe, weights: set[str]) -> set[str]:
     sums = (pair for facts in probe.facts.values() for pair in facts.sums)
     return set().union(*(bare for factors, bare in sums if factors & weights))

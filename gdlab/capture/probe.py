@@ -83,6 +83,12 @@ class Probe:
     def scalars(self) -> dict[Place, Array]:
         return {place: np.concatenate(values) for place, values in self.of_size([1] * len(self))}
 
+    @cached_property
+    def constants(self) -> list[float]:
+        """The numbers that the loop spells out or mentions, and never changes."""
+        held = [values[0] for place, values in self.scalars.items() if self.mentions(place) and not np.ptp(values)]
+        return [*held, *(number for facts in self.facts.values() for number in facts.literals)]
+
     def line_of(self, place: Place) -> Line | None:
         """Where the place gets its value, preferring the line that does the arithmetic."""
         nearest = [self.facts[place.scope]] if place.scope in self.facts else []

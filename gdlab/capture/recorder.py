@@ -66,6 +66,7 @@ class Recorder:
             precision=precision,
             names={"y": "y"},
             lines={},
+            further_lines={},
             recorded=["batch"] if batch_size else [],
             flipped=[],
             cost_history="none",

@@ -11,7 +11,7 @@ from gdlab.trace import CodeLine
 from gdlab.trace.summary import summary, summary_record
 
 ROLES = ("theta", "X", "y", "alpha", "prediction", "error", "gradient", "cost")
-SERIOUSNESS = ("shape", "not-finite", "fault", "ambiguous", "steady", "no-data")
+SERIOUSNESS = ("shape", "not-finite", "fault", "ambiguous", "one-row", "steady", "no-data")
 
 ON_THE_COMMAND_LINE = (
     "If it is linear regression, name its variables, as in --theta w,b --x X --y y, or record it with gdlab.Recorder."
@@ -85,6 +85,8 @@ def why_missed(miss: Miss, code_at: Callable[[Line], CodeLine]) -> str:
         "and for a column that was scaled by a deviation of 0.",
         "steady": f"The {loop} moves {names} by the same amount in every pass. "
         "Are the prediction and the gradient worked out inside the loop?",
+        "one-row": f"The {loop} moves {names} by the gradient of the same single row in every pass. "
+        "Should the gradient be a sum over all the rows?",
         "fault": f"gdlab failed while reading the {loop}: {names}.",
         "ambiguous": f"The {loop} changes {names}, and more than one set of data would explain how.",
         "no-data": f"The {loop} changes {names}, but not by least squares on any data in sight. "

@@ -155,7 +155,8 @@ class Casting:
     def cast_cost(self) -> None:
         table = self.fit.data.matrix(self.fit.data_layout)
         totals = ((self.fit.path @ table[:, :-1].T - table[:, -1]) ** 2).sum(axis=1)
-        for place, costs in self.probe.scalars.items():
+        # `loss = …` says more than `history.append(loss)`.
+        for place, costs in sorted(self.probe.scalars.items(), key=lambda item: item[0].text.endswith("]")):
             if not self.probe.mentions(place) or costs[0] == costs[-1]:
                 continue
             for form, seen in enumerate(sums_of_squares(costs, len(table))):
@@ -182,12 +183,11 @@ def describe(probe: Probe, fit: Fit, roles: Roles) -> Found:
     names = {role: ", ".join(place.text for place in held) for role, held in places.items()}
     names["X"] = ", ".join(dict.fromkeys(column.place.text for column in features if column.place))
     names["y"] = target.label
-    written = {role: [line for place in held if (line := probe.line_of(place))] for role, held in places.items()}
-    lines = {role: min(found) for role, found in written.items() if found}
+    lines = {role: sorted({*filter(None, map(probe.line_of, held))}) for role, held in places.items()}
     lines.pop("alpha", None)
-    lines["next_theta"] = lines.pop("theta", (probe.loop.file, probe.loop.line))
+    lines["next_theta"] = lines.pop("theta") or [probe.loop.where]
     return Found(
-        loop=(probe.loop.file, probe.loop.line),
+        loop=probe.loop.where,
         X=fit.data.matrix(layout),
         y=fit.data.values[fit.data_layout[-1]][0],
         start=fit.path[0, fit.order],
@@ -199,7 +199,8 @@ def describe(probe: Probe, fit: Fit, roles: Roles) -> Found:
         convention=roles.convention,
         precision=fit.precision,
         names=names,
-        lines=lines,
+        lines={role: found[0] for role, found in lines.items() if found},
+        further_lines={role: found[1:] for role, found in lines.items() if found[1:]},
         recorded=[*roles.recorded, *([] if fit.pool.fixed else ["batch"])],
         flipped=roles.flipped,
         cost_history=roles.cost_history,

@@ -11,7 +11,7 @@ Line = tuple[str, int]  # a file's name, as it was compiled, and a line of it
 # Why the variables are believed to be theta, X and y, the best reason first. See evidence.py.
 Evidence = Literal[
     "descent", "changing-rate", "own-rates", "one-by-one", "broadcast", "added-y",
-    "nearly", "error", "cost", "partly", "told"
+    "nearly", "error", "cost", "gradient", "partly", "stale", "told"
 ]  # fmt: skip
 
 # "interrupted": an exception left the loop. "lost": theta could no longer be read.
@@ -33,7 +33,8 @@ class Found(TypedDict):
     convention: str
     precision: float  # of the script's numbers: float32 rounds more than float64
     names: dict[str, str]  # the script's name for theta, X, y, alpha, prediction, error, gradient and cost
-    lines: dict[str, Line]
+    lines: dict[str, Line]  # the first line that works each quantity out, ...
+    further_lines: dict[str, list[Line]]  # ... and the others, as when dw and db have one each
     recorded: list[str]  # what each block holds besides next_theta
     flipped: list[str]  # the quantities that the script keeps with the other sign
     cost_history: Literal["before", "after", "none"]
@@ -43,7 +44,7 @@ class Miss(TypedDict):
     """A loop that changed some numbers, but in which no fit was found."""
 
     loop: Line
-    why: Literal["no-data", "steady", "shape", "not-finite", "ambiguous", "fault"]
+    why: Literal["no-data", "steady", "one-row", "shape", "not-finite", "ambiguous", "fault"]
     names: list[str]
     shapes: list[list[int]]  # for "shape": before and after
 

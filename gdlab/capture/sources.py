@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from gdlab.capture.columns import ONES, Pool, fingerprints
+from gdlab.capture.columns import ONES, Pool
 from gdlab.capture.sink import Array
 
 
@@ -14,8 +14,6 @@ def source_of(batch: Pool, columns: list[int], pools: list[Pool]) -> tuple[Pool,
     Of several, the smallest that the loop mentions: the training set, and not the table it was cut from.
     """
     sample = np.vstack([batch.matrix(columns, k)[:16] for k in range(len(batch.rows))])
-    if len(set(fingerprints(sample).tolist())) < 2:
-        return None
     sources = []
     for pool in (pool for pool in pools if pool.fixed and pool.rows[0] > max(batch.rows)):
         # The original is usually farther from the loop than its shuffled copy, and has the familiar row numbers.

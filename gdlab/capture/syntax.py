@@ -14,7 +14,7 @@ class Facts:
     """Names here are last names: `self.w`, `w[j]` and `params["w"]` are all "w"."""
 
     file: str
-    line: int
+    node: ast.stmt
     mentioned: set[str] = field(default_factory=set)
     assigned: dict[str, int] = field(default_factory=dict)  # name -> the line that last sets it
     updated: dict[str, int] = field(default_factory=dict)  # the same for p = p ± … and p ±= …
@@ -25,9 +25,13 @@ class Facts:
     literals: list[float] = field(default_factory=list)
     sums: list[tuple[set[str], set[str]]] = field(default_factory=list)  # w*x + b gives ({w, x}, {b})
 
+    @property
+    def where(self) -> tuple[str, int]:
+        return self.file, self.node.lineno
+
 
 def facts_of(node: ast.stmt, file: str) -> Facts:
-    facts = Facts(file, node.lineno, slices=slices_in(node))
+    facts = Facts(file, node, slices=slices_in(node))
     read: set[str] = set()
     updates: set[ast.AST] = set()
     for part in in_running_order(node):
@@ -84,6 +88,8 @@ def in_running_order(node: ast.AST) -> Iterator[ast.AST]:
         children = list(ast.iter_child_nodes(node))
         if isinstance(node, ast.Assign | ast.AnnAssign | ast.NamedExpr):
             children.reverse()
+        elif isinstance(node, ast.While):  # what only the test reads, such as the last change, is no state
+            children.append(children.pop(0))
         waiting.extend(reversed(children))
 
 
@@ -106,6 +112,12 @@ def last_name(node: ast.AST) -> str:
 
 def names_in(node: ast.AST) -> set[str]:
     return {last_name(part) for part in ast.walk(node)} - {""}
+
+
+def calls_itself(function: ast.FunctionDef) -> bool:
+    callees = (node.func for node in ast.walk(function) if isinstance(node, ast.Call))
+    own = function.name, f"self.{function.name}"
+    return any(last_name(callee) == function.name and ast.unparse(callee) in own for callee in callees)
 
 
 def shared_names(tree: ast.AST) -> set[str]:

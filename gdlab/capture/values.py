@@ -3,7 +3,7 @@
 import ast
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from itertools import islice
@@ -95,8 +95,8 @@ def numbers(raw: Any) -> Array:
     """A number, array, table or list of records as an array of at most two dimensions. Text becomes NaN."""
     if is_pandas(raw, "DataFrame") and any(kind.kind != "f" for kind in raw.dtypes):
         return np.array([column_numbers(column) for _, column in raw.items()]).T
-    if isinstance(raw, dict):
-        raw = list(raw.items())
+    if isinstance(raw, dict | set):
+        raw = list(raw.items() if isinstance(raw, dict) else raw)
     elif isinstance(raw, SEQUENCES) and raw and members(raw[0]) is not None:
         raw = [list((members(row) or {}).values()) for row in raw]
     try:
@@ -135,6 +135,8 @@ def size_of(raw: Any) -> int:
         if isinstance(first, str):
             return len(raw) * (not np.isnan(as_float(first)))
         return len(raw) * (len(members(first) or ()) or size_of(first))
+    if isinstance(raw, set) and raw:
+        return len(raw) * size_of(next(iter(raw)))
     if isinstance(raw, dict):
         return 2 * len(raw) * is_number(next(iter(raw), None))
     return raw.size if is_pandas(raw, "DataFrame", "Series", "Index") else 0
@@ -149,7 +151,8 @@ def members(raw: Any) -> dict[Any, Any] | None:
     if isinstance(raw, (*SEQUENCES, ModuleType)) or not (own or kind is SimpleNamespace):
         return None
     slots = {name: getattr(raw, name, None) for name in vars(kind).get("__slots__", ())}
-    return {**slots, **getattr(raw, "__dict__", {})}
+    defaults = {name: value for name, value in vars(kind).items() if is_variable(name) and size_of(value)}
+    return {**defaults, **slots, **getattr(raw, "__dict__", {})}
 
 
 def parts(text: str, raw: Any, depth: int = 0) -> Iterator[tuple[str, Any, int]]:
@@ -173,6 +176,17 @@ def parts(text: str, raw: Any, depth: int = 0) -> Iterator[tuple[str, Any, int]]
         yield from parts(inner_text, item, depth + 1)
 
 
+def closures_in(scopes: Iterable[Namespaces]) -> dict[Scope, Namespaces]:
+    """What the lambdas in sight have kept. Unlike other helpers, they do not announce their calls."""
+    found: dict[Scope, Namespaces] = {}
+    for raw in (raw for _, variables in scopes for raw in list(variables.values())):
+        if type(raw) is FunctionType and raw.__name__ == "<lambda>" and raw.__closure__:
+            with suppress(ValueError):  # a cell may still be empty
+                kept = zip(raw.__code__.co_freevars, (cell.cell_contents for cell in raw.__closure__))
+                found[raw.__code__] = raw.__globals__, dict(kept)
+    return found
+
+
 def is_variable(name: Any) -> bool:
     return isinstance(name, str) and name.isidentifier() and not name.startswith("__")
 
@@ -190,7 +204,7 @@ def is_plain(node: ast.AST, namespaces: Namespaces) -> bool:
     owner = eval(compiled(text_of(node.value)), *namespaces)
     if isinstance(node, ast.Attribute) and node.attr in (members(owner) or ()):
         return True
-    return type(owner) in (list, tuple, dict) or type(owner).__module__.startswith(("numpy", "pandas"))
+    return owner is np or type(owner) in (list, tuple, dict) or type(owner).__module__.startswith(("numpy", "pandas"))
 
 
 text_of = cache(ast.unparse)

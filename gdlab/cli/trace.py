@@ -41,10 +41,13 @@ def trace(
     from gdlab.capture.hooks import MOST_FITS
     from gdlab.capture.pointers import pointers_from
     from gdlab.capture.script import trace_script
+    from gdlab.trace.log import require_replaceable
 
     pointers, here = pointers_from(theta, x, y), Path.cwd()
-    if output:
-        require_room(output)
+    if output:  # better to hear now than after the script has run
+        if not output.absolute().parent.is_dir():
+            raise InputError(f"There is no folder {output.parent}.", "Create it, or put the trace elsewhere.")
+        require_replaceable(output)
     path = (output or claim_path(script.stem)).absolute()
     try:
         with redirect_stdout(sys.stderr) if as_json else nullcontext():
@@ -74,15 +77,3 @@ def trace(
         for trouble in troubles:
             say(f"\nNot traced: {trouble}", err=True)
     raise SystemExit(status or int(any(capture.trace.verdict.status == "diverged" for capture in captures)))
-
-
-def require_room(path: Path) -> None:
-    """Better to hear now, and not after the script has run, that the trace cannot be written."""
-    from gdlab.trace.log import MAGIC
-
-    if not path.absolute().parent.is_dir():
-        raise InputError(f"There is no folder {path.parent}.", "Create it, or put the trace elsewhere.")
-    if path.is_file():
-        with path.open("rb") as old:
-            if not MAGIC.startswith(old.read(len(MAGIC))):
-                raise InputError(f"{path} exists and is not a trace.", "Choose another name for the trace.")

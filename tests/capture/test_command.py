@@ -126,7 +126,7 @@ def test_a_notebook_is_traced_with_its_cell_numbers(tmp_path):
     cells = [{"cell_type": "code", "source": source, "metadata": {}, "outputs": []} for source in sources]
     done = trace(tmp_path, json.dumps({"nbformat": 4, "metadata": {}, "cells": cells}), name="lab.ipynb")
     assert "lab.ipynb, cell 3, line 2, in <module>\n    w / 0" in done.stderr
-    assert load(tmp_path / "run.gdtrace").run.code["next_theta"].where == "lab.ipynb, cell 2, line 5"
+    assert load(tmp_path / "run.gdtrace").run.code["next_theta"].where == "lab.ipynb, cell 2, line 5, 7"
 
 
 def test_siblings_are_not_cached_with_hooks_in_them(tmp_path):

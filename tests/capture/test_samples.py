@@ -16,6 +16,7 @@ from gdlab.capture.notebook import code_at
 from gdlab.capture.report import captures_of
 from gdlab.capture.runner import run_tree
 from gdlab.errors import InputError
+from gdlab.trace import CodeLine
 
 SAMPLES = Path(__file__).parent / "samples"
 NAMES = sorted(path.stem for path in SAMPLES.glob("*.py"))
@@ -32,6 +33,8 @@ DEPARTURES = {
     "bug_gradient_lacks_x": (0, "entry"),
     "bug_error_adds_y": (0, "added-y"),
     "finite_differences": (0, "nearly"),
+    "bug_error_outside_the_loop": (1, "stale"),
+    "adagrad_without_an_error": (0, "entry"),
     "momentum": (1, "entry"),
 }
 LENGTHS = {"several_rates": [30, 30, 30], "second_fit_on_other_data": [30, 30], "data_changes_late": [40]}
@@ -79,7 +82,7 @@ def test_loop_in_a_sibling_module(monkeypatch):
     finally:
         del sys.modules["sibling_descent"]
     np.testing.assert_array_equal(fit.trace.thetas[1:], expected)
-    assert fit.trace.run.code["next_theta"].where == "sibling_descent.py:5"
+    assert fit.trace.run.code["next_theta"].where == "sibling_descent.py:5, 6"
 
 
 @pytest.mark.parametrize(
@@ -90,7 +93,9 @@ def test_loop_in_a_sibling_module(monkeypatch):
         ("logistic", "changes w, b, but not by least squares"),
         ("stochastic_logistic", "not by least squares"),
         ("grid_scan", "No for or while loop"),
-        ("prediction_outside", "same amount in every pass"),
+        ("parabola_with_named_numbers", "not by least squares"),
+        ("last_row_only", "the same single row"),
+        ("steady_moves", "same amount in every pass"),
         ("network", "not by least squares"),
         ("perceptron", "not by least squares"),
         ("parabola", "not by least squares"),
@@ -130,6 +135,13 @@ def test_settings_and_recorded_values(name, alpha, convention, recorded, history
         np.testing.assert_allclose(step.error, X @ step.theta - y, atol=1e-9)
         np.testing.assert_allclose(step.gradient, scale * X.T @ step.error, atol=1e-9)
         assert step.cost == pytest.approx(np.mean((trace.X @ step.theta - trace.y) ** 2))
+
+
+def test_each_quantity_shows_every_line_that_works_it_out():
+    code = captures("separate_lines")[0].trace.run.code
+    assert code["cost"].text == "loss = np.mean(error**2)"
+    assert code["gradient"].text == "dw = 2 * np.mean(error * x); db = 2 * np.mean(error)"
+    assert code["next_theta"] == CodeLine("separate_lines.py:12, 13", "w -= 0.01 * dw; b -= 0.01 * db")
 
 
 def test_a_wrong_gradient_is_kept_as_the_script_had_it():
