@@ -183,7 +183,7 @@ class Attempt:
 
     def _start_child(self) -> None:
         self._child = self._stack.enter_context(self.sandbox.child(files=self.code.files, preload=self.preload))
-        names = [name for name, task in self.spec.tasks.items() if not task.variables]
+        names = [name for name, task in self.spec.tasks.items() if task.is_function]
         # Code under `if __name__ == "__main__"` is a demo, unless something to be graded is made there.
         guarded = (node for node in self.code.source.tree.body if isinstance(node, ast.If))
         as_script = len(names) < len(self.spec.tasks) or any(

@@ -11,6 +11,7 @@ from grader.sandbox import Sandbox
 
 if TYPE_CHECKING:
     from grader.key import Key
+    from grader.scripts.reference import Reference
 
 
 class Grader:
@@ -41,11 +42,24 @@ class Grader:
 
         return Key(self.exercise, self.seed)
 
+    @cached_property
+    def reference(self) -> "Reference":
+        """What a script exercise has in place of cases."""
+        from grader.key import Key
+        from grader.scripts.reference import Reference
+
+        return Reference(self.sandbox, Key(self.exercise, self.seed))
+
     def grade(self, submission: Submission, evidence: bool = False, algebra: str = "unnamed") -> Result:
         """`evidence` adds the failing cases in full, for staff.
 
         `algebra` says when SymPy reads a cost or gradient: for "unnamed" mistakes, all "failures", or "always".
         """
+        if self.exercise.spec.is_script:
+            from grader.scripts.marking import mark_script
+
+            return mark_script(self.reference, submission)
+
         from grader.marking import Marking
 
         return Marking(self.sandbox, self.key, submission, evidence, algebra).result()

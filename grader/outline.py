@@ -171,6 +171,10 @@ def nested_statements(node: ast.AST) -> Iterator[ast.AST]:
             waiting += inner
 
 
+def has_loop(tree: ast.AST) -> bool:
+    return any(isinstance(node, ast.For | ast.While) for node in nested_statements(tree))
+
+
 def bound_names(node: ast.stmt) -> set[str]:
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return {node.name}

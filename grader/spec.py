@@ -8,6 +8,7 @@ VERSION = 1
 
 Amount = Annotated[float, Meta(ge=0, le=1e9)]
 Count = Annotated[int, Meta(ge=1, le=100_000)]
+Measure = Literal["data", "steps", "theta", "mse", "r2", "cost-plot"]  # each follows from those before it
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -49,16 +50,21 @@ class Case(Record, frozen=True):
 
 
 class Task(Record, frozen=True):
-    """A function to write, named by its key. Or, with `variables`, what the script must compute."""
+    """A function to write, named by its key. Or, with `variables` or `measure`, what the script must compute."""
 
     args: list[str] = []
     returns: list[str] = []  # a name for each returned value, when there are several
     variables: list[str] = []
+    measure: Measure | None = None  # found in the script's run, whatever its names
     points: Amount = 1.0
     role: Literal["cost", "gradient", "loop", "plot", "formula"] | None = None
     optional: bool = False
     tolerance: Tolerance | None = None
     hints: list[str] = []  # gentlest first
+
+    @property
+    def is_function(self) -> bool:
+        return not (self.variables or self.measure)
 
     @property
     def parts(self) -> list[str]:
@@ -83,6 +89,11 @@ class Spec(Record, frozen=True):
     tolerance: Tolerance = Tolerance()
     forbid: Forbid = field(default_factory=Forbid)
     seconds: Annotated[float, Meta(gt=0, le=600)] = 5.0  # of CPU time, for one task's cases
+
+    @property
+    def is_script(self) -> bool:
+        """Whether the answer is a whole script, graded on its run. See docs/script-exercises.md."""
+        return any(task.measure for task in self.tasks.values())
 
 
 class Hidden(Record, frozen=True):

@@ -32,7 +32,24 @@ def require_among(file: YamlFile, keys: Sequence[Key], name: str, choices: Colle
         raise file.error(keys, f"`{name}` is not {what}.", suggest(name, list(choices)))
 
 
+def check_measures(file: YamlFile, spec: Spec) -> None:
+    measures = [task.measure for task in spec.tasks.values()]
+    for name, task in spec.tasks.items():
+        keys = ["tasks", name]
+        if not task.measure:
+            raise file.error(keys, "the other tasks measure a script, and this one does not.", "Give it a `measure`.")
+        if task.args or task.returns or task.variables or task.role:
+            raise file.error(keys, "a `measure` has no `args`, `returns`, `variables` or `role`.", "Remove them.")
+        if measures.count(task.measure) > 1:
+            raise file.error([*keys, "measure"], f"two tasks measure `{task.measure}`.", "Keep one.")
+    for needed in ("data", "steps"):
+        if needed not in measures:
+            raise file.error(["tasks"], f"no task measures `{needed}`, which the rest follow from.", "Add one.")
+
+
 def check_tasks(file: YamlFile, spec: Spec) -> None:
+    if spec.is_script:
+        check_measures(file, spec)
     for name, task in spec.tasks.items():
         keys = ["tasks", name]
         for word in (name, *task.variables):
@@ -56,6 +73,8 @@ def check_tasks(file: YamlFile, spec: Spec) -> None:
 
 
 def check_cases(file: YamlFile, spec: Spec, cases: dict[str, Case]) -> None:
+    if spec.is_script and cases:
+        raise file.error(["cases"], "a script brings its own data, so it has no cases.", "Remove them.")
     visible = cases is spec.cases
     known = {} if visible else dict(spec.cases)
     for name, case in cases.items():
@@ -66,7 +85,7 @@ def check_cases(file: YamlFile, spec: Spec, cases: dict[str, Case]) -> None:
         known[name] = case
         check_case(file, spec, name, known)
     for name, task in spec.tasks.items():
-        if visible and not task.variables and not any(serves(case, cases, name, task) for case in cases.values()):
+        if visible and task.is_function and not any(serves(case, cases, name, task) for case in cases.values()):
             raise file.error(
                 ["tasks", name], f"no case has all of {', '.join(task.args)}.", "Add one under `cases`, with `inputs`."
             )

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from gdlab.errors import InputError
+from grader.authoring.bench import Bench
 from grader.authoring.folders import REQUIREMENTS, student_files, template, write_files
 from grader.authoring.wheel import digest, wheel
 from grader.exercise import KEY_FILE, Exercise
@@ -66,6 +67,10 @@ def earlier_release(folder: Path) -> list[Path]:
 def stored_key(key: Key) -> StoredKey:
     mistakes = {name: blanked(mistake) for name, mistake in key.mistakes.items()}
     stored = StoredKey(spec=cases_digest(key.exercise.spec), mistakes=mistakes, builds_on=key.builds_on)
+    if key.exercise.spec.is_script:
+        with Bench(key.exercise) as bench:
+            bench.grader.reference.store(stored)
+        return stored
     for task in key.exercise.spec.tasks:
         calls = key.calls(task)
         wanted = [(SOLUTION, call) for call in [*calls.graded, *calls.diagnostic]]

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from gdlab.text import decode
-from grader.authoring.starter import solution_of, starter_text
+from grader.authoring.starter import solution_of, starter_of
 from grader.exercise import SPEC_FILE, Exercise
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -21,7 +21,7 @@ def student_files(exercise: Exercise) -> dict[str, bytes]:
         path = (exercise.folder / unquote(link)).resolve()
         if path.is_relative_to(exercise.folder) and exercise.staff not in path.parents:
             files |= existing(exercise.folder, path.relative_to(exercise.folder).as_posix())
-    return {**files, exercise.file: starter_text(solution_of(exercise)).encode()}
+    return {**files, exercise.file: starter_of(exercise).encode()}
 
 
 def private_files(exercise: Exercise) -> dict[str, bytes]:

@@ -38,8 +38,13 @@ def solution_of(exercise: Exercise) -> Solution:
     return exercise.solution
 
 
-def starter_text(solution: Solution) -> str:
-    r"""
+def starter_of(exercise: Exercise) -> str:
+    return starter_text(solution_of(exercise), only_comments=exercise.spec.is_script)
+
+
+def starter_text(solution: Solution, only_comments: bool = False) -> str:
+    r"""A script's names are the learner's to choose, so at its top level the TODO can stand alone.
+
     >>> print(starter_text(Solution("alpha = 0.1  # SOLUTION: choose a rate", Path("lab.py"))))
     # TODO: choose a rate
     alpha = ...
@@ -47,7 +52,8 @@ def starter_text(solution: Solution) -> str:
     lines = list(solution.lines)
     for gap in reversed(gaps(solution)):
         todo = f"# TODO: {gap.prompt}" if gap.prompt else "# TODO"
-        lines[gap.first - 1 : gap.last] = [gap.indent + todo, gap.indent + gap.placeholder]
+        placeholder = [] if only_comments and not gap.indent else [gap.indent + gap.placeholder]
+        lines[gap.first - 1 : gap.last] = [gap.indent + todo, *placeholder]
     return "\n".join(lines)
 
 
@@ -56,7 +62,7 @@ def starter_path(exercise: Exercise) -> Path:
 
 
 def starter_in_step(exercise: Exercise) -> bool:
-    path, due = starter_path(exercise), starter_text(solution_of(exercise))
+    path, due = starter_path(exercise), starter_of(exercise)
     return path.is_file() and decode(path.read_bytes()).rstrip().splitlines() == due.rstrip().splitlines()
 
 
@@ -66,7 +72,7 @@ def write_starter(exercise: Exercise) -> None:
             f"{exercise.folder} is a student's copy, and {exercise.file} may hold their work.",
             f"For a copy of your own to change, use `gdlab new DIR --from {exercise.name}`.",
         )
-    starter_path(exercise).write_bytes(starter_text(solution_of(exercise)).encode())
+    starter_path(exercise).write_bytes(starter_of(exercise).encode())
 
 
 def gaps(solution: Solution) -> list[Gap]:

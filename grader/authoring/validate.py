@@ -11,7 +11,7 @@ from gdlab.errors import InputError
 from gdlab.text import counted
 from grader.authoring.bench import Bench, on_benches, with_spec
 from grader.authoring.mutants import Mutant, mutants_of
-from grader.authoring.starter import starter_in_step, starter_path, starter_text
+from grader.authoring.starter import starter_in_step, starter_of, starter_path
 from grader.cases import Call
 from grader.exercise import Exercise
 from grader.judge import wrong_parts
@@ -39,15 +39,17 @@ def checks_of(exercise: Exercise, seeds: int, mutate: bool) -> Iterator[Check]:
             return
         named, need_hidden = check_mistakes(bench.key)
         yield named
-        yield check_seeds(exercise, seeds, need_hidden)
+        if not exercise.spec.is_script:
+            yield check_seeds(exercise, seeds, need_hidden)
         if mutate:
             yield check_mutants(bench)
 
 
 def basic_checks(bench: Bench) -> list[Check]:
     """What must hold before anything is handed out."""
-    starter = starter_text(bench.solution)
-    require_runnable(bench.key)
+    starter = starter_of(bench.exercise)
+    if not bench.exercise.spec.is_script:  # a script's solution runs in the sandbox, under its limits
+        require_runnable(bench.key)
     return [check_solution(bench), check_starter_file(bench.exercise), check_starter(bench, starter)]
 
 
@@ -73,6 +75,8 @@ def check_solution(bench: Bench) -> Check:
     problems = [why_failed(task) for task in result.tasks if task.status not in RIGHT]
     visible, hidden = len(bench.exercise.spec.cases), len(bench.exercise.hidden)
     claim = f"The solution passes {counted(visible, 'visible case')} and {hidden} hidden."
+    if bench.exercise.spec.is_script:
+        claim = "The solution earns full marks."
     return Check(claim, problems, [f"{notice.where}: {notice.message}" for notice in result.notices])
 
 
@@ -114,7 +118,8 @@ def check_mistakes(key: Key) -> tuple[Check, list[Variant]]:
 def judged_both_ways(bench: Bench, variant: Variant) -> tuple[str | None, str | None]:
     """As the staff grade it, and as a student's bundle checks it."""
     fault = misjudged(bench, (variant, 0))
-    return fault, misjudged(bench, (variant, None)) if bench.key.calls(variant.task).hidden else fault
+    has_hidden = bench.exercise.hidden and bench.key.calls(variant.task).hidden
+    return fault, misjudged(bench, (variant, None)) if has_hidden else fault
 
 
 def misjudged(bench: Bench, seeded: tuple[Variant, int | None]) -> str | None:

@@ -49,9 +49,10 @@ def wanted_by(exercise: Exercise) -> Wanted:
     tasks = exercise.spec.tasks
     return Wanted(
         exercise.file,
-        functions=frozenset(name for name, task in tasks.items() if not task.variables),
+        functions=frozenset(name for name, task in tasks.items() if task.is_function),
         variables=frozenset(name for task in tasks.values() for name in task.variables),
         starter=starter.read_bytes() if starter.exists() else b"",
+        script=exercise.spec.is_script,
     )
 
 

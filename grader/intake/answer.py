@@ -9,7 +9,7 @@ from msgspec import Struct
 from gdlab.errors import InputError
 from grader.intake.items import MAX_ZIP_BYTES, MB, Item
 from grader.intake.students import CODE, COPY_MARK, HandIn, folded, own_stem
-from grader.outline import Outline
+from grader.outline import Outline, has_loop
 from grader.reports.wording import listed
 from grader.result import Status, Submission
 
@@ -32,6 +32,7 @@ class Wanted(Struct, frozen=True):
     functions: frozenset[str]
     variables: frozenset[str] = frozenset()
     starter: bytes = b""
+    script: bool = False  # its names are the student's own, so any file with a loop could be it
 
 
 class Answer(Struct, frozen=True):
@@ -146,7 +147,8 @@ def plausible(code: dict[str, bytes], wanted: Wanted, student: str) -> list[str]
     if len(paths) == 1 and stem_of(paths[0]) in (stem, own_stem(student)):
         return paths
 
-    candidates = [inspect(path, code[path], stem, wanted) for path in paths]
+    stems = set(map(stem_of, paths))
+    candidates = [inspect(path, code[path], stem, wanted, stems) for path in paths]
     exact = [each for each in candidates if stem_of(each.path) == stem]
     imported = {name for each in candidates if each.tasks or each in exact for name in each.imports}
     helpers = [each for each in candidates if stem_of(each.path) in imported and each not in exact]
@@ -168,7 +170,7 @@ def uses(candidate: Candidate, helpers: list[Candidate]) -> bool:
     return any(helper.tasks and stem_of(helper.path) in candidate.imports for helper in helpers)
 
 
-def inspect(path: str, data: bytes, stem: str, wanted: Wanted) -> Candidate:
+def inspect(path: str, data: bytes, stem: str, wanted: Wanted, stems: set[str]) -> Candidate:
     from gdlab.source import parse_source
 
     named = stem in PurePosixPath(path).name.casefold()
@@ -187,10 +189,14 @@ def inspect(path: str, data: bytes, stem: str, wanted: Wanted) -> Candidate:
         elif isinstance(node, ast.Import | ast.ImportFrom):
             modules = [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
             imports.update(module.rpartition(".")[2].casefold() for module in modules)
+    imports.discard(stem_of(path))
+    if wanted.script:  # the loop may be in a module of theirs
+        has_work = int(has_loop(source.tree) or bool(imports & stems))
+        return Candidate(path, named, has_work, frozenset(imports), has_work)
     tasks = names & (wanted.functions | wanted.variables)
     outline = Outline(source.tree)
     written = sum(not outline.is_stub(name) for name in tasks)
-    return Candidate(path, named, len(tasks), frozenset(imports - {stem_of(path)}), written)
+    return Candidate(path, named, len(tasks), frozenset(imports), written)
 
 
 def stem_of(path: str) -> str:

@@ -6,13 +6,17 @@ It knows no answers, and imports none of gdlab's mathematics. Each function here
 import marshal
 import os
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.runner.forbid import forbid
 from grader.runner.program import Program, Statement
 from grader.runner.values import Plain
 
+if TYPE_CHECKING:
+    from grader.runner.script import Observer
+
 program: Program
+observer: "Observer"  # only for a script exercise
 
 
 def start(
@@ -42,6 +46,17 @@ def call(name: str, cases: list[list[Any]], parts: int, plot: bool, seconds: flo
 
 def read(variables: list[str]) -> Plain:
     return program.read(variables)
+
+
+def observe(notebook: bool) -> None:
+    from grader.runner.script import Observer
+
+    global observer
+    observer = Observer(program, notebook)
+
+
+def observed() -> Plain:
+    return observer.report()
 
 
 def on_symbols(name: str, arguments: list[str], columns: list[str], shapes: list[list[int]]) -> Any:

@@ -9,7 +9,7 @@ from pathlib import Path
 from gdlab.errors import InputError
 from gdlab.source import read_source
 from grader.exercise import COURSE, SPEC_FILE, Exercise, built_in_names, find_exercise, load_exercise, read_document
-from grader.outline import bound_names
+from grader.outline import bound_names, has_loop
 from grader.spec import Spec
 
 MARKER = ".gdlab-course"  # at the top of a folder that `gdlab start` made
@@ -81,28 +81,31 @@ def work_file(lesson: Lesson, folder: Path | None = None) -> Path:
         )
     if len(present) == 1:
         return present[0]
-    gaps = {path: left_to_write(path) for path in present}
+    gaps = {path: left_to_write(path, lesson) for path in present}
     untouched = max(*gaps.values(), starter_gaps(lesson))
     worked_on = [path for path in present if gaps[path] < untouched]
     return max(worked_on or present, key=lambda path: path.stat().st_mtime)
 
 
-def left_to_write(path: Path) -> int:
+def left_to_write(path: Path, lesson: Lesson) -> int:
     """How many of a starter's placeholders are still there. If the file is damaged, checking it will say so."""
     with suppress(InputError):
-        return sum(1 for line in read_source(path).lines if UNWRITTEN.search(line))
+        source = read_source(path)
+        if lesson.spec.is_script:  # its starter has no placeholders, and no loop
+            return int(not has_loop(source.tree))
+        return sum(1 for line in source.lines if UNWRITTEN.search(line))
     return 0
 
 
 def starter_gaps(lesson: Lesson) -> int:
     """Only a built-in exercise has its starter to compare with."""
     starter = COURSE / "exercises" / lesson.name / lesson.script.name
-    return left_to_write(starter) if starter.is_file() else 0
+    return left_to_write(starter, lesson) if starter.is_file() else 0
 
 
 def is_started(lesson: Lesson) -> bool:
     files = [path for path in (lesson.script, lesson.notebook) if path.is_file()]
-    return any(left_to_write(path) < starter_gaps(lesson) for path in files)
+    return any(left_to_write(path, lesson) < starter_gaps(lesson) for path in files)
 
 
 def exercise_for(path: Path) -> Exercise:

@@ -24,6 +24,7 @@ from grader.spec import Spec
 VALUES_FILE = "kernel.pickle"  # it goes only into the learner's own process, and nothing comes back as a pickle
 MAX_VALUE_BYTES = 20 * 2**20  # a larger value is made again instead
 LOAD_VALUES = f"globals().update(__import__('pickle').loads(__import__('pathlib').Path({VALUES_FILE!r}).read_bytes()))"
+OURS = {"check", "hint", "set_up_gdlab", "gdlab", "get_ipython"}
 IN_PLACE = {"append", "extend", "insert", "pop", "remove", "clear", "update", "sort", "reverse", "fill", "resize"}
 
 
@@ -71,13 +72,19 @@ def statements_in(count: int, cell: str) -> list[Statement]:
 def live_program(spec: Spec, cells: list[str], namespace: dict[str, Any]) -> Program:
     """`cells[k]` is the text of In [k]."""
     history = [statement for count, cell in enumerate(cells) for statement in statements_in(count, cell)]
-    functions = {name for name, task in spec.tasks.items() if not task.variables}
+    functions = {name for name, task in spec.tasks.items() if task.is_function}
     remake = {name for task in spec.tasks.values() for name in task.variables} & namespace.keys()
+    if spec.is_script:  # any of its variables may be an answer
+        assigned = {name for each in history for name in surely_assigned(each.node)}
+        remake = {name for name in assigned & namespace.keys() if not is_code(namespace[name])}
     definitions: set[Statement] = {statement for statement in history if "*" in statement.binds}
     values: dict[str, Any] = {}
     settled: set[str] = set()
     while True:
         script, outside = leading_to(remake, history, namespace)
+        if spec.is_script:
+            script = with_output(script, history, remake)
+            outside = {name for each in script for name in used_names(each.node) if is_code(namespace.get(name))}
         used = functions.union(outside, *(globals_of(each.node) for each in definitions))
         if not (new := (used & namespace.keys()) - settled):
             break
@@ -91,6 +98,25 @@ def live_program(spec: Spec, cells: list[str], namespace: dict[str, Any]) -> Pro
                 remake.add(name)
     # Every definition comes before the script, as it would after "Run all", whenever it was last changed.
     return Program([*(each for each in history if each in definitions and each not in script), *script], values)
+
+
+def with_output(script: list[Statement], history: list[Statement], variables: set[str]) -> list[Statement]:
+    """Add the calls, prints and plots that use these variables as they now stand. A repeated line runs once."""
+    latest = {each.text.strip(): each for each in history}
+    kept, bound = [], set[str]()
+    for each in history:
+        if each in script:
+            kept.append(each)
+            bound |= each.binds
+        elif only_calls(each.node) and latest[each.text.strip()] is each:
+            used = used_names(each.node)
+            if used & variables <= bound and used.isdisjoint(OURS):
+                kept.append(each)
+    return kept
+
+
+def only_calls(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) or (isinstance(node, ast.For | ast.If) and all(map(only_calls, node.body)))
 
 
 def is_code(value: Any) -> bool:

@@ -72,7 +72,7 @@ def notebook_for(exercise: Exercise | Lesson, in_course: bool = False) -> dict[s
     lesson = decode(readme.read_bytes()) if readme.is_file() else f"# {exercise.spec.title or exercise.name}"
     work = starter_cells(read_source(starter))
     # A demo fails until the functions are written, and "Run all" should get as far as the check.
-    has_variables = any(task.variables for task in exercise.spec.tasks.values())
+    has_variables = not all(task.is_function for task in exercise.spec.tasks.values())
     demo = [work.pop()] if work and work[-1][1].startswith("if __name__") and not has_variables else []
     cells = [
         ("code", setup),

@@ -28,6 +28,7 @@ WORKED_OUT = {
     "multivariate": [],
     "learning_rate": [STEEPEST, 1 - 0.52 * STEEPEST, 1 - 0.52 * 2, 130],
     "minibatch": [],
+    "housing_script": [],
 }
 
 

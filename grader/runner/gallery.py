@@ -1,0 +1,50 @@
+"""Every curve that a script draws, noted before its figure is shown, cleared or closed."""
+
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from grader.runner.plots import curves_on, do_nothing
+from grader.runner.values import MAX_TEXT, Plain, plain_value
+
+MAX_CURVES = 100  # the longest are kept
+
+
+class Gallery:
+    def __init__(self) -> None:
+        self.curves: list[Plain] = []
+        self.pyplot: Any = None
+
+    def open(self) -> None:
+        """Before each statement."""
+        if not self.pyplot and (pyplot := sys.modules.get("matplotlib.pyplot")):
+            self.pyplot = pyplot
+            vars(pyplot).update({name: self.collecting(getattr(pyplot, name)) for name in ("close", "clf", "cla")})
+            # Nobody will see the picture, and drawing it would take longer than all the rest.
+            pyplot.Figure.savefig = pyplot.Figure.tight_layout = pyplot.Figure.show = do_nothing
+        if self.pyplot:
+            self.pyplot.show = self.show
+
+    def show(self, *args: Any, **kwargs: Any) -> None:
+        """As if its window were closed: the next plot must not land on these axes."""
+        if kwargs.get("block") is not False:
+            self.pyplot.close("all")
+
+    def collecting(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(function)
+        def collect_first(*args: Any, **kwargs: Any) -> Any:
+            self.collect()
+            return function(*args, **kwargs)
+
+        return collect_first
+
+    def collect(self) -> None:
+        if not self.pyplot:
+            return
+        for manager in self.pyplot._pylab_helpers.Gcf.get_all_fig_managers():  # pyplot.figure would switch to each
+            for axes in manager.canvas.figure.axes:
+                labels = {"xlabel": axes.get_xlabel()[:MAX_TEXT], "ylabel": axes.get_ylabel()[:MAX_TEXT]}
+                drawn = map(plain_value, curves_on(axes))
+                self.curves += [{"heights": each, **labels} for each in drawn if each["kind"] != "other"]
+        self.curves = sorted(self.curves, key=lambda curve: len(curve["heights"]["data"]))[-MAX_CURVES:]

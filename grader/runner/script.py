@@ -1,0 +1,130 @@
+"""Watch a whole script run: its descents, and what it prints, draws and leaves in variables."""
+
+import ast
+import pickle
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from numbers import Real
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+
+from gdlab.capture.runner import run_tree
+from gdlab.capture.sink import Tape
+from grader.runner.gallery import Gallery
+from grader.runner.program import Program
+from grader.runner.values import Plain, plain_value
+
+TRACED = "__traced__"  # the function through which each statement is run
+SHOWN = "__shown__"
+MAX_STEP_NUMBERS = 2_000_000  # of all the fits' thetas together
+MAX_PRINTED = 50_000  # characters after each fit
+MAX_VARIABLES = 1_000
+MAX_VARIABLE_NUMBERS = 1_000_000
+LAZY_ANNOTATIONS = ast.parse("from __future__ import annotations").body
+NEVER = ast.parse("False", mode="eval").body
+
+
+class Log(Tape):
+    """The thetas of each fit, and what was printed after its last step."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.printed = [""]  # before any fit, then after each
+        self.room = MAX_STEP_NUMBERS
+
+    def begin(self, found: Any) -> None:
+        super().begin(found)
+        self.printed.append("")
+
+    def steps(self, block: dict[str, Any], doubt: str) -> None:
+        self.printed[-1] = ""  # that was only progress
+        self.room -= block["next_theta"].size
+        if self.room >= 0:
+            super().steps({"next_theta": block["next_theta"]}, doubt)
+
+    def note(self, text: str) -> None:
+        if len(self.printed[-1]) > 2 * MAX_PRINTED:
+            self.printed[-1] = self.printed[-1][-MAX_PRINTED:]
+        self.printed[-1] += text
+
+
+class Tee:
+    def __init__(self, stream: TextIO, log: Log) -> None:
+        self.stream, self.log = stream, log
+
+    def write(self, text: str) -> int:
+        written = self.stream.write(text)
+        self.log.note(text)
+        return written
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+
+class Observer:
+    def __init__(self, program: Program, notebook: bool) -> None:
+        self.program, self.notebook, self.folder = program, notebook, Path.cwd()
+        self.log, self.gallery = Log(), Gallery()
+        self.definitions: list[ast.stmt] = []
+        sys.stdout, sys.stderr = Tee(sys.stdout, self.log), Tee(sys.stderr, self.log)
+        program.globals.update({TRACED: self.run, SHOWN: self.show})
+
+    def run(self, pickled: bytes) -> None:
+        """One top-level statement, as the grader parsed it."""
+        node = pickle.loads(pickled)
+        if self.notebook and isinstance(node, ast.Expr):
+            node.value = ast.Call(ast.Name(SHOWN, ast.Load()), [node.value], [])
+            ast.fix_missing_locations(node)
+        self.gallery.open()
+        tree = ast.Module([*LAZY_ANNOTATIONS, node], type_ignores=[])
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            self.definitions.append(node)
+        elif self.definitions and hasattr(node, "body"):
+            # Never run, but capture must see which of a loop's variables the functions read.
+            tree.body.append(ast.copy_location(ast.If(NEVER, self.definitions[:], []), node))
+        run_tree(tree, self.program.file, self.program.globals, self.log, folder=self.folder)
+
+    def show(self, value: Any) -> None:
+        """A notebook displays a bare expression."""
+        if isinstance(value, str | tuple | dict) or is_numbers(value):
+            self.log.note(f"{value}\n")
+
+    def report(self) -> Plain:
+        self.gallery.collect()
+        return {
+            "calls": self.log.calls,
+            "printed": [text[-MAX_PRINTED:] for text in self.log.printed],
+            "variables": numeric_variables(self.program.globals),
+            "curves": self.gallery.curves,
+        }
+
+
+def is_numbers(value: Any) -> bool:
+    return isinstance(value, Real | list | tuple | np.ndarray) or hasattr(type(value), "to_numpy")
+
+
+def numeric_variables(namespace: dict[str, Any]) -> Plain:
+    found, room = {}, MAX_VARIABLE_NUMBERS
+    for name, value in islice(members(namespace), MAX_VARIABLES):
+        with suppress(Exception):  # the learner's own __array__ or __float__
+            plain = plain_value(value)
+            if plain["kind"] in ("array", "loose") and plain["data"].size <= room:
+                found[name[:200]] = plain
+                room -= plain["data"].size
+    return found
+
+
+def members(namespace: dict[Any, Any], depth: int = 2) -> Iterator[tuple[str, Any]]:
+    """Variables, with the items of their dicts and the attributes of the script's own objects."""
+    for name, value in list(namespace.items()):
+        if not isinstance(name, str) or name.startswith("__"):
+            continue
+        if is_numbers(value):
+            yield name, value
+        elif depth and (isinstance(value, dict) or type(value).__module__ in ("__main__", "types")):
+            inner = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+            yield from ((f"{name}.{key}", item) for key, item in members(inner, depth - 1))

@@ -1,0 +1,10 @@
+"""Grade a whole script on what it does, whatever its names. runner/script.py is the half in the sandbox.
+
+run, fits       run it there, and read what comes back
+reference       the same for the solution and its known mistakes
+descent         the data and the steps
+claims          the numbers that it prints or leaves in variables
+reported, plot  theta, MSE, R² and the cost curve, against its own steps
+reruns          the script again with its descent changed, which a typed-in answer cannot follow
+marking         the marks, with each mistake counted once
+"""

@@ -1,0 +1,130 @@
+"""Judge the data that a script's loop ran on, and the steps that it took."""
+
+import re
+from functools import partial
+
+import numpy as np
+
+from gdlab.capture.report import why_missed
+from gdlab.capture.sink import Line, Miss
+from gdlab.difference import describe
+from gdlab.model import Array
+from gdlab.text import counted
+from gdlab.trace import CodeLine
+from gdlab.trace.compare import describe_move
+from grader.diagnose.showing import written
+from grader.diagnose.wrong_step import listed
+from grader.result import Diagnosis, WrongStep
+from grader.scripts.fits import Fit
+from grader.scripts.signatures import alike, outcome, signature
+from grader.scripts.verdict import RIGHT, Verdict, line_with
+from grader.scripts.work import Work
+
+SCALING = re.compile(r"std|var\b|sqrt|\bmax\(|/")
+REPLAYED = 20  # steps after the first wrong one
+MAX_REPLAYED_NUMBERS = 100_000
+WRONG_COUNT_SHARE = 0.5
+
+
+def compared(name: str, mine: Array, due: Array) -> list[str]:
+    return [f"you get   {name} = {written(mine)}", f"expected  {name} = {written(due)}"]
+
+
+def judge_data(work: Work) -> Verdict:
+    lab = work.lab
+    if work.seen:
+        fit = work.seen.fit
+        candidates = [(fit.found["names"].get("X", ""), fit.X, fit.y)]
+    else:  # the lab is written from the top down, so the scaling is judged before there is a loop
+        candidates = [(name, matrix, lab.y) for name, matrix in work.matrices()]
+    if not candidates:
+        return Verdict(Diagnosis("todo", "The script does not prepare its features yet."))
+    for _, X, y in candidates:
+        if lab.same(X, lab.X) and lab.same(y, lab.y):
+            if work.run.script.has_typed(X) and not lab.typed:
+                return Verdict(Diagnosis("constant", "The prepared features are typed in. Work them out."))
+            return RIGHT
+
+    name, X, y = candidates[0]
+    line = work.run.script.outline.line_of(name)
+    if len(y) != len(lab.y) or lab.same(X, lab.X):
+        difference, what, details = describe(y, lab.y, *lab.X.shape), "y", compared("y", y, lab.y)
+        line = work.run.script.outline.line_of(work.seen.fit.found["names"].get("y", "")) if work.seen else line
+    else:
+        ones = int(X.shape == lab.X.shape and lab.same(X[:, 0], lab.X[:, 0]) and X.shape[1] > 1)  # they hide a factor
+        difference, what = describe(X[:, ones:], lab.X[:, ones:], *lab.X.shape), "The features"
+        details = compared("X", X, lab.X)
+        line = (line_with(work, SCALING) if ones else None) or line
+    message = f"{what}: {difference.message}"
+    if lab.same(X, lab.X[:, 1:]):
+        message = "The model has no bias. Add a column of ones to the features, or a parameter of its own."
+    signatures = [outcome(X, y) for _, X, y in candidates]
+    diagnosis = Diagnosis(difference.kind, message, line, details=details)
+    return Verdict(diagnosis, resembles=lambda theirs: any(alike(work, mine, theirs) for mine in signatures))
+
+
+def judge_steps(work: Work) -> Verdict:
+    resembles = partial(alike, work, signature("steps", work))
+    if not work.seen:
+        return Verdict(no_descent(work), resembles=resembles)
+    lab, fit, file = work.lab, work.seen.fit, work.source.name
+    step = lab.first_wrong_step(fit)
+    if step is None and fit.steps == lab.steps:
+        return RIGHT
+    if step is None:
+        message = f"Each step is right, but the loop takes {counted(fit.steps, 'step')}, and should take {lab.steps:,}."
+        diagnosis = Diagnosis("length" if fit.finished else "todo", message, fit.line("loop", file))
+        return Verdict(diagnosis, WRONG_COUNT_SHARE * fit.finished, resembles if fit.finished else None)
+    right = lab.right_thetas(fit)
+    if step < 0:
+        details = compared("start", fit.thetas[0], right[0])
+        line = line_with(work, rf"{re.escape(fit.found['names'].get('theta', '').split(',')[0])}\b.*=")
+        return Verdict(Diagnosis("start", "Theta does not start where the lab says.", line, details=details))
+
+    move = describe_move(fit.thetas[step : step + 2], right[step : step + 2], lab.tolerance.relative, *fit.X.shape)
+    kind, message, role = move.kind, f"Step {step} goes wrong: {move.message}", "gradient"
+    rate = fit.found["alpha"]
+    if fit.found["batch_size"]:
+        kind, message, role = "batch", "Each step uses only some of the rows. This lab uses all of them.", "loop"
+    elif fit.departure:
+        kind, message, role = fit.departure.kind, fit.departure.message, "next_theta"
+    elif rate and "alpha" in fit.found["names"] and not np.isclose(rate, lab.alpha):
+        # Half the rate takes the same steps as half the gradient, but the script's own variable says which it is.
+        line = line_with(work, rf"{re.escape(fit.found['names']['alpha'])} *=") or fit.line("next_theta", file)
+        message = f"The learning rate is {rate:.6g}, and should be {lab.alpha:.6g}."
+        return Verdict(Diagnosis("rate", message, line, wrong_step=replay(work, fit, right, step, move.message)))
+    line = fit.line(role if role in fit.found["lines"] or role == "loop" else "next_theta", file)
+    details = [f"First wrong step: step {step}, update: {move.message}"]
+    details += compared("theta", fit.thetas[step + 1], right[step + 1])
+    wrong_step = replay(work, fit, right, step, move.message)
+    return Verdict(Diagnosis(kind, message, line, details=details, wrong_step=wrong_step), resembles=resembles)
+
+
+def replay(work: Work, fit: Fit, right: Array, step: int, message: str) -> WrongStep | None:
+    end = min(step + 1 + REPLAYED, len(fit.thetas), len(right))
+    if fit.X.size + right[:end].size > MAX_REPLAYED_NUMBERS or not np.isfinite(right[:end]).all():
+        return None
+    settings = fit.X.tolist(), fit.y.tolist(), work.lab.alpha, work.lab.convention
+    return WrongStep(step, "next_theta", message, *settings, listed(fit.thetas[:end]), right[:end].tolist())
+
+
+def no_descent(work: Work) -> Diagnosis:
+    """Any script has loops that merely change numbers, so one that looks like a fit gone wrong comes first."""
+    source = work.source
+    misses = sorted(work.run.misses, key=lambda miss: miss["why"] in ("shape", "not-finite"))
+    if not misses or not is_readable(miss := misses[-1]):
+        return Diagnosis("todo", "No loop of gradient descent runs in the script yet.")
+
+    def is_here(line: Line) -> bool:
+        return line[0] == source.name and 0 < line[1] <= len(source.lines)
+
+    def code_at(line: Line) -> CodeLine:
+        return CodeLine(source.where(line[1]) if is_here(line) else f"line {line[1]} of a module", "")
+
+    message = f"No descent could be followed. {why_missed(miss, code_at)[:500]}"
+    kind = {"shape": "shape", "not-finite": "nan"}.get(miss["why"], "no-descent")
+    return Diagnosis(kind, message, miss["loop"][1] if is_here(miss["loop"]) else None)
+
+
+def is_readable(miss: Miss) -> bool:
+    return miss["why"] != "shape" or len(miss["shapes"]) == 2

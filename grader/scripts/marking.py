@@ -1,0 +1,121 @@
+"""Mark a script: each mistake at its root, and credit for what rightly follows from the learner's own run."""
+
+import re
+from typing import get_args
+
+import numpy as np
+from msgspec.structs import replace
+
+from gdlab.errors import InputError
+from grader.diagnose.file import located, notices_for
+from grader.key import Variant
+from grader.marking import MAX_OUTPUT
+from grader.result import Diagnosis, Notice, Result, Submission, TaskResult, TaskStatus
+from grader.scripts.breakage import breakage
+from grader.scripts.descent import judge_data, judge_steps
+from grader.scripts.plot import PART, judge_plot
+from grader.scripts.reference import Reference
+from grader.scripts.reported import judge_reported
+from grader.scripts.run import Script
+from grader.scripts.verdict import Verdict
+from grader.scripts.work import Work
+from grader.spec import Measure
+
+
+def mark_script(reference: Reference, submission: Submission) -> Result:
+    exercise, student = reference.exercise, submission.student
+    try:
+        script = Script(submission)
+    except InputError as error:  # no code could be read, so there is nothing to put a mark on
+        notice = Notice(" ".join(str(error).splitlines()))
+        return Result(student, "missing", None, exercise.max_score, [], submission.name, [notice])
+    with np.errstate(all="ignore"):  # a learner's numbers may overflow
+        work = reference.work(script)
+        results = ScriptMarking(reference, work).results()
+    tasks = [results[name] for name in exercise.spec.tasks]
+    score, notices = round(sum(task.score for task in tasks), 6), notices_for(script, work.run.attempt, tasks)
+    output, stalled = work.run.attempt.printed[:MAX_OUTPUT], any(attempt.stalled for attempt in work.attempts)
+    return Result(student, "graded", score, exercise.max_score, tasks, submission.name, notices, output, stalled)
+
+
+class ScriptMarking:
+    def __init__(self, reference: Reference, work: Work) -> None:
+        self.reference, self.work = reference, work
+        self.tasks = reference.exercise.spec.tasks
+        self.done: dict[Measure, TaskResult] = {}
+        self.made: list[Variant] = []  # the known mistakes that changed the run
+        self.blamed: dict[int | None, str] = {}  # a line that failed -> the task that reports it
+
+    def results(self) -> dict[str, TaskResult]:
+        for measure in get_args(Measure):
+            if measure in self.reference.tasks:
+                self.done[measure] = self.mark(measure, self.reference.tasks[measure])
+        data, steps = self.done["data"], self.done["steps"]
+        if data.status == "todo" and steps.status == "failed":  # only a loop that runs shows which data it has
+            self.done["data"] = self.marked(data.name, "blocked", after=[steps.name])
+        return {result.name: result for result in self.done.values()}
+
+    def mark(self, measure: Measure, name: str) -> TaskResult:
+        roots = [self.done[each].name for each in ("data", "steps") if self.has_failed(each)]
+        if measure == "data":
+            verdict = judge_data(self.work)
+        elif measure == "steps":
+            verdict = judge_steps(self.work)
+        elif not self.work.seen:  # whatever it prints, no descent led to it
+            if self.done["steps"].status == "todo":
+                return self.marked(name, "todo", Diagnosis("todo", "It must come from a descent, and none runs yet."))
+            return self.marked(name, "blocked", after=roots[-1:])
+        else:
+            verdict = judge_plot(self.work) if measure == "cost-plot" else judge_reported(self.work, measure)
+
+        if not verdict.diagnosis:
+            return self.marked(name, "follow-through" if roots else "passed", share=1, after=roots)
+        if verdict.follows == "mse" and self.has_failed("mse"):
+            return self.marked(name, "follow-through", share=1, after=[self.done["mse"].name])
+        if roots and (verdict.diagnosis.id == "unproven" or (measure == "steps" and verdict.diagnosis.id == "nan")):
+            return self.marked(name, "blocked", after=roots)
+        return self.failed(measure, name, verdict)
+
+    def has_failed(self, measure: Measure) -> bool:
+        return measure in self.done and self.done[measure].status == "failed"
+
+    def failed(self, measure: Measure, name: str, verdict: Verdict) -> TaskResult:
+        diagnosis, key = verdict.diagnosis, self.reference.key
+        assert diagnosis
+        variant = verdict.resembles and self.reference.recognise(name, self.made, verdict.resembles)
+        known = variant.id if variant else None
+        if variant and measure in ("data", "steps"):
+            self.made.append(variant)
+        # A line that fails is skipped. That leaves nothing to judge, or else data that was never prepared.
+        explained = measure == "data" or (not variant and diagnosis.id in ("todo", "no-descent"))
+        if explained and (broke := breakage(self.work, measure, self.blamed)):
+            diagnosis, text = broke.diagnosis, broke.text
+            if (other := self.blamed.setdefault(diagnosis.line, name)) != name:
+                return self.marked(name, "blocked", after=[other])
+            raising = {v.id for v in key.variants.values() if v.task == name and v.mistake.raises}
+            known = next((each for each in sorted(raising) if re.search(key.mistakes[each].raises or "", text)), None)
+        known = known or next((each for each, mistake in key.mistakes.items() if mistake.sign == diagnosis.id), None)
+
+        if known:
+            earlier = [task.name for task in self.done.values() if task.diagnosis and task.diagnosis.id == known]
+            # One faulty cost may be both reported and plotted.
+            if earlier and variant and measure == "cost-plot" and verdict.share + PART == 1:
+                return self.marked(name, "follow-through", share=1, after=earlier)
+            mistake = key.mistakes[known]
+            details = [diagnosis.message] * (diagnosis.id == "exception") + diagnosis.details
+            words = {"message": mistake.message, "question": mistake.question}
+            diagnosis = replace(diagnosis, id=known, known=True, details=details, **words)
+        return self.marked(name, "todo" if diagnosis.id == "todo" else "failed", diagnosis, verdict.share)
+
+    def marked(
+        self,
+        name: str,
+        status: TaskStatus,
+        diagnosis: Diagnosis | None = None,
+        share: float = 0.0,
+        after: list[str] | None = None,
+    ) -> TaskResult:
+        task = self.tasks[name]
+        points = 0.0 if task.optional else task.points
+        diagnosis = diagnosis and located(diagnosis, self.work.run.script)
+        return TaskResult(name, status, round(points * share, 6), points, diagnosis, task.optional, after or [])

@@ -1,0 +1,89 @@
+"""Judge a script's plot of the cost against its own descent."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+from msgspec.structs import replace
+
+from gdlab.difference import describe
+from gdlab.model import Array
+from grader.judge import same_label
+from grader.outcome import Value
+from grader.result import Diagnosis
+from grader.scripts.claims import WILD
+from grader.scripts.descent import compared
+from grader.scripts.run import Curve
+from grader.scripts.signatures import FIRST, alike, outcome
+from grader.scripts.verdict import RIGHT, TYPED_IN, Verdict, line_with
+from grader.scripts.work import Seen, Work
+
+AXES = {"xlabel": ("iteration", "iter|epoch|step|update"), "ylabel": ("cost", "cost|loss|mse|error|j(|$j")}
+DRAWS = re.compile(r"\.(plot|semilogy|semilogx|loglog|scatter)\b|^\s*plot\(")
+FEWEST_POINTS = 5
+PART = 1 / 3  # of the points, for the curve and for each label
+
+
+def judge_plot(work: Work) -> Verdict:
+    assert work.seen
+    fit, line = work.seen.fit, line_with(work, DRAWS)
+    curves, right = work.run.report.curves, cost_curves(work, work.seen)
+    # A curve that stays as it was when the descent is changed is of something else, or typed in.
+    again = next(work.reruns(), None) if curves else None
+    if again and not cost_curves(work, again):
+        curves = [curve for curve in curves if not is_among(curve, again)]
+        if right and all(is_among(curve, again) for curve in right):
+            return Verdict(replace(TYPED_IN, line=line))
+    if not curves:
+        return Verdict(Diagnosis("todo", "The script does not plot the cost of its descent yet."))
+
+    curve = min(right, key=lambda curve: len(wrong_labels(curve)), default=curves[-1])
+    labels = wrong_labels(curve)
+    share = PART * (len(AXES) - len(labels) + bool(right))
+    if not right:
+        mine, due = curve.heights.data, fit.costs[:-1]
+        difference = describe(mine, due, *fit.X.shape)
+        message = f"The curve is not the cost at each step. {difference.message}"
+        line = fit.line("cost", work.source.name) if "cost" in fit.found["lines"] else line
+        diagnosis = Diagnosis(difference.kind, message, line, details=compared("curve", mine, due))
+        return Verdict(diagnosis, share, lambda theirs: alike(work, outcome(mine[:FIRST]), theirs))
+    if not labels:
+        return RIGHT
+    message = " ".join(f"The {axis[0]} axis should be labelled with the {AXES[axis][0]}." for axis in labels)
+    return Verdict(Diagnosis("text", f"The curve is right. {message}", line), share)
+
+
+def wrong_labels(curve: Curve) -> list[str]:
+    texts = {axis: getattr(curve, axis).strip() for axis in AXES}
+    return [
+        axis
+        for axis, text in texts.items()
+        if not same_label(Value("text", text), Value("text", AXES[axis][1])) and (axis, text) != ("ylabel", "J")
+    ]
+
+
+def is_among(curve: Curve, seen: Seen) -> bool:
+    return any(np.array_equal(curve.heights.data, other.heights.data) for other in seen.run.report.curves)
+
+
+def cost_curves(work: Work, seen: Seen) -> list[Curve]:
+    def is_cost(heights: Array) -> bool:
+        for costs in samplings(seen.fit.costs, len(heights)):
+            tame = costs < WILD * max(seen.fit.costs[0], 1)
+            # Near a perfect fit, the cost is nothing but rounding.
+            allowed = work.lab.tolerance.relative * (costs + 1e-9 * seen.fit.costs[0])
+            if tame.any() and (np.abs(heights - costs) <= allowed)[tame].all():
+                return True
+        return False
+
+    return [curve for curve in seen.run.report.curves if is_cost(curve.heights.data)]
+
+
+def samplings(costs: Array, count: int) -> Iterator[Array]:
+    """The cost may be noted before or after the update, and at every step or every so many."""
+    if count < min(FEWEST_POINTS, len(costs) - 1):
+        return
+    for every in {max(1, round(len(costs) / points)) for points in (count, max(count - 1, 1))}:
+        for first in {0, 1, every - 1, every}:
+            if len(some := costs[first::every]) - count in (0, 1):
+                yield some[:count]

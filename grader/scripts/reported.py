@@ -1,0 +1,141 @@
+"""Judge a script's theta, MSE and R² against its own descent."""
+
+import re
+from functools import partial
+from itertools import islice
+
+import numpy as np
+from msgspec.structs import replace
+
+from gdlab import model
+from gdlab.difference import describe
+from gdlab.model import Array
+from grader.outcome import Outcome
+from grader.result import Diagnosis
+from grader.scripts.claims import LABELS, SOURCES, WILD, Claim, Source, claim_of, stated
+from grader.scripts.descent import compared
+from grader.scripts.verdict import RIGHT, TYPED_IN, Verdict, line_with
+from grader.scripts.work import Seen, Work
+
+NAMES = {"theta": "theta", "mse": "MSE", "r2": "R²"}
+
+
+def value_of(measure: str, X: Array, y: Array, theta: Array) -> Array:
+    if measure == "theta":
+        return theta
+    return np.array([model.cost(X, y, theta) if measure == "mse" else model.r2_score(y, X @ theta)])
+
+
+class Reported:
+    """One measure of one script."""
+
+    def __init__(self, work: Work, seen: Seen, measure: str) -> None:
+        self.work, self.seen, self.measure = work, seen, measure
+        self.tolerance = work.lab.tolerance
+        self.own = self.due(seen)
+        self.published = value_of(measure, work.lab.X, work.lab.y, work.lab.thetas[-1])
+
+    def verdict(self) -> Verdict:
+        for source in SOURCES[self.measure]:
+            claim = claim_of(self.seen, self.measure, source)
+            if not claim:
+                continue
+            if self.is_computed(claim, source):
+                return RIGHT
+            if self.is_typed_in(claim, source):
+                return Verdict(replace(TYPED_IN, line=self.line(claim)))
+            if source in ("labelled", "named"):
+                return self.wrong(claim, source)
+        name = NAMES[self.measure]
+        message = f"The script does not give its {name} yet: nothing that it prints or keeps is that of its last theta."
+        return Verdict(Diagnosis("todo", message), resembles=partial(self.resembles, ("printed", "variables")))
+
+    def due(self, seen: Seen, step: int = -1) -> Array:
+        return value_of(self.measure, seen.fit.X, seen.fit.y, seen.fit.thetas[step])
+
+    def follows(self, claim: Claim | None, seen: Seen, source: Source) -> bool:
+        """The loop's last cost, from just before the last update, passes too if the script offers it."""
+        steps = (-1,) if source == "variables" or self.measure == "theta" else (-1, -2)
+        return bool(claim and any(claim.holds(self.due(seen, step), self.tolerance, self.size) for step in steps))
+
+    @property
+    def size(self) -> float:
+        return 1.0 if self.measure == "r2" else 0.0
+
+    def is_computed(self, claim: Claim, source: Source) -> bool:
+        """It is right for this run, and right again for a run that no typed number could suit as well."""
+        overflowed = not (np.abs(self.own) < WILD).all() and claim.is_wild
+        if not (overflowed or self.follows(claim, self.seen, source)):
+            return False
+        return any(
+            self.follows(claim_of(again, self.measure, source), again, source)
+            and not self.follows(self.unchanged(claim, again, source), again, source)
+            for again in self.work.reruns()
+        )
+
+    def unchanged(self, claim: Claim, again: Seen, source: Source) -> Claim:
+        """Those of its numbers that are still there in another run."""
+        later = claim_of(again, self.measure, source)
+        kept = np.isin(claim.values, later.values if later else [])
+        return Claim(claim.values[kept], claim.rounding[kept])
+
+    def is_typed_in(self, claim: Claim, source: Source) -> bool:
+        answers = [due for due in (self.own, self.published) if claim.holds(due, self.tolerance)]
+        for again in self.work.reruns() if answers else ():
+            kept = self.unchanged(claim, again, source)
+            if not self.follows(kept, again, source):  # or rounding hides the change
+                return any(kept.holds(due, self.tolerance) for due in answers)
+        return False
+
+    def wrong(self, claim: Claim, source: Source) -> Verdict:
+        name, seen, line, note = NAMES[self.measure], self.seen, self.line(claim), []
+        follows = "mse" if self.measure == "r2" and self.is_from_mse(source) else None
+        if self.follows(claim, seen, source):
+            again = next(self.work.reruns(), None)
+            if not again or not (later := claim_of(again, self.measure, source)):
+                message = f"Your {name} could not be shown to follow from your descent, when that was changed."
+                return Verdict(
+                    Diagnosis("unproven", message, line, question="Does the script run at a lower rate too?")
+                )
+            seen, claim, note = again, later, ["It is right for this run, but not when the descent stops further off:"]
+        due = self.due(seen)
+        mine = claim.values[: len(due)]
+        difference = describe(mine.squeeze(), due.squeeze(), *seen.fit.X.shape)
+        details = [*note, *compared(name, mine.squeeze(), due.squeeze())]
+        diagnosis = Diagnosis(difference.kind, f"{name}: {difference.message}", line, details=details)
+        return Verdict(diagnosis, resembles=partial(self.resembles, (source,)), follows=follows)
+
+    def is_from_mse(self, source: Source) -> bool:
+        """Whether this R² is right for the script's own MSE, in two runs where that differs."""
+        given = set()
+        for seen in [self.seen, *islice(self.work.reruns(), 1)]:
+            r2, mse, spread = claim_of(seen, "r2", source), stated(seen, "mse"), seen.fit.y.var()
+            if not r2 or not mse:
+                return False
+            if not r2.holds(1 - mse.values[:1] / spread, self.tolerance, self.size, mse.rounding[0] / spread):
+                return False
+            given.add(r2.values.tobytes())
+        return len(given) == 2
+
+    def resembles(self, sources: tuple[Source, ...], theirs: Outcome) -> bool:
+        runs = [each for each in (self.seen, self.work.slower) if each]
+        return len(runs) == len(theirs.parts) == 2 and any(
+            all(
+                (claim := claim_of(seen, self.measure, source)) and claim.holds(part.data, self.tolerance, self.size)
+                for seen, part in zip(runs, theirs.parts)
+            )
+            for source in sources
+        )
+
+    def line(self, claim: Claim) -> int | None:
+        """Where it is worked out, or else where it is printed."""
+        named = claim_of(self.seen, self.measure, "named") if self.measure != "theta" else None
+        variable = claim.where or (named.where if named else "")
+        follows = named and self.follows(named, self.seen, "named") and not np.isin(named.values, claim.values).any()
+        assigned = variable and not follows and line_with(self.work, rf"\b{re.escape(variable)} *=[^=]", last=True)
+        return assigned or line_with(self.work, LABELS[self.measure], last=True)
+
+
+def judge_reported(work: Work, measure: str) -> Verdict:
+    assert work.seen
+    return Reported(work, work.seen, measure).verdict()

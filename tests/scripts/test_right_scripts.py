@@ -1,0 +1,62 @@
+"""A script written from the lab sheet earns full marks, however it is written."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+SAMPLES = sorted((Path(__file__).parent / "samples").glob("*.py"))
+
+
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
+def test_every_style_passes(mark, path):
+    marked = mark(text=path.read_text(encoding="utf-8"))
+    assert set(marked.statuses.values()) == {"passed"}, marked.result
+    assert marked.score == 20
+
+
+def test_a_notebook_that_only_displays_its_results(mark, lab_text):
+    setup, _, rest = lab_text.partition("mse = ")
+    cells = [
+        "%matplotlib inline\n" + setup,
+        "theta",
+        "np.mean((y - final) ** 2)",
+        "1 - np.mean((y - final) ** 2) / y.var()",
+        rest[rest.index("plt.plot") :],
+    ]
+    text = json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
+    assert mark(text=text, name="Untitled3.ipynb").score == 20
+    wrong = mark(("(2 / n)", "(1 / n)"), text=text, name="Untitled3.ipynb").tasks["descent"].diagnosis
+    assert (wrong.id, wrong.where) == ("gradient-missing-2", "Untitled3.ipynb, cell 1, line 17")
+
+
+def test_the_loop_in_a_module_and_the_data_in_a_file(mark):
+    helper = """
+import numpy as np
+def descend(X, y, rate=0.1):
+    theta, costs = np.zeros(3), []
+    for _ in range(1000):
+        error = X @ theta - y
+        costs.append(np.mean(error**2))
+        theta = theta - rate * 2 / len(y) * X.T @ error
+    return theta, costs
+"""
+    text = """
+import numpy as np, matplotlib.pyplot as plt
+from descent import descend
+table = np.loadtxt("houses.csv", delimiter=",")
+X, y = table[:, :2], table[:, 2]
+X = np.c_[np.ones(5), (X - X.mean(0)) / X.std(0)]
+theta, costs = descend(X, y)
+print(theta, costs[-1], 1 - costs[-1] / y.var())
+plt.plot(range(1000), costs); plt.xlabel("iteration"); plt.ylabel("cost")
+"""
+    table = b"1000,2,200\n1500,3,300\n1800,3,350\n2400,4,450\n3000,4,500\n"
+    assert mark(text=text, files={"descent.py": helper.encode(), "houses.csv": table}).score == 20
+
+
+def test_a_comparison_with_a_forbidden_library_costs_nothing(mark, lab_text):
+    marked = mark(text=lab_text + "from sklearn.linear_model import LinearRegression\nLinearRegression().fit(X, y)\n")
+    assert marked.score == 20
+    assert "forbids" in marked.result.notices[0].message
+    assert "MSE: 60.686" in marked.result.output
