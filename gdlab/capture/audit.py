@@ -6,7 +6,7 @@ import numpy as np
 
 from gdlab import model
 from gdlab.capture.departure import explain
-from gdlab.capture.evidence import SURE, Mask, agrees, common_rate, rounding
+from gdlab.capture.evidence import SURE, Mask, agrees, common_rate, rounding, times
 from gdlab.capture.sink import Array, Found
 from gdlab.trace.compare import Departure
 
@@ -119,9 +119,9 @@ class Audit:
         """The recorded variables that no longer hold what they held in the first steps."""
         thetas = moves.theta
         rows = block["batch"][:, :SPOT_ROWS] if "batch" in block else np.arange(len(self.y))[None, :SPOT_ROWS]
-        products, y = self.X[rows] * thetas[:, None], self.y[rows]
-        prediction = products.sum(axis=2)
-        allowed = np.where(rows < 0, np.inf, self.rounding * (np.abs(products).sum(axis=2) + np.abs(y)))
+        X, y = self.X[rows], self.y[rows]
+        prediction = times(X, thetas)
+        allowed = np.where(rows < 0, np.inf, self.rounding * (times(np.abs(X), np.abs(thetas)) + np.abs(y)))
         due = {"prediction": (prediction, allowed), "error": (prediction - y, allowed)}
         if "cost" in block:
             total = ((thetas @ self.XtX - 2 * self.Xty) * thetas).sum(axis=1) + self.yty

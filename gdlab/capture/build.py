@@ -43,6 +43,10 @@ class Builder:
 
     def begin(self, found: Found) -> None:
         self.found, self.writer = found, None
+        self.code = {
+            name: joined([self.code_at(line) for line in (first, *found["further_lines"].get(name, ()))])
+            for name, first in found["lines"].items()
+        }
         with np.errstate(all="ignore"):
             self.audit = Audit(found)
 
@@ -119,10 +123,7 @@ class Builder:
             origin="script",
             cost_history=found["cost_history"],
             names=found["names"],
-            code={
-                name: joined([self.code_at(line) for line in (first, *found["further_lines"].get(name, ()))])
-                for name, first in found["lines"].items()
-            },
+            code=self.code,
             notes=self.notes(ending),
         )
 

@@ -99,7 +99,10 @@ class Pool:
         self.precision = max(self.precision, precision_of(tables[0]))
 
     def add_powers(self, degree: int) -> None:
-        for j in [j for j in self.plain if j in self.mentioned][:4]:
+        mentioned = [j for j in self.plain if j in self.mentioned]
+        if len(mentioned) > degree > HIGHEST_POWER:  # so long a theta goes with a table, and there is one
+            return
+        for j in mentioned[:4]:
             self.powers[j] = [j]
             for power in range(2, min(degree, HIGHEST_POWER) + 1):
                 column = self.columns[j]._replace(label=f"{self.columns[j].label}**{power}", base=j, power=power)

@@ -81,7 +81,7 @@ def show_crash(error: BaseException, source: Source, file: str) -> None:
         entry = entry.tb_next
     cleaned = None
     for entry in reversed(entries):
-        cleaned = TracebackType(cleaned, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
+        cleaned = TracebackType(cleaned, entry.tb_frame, entry.tb_lasti, line_of_entry(entry))
     error = error.with_traceback(cleaned)
     if not source.cells:
         sys.excepthook(type(error), error, cleaned)
@@ -90,6 +90,13 @@ def show_crash(error: BaseException, source: Source, file: str) -> None:
     for line in {entry.tb_lineno for entry in entries if entry.tb_frame.f_code.co_filename == file}:
         text = text.replace(f'File "{file}", line {line},', f"{source.where(line)},")
     print(text, end="", file=sys.stderr)
+
+
+def line_of_entry(entry: TracebackType) -> int:
+    """Ctrl-C may land on the jump that follows a hook, which has no line. The nearest one before it will do."""
+    code = entry.tb_frame.f_code
+    lines = [line for start, _, line in code.co_lines() if line and start <= entry.tb_lasti]
+    return lines[-1] if lines else code.co_firstlineno
 
 
 def is_plumbing(entry: TracebackType) -> bool:

@@ -13,7 +13,7 @@ from gdlab.capture.roles import Casting, describe
 from gdlab.capture.sink import Array, Ending, Sink
 from gdlab.capture.values import Namespaces, Place, Snapshot, compiled
 
-BLOCK_NUMBERS = 2**19
+BLOCK_NUMBERS = 2**18
 BLOCK_STEPS = 1024
 
 

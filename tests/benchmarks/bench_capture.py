@@ -79,7 +79,8 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         compare("Capture, housing script", HOUSING.read_text("utf-8"), folder, 3, with_writing=False)
-        compare("Capture, 1,000 × 10, 2,000 steps", LARGER.format(steps=2000), folder, 1.5, with_writing=True)
+        for steps in (1000, 10_000):  # finding the fit costs the same however long the loop runs
+            compare(f"Capture, 1,000 × 10, {steps:,} steps", LARGER.format(steps=steps), folder, 1.5, with_writing=True)
         traced, plain = side_by_side(
             command(GDLAB, "trace", HOUSING, "-o", folder / "run.gdtrace"), command(sys.executable, HOUSING), rounds=5
         )

@@ -1,17 +1,21 @@
 """`gdlab trace`: the script behaves as under `python`, and the findings say what happened."""
 
+import ast
 import json
 import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from helpers import gdlab
 
 from gdlab import diff, load, run_lab
+from gdlab.capture.instrument import compile_with_hooks
+from gdlab.capture.script import line_of_entry
 
 SAMPLES = Path(__file__).parent / "samples"
 LOOP = """\
@@ -81,6 +85,12 @@ def test_ctrl_c_keeps_the_steps(tmp_path):
     assert process.returncode == 130 and b"KeyboardInterrupt" in errors and b"hooks.py" not in errors
     kept = load(tmp_path / "lab.gdtrace")
     assert len(kept) > 2000 and kept.run.notes == []
+
+
+def test_every_instruction_of_a_hooked_loop_has_a_line_to_blame():
+    code = compile_with_hooks(ast.parse("for i in range(3):\n    if i: pass"), "lab.py")
+    entries = [SimpleNamespace(tb_frame=SimpleNamespace(f_code=code), tb_lasti=at) for at, _, _ in code.co_lines()]
+    assert {line_of_entry(entry) for entry in entries} == {1, 2}
 
 
 def test_several_fits_get_a_file_each(tmp_path):
