@@ -99,7 +99,7 @@ def looks_like_an_exercise(folder: Path) -> bool:
     spec = folder / "exercise.yaml"
     text = spec.read_bytes() if spec.is_file() else b""
     name = re.search(rb"""(?m)^\W*name["']? *: *["']?(\w+)""", text)
-    has_tasks = b"tasks" in text and (b"args" in text or b"variables" in text)
+    has_tasks = b"tasks" in text and any(word in text for word in (b"args", b"variables", b"measure"))
     return bool(name and has_tasks and any(folder.glob(f"{name[1].decode()}.*")))
 
 

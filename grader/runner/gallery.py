@@ -13,7 +13,7 @@ MAX_CURVES = 100  # the longest are kept
 
 class Gallery:
     def __init__(self) -> None:
-        self.curves: list[Plain] = []
+        self.curves: dict[tuple[bytes, str, str], Plain] = {}
         self.pyplot: Any = None
 
     def open(self) -> None:
@@ -44,7 +44,8 @@ class Gallery:
             return
         for manager in self.pyplot._pylab_helpers.Gcf.get_all_fig_managers():  # pyplot.figure would switch to each
             for axes in manager.canvas.figure.axes:
-                labels = {"xlabel": axes.get_xlabel()[:MAX_TEXT], "ylabel": axes.get_ylabel()[:MAX_TEXT]}
-                drawn = map(plain_value, curves_on(axes))
-                self.curves += [{"heights": each, **labels} for each in drawn if each["kind"] != "other"]
-        self.curves = sorted(self.curves, key=lambda curve: len(curve["heights"]["data"]))[-MAX_CURVES:]
+                x, y = axes.get_xlabel()[:MAX_TEXT], axes.get_ylabel()[:MAX_TEXT]
+                for heights in map(plain_value, curves_on(axes)):
+                    if heights["kind"] != "other":
+                        self.curves[heights["data"].tobytes(), x, y] = {"heights": heights, "xlabel": x, "ylabel": y}
+        self.curves = dict(sorted(self.curves.items(), key=lambda item: len(item[0][0]))[-MAX_CURVES:])

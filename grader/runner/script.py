@@ -80,6 +80,8 @@ class Observer:
             node.value = ast.Call(ast.Name(SHOWN, ast.Load()), [node.value], [])
             ast.fix_missing_locations(node)
         self.gallery.open()
+        if self.notebook:  # the end of a cell shows its figure, and the next plot must not take away its labels
+            self.gallery.collect()
         tree = ast.Module([*LAZY_ANNOTATIONS, node], type_ignores=[])
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             self.definitions.append(node)
@@ -99,7 +101,7 @@ class Observer:
             "calls": self.log.calls,
             "printed": [text[-MAX_PRINTED:] for text in self.log.printed],
             "variables": numeric_variables(self.program.globals),
-            "curves": self.gallery.curves,
+            "curves": list(self.gallery.curves.values()),
         }
 
 

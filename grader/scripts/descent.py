@@ -7,7 +7,7 @@ import numpy as np
 
 from gdlab.capture.report import why_missed
 from gdlab.capture.sink import Line, Miss
-from gdlab.difference import describe
+from gdlab.difference import close, describe
 from gdlab.model import Array
 from gdlab.text import counted
 from gdlab.trace import CodeLine
@@ -24,6 +24,7 @@ SCALING = re.compile(r"std|var\b|sqrt|\bmax\(|/")
 REPLAYED = 20  # steps after the first wrong one
 MAX_REPLAYED_NUMBERS = 100_000
 WRONG_COUNT_SHARE = 0.5
+SETTLED = 2e-3  # how near to the last theta a loop may stop early
 
 
 def compared(name: str, mine: Array, due: Array) -> list[str]:
@@ -39,10 +40,11 @@ def judge_data(work: Work) -> Verdict:
         candidates = [(name, matrix, lab.y) for name, matrix in work.matrices()]
     if not candidates:
         return Verdict(Diagnosis("todo", "The script does not prepare its features yet."))
-    for _, X, y in candidates:
+    for name, X, y in candidates:
         if lab.same(X, lab.X) and lab.same(y, lab.y):
             if work.run.script.has_typed(X) and not lab.typed:
-                return Verdict(Diagnosis("constant", "The prepared features are typed in. Work them out."))
+                line = work.run.script.outline.line_of(name)
+                return Verdict(Diagnosis("constant", "The prepared features are typed in. Work them out.", line))
             return RIGHT
 
     name, X, y = candidates[0]
@@ -69,7 +71,7 @@ def judge_steps(work: Work) -> Verdict:
         return Verdict(no_descent(work), resembles=resembles)
     lab, fit, file = work.lab, work.seen.fit, work.source.name
     step = lab.first_wrong_step(fit)
-    if step is None and fit.steps == lab.steps:
+    if step is None and (fit.steps == lab.steps or stops_when_settled(work, fit)):
         return RIGHT
     if step is None:
         message = f"Each step is right, but the loop takes {counted(fit.steps, 'step')}, and should take {lab.steps:,}."
@@ -98,6 +100,12 @@ def judge_steps(work: Work) -> Verdict:
     details += compared("theta", fit.thetas[step + 1], right[step + 1])
     wrong_step = replay(work, fit, right, step, move.message)
     return Verdict(Diagnosis(kind, message, line, details=details, wrong_step=wrong_step), resembles=resembles)
+
+
+def stops_when_settled(work: Work, fit: Fit) -> bool:
+    """It ends early with theta as good as there, and goes on for longer at a lower rate."""
+    arrived = close(fit.thetas[-1], work.lab.right_thetas(fit)[-1], SETTLED).all()
+    return bool(fit.finished and arrived and work.slower and fit.steps < work.slower.fit.steps <= work.lab.steps)
 
 
 def replay(work: Work, fit: Fit, right: Array, step: int, message: str) -> WrongStep | None:

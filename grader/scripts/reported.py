@@ -43,7 +43,9 @@ class Reported:
             if self.is_computed(claim, source):
                 return RIGHT
             if self.is_typed_in(claim, source):
-                return Verdict(replace(TYPED_IN, line=self.line(claim)))
+                return Verdict(replace(TYPED_IN, line=self.typed_line() or self.line(claim)))
+            if source == "labelled" and self.is_beside_the_point(claim):
+                return RIGHT
             if source in ("labelled", "named"):
                 return self.wrong(claim, source)
         name = NAMES[self.measure]
@@ -78,6 +80,14 @@ class Reported:
         later = claim_of(again, self.measure, source)
         kept = np.isin(claim.values, later.values if later else [])
         return Claim(claim.values[kept], claim.rounding[kept])
+
+    def is_beside_the_point(self, labelled: Claim) -> bool:
+        """Whether the label is on a heading or on the cost at the start, and the result is printed elsewhere."""
+        printed, named = (claim_of(self.seen, self.measure, source) for source in ("printed", "named"))
+        if not (printed and self.is_computed(printed, "printed")):
+            return False
+        kept = self.unchanged(labelled, next(self.work.reruns()), "labelled")
+        return len(kept.values) == len(labelled.values) or bool(named and self.is_computed(named, "named"))
 
     def is_typed_in(self, claim: Claim, source: Source) -> bool:
         answers = [due for due in (self.own, self.published) if claim.holds(due, self.tolerance)]
@@ -126,6 +136,10 @@ class Reported:
             )
             for source in sources
         )
+
+    def typed_line(self) -> int | None:
+        digits = [str(abs(due[-1]))[:4] for due in (self.published, self.own)]
+        return line_with(self.work, "|".join(map(re.escape, digits)), last=True)
 
     def line(self, claim: Claim) -> int | None:
         """Where it is worked out, or else where it is printed."""

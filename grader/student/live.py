@@ -101,14 +101,13 @@ def live_program(spec: Spec, cells: list[str], namespace: dict[str, Any]) -> Pro
 
 
 def with_output(script: list[Statement], history: list[Statement], variables: set[str]) -> list[Statement]:
-    """Add the calls, prints and plots that use these variables as they now stand. A repeated line runs once."""
-    latest = {each.text.strip(): each for each in history}
+    """Add the calls, prints and plots that use these variables as they now stand."""
     kept, bound = [], set[str]()
     for each in history:
         if each in script:
             kept.append(each)
             bound |= each.binds
-        elif only_calls(each.node) and latest[each.text.strip()] is each:
+        elif only_calls(each.node):
             used = used_names(each.node)
             if used & variables <= bound and used.isdisjoint(OURS):
                 kept.append(each)

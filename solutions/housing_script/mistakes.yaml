@@ -112,7 +112,7 @@ mistakes:
       - {in: descent, replace: range(iterations), with: ["range(1, iterations)", range(iterations + 1)]}
 
   hard-coded-answer:
-    message: This number is typed in. When your descent is changed, it stays as it was.
+    message: This is typed in, or worked out apart from your run. It must follow from your own data and descent.
     question: Which of your variables should it be worked out from?
     sign: constant
     changes:

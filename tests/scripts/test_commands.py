@@ -1,6 +1,8 @@
 """A script exercise through the commands that its students and staff use."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 from helpers import gdlab
@@ -78,6 +80,8 @@ def test_a_bundle_checks_without_the_solution(tmp_path, lab_text):
         return result["score"], [task["diagnosis"]["id"] for task in result["tasks"] if task["status"] == "failed"]
 
     assert check(lab_text) == (20, [])
+    tested = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=bundle, capture_output=True, text=True)
+    assert "6 passed" in tested.stdout
     assert check(lab_text.replace("(2 / n)", "(1 / n)")) == (14, ["gradient-missing-2"])
     assert check(lab_text.replace("r2 = 1 - ", "r2 = ")) == (17, ["r2-missing-one-minus"])
 

@@ -60,3 +60,20 @@ def test_a_comparison_with_a_forbidden_library_costs_nothing(mark, lab_text):
     assert marked.score == 20
     assert "forbids" in marked.result.notices[0].message
     assert "MSE: 60.686" in marked.result.output
+
+
+def test_a_loop_may_stop_once_the_cost_has_settled(mark):
+    stop = "cost_history.append(cost)\n    if i and cost_history[-2] - cost < 1e-6:\n        break"
+    assert mark(("cost_history.append(cost)", stop), ("range(iterations), ", "")).score == 20
+
+
+def test_the_next_cell_s_plot_leaves_the_labels_alone(mark, lab_text):
+    cells = [lab_text.replace("plt.show()", ""), "plt.scatter(y, final)\nplt.xlabel('true')\nplt.ylabel('fitted')"]
+    text = json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
+    assert mark(text=text, name="lab.ipynb").score == 20
+
+
+def test_a_label_on_another_number_does_not_hide_the_result(mark):
+    assert (
+        mark(('print("MSE:", mse)', 'print("MSE at the start:", cost_history[0], "\\nAt the end:", mse)')).score == 20
+    )
