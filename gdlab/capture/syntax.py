@@ -115,9 +115,10 @@ def names_in(node: ast.AST) -> set[str]:
 
 
 def calls_itself(function: ast.FunctionDef) -> bool:
+    """In one place only, as descent does. Recursion that branches is no loop, and hooks would slow it greatly."""
     callees = (node.func for node in ast.walk(function) if isinstance(node, ast.Call))
     own = function.name, f"self.{function.name}"
-    return any(last_name(callee) == function.name and ast.unparse(callee) in own for callee in callees)
+    return sum(last_name(callee) == function.name and ast.unparse(callee) in own for callee in callees) == 1
 
 
 def shared_names(tree: ast.AST) -> set[str]:
