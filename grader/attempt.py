@@ -3,56 +3,24 @@
 import ast
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
-from functools import cached_property
-from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
 import msgspec
 
-from gdlab.source import parse_source
 from grader.cases import Call
+from grader.code import Code
 from grader.formulas import judged_formula
 from grader.key import Key
 from grader.outcome import Failure, Outcome
-from grader.outline import DEFINITIONS, Outline
-from grader.result import Submission
-from grader.runner.program import compiled, statement_of
+from grader.outline import DEFINITIONS
+from grader.runner.program import compiled
 from grader.sandbox import Sandbox, SandboxFault, Stopped
 
-# Slow to import, so the warm process does it once for all the submissions that want them.
-PRELOADS = {
-    "matplotlib": "matplotlib.pyplot",
-    "pylab": "matplotlib.pyplot",
-    "seaborn": "matplotlib.pyplot",
-    "pandas": "pandas",
-    "statistics": "statistics",
-    "sympy": "sympy",
-}
 SPARE_SECONDS = 1.0  # for the runner to report a time-out itself, with its line, before the sandbox steps in
 IMPORT_SECONDS = 20.0
 MAX_RESTARTS = 4  # after that many top-level statements had to be stopped, only definitions are run
 
 Reply = TypeVar("Reply")
-
-
-class Code:
-    """A submission, read and compiled once for all its attempts."""
-
-    def __init__(self, submission: Submission) -> None:
-        name = PurePosixPath(submission.name)
-        self.source = parse_source(name.name, submission.files[submission.name])
-        self.outline = Outline(self.source.tree)
-        self.statements = [(node, statement_of(node, name.name)) for node in self.source.tree.body]
-        self.files = submission.files
-        self.has_modules = any(path.endswith(".py") for path in self.files if path != submission.name)
-
-    @cached_property
-    def preloads(self) -> list[str]:
-        return sorted({PRELOADS[package] for package in self.outline.imports() if package in PRELOADS})
-
-    def may_call(self, names: Sequence[str], others: Collection[str]) -> bool:
-        """We outline only the main file, so with modules beside it anything may call anything."""
-        return bool(others) and (self.has_modules or any(self.outline.reach(name) & set(others) for name in names))
 
 
 class LoadFailure(msgspec.Struct):
@@ -184,15 +152,11 @@ class Attempt:
     def _start_child(self) -> None:
         self._child = self._stack.enter_context(self.sandbox.child(files=self.code.files, preload=self.preload))
         names = [name for name, task in self.spec.tasks.items() if task.is_function]
-        # Code under `if __name__ == "__main__"` is a demo, unless something to be graded is made there.
-        guarded = (node for node in self.code.source.tree.body if isinstance(node, ast.If))
-        as_script = len(names) < len(self.spec.tasks) or any(
-            isinstance(inner, ast.FunctionDef) and inner.name in names for node in guarded for inner in node.body
-        )
+        as_script = len(names) < len(self.spec.tasks) or self.code.outline.needs_main(names)
         settings = {
             "file": self.code.source.name,
             "module": "__main__" if as_script else "submission",
-            "names": names,
+            "names": sorted({*names, *self.code.outline.overwritten_functions}) if names else [],
             "stand_ins": self.stand_ins,
             "replaced": self.replaced,
             "forbidden": msgspec.structs.asdict(self.spec.forbid),

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from gdlab.errors import InputError
-from grader.attempt import Attempt, Code
+from grader.attempt import Attempt
 from grader.cases import Call
+from grader.code import Code
 from grader.diagnose import diagnose
 from grader.diagnose.algebra import Reading, read_code, with_formula
 from grader.diagnose.file import notices_for, with_shared_helpers

@@ -79,6 +79,7 @@ class Outline:
             if not isinstance(node, DEFINITIONS) and not (bound | used) & state and not sets_attribute(node)
         ]
 
+    @cached_property
     def overwritten_functions(self) -> list[str]:
         """Helpers and built-ins that the functions call, but whose names top-level code takes for something else."""
         taken = set().union(*(bound_names(node) for node in self.tree.body if not isinstance(node, DEFINITIONS)))

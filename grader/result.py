@@ -92,6 +92,9 @@ class Result(Struct, frozen=True):
         """The required tasks that need work of their own, in order."""
         return [task for task in self.tasks if not task.optional and task.status in ("failed", "todo", "blocked")]
 
+    def failing_by(self, diagnosis_id: str) -> list[str]:
+        return [task.name for task in self.unfinished if task.diagnosis and task.diagnosis.id == diagnosis_id]
+
     @property
     def passed(self) -> bool:
         return self.status == "graded" and not self.unfinished

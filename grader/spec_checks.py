@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Collection, Sequence
+from importlib.util import find_spec
+from pkgutil import resolve_name
 from typing import Any
 
 from gdlab.yamlfile import Key, YamlFile, suggest
@@ -65,11 +67,25 @@ def check_tasks(file: YamlFile, spec: Spec) -> None:
                 f"a {task.role} needs arguments called {', '.join(sorted(missing))}.",
                 "Use those names in `args`. They are passed by position, so the function may call them anything.",
             )
+    for index, package in enumerate(spec.forbid.imports):
+        if not all(map(str.isidentifier, package.split("."))):
+            remedy = "Write the name that follows `import`, such as sklearn."
+            raise file.error(["forbid", "imports", index], f"`{package}` cannot be imported by that name.", remedy)
     for index, call in enumerate(spec.forbid.calls):
         if "." not in call or call.startswith("np."):
             raise file.error(
                 ["forbid", "calls", index], f"`{call}` is not a full name.", "Write as numpy.linalg.lstsq."
             )
+        if not may_exist(call):
+            raise file.error(["forbid", "calls", index], f"there is no function `{call}`.", "Check its spelling.")
+
+
+def may_exist(call: str) -> bool:
+    """A package that is not installed here may be where the students are."""
+    try:
+        return find_spec(call.partition(".")[0]) is None or callable(resolve_name(call))
+    except (ImportError, AttributeError, ValueError):
+        return False
 
 
 def check_cases(file: YamlFile, spec: Spec, cases: dict[str, Case]) -> None:

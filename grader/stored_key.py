@@ -38,7 +38,9 @@ class StoredKey(msgspec.Struct):
     def outcome(self, label: str, task: str, call: str) -> Outcome | None:
         stored = self.outcomes.get(label, {}).get(task, {}).get(call)
         try:
-            return stored and Outcome([unpacked(value) for value in stored.parts], stored.failure, stored.changed)
+            if stored is None:
+            return None
+        return Outcome([unpacked(value) for value in stored.parts], stored.failure, stored.changed)
         except ValueError:
             raise InputError(f"key.json is damaged, at {task} on case `{call}`.", REMEDY) from None
 

@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from grader.attempt import Attempt, Code
+from grader.attempt import Attempt
 from grader.authoring.starter import solution_of
 from grader.classroom.jobs import processors
+from grader.code import Code
 from grader.exercise import Exercise
 from grader.grade import Grader
 from grader.judge import judge, trial_of

@@ -59,7 +59,9 @@ class Store:
         if self._one("SELECT inputs FROM results WHERE student = ?", student) != inputs:
             return False
         record = self.record(student)
-        return bool(record and not record.fault and all((self.feedback / n).exists() for n in record.feedback))
+        if record is None or record.fault or record.failing_by("missing-package"):  # it may be installed by now
+            return False
+        return all((self.feedback / name).exists() for name in record.feedback)
 
     def save(self, record: Record, inputs: str) -> None:
         self._remove_feedback(record.student, keep=record.feedback)

@@ -6,7 +6,8 @@ code produced while part of the solution was in its process ("guarded").
 
 from msgspec.structs import replace
 
-from grader.attempt import Attempt, Code
+from grader.attempt import Attempt
+from grader.code import Code
 from grader.diagnose.file import at_own_line, located, why_absent
 from grader.diagnose.findings import Findings
 from grader.diagnose.general import general_diagnosis

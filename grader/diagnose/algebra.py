@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from gdlab.errors import InputError
 from gdlab.symbolic.shapes import SHAPES
-from grader.attempt import Attempt, Code, Garbled
+from grader.attempt import Attempt, Garbled
+from grader.code import Code
 from grader.key import Key
 from grader.result import Diagnosis
 from grader.sandbox import Sandbox, Stopped

@@ -5,7 +5,8 @@ import re
 
 from msgspec.structs import replace
 
-from grader.attempt import Attempt, Code
+from grader.attempt import Attempt
+from grader.code import Code
 from grader.diagnose.findings import Findings
 from grader.diagnose.general import STOPS
 from grader.outcome import Failure

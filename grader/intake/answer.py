@@ -193,7 +193,7 @@ def inspect(path: str, data: bytes, stem: str, wanted: Wanted, stems: set[str]) 
     if wanted.script:  # the loop may be in a module of theirs
         has_work = int(has_loop(source.tree) or bool(imports & stems))
         return Candidate(path, named, has_work, frozenset(imports), has_work)
-    tasks = names & (wanted.functions | wanted.variables)
+    tasks = (wanted.functions | wanted.variables) & names
     outline = Outline(source.tree)
     written = sum(not outline.is_stub(name) for name in tasks)
     return Candidate(path, named, len(tasks), frozenset(imports), written)

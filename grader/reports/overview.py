@@ -82,11 +82,10 @@ def concern_about(record: Record) -> tuple[str, str] | None:
         return record.status, " ".join(notice.message for notice in record.notices)
     if record.adjustments:  # staff have looked
         return None
-    causes = {task.name: task.diagnosis.id for task in record.unfinished if task.diagnosis}
-    if needy := [name for name, cause in causes.items() if cause == "missing-package"]:
-        remedy = "If it is allowed, install it and regrade with --only."
+    if needy := record.failing_by("missing-package"):
+        remedy = "If it is allowed, install it and grade again."
         return "package", f"A module that is not installed here is needed by {listed(needy)}. {remedy}"
-    timed_out = [name for name, cause in causes.items() if cause == "timeout"]
+    timed_out = record.failing_by("timeout")
     if timed_out or record.stalled:
         return "time-out", f"Ran out of time in {listed(timed_out or ['its top-level code'])}."
     if record.score < record.max_score / 2:

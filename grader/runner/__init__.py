@@ -9,6 +9,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from grader.runner.forbid import forbid
+from grader.runner.imports import forgive_modules_in
 from grader.runner.program import Program, Statement
 from grader.runner.values import Plain
 
@@ -30,6 +31,8 @@ def start(
     if stand_ins:
         program.use_stand_ins(marshal.loads(stand_ins), replaced)
     sys.path.insert(0, os.getcwd())  # for the learner's own modules
+    if names:  # in a script exercise, the tracer loads them
+        forgive_modules_in(os.getcwd())
 
 
 def run(statements: list[Statement], seconds: float) -> list[Plain]:

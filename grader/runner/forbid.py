@@ -6,8 +6,8 @@ Importing it is allowed, so that a comparison with scikit-learn at the end of a 
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 from importlib.machinery import ModuleSpec
+from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
@@ -56,5 +56,5 @@ def forbid(packages: Sequence[str], calls: Sequence[str]) -> None:
     sys.meta_path.insert(0, TrapImporter([*packages, *OURS]))
     for call in calls:
         module, _, function = call.rpartition(".")
-        with suppress(ImportError):  # what is not installed cannot be called
-            setattr(import_module(module), function, Trap(call))
+        with suppress(ImportError, TypeError):  # it is not installed, or is a method of a built-in type
+            setattr(resolve_name(module), function, Trap(call))

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from gdlab.capture.sink import Miss
 from gdlab.model import Array
-from grader.attempt import Attempt, Code, Garbled
+from grader.attempt import Attempt, Garbled
+from grader.code import Code
 from grader.key import Key
 from grader.outcome import Failure, Text, Value
 from grader.result import Submission

@@ -15,6 +15,7 @@ from grader.exercise import find_exercise
 
 FOLDER = ROOT / "docs" / "examples" / "logistic"
 PAGE = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
+SCRIPT_PAGE = (ROOT / "docs" / "script-exercises.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,7 @@ def test_the_page_explains_every_key():
     fields = [field for record in spec.Record.__subclasses__() for field in msgspec.structs.fields(record)]
     choices = [word for field in fields for member in get_args(field.type) for word in (member, *get_args(member))]
     words = {field.encode_name for field in fields} | {word for word in choices if isinstance(word, str)}
-    assert {word for word in words if not re.search(rf"[`{{ ]{word}[`:}}]", PAGE)} == set()
+    assert {word for word in words if not re.search(rf"[`{{ ]{word}[`:}}]", PAGE + SCRIPT_PAGE)} == set()
 
 
 @pytest.mark.parametrize(

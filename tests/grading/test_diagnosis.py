@@ -52,7 +52,8 @@ def test_an_exception_is_shown_at_the_learners_own_line(grade):
 def test_an_error_inside_a_right_function_points_at_the_call(grade):
     graded = grade(cost="guess = predict(X.T, theta)\nreturn ((guess - y) ** 2).mean()")
     diagnosis = graded.tasks["cost"].diagnosis
-    assert graded.line(diagnosis.line) == "guess = predict(X.T, theta)" and "inside predict" in diagnosis.details[0]
+    assert graded.line(diagnosis.line) == "guess = predict(X.T, theta)"
+    assert "inside predict" in " ".join(diagnosis.details)
 
 
 def test_a_history_in_a_default_argument(grade):

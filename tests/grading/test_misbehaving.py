@@ -18,6 +18,7 @@ R2 = "return 1 - ((y - y_pred) ** 2).mean() / y.var()"
         ("while True:\n    print('x' * 100_000)", "output"),
         ("import os\nos._exit(0)", "crash"),
         ("import ctypes\nctypes.string_at(0)", "crash"),
+        ("from not_installed import score\nreturn score(y, y_pred)", "missing-package"),
         ("raise SystemExit", "exception"),
         ("return r2_score(y, y_pred)", "exception"),
         ("return float(input())", "exception"),
@@ -72,6 +73,12 @@ def test_bad_top_level_code_is_pointed_at_and_costs_nothing(grade, line, words):
 def test_a_plot_at_the_top_level_costs_nothing(grade):
     graded = grade(after="import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.pause(100)\nplt.show()\n")
     assert (graded.result.score, graded.result.notices) == (24, [])
+
+
+def test_a_function_inside_another_is_pointed_at(housing_grader):
+    code = b"def main():\n    def standardize(X):\n        return X\n"
+    diagnosis = housing_grader.grade(Submission("x", "a.py", {"a.py": code})).tasks[0].diagnosis
+    assert (diagnosis.id, diagnosis.line) == ("nested", 2)
 
 
 def test_a_forged_reply_earns_nothing(grade):

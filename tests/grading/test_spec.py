@@ -58,6 +58,8 @@ def test_only_hidden_inputs_follow_the_seed(tmp_path):
         ("points: 2", "points: 2\n    points: 3", "line 7: the key `points` is given twice"),
         ("points: 2", "role: cots", "line 6, key tasks.double.role: "),
         ("points: 2", "role: cost", "line 6, key tasks.double.role: a cost needs arguments called X, theta, y"),
+        ("tasks:", "forbid: {imports: [scikit-learn]}\ntasks:", "line 3, key forbid.imports.0: "),
+        ("tasks:", "forbid: {calls: [numpy.linalg.nrom]}\ntasks:", "line 3, key forbid.calls.0: there is no function"),
         ("    points", "\tpoints", "line 6: "),
         ("name: double", "title: double", "line 1: missing key `name`"),
         ("name: double", "version: 2\nfuture: 1", "format 2.*\nUpgrade"),
@@ -78,6 +80,12 @@ def test_only_hidden_inputs_follow_the_seed(tmp_path):
 def test_a_bad_spec(tmp_path, old, new, message):
     with pytest.raises(InputError, match=rf"(?s)exercise\.yaml.*{message}"):
         find_exercise(write(tmp_path, SPEC.replace(old, new)))
+
+
+def test_a_misnamed_staff_file_is_not_ignored(tmp_path):
+    (write(tmp_path) / "solution/hidden.yaml").rename(tmp_path / "solution/hidden.yml")
+    with pytest.raises(InputError, match="Did you mean `hidden.yaml`"):
+        find_exercise(tmp_path)
 
 
 def test_bad_staff_files(tmp_path):

@@ -48,6 +48,7 @@ def answer_in(path, files, chosen=None, wanted=WANTED):
         (MAIN, "print('not started')", {"plot.py": "print(1)"}),
         ("multivariate (1).py", ANSWER, {MAIN: STARTER}),
         ("mine.py", ANSWER, {MAIN: STARTER}),
+        ("lab2.ipynb", notebook(ANSWER), {MAIN: "# Ada\n" + STARTER}),
         ("multivariate (1).py", ANSWER, {MAIN: " \n"}),
     ],
 )
@@ -71,6 +72,7 @@ def test_a_script_exercise_is_known_by_its_variables(tmp_path):
         (MAIN, "multivariate.ipynb", '{"cells": [cut short'),
         ("old/multivariate.py", "new/multivariate.py", OTHER),
         ("a.py", "b.py", OTHER),
+        ("lab2.py", MAIN, STARTER.replace("...", "return 1", 1)),
     ],
 )
 def test_two_plausible_files_are_reported_until_staff_choose(tmp_path, one, other, code):

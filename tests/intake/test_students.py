@@ -77,6 +77,10 @@ def test_canvas(download):
     assert [student.id for student in students(path) if student.late] == ["4103", "k7Qp2"]
 
 
+def test_a_number_in_a_canvas_name_is_not_the_id(download):
+    assert answers(download({"group_7_4114_990062_multivariate.py": ANSWER})) == {"4114": ANSWER}
+
+
 @pytest.mark.parametrize("names", [["ada_2027_02_a", "bo_2027_02_b"], ["lab_2_1001_answer", "lab_2_1002_answer"]])
 def test_names_that_only_look_like_canvas_are_not_merged(tmp_path, names):
     assert list(answers(folder(tmp_path, {f"{name}.py": ANSWER for name in names}))) == names
