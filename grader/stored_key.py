@@ -37,10 +37,10 @@ class StoredKey(msgspec.Struct):
 
     def outcome(self, label: str, task: str, call: str) -> Outcome | None:
         stored = self.outcomes.get(label, {}).get(task, {}).get(call)
-        try:
-            if stored is None:
+        if stored is None:
             return None
-        return Outcome([unpacked(value) for value in stored.parts], stored.failure, stored.changed)
+        try:
+            return Outcome([unpacked(value) for value in stored.parts], stored.failure, stored.changed)
         except ValueError:
             raise InputError(f"key.json is damaged, at {task} on case `{call}`.", REMEDY) from None
 

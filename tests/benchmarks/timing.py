@@ -22,7 +22,7 @@ def side_by_side(*functions, rounds=9):
 def command(*words, cwd=None, statuses=(0,)):
     def run():
         done = subprocess.run([str(word) for word in words], cwd=cwd, capture_output=True, text=True)
-        assert done.returncode in statuses, done.stdout + done.stderr
+        assert done.returncode in statuses and "Traceback" not in done.stderr, done.stdout + done.stderr
 
     return run
 
