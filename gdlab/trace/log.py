@@ -29,7 +29,7 @@ PREAMBLE = struct.Struct("<8sIIQ")  # magic, version, the header's length, the h
 WORD = 8  # bytes in every number
 
 FULL_RECORD_BYTES = 256 * 2**20  # past this, prediction and error are derived on reading
-BLOCK_BYTES = 2**19  # written at a time: small enough to stay in the processor's cache
+BLOCK_BYTES = 2**21  # written at a time: few calls to the system, yet within the processor's cache
 IN_MEMORY_BYTES = 8 * 2**20  # a log with no path moves to a temporary file past this
 MAX_HEADER_BYTES = 16 * 2**20
 MAX_RECORD_BYTES = 2**31 - 1  # NumPy's limit
