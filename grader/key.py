@@ -3,8 +3,8 @@
 Entries are worked out when first asked for. A student bundle has them ready-made, in place of the solution.
 """
 
-import ast
 import io
+import marshal
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -19,7 +19,7 @@ from grader.cases import Call, Calls, calls_for
 from grader.exercise import KEY_FILE, Exercise
 from grader.formulas import judged_formula
 from grader.outcome import Outcome, Value
-from grader.runner.program import Program, compiled
+from grader.runner.program import Program
 from grader.runner.values import plain_value
 from grader.spec import Mistake
 from grader.stored_key import StoredKey, read_key
@@ -108,7 +108,7 @@ class Key:
             path, tasks = self.exercise.solution.path, self.exercise.spec.tasks
             program = Program(str(path), "solution", list(tasks))
             try:
-                code = compiled(ast.parse(self.source(label)).body, str(path))
+                code = marshal.dumps(compile(self.source(label), str(path), "exec"))
             except SyntaxError as error:
                 where = f"With the mistake {label} put in, " if label else ""
                 raise InputError(f"{where}{path} has a syntax error: {error.msg}.", "Correct it.") from None

@@ -16,6 +16,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+import numpy.random  # NumPy would put this off until its first use, and so repeat it in every child
 
 from grader.runner.imports import run_import
 from grader.runner.plots import never_wait_for_a_window, plotted
@@ -77,7 +78,7 @@ class Program:
         """Returns the failures."""
         if not self.seeded:  # a script with an unseeded random start must get the same mark every time
             random.seed(0)
-            np.random.seed(0)
+            numpy.random.seed(0)
             self.seeded = True
         failures = []
         for line, is_import, code in statements:
