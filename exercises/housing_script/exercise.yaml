@@ -18,8 +18,9 @@ tasks:
     measure: steps
     points: 6
     hints:
+      - Before the loop, theta is np.zeros(3), with one entry for the bias and one for each feature.
       - Each pass works out the predictions, then the errors, then the gradient, and only then moves theta.
-      - The gradient is 2/n times X.T @ error, where X has its column of ones and n is the number of rows.
+      - The error is X @ theta - y, and the gradient 2/n times X.T @ error. X has its ones, and n rows.
       - Subtract the rate times the gradient from theta. `gdlab trace` shows what your loop does at each step.
   theta:
     measure: theta

@@ -44,8 +44,16 @@ class Gallery:
             return
         for manager in self.pyplot._pylab_helpers.Gcf.get_all_fig_managers():  # pyplot.figure would switch to each
             for axes in manager.canvas.figure.axes:
-                x, y = axes.get_xlabel()[:MAX_TEXT], axes.get_ylabel()[:MAX_TEXT]
-                for heights in map(plain_value, curves_on(axes)):
+                x, y = label(axes, "x"), label(axes, "y")
+                bars = [each.datavalues for each in axes.containers if hasattr(each, "datavalues")]
+                for heights in map(plain_value, curves_on(axes) + bars):
                     if heights["kind"] != "other":
                         self.curves[heights["data"].tobytes(), x, y] = {"heights": heights, "xlabel": x, "ylabel": y}
         self.curves = dict(sorted(self.curves.items(), key=lambda item: len(item[0][0]))[-MAX_CURVES:])
+
+
+def label(axes: Any, axis: str) -> str:
+    """Subplots may share one label."""
+    siblings = getattr(axes, f"get_shared_{axis}_axes")().get_siblings(axes)
+    texts = [getattr(each, f"get_{axis}label")() for each in (axes, *siblings)]
+    return str(next(filter(None, texts), getattr(axes.figure, f"get_sup{axis}label")()))[:MAX_TEXT]

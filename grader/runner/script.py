@@ -22,6 +22,7 @@ TRACED = "__traced__"  # the function through which each statement is run
 SHOWN = "__shown__"
 MAX_STEP_NUMBERS = 2_000_000  # of all the fits' thetas together
 MAX_PRINTED = 50_000  # characters after each fit
+MAX_PROGRESS = 2_000  # characters from the end of each fit's loop
 MAX_VARIABLES = 1_000
 MAX_VARIABLE_NUMBERS = 1_000_000
 LAZY_ANNOTATIONS = ast.parse("from __future__ import annotations").body
@@ -29,19 +30,22 @@ NEVER = ast.parse("False", mode="eval").body
 
 
 class Log(Tape):
-    """The thetas of each fit, and what was printed after its last step."""
+    """The thetas of each fit, and what was printed during and after its loop."""
 
     def __init__(self) -> None:
         super().__init__()
         self.printed = [""]  # before any fit, then after each
+        self.progress: list[str] = []
         self.room = MAX_STEP_NUMBERS
 
     def begin(self, found: Any) -> None:
         super().begin(found)
+        self.progress.append("")
         self.printed.append("")
 
     def steps(self, block: dict[str, Any], doubt: str) -> None:
-        self.printed[-1] = ""  # that was only progress
+        self.progress[-1] = (self.progress[-1] + self.printed[-1])[-MAX_PROGRESS:]
+        self.printed[-1] = ""
         self.room -= block["next_theta"].size
         if self.room >= 0:
             super().steps({"next_theta": block["next_theta"]}, doubt)
@@ -100,6 +104,7 @@ class Observer:
         return {
             "calls": self.log.calls,
             "printed": [text[-MAX_PRINTED:] for text in self.log.printed],
+            "progress": self.log.progress,
             "variables": numeric_variables(self.program.globals),
             "curves": list(self.gallery.curves.values()),
         }

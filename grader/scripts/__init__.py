@@ -2,7 +2,8 @@
 
 run, fits       run it there, and read what comes back
 reference       the same for the solution and its known mistakes
-descent         the data and the steps
+work, lab       the fit that is graded, and the one that is asked for
+data, steps     judge the one against the other
 claims          the numbers that it prints or leaves in variables
 reported, plot  theta, MSE, R² and the cost curve, against its own steps
 reruns          the script again with its descent changed, which a typed-in answer cannot follow

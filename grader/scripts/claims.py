@@ -11,15 +11,17 @@ from grader.scripts.work import Seen
 from grader.spec import Tolerance
 
 # Where a script says what a number is, by a label or a variable's name, it is taken at its word.
-Source = Literal["labelled", "printed", "named", "variables"]
+Source = Literal["labelled", "printed", "named", "variables", "progress"]
 SOURCES: dict[str, tuple[Source, ...]] = {
-    "theta": ("printed", "labelled", "variables"),  # a theta often takes several lines
-    "mse": ("labelled", "printed", "named", "variables"),
-    "r2": ("labelled", "printed", "named", "variables"),
+    "theta": ("printed", "labelled", "variables", "progress"),  # a theta often takes several lines
+    "mse": ("labelled", "printed", "named", "variables", "progress"),
+    "r2": ("labelled", "printed", "named", "variables", "progress"),
 }
 LABELS = {
     "theta": re.compile(r"theta|θ|weights|coef|param", re.IGNORECASE),
-    "mse": re.compile(r"(?<![a-z])(?<!root[ _-])(?:mse(?![a-z])|mean[ _-]?squared?[ _-]?err)", re.IGNORECASE),
+    "mse": re.compile(
+        r"(?<![a-z√])(?<!root[ _-])(?<!sqrt\()(?:mse(?![a-z])|mean[ _-]?squared?[ _-]?err)", re.IGNORECASE
+    ),
     "r2": re.compile(r"(?<![a-z])r(?:[ _^-]?2|²|[ _-]?sq)|determination", re.IGNORECASE),
 }
 NUMBER = re.compile(
@@ -27,6 +29,8 @@ NUMBER = re.compile(
     r"(?P<percent> ?%)?|-?(?:nan|inf)\b)",
     re.IGNORECASE | re.ASCII,
 )
+# Colour codes, a row of dots, and a dash that joins a word to its number.
+ORNAMENT = re.compile(r"\x1b\[[\d;]*m|\.{2,}|(?<=[^\W\d])(?<!\de)(?<!\.e)-(?=\d)", re.IGNORECASE)
 COARSEST = 0.02  # a number rounded by more than this share of itself shows nothing
 WILD = 1e13  # past here, the digits depend on the order of a sum
 
@@ -44,6 +48,12 @@ class Claim:
         allowed = self.rounding * 1.001 + slack + tolerance.absolute + tolerance.relative * np.abs(due).max()
         return all((fine & (np.abs(self.values - entry) <= allowed)).any() for entry in due)
 
+    def or_in_percent(self) -> "Claim":
+        """R² is never over 1, so 99.47 needs no % sign."""
+        large = np.abs(self.values) > 1
+        values, rounding = (np.append(each, each[large] / 100) for each in (self.values, self.rounding))
+        return Claim(values, rounding)
+
     @property
     def is_wild(self) -> bool:
         return not (np.abs(self.values) < WILD).all()
@@ -59,15 +69,20 @@ def numbers_in(text: str) -> Claim:
     for found in NUMBER.finditer(text):
         unit = 100 if found["percent"] else 1
         values.append(float(found[0].rstrip(" %").replace(",", "").replace("−", "-")) / unit)
-        rounding.append(float(f"0.5e{int(found['power'] or 0) - len(found['decimals'] or '')}") / unit)
+        decimals = found["decimals"] or ""
+        if decimals == "0" and not found["power"] and abs(values[-1]) * unit * COARSEST >= 0.5:
+            decimals = ""  # round(60.7, 0) prints as 61.0
+        rounding.append(float(f"0.5e{int(found['power'] or 0) - len(decimals)}") / unit)
     return Claim(np.array(values), np.array(rounding))
 
 
 def claim_of(seen: Seen, measure: str, source: Source) -> Claim | None:
     count = seen.fit.thetas.shape[1] if measure == "theta" else 1
-    if source in ("labelled", "printed"):
-        text = seen.run.printed_after(seen.fit)
+    if source in ("labelled", "printed", "progress"):
+        text = seen.run.printed_during(seen.fit) if source == "progress" else seen.run.printed_after(seen.fit)
+        text = ORNAMENT.sub(" ", text)
         claim = numbers_in(labelled(text, measure) if source == "labelled" else text)
+        claim = claim.or_in_percent() if measure == "r2" else claim
     else:
         arrays = {
             name: value.data.ravel()

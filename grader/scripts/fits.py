@@ -63,11 +63,16 @@ class Fit:
         return replace(self, X=self.X[rows][:, columns], y=self.y[rows], thetas=self.thetas[:, columns])
 
 
-def column_order(mine: Array, theirs: Array) -> list[int]:
-    """For each of their columns, the one of mine that is most like it, however it was scaled."""
+def likeness_of_columns(mine: Array, theirs: Array) -> Array:
+    """A row for each of their columns, with 1 under those of mine that differ from it only by scaling."""
     ours, others = ((m - m.mean(axis=0)) / m.std(axis=0) for m in (mine, theirs))
     constant = np.outer(np.ptp(theirs, axis=0) == 0, np.ptp(mine, axis=0) == 0)
-    likeness = np.where(constant, 1, np.nan_to_num(others.T @ ours / len(mine), posinf=0, neginf=0))
+    return np.where(constant, 1, np.nan_to_num(others.T @ ours / len(mine), posinf=0, neginf=0))
+
+
+def column_order(mine: Array, theirs: Array) -> list[int]:
+    """For each of their columns, the one of mine that is most like it."""
+    likeness = likeness_of_columns(mine, theirs)
     order: list[int] = []
     for row in likeness:
         if row.max() < 0.999:  # it is other data, so leave it as it came

@@ -79,6 +79,9 @@ class Lab:
         wrong = ~(gaps <= self.tolerance.absolute + self.tolerance.relative * size) & (size < 1e13)
         return int(wrong.argmax()) - 1 if wrong.any() else None
 
+    def has_data(self, X: Array, y: Array) -> bool:
+        return self.same(X, self.X) and self.same(y, self.y)
+
     def same(self, mine: Array, theirs: Array) -> bool:
         relative, absolute = self.tolerance.relative, self.tolerance.absolute
         return mine.shape == theirs.shape and bool(close(mine, theirs, relative, absolute).all())

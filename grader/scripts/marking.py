@@ -12,11 +12,12 @@ from grader.key import Variant
 from grader.marking import MAX_OUTPUT
 from grader.result import Diagnosis, Notice, Result, Submission, TaskResult, TaskStatus
 from grader.scripts.breakage import breakage
-from grader.scripts.descent import judge_data, judge_steps
+from grader.scripts.data import judge_data
 from grader.scripts.plot import PART, judge_plot
 from grader.scripts.reference import Reference
 from grader.scripts.reported import judge_reported
 from grader.scripts.run import Script
+from grader.scripts.steps import judge_steps
 from grader.scripts.verdict import Verdict
 from grader.scripts.work import Work
 from grader.spec import Measure

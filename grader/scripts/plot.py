@@ -8,19 +8,19 @@ from msgspec.structs import replace
 
 from gdlab.difference import describe
 from gdlab.model import Array
-from grader.judge import same_label
-from grader.outcome import Value
 from grader.result import Diagnosis
 from grader.scripts.claims import WILD
-from grader.scripts.descent import compared
 from grader.scripts.run import Curve
 from grader.scripts.signatures import FIRST, alike, outcome
-from grader.scripts.verdict import RIGHT, TYPED_IN, Verdict, line_with
+from grader.scripts.verdict import RIGHT, TYPED_IN, Verdict, compared, line_with
 from grader.scripts.work import Seen, Work
 
-AXES = {"xlabel": ("iteration", "iter|epoch|step|update"), "ylabel": ("cost", "cost|loss|mse|error|j(|$j")}
-DRAWS = re.compile(r"\.(plot|semilogy|semilogx|loglog|scatter)\b|^\s*plot\(")
+AXES = {"xlabel": ("iteration", r"iter|epoch|step|update"), "ylabel": ("cost", r"cost|loss|mse|error|\bj\b")}
+BLANK = r"^\W*[xy]?(?:.?axis)?\W*$"
+MISLEADING = "|".join([BLANK, "theta|θ|predict|actual", *(words for _, words in AXES.values())])
+DRAWS = re.compile(r"\.(plot|semilogy|semilogx|loglog|scatter|bar)\b|^\s*plot\(")
 FEWEST_POINTS = 5
+MOST_SKIPPED = 100  # steps at the start, whose costs would dwarf the rest
 PART = 1 / 3  # of the points, for the curve and for each label
 
 
@@ -54,12 +54,9 @@ def judge_plot(work: Work) -> Verdict:
 
 
 def wrong_labels(curve: Curve) -> list[str]:
-    texts = {axis: getattr(curve, axis).strip() for axis in AXES}
-    return [
-        axis
-        for axis, text in texts.items()
-        if not same_label(Value("text", text), Value("text", AXES[axis][1])) and (axis, text) != ("ylabel", "J")
-    ]
+    """Any words will do, in any language, unless they plainly name something else."""
+    texts = {axis: getattr(curve, axis).casefold() for axis in AXES}
+    return [axis for axis, text in texts.items() if re.search(MISLEADING, text) and not re.search(AXES[axis][1], text)]
 
 
 def is_among(curve: Curve, seen: Seen) -> bool:
@@ -68,7 +65,7 @@ def is_among(curve: Curve, seen: Seen) -> bool:
 
 def cost_curves(work: Work, seen: Seen) -> list[Curve]:
     def is_cost(heights: Array) -> bool:
-        for costs in samplings(seen.fit.costs, len(heights)):
+        for costs in samplings(seen.fit.costs, heights):
             tame = costs < WILD * max(seen.fit.costs[0], 1)
             # Near a perfect fit, the cost is nothing but rounding.
             allowed = work.lab.tolerance.relative * (costs + 1e-9 * seen.fit.costs[0])
@@ -76,14 +73,21 @@ def cost_curves(work: Work, seen: Seen) -> list[Curve]:
                 return True
         return False
 
-    return [curve for curve in seen.run.report.curves if is_cost(curve.heights.data)]
+    def is_cost_or_its_log(heights: Array) -> bool:
+        return is_cost(heights) or is_cost(np.exp(heights)) or is_cost(10.0**heights)
+
+    return [curve for curve in seen.run.report.curves if is_cost_or_its_log(curve.heights.data)]
 
 
-def samplings(costs: Array, count: int) -> Iterator[Array]:
-    """The cost may be noted before or after the update, and at every step or every so many."""
-    if count < min(FEWEST_POINTS, len(costs) - 1):
+def samplings(costs: Array, heights: Array) -> Iterator[Array]:
+    """The cost may be noted before or after the update, at every step or every so many, or shown close up."""
+    count = len(heights)
+    if not count or count < min(FEWEST_POINTS, len(costs) - 1):
         return
     for every in {max(1, round(len(costs) / points)) for points in (count, max(count - 1, 1))}:
         for first in {0, 1, every - 1, every}:
             if len(some := costs[first::every]) - count in (0, 1):
                 yield some[:count]
+    first = int(np.abs(np.nan_to_num(costs[: MOST_SKIPPED + 2], nan=np.inf) - heights[0]).argmin())
+    if len(some := costs[first : first + count]) == count:
+        yield some

@@ -13,8 +13,7 @@ from gdlab.model import Array
 from grader.outcome import Outcome
 from grader.result import Diagnosis
 from grader.scripts.claims import LABELS, SOURCES, WILD, Claim, Source, claim_of, stated
-from grader.scripts.descent import compared
-from grader.scripts.verdict import RIGHT, TYPED_IN, Verdict, line_with
+from grader.scripts.verdict import RIGHT, TYPED_IN, Verdict, compared, line_with
 from grader.scripts.work import Seen, Work
 
 NAMES = {"theta": "theta", "mse": "MSE", "r2": "R²"}
@@ -42,7 +41,7 @@ class Reported:
                 continue
             if self.is_computed(claim, source):
                 return RIGHT
-            if self.is_typed_in(claim, source):
+            if source != "progress" and self.is_typed_in(claim, source):
                 return Verdict(replace(TYPED_IN, line=self.typed_line() or self.line(claim)))
             if source == "labelled" and self.is_beside_the_point(claim):
                 return RIGHT

@@ -22,6 +22,17 @@ class Edit(ast.NodeTransformer):
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
         return ast.Pass()  # it may insist on the lab's result
 
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        """So may other lines. One that fails in a main() is skipped, as it would be at the top level."""
+        self.generic_visit(node)
+        if not node.args.args:
+            node.body = [excused(each) if isinstance(each, ast.Assign | ast.Expr) else each for each in node.body]
+        return node
+
+
+def excused(node: ast.stmt) -> ast.stmt:
+    return ast.Try([node], [ast.ExceptHandler(ast.Name("Exception", ast.Load()), None, [ast.Pass()])], [], [])
+
 
 class Slower(Edit):
     """Lower the learning rate, wherever it is typed. Every list keeps its length, so nothing breaks."""
@@ -39,9 +50,11 @@ class Slower(Edit):
         return self.generic_visit(node)
 
     def lowered(self, value: object) -> ast.AST | None:
-        """The gradient's 2 may have been folded into the rate."""
-        is_rate = isinstance(value, float) and any(math.isclose(value, self.rate * k) for k in (1, 2, 0.5))
-        return ast.Constant(value * self.factor) if is_rate else None  # type: ignore[operator]
+        return ast.Constant(value * self.factor) if isinstance(value, float) and self.is_rate(value) else None
+
+    def is_rate(self, value: float) -> bool:
+        """The gradient's 2 may have been folded into it."""
+        return any(math.isclose(value, self.rate * k) for k in (1, 2, 0.5))
 
 
 class Shorter(Edit):

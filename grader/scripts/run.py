@@ -25,6 +25,7 @@ from grader.sandbox import Sandbox, Stopped
 from grader.scripts.fits import Fit, read_tape
 
 WATCHING_SECONDS = 30.0
+Texts = Annotated[list[Annotated[str, Meta(max_length=MAX_PRINTED)]], Meta(max_length=100)]
 
 
 class Curve(Struct, frozen=True):
@@ -37,7 +38,8 @@ class Report(Struct, frozen=True):
     """What runner/script.py sends back."""
 
     calls: list[list[Any]] = []
-    printed: Annotated[list[Annotated[str, Meta(max_length=MAX_PRINTED)]], Meta(max_length=100)] = []
+    printed: Texts = []
+    progress: Texts = []
     variables: Annotated[dict[Text, Value], Meta(max_length=MAX_VARIABLES)] = {}
     curves: Annotated[list[Curve], Meta(max_length=MAX_CURVES)] = []
 
@@ -92,6 +94,9 @@ class Run:
     fits: list[Fit] = field(default_factory=list)
     misses: list[Miss] = field(default_factory=list)
     stop: Failure | None = None  # why there is no report
+
+    def printed_during(self, fit: Fit) -> str:
+        return "".join(self.report.progress[fit.number : fit.number + 1])
 
     def printed_after(self, fit: Fit) -> str:
         return "\n".join(self.report.printed[fit.number + 1 :])

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from gdlab.model import Array
+from grader.diagnose.showing import written
 from grader.outcome import Outcome
 from grader.result import Diagnosis
 from grader.scripts.work import Work
@@ -23,6 +25,10 @@ class Verdict:
 
 
 RIGHT = Verdict()
+
+
+def compared(name: str, mine: Array, due: Array) -> list[str]:
+    return [f"you get   {name} = {written(mine)}", f"expected  {name} = {written(due)}"]
 
 
 def line_with(work: Work, pattern: re.Pattern[str] | str, last: bool = False) -> int | None:

@@ -28,13 +28,16 @@ class Work:
     @cached_property
     def seen(self) -> Seen | None:
         """A script may try several rates. The fit most like the lab's counts, and of equals the last."""
-        fits = [fit.ordered_as(self.lab.X, self.lab.y) for fit in reversed(self.run.fits)]
-        return Seen(self.run, max(fits, key=self.likeness) if fits[1:] else fits[0]) if fits else None
+        fits = [fit.ordered_as(self.lab.X, self.lab.y) for fit in self.run.fits]
+        if not fits[1:]:
+            return Seen(self.run, fits[0]) if fits else None
+        best = max(reversed(fits), key=self.likeness)
+        # If that very descent ran more than once, its results may be printed after any of them.
+        return Seen(self.run, next(fit for fit in fits if np.array_equal(fit.thetas, best.thetas, equal_nan=True)))
 
     def likeness(self, fit: Fit) -> tuple[bool, bool, int]:
         lab = self.lab
-        right_data = lab.same(fit.X, lab.X) and lab.same(fit.y, lab.y)
-        return right_data, lab.first_wrong_step(fit) is None, -abs(fit.steps - lab.steps)
+        return lab.has_data(fit.X, fit.y), lab.first_wrong_step(fit) is None, -abs(fit.steps - lab.steps)
 
     def reruns(self) -> Iterator[Seen]:
         """Those in which the descent really changed. Each is run only when it is asked for."""

@@ -17,6 +17,16 @@ mistakes:
     question: After scaling, what is the deviation of each column?
     changes:
       - {in: scaling, replace: X.std(axis=0), with: X.var(axis=0)}
+  scaled-by-range:
+    message: The features are divided by their range or their largest value. This lab divides by the deviation.
+    question: After scaling, what are the mean and the deviation of each column?
+    changes:
+      - in: scaling
+        replace: (X - X.mean(axis=0)) / X.std(axis=0)
+        with:
+          - (X - X.min(axis=0)) / np.ptp(X, axis=0)
+          - (X - X.mean(axis=0)) / np.ptp(X, axis=0)
+          - X / X.max(axis=0)
   scaling-missing-parentheses:
     message: Only the mean is divided by the deviation. The subtraction needs brackets.
     question: Which does Python do first, − or /?
@@ -160,6 +170,11 @@ mistakes:
     question: Whose mean do you subtract in the denominator, and from what?
     changes:
       - {in: r2, replace: (y - y.mean()), with: [(y_pred - y_pred.mean()), (y_pred - y.mean())]}
+  r2-denominator-not-centred:
+    message: R² is divided by the squares of the prices, and needs the squares of their distances from the mean.
+    question: What errors would you make by always guessing the mean price?
+    changes:
+      - {in: r2, replace: (y - y.mean()), with: y}
   r2-squared-correlation:
     message: This is the squared correlation, which equals R² only at the best fit.
     question: If every prediction were 100 too high, would your number change?

@@ -24,6 +24,7 @@ MISTAKES = {
     "stats-over-whole-matrix": ("scaling", (", axis=0", "")),
     "divide-by-variance": ("scaling", ("np.std", "np.var")),
     "scaling-missing-parentheses": ("scaling", ("(X - np.mean(X, axis=0))", "X - np.mean(X, axis=0)")),
+    "scaled-by-range": ("scaling", (SCALED, "(X - X.min(0)) / (X.max(0) - X.min(0))")),
     "not-centred": ("scaling", ("(X - np.mean(X, axis=0))", "X")),
     "skips-standardize": ("scaling", (f"X = {SCALED}", "")),
     "integer-truncation": ("scaling", (f"X = {SCALED}", f"X[:] = {SCALED}")),
@@ -51,6 +52,7 @@ MISTAKES = {
     ),
     "r2-missing-one-minus": ("r2", (R2, "mse / np.var(y)")),
     "r2-arguments-swapped": ("r2", (R2, "1 - mse / np.var(final)")),
+    "r2-denominator-not-centred": ("r2", (R2, "1 - mse / np.mean(y * y)")),
     "r2-squared-correlation": ("r2", (R2, "np.corrcoef(final, y)[0][1] ** 2")),
     "r2-explained-variance": ("r2", (R2, "1 - (final - y).var() / y.var()")),
 }
@@ -101,6 +103,10 @@ def test_one_halved_cost_is_counted_once(mark):
     ("change", "task", "kind", "words"),
     [
         (("learning_rate = 0.1", "learning_rate = 0.05"), "descent", "rate", "is 0.05, and should be 0.1"),
+        (("learning_rate * gradient", "0.05 * gradient"), "descent", "rate", "is 0.05, and should be 0.1"),
+        (("1800", "1080"), "scaling", "entry", "Column 1 of X is not the lab's"),
+        (('"Iterations"', '"Cost"'), "cost_plot", "text", "x axis"),
+        (('"Iterations"', '"x"'), "cost_plot", "text", "x axis"),
         (("(2 / n)", "(4 / n)"), "descent", "factor", "exactly twice"),
         (("np.zeros(3)", "np.random.rand(3)"), "descent", "start", "does not start"),
         (("iterations = 1000", "iterations = 100"), "descent", "length", "takes 100 steps"),

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from textwrap import indent
 
 import pytest
 
@@ -77,3 +78,39 @@ def test_a_label_on_another_number_does_not_hide_the_result(mark):
     assert (
         mark(('print("MSE:", mse)', 'print("MSE at the start:", cost_history[0], "\\nAt the end:", mse)')).score == 20
     )
+
+
+PLOT = "plt.plot(range(iterations), cost_history)"
+RESULTS = 'print("Theta Values:", theta)\nprint("MSE:", mse)\nprint("R²:", r2)'
+PROGRESS = "\n    if i % 100 == 99:\n        print(i, theta, cost, 1 - cost / y.var())"
+HABITS = {
+    "percent without a sign": [('"R²:", r2', '"R-squared (%):", round(100 * r2, 2)')],
+    "whole numbers": [('"MSE:", mse', '"MSE:", np.round(mse)')],
+    "colour": [('"MSE:", mse', r'f"MSE \033[92m{mse:.3f}\033[0m"')],
+    "dots and dashes": [('"MSE:", mse', 'f"MSE-{mse:.3e}"'), ('"R²:", r2', 'f"R2.....{r2:.4f}"')],
+    "a root too": [('"MSE:", mse', '"sqrt(MSE):", mse**0.5, "\\nFinal cost:", mse')],
+    "only progress": [(RESULTS, ""), ("append(cost)", "append(cost)" + PROGRESS)],
+    "a line that needs convergence": [(RESULTS, "print(np.flatnonzero(np.array(cost_history) < 61)[0])\n" + RESULTS)],
+    "the first steps": [(PLOT, "plt.plot(cost_history[:50])")],
+    "all but the first steps": [(PLOT, "plt.plot(cost_history[10:])")],
+    "logarithms": [(PLOT, "plt.plot(np.log10(cost_history))")],
+    "bars": [(PLOT, "plt.bar(range(50), cost_history[::20])")],
+    "a shared axis": [
+        (PLOT, "top = plt.subplots(2, sharex=True)[1][0]\ntop.plot(cost_history)\ntop.set_ylabel('J')"),
+    ],
+    "labels in Spanish": [('"Iterations"', '"Época"'), ('"Cost"', '"Pérdida"')],
+}
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_a_way_of_reporting_passes_with_no_variables_to_fall_back_on(mark, lab_text, habit):
+    for old, new in HABITS[habit]:
+        assert old in lab_text
+        lab_text = lab_text.replace(old, new)
+    marked = mark(text=f"def main():\n{indent(lab_text, '    ')}\nmain()")
+    assert marked.score == 20, marked.result
+
+
+def test_the_same_descent_again_does_not_hide_the_results(mark, lab_text):
+    again = lab_text[: lab_text.index("final = ")]
+    assert mark(text=f"{lab_text}\ndel mse, r2\n{again}").score == 20

@@ -1,4 +1,4 @@
-"""Judge the data that a script's loop ran on, and the steps that it took."""
+"""Judge the steps that a script's loop took."""
 
 import re
 from functools import partial
@@ -7,62 +7,22 @@ import numpy as np
 
 from gdlab.capture.report import why_missed
 from gdlab.capture.sink import Line, Miss
-from gdlab.difference import close, describe
+from gdlab.difference import close
 from gdlab.model import Array
 from gdlab.text import counted
 from gdlab.trace import CodeLine
 from gdlab.trace.compare import describe_move
-from grader.diagnose.showing import written
-from grader.diagnose.wrong_step import listed
+from grader.diagnose.wrong_step import for_json
 from grader.result import Diagnosis, WrongStep
 from grader.scripts.fits import Fit
-from grader.scripts.signatures import alike, outcome, signature
-from grader.scripts.verdict import RIGHT, Verdict, line_with
+from grader.scripts.signatures import alike, signature
+from grader.scripts.verdict import RIGHT, Verdict, compared, line_with
 from grader.scripts.work import Work
 
-SCALING = re.compile(r"std|var\b|sqrt|\bmax\(|/")
 REPLAYED = 20  # steps after the first wrong one
 MAX_REPLAYED_NUMBERS = 100_000
 WRONG_COUNT_SHARE = 0.5
 SETTLED = 2e-3  # how near to the last theta a loop may stop early
-
-
-def compared(name: str, mine: Array, due: Array) -> list[str]:
-    return [f"you get   {name} = {written(mine)}", f"expected  {name} = {written(due)}"]
-
-
-def judge_data(work: Work) -> Verdict:
-    lab = work.lab
-    if work.seen:
-        fit = work.seen.fit
-        candidates = [(fit.found["names"].get("X", ""), fit.X, fit.y)]
-    else:  # the lab is written from the top down, so the scaling is judged before there is a loop
-        candidates = [(name, matrix, lab.y) for name, matrix in work.matrices()]
-    if not candidates:
-        return Verdict(Diagnosis("todo", "The script does not prepare its features yet."))
-    for name, X, y in candidates:
-        if lab.same(X, lab.X) and lab.same(y, lab.y):
-            if work.run.script.has_typed(X) and not lab.typed:
-                line = work.run.script.outline.line_of(name)
-                return Verdict(Diagnosis("constant", "The prepared features are typed in. Work them out.", line))
-            return RIGHT
-
-    name, X, y = candidates[0]
-    line = work.run.script.outline.line_of(name)
-    if len(y) != len(lab.y) or lab.same(X, lab.X):
-        difference, what, details = describe(y, lab.y, *lab.X.shape), "y", compared("y", y, lab.y)
-        line = work.run.script.outline.line_of(work.seen.fit.found["names"].get("y", "")) if work.seen else line
-    else:
-        ones = int(X.shape == lab.X.shape and lab.same(X[:, 0], lab.X[:, 0]) and X.shape[1] > 1)  # they hide a factor
-        difference, what = describe(X[:, ones:], lab.X[:, ones:], *lab.X.shape), "The features"
-        details = compared("X", X, lab.X)
-        line = (line_with(work, SCALING) if ones else None) or line
-    message = f"{what}: {difference.message}"
-    if lab.same(X, lab.X[:, 1:]):
-        message = "The model has no bias. Add a column of ones to the features, or a parameter of its own."
-    signatures = [outcome(X, y) for _, X, y in candidates]
-    diagnosis = Diagnosis(difference.kind, message, line, details=details)
-    return Verdict(diagnosis, resembles=lambda theirs: any(alike(work, mine, theirs) for mine in signatures))
 
 
 def judge_steps(work: Work) -> Verdict:
@@ -85,14 +45,13 @@ def judge_steps(work: Work) -> Verdict:
 
     move = describe_move(fit.thetas[step : step + 2], right[step : step + 2], lab.tolerance.relative, *fit.X.shape)
     kind, message, role = move.kind, f"Step {step} goes wrong: {move.message}", "gradient"
-    rate = fit.found["alpha"]
     if fit.found["batch_size"]:
         kind, message, role = "batch", "Each step uses only some of the rows. This lab uses all of them.", "loop"
     elif fit.departure:
         kind, message, role = fit.departure.kind, fit.departure.message, "next_theta"
-    elif rate and "alpha" in fit.found["names"] and not np.isclose(rate, lab.alpha):
-        # Half the rate takes the same steps as half the gradient, but the script's own variable says which it is.
-        line = line_with(work, rf"{re.escape(fit.found['names']['alpha'])} *=") or fit.line("next_theta", file)
+    elif (rate := fit.found["alpha"]) and not np.isclose(rate, lab.alpha) and is_the_rate(work, fit, rate):
+        name = fit.found["names"].get("alpha")
+        line = (line_with(work, rf"{re.escape(name)} *=") if name else None) or fit.line("next_theta", file)
         message = f"The learning rate is {rate:.6g}, and should be {lab.alpha:.6g}."
         return Verdict(Diagnosis("rate", message, line, wrong_step=replay(work, fit, right, step, move.message)))
     line = fit.line(role if role in fit.found["lines"] or role == "loop" else "next_theta", file)
@@ -100,6 +59,12 @@ def judge_steps(work: Work) -> Verdict:
     details += compared("theta", fit.thetas[step + 1], right[step + 1])
     wrong_step = replay(work, fit, right, step, move.message)
     return Verdict(Diagnosis(kind, message, line, details=details, wrong_step=wrong_step), resembles=resembles)
+
+
+def is_the_rate(work: Work, fit: Fit, rate: float) -> bool:
+    """Half the rate takes the same steps as half the gradient. Only the script's own variables say which it is."""
+    right_gradient = "gradient" in fit.found["recorded"] and fit.found["convention"] == work.lab.convention
+    return "alpha" in fit.found["names"] or (right_gradient and bool(np.isclose(work.run.script.literals, rate).any()))
 
 
 def stops_when_settled(work: Work, fit: Fit) -> bool:
@@ -113,7 +78,7 @@ def replay(work: Work, fit: Fit, right: Array, step: int, message: str) -> Wrong
     if fit.X.size + right[:end].size > MAX_REPLAYED_NUMBERS or not np.isfinite(right[:end]).all():
         return None
     settings = fit.X.tolist(), fit.y.tolist(), work.lab.alpha, work.lab.convention
-    return WrongStep(step, "next_theta", message, *settings, listed(fit.thetas[:end]), right[:end].tolist())
+    return WrongStep(step, "next_theta", message, *settings, for_json(fit.thetas[:end]), right[:end].tolist())
 
 
 def no_descent(work: Work) -> Diagnosis:
@@ -121,7 +86,7 @@ def no_descent(work: Work) -> Diagnosis:
     source = work.source
     misses = sorted(work.run.misses, key=lambda miss: miss["why"] in ("shape", "not-finite"))
     if not misses or not is_readable(miss := misses[-1]):
-        return Diagnosis("todo", "No loop of gradient descent runs in the script yet.")
+        return Diagnosis("todo", "No loop of gradient descent runs in the script yet. Theta must move inside it.")
 
     def is_here(line: Line) -> bool:
         return line[0] == source.name and 0 < line[1] <= len(source.lines)
