@@ -15,10 +15,13 @@ LARGEST = 1e100  # the square of a larger number, summed and amplified, overflow
 
 def numbers(values: Any, name: str) -> Array:
     try:
-        if np.iscomplexobj(values):
-            raise TypeError("complex numbers")
-        return np.asarray(values, dtype=float)
-    except (TypeError, ValueError) as error:
+        array = np.asanyarray(values)
+        if array.dtype.kind in "cmM":  # NumPy would drop an imaginary part, and count a missing date as −2⁶³
+            raise TypeError(f"it holds {array.dtype}")
+        if hasattr(array, "mask"):
+            return np.asarray(np.ma.filled(array.astype(float), np.nan))
+        return np.asarray(array, dtype=float)
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError(
             f"{name} is not a table of real numbers ({error}).",
             "Give rows of equal length, and encode or drop any text. `gdlab.read_table` does that for a file.",

@@ -11,3 +11,9 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return f"{self.cause}\n{self.remedy}".strip()
+
+
+def require_readable_format(path: object, version: object, newest: int) -> None:
+    """Every stored format has a version. A newer one may mean anything, so it is not guessed at."""
+    if isinstance(version, int) and version > newest:
+        raise InputError(f"{path} is in format {version}; this gdlab reads up to {newest}.", "Upgrade gdlab.")

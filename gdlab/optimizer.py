@@ -16,6 +16,7 @@ from gdlab.descent import descend, descend_in_batches, shuffled_batches
 from gdlab.errors import InputError
 from gdlab.model import Array, Convention
 from gdlab.stopping import BLOW_UP, Stopper, six_digits, step_cap, thetas_before
+from gdlab.text import printable
 from gdlab.trace import LogWriter, Run, Trace
 from gdlab.trace.records import Stop
 
@@ -51,7 +52,9 @@ def fit(
     array([3., 2.])
     """
     check_options(alpha, iterations, convention, seed, batch_size, target_cost, tolerance)
-    target = target or str(getattr(y, "name", None) or "y")
+    if cost_history not in ("before", "after", "none"):
+        raise InputError(f"cost_history is {cost_history!r}.", "Use 'before', 'after' or 'none'.")
+    target = str(target or getattr(y, "name", None) or "y")
     X, y, features = training_data(X, y, features)
     standardized, mean, std = model.standardize(X)
     require_independent(standardized, features)
@@ -73,7 +76,7 @@ def fit(
         accurate = six_digits(bowl(), partial(model.unscale, mean=mean, std=std) if scale else np.asarray)
 
     run = Run(
-        name=name,
+        name=printable(str(name)),
         features=features,
         target=target,
         alpha=float(alpha),
@@ -82,7 +85,7 @@ def fit(
         std=std.tolist() if scale else None,
         batch_size=batch_size,
         cost_history=cost_history,
-        notes=list(notes),
+        notes=[notes] if isinstance(notes, str) else list(notes),
     )
     recorded = ["prediction", "error", "gradient", "cost", *(["batch"] if batch_size else [])]
     log = LogWriter(trace, run, X, y, theta, recorded)

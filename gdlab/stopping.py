@@ -11,6 +11,7 @@ from gdlab.trace.records import Stop
 
 BLOW_UP = 1e12  # a cost this many times its start has made its point
 DIGITS = 1e-7  # relative error that leaves six digits correct, with room to spare
+STALLED = np.finfo(float).eps / 8  # of theta's largest entry: a smaller move is lost in the predictions' rounding
 
 
 def step_cap(rows: int, columns: int) -> int:
@@ -21,7 +22,8 @@ def step_cap(rows: int, columns: int) -> int:
 def six_digits(bowl: Bowl, in_data_units: Callable[[Array], Array]) -> Callable[[Array], Array]:
     """A test of thetas: do all the coefficients agree with least squares?"""
     best = in_data_units(bowl.best_theta)
-    allowed = DIGITS * np.abs(best) + bowl.noise(in_data_units)
+    noise = bowl.noise(in_data_units)
+    allowed = np.where(np.abs(best) > noise, DIGITS * np.abs(best), noise)  # a zero has no digits to get right
     return lambda thetas: (np.abs(in_data_units(thetas) - best) <= allowed).all(axis=1) & bowl.converged(thetas)
 
 
@@ -44,7 +46,10 @@ class Stopper:
         if self.tolerance is not None:
             reasons["flat"] = np.abs(np.diff(costs, prepend=self.last_cost)) < self.tolerance
         if self.accurate is not None:
-            reasons["digits"] = self.accurate(thetas_before(theta, steps))
+            thetas = thetas_before(theta, steps)
+            reasons["digits"] = self.accurate(thetas)
+            moves = np.abs(steps["next_theta"] - thetas).max(axis=1)
+            reasons["rounding"] = moves <= STALLED * np.abs(thetas).max(axis=1)
         self.last_cost = costs[-1]
         return min(((int(met.argmax()), stop) for stop, met in reasons.items() if met.any()), default=None)
 

@@ -143,7 +143,7 @@ class Attempt:
         """Only the last statement of a batch runs much code, so it is to blame if the child has to be stopped."""
         batches: list[list[tuple[ast.stmt, Any]]] = [[]]
         for node, statement in self.code.statements:
-            if node not in self.skip and (isinstance(node, DEFINITIONS) or not definitions_only):
+            if node not in self.skip and (not definitions_only or isinstance(node, DEFINITIONS) or is_inert(node)):
                 batches[-1].append((node, statement))
                 if not is_inert(node):
                     batches.append([])
@@ -156,7 +156,8 @@ class Attempt:
         settings = {
             "file": self.code.source.name,
             "module": "__main__" if as_script else "submission",
-            "names": sorted({*names, *self.code.outline.overwritten_functions}) if names else [],
+            "names": names,
+            "helpers": self.code.outline.overwritten_functions if names else [],
             "stand_ins": self.stand_ins,
             "replaced": self.replaced,
             "forbidden": msgspec.structs.asdict(self.spec.forbid),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from gdlab.errors import InputError
+from gdlab.errors import InputError, require_readable_format
 from gdlab.text import decode
 from gdlab.yamlfile import YamlFile, suggest
 from grader.solution import Solution
@@ -94,8 +94,7 @@ def staff_folder(spec_path: Path, name: str) -> Path | None:
 
 def read_document(path: Path, record: type[Document]) -> tuple[YamlFile, Document]:
     file = YamlFile(path)
-    if isinstance(file.value, dict) and isinstance(version := file.value.get("version"), int) and version > VERSION:
-        raise file.error(["version"], f"this is format {version}; this gdlab reads up to {VERSION}.", "Upgrade gdlab.")
+    require_readable_format(path, isinstance(file.value, dict) and file.value.get("version"), VERSION)
     return file, file.read(record)
 
 

@@ -1,12 +1,12 @@
 """Mark one submission: find each mistake at its root, and give credit for what only follows from it."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
 from gdlab.errors import InputError
-from grader.attempt import Attempt
+from grader.attempt import Attempt, is_inert
 from grader.cases import Call
 from grader.code import Code
 from grader.diagnose import diagnose
@@ -70,18 +70,29 @@ class Marking:
                 # A passing function may have been bent to suit the faulty one, so it is replaced too.
                 bent = [n for n in passed if not self.tasks[n].variables and self.code.may_call([n], roots)]
                 still_open = [name for name in failing if name != root]
-                latest |= self.attempt(retry, replaced=[*roots, *bent], withheld=still_open)
+                latest |= self.retry(retry, [*roots, *bent], withheld=still_open)
                 for name in retry:
                     if latest[name].passed:
                         after = [n for n in roots if self.code.may_call(self.names(name), [n])]
                         results[name] = self.marked(latest[name], "follow-through", after=after)
         return results
 
+    def retry(self, names: list[str], replaced: list[str], withheld: list[str]) -> dict[str, Findings]:
+        """Leaving out the demo code saves time. But it might matter, so no failure counts without it."""
+        demo, stopped = self.demo(names), self.attempts[0].skip
+        found = self.attempt(names, replaced, withheld, [*demo, *stopped])
+        if demo and not all(each.passed for each in found.values()):
+            found = self.attempt(names, replaced, withheld, stopped)
+        return found
+
     def attempt(
-        self, names: list[str], replaced: Sequence[str] = (), withheld: Sequence[str] = ()
+        self,
+        names: list[str],
+        replaced: Sequence[str] = (),
+        withheld: Sequence[str] = (),
+        skip: Collection[ast.stmt] = (),
     ) -> dict[str, Findings]:
         """All the visible calls come first, so that no hidden input can reach the output that students see."""
-        skip = self.demo(names) if self.attempts else []
         with Attempt(self.sandbox, self.key, self.code, replaced=replaced, withheld=withheld, skip=skip) as attempt:
             self.attempts.append(attempt)
             seen: dict[str, Findings] = {}
@@ -146,7 +157,7 @@ class Marking:
         return replace(result, evidence=staff_evidence(found)) if self.evidence else result
 
     def on_symbols(self, name: str) -> Reading | None:
-        return read_code(self.sandbox, self.key, self.code, name, self.demo([name]))
+        return read_code(self.sandbox, self.key, self.code, name, [*self.demo([name]), *self.attempts[0].skip])
 
     def names(self, task: str) -> list[str]:
         return self.tasks[task].variables or [task]
@@ -155,6 +166,7 @@ class Marking:
         return bool(others) and any(self.code.outline.reach(name) & others for name in self.names(task))
 
     def demo(self, tasks: list[str]) -> list[ast.stmt]:
-        """What later children leave out: code that these tasks do not need, and code that had to be stopped."""
-        needless = [] if any(self.tasks[name].variables for name in tasks) else self.code.outline.demo_statements(tasks)
-        return [*needless, *self.attempts[0].skip]
+        """Top-level code that takes time, and that these tasks do not seem to need."""
+        if any(self.tasks[name].variables for name in tasks):
+            return []
+        return [node for node in self.code.outline.demo_statements(tasks) if not is_inert(node)]

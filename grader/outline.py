@@ -81,15 +81,16 @@ class Outline:
 
     @cached_property
     def overwritten_functions(self) -> list[str]:
-        """Helpers and built-ins that the functions call, but whose names top-level code takes for something else."""
+        """What the functions call, but whose name top-level code takes for something else."""
+        defined = set().union(*(bound_names(node) for node in self.tree.body if isinstance(node, DEFINITIONS)))
         taken = set().union(*(bound_names(node) for node in self.tree.body if not isinstance(node, DEFINITIONS)))
-        taken = {name for name in taken if name in self.functions or hasattr(builtins, name)}
+        taken = {name for name in taken if name in defined or "*" in defined or hasattr(builtins, name)}
         nodes = (node for function in self.functions.values() for node in ast.walk(function)) if taken else ()
         return sorted(taken & {getattr(node.func, "id", "") for node in nodes if isinstance(node, ast.Call)})
 
     def needs_main(self, names: Collection[str]) -> bool:
         """Code under `if __name__ == "__main__"` is a demo, unless these functions need something made only there."""
-        guards = [node for node in self.tree.body if isinstance(node, ast.If) and "__name__" in ast.unparse(node.test)]
+        guards = {node for node in self.tree.body if isinstance(node, ast.If) and "__name__" in ast.unparse(node.test)}
         if not guards:
             return False
         outside = set().union(*(bound for node, bound, _ in self.statements if node not in guards))
@@ -109,7 +110,11 @@ class Outline:
         function = self.functions.get(name)
         if function is None or not all(map(is_placeholder, function.body)):
             return False
-        return not any(name in bound_names(node) for node in self.tree.body if node.lineno > function.lineno)
+        return self.last_binding[name] is function
+
+    @cached_property
+    def last_binding(self) -> dict[str, ast.stmt]:
+        return {name: node for node in self.tree.body for name in bound_names(node)}
 
     def imports(self) -> set[str]:
         """The packages that the code imports, apart from those that only placeholders do."""
@@ -128,7 +133,7 @@ class Outline:
         if function := self.functions.get(self.aliases.get(name, name)):
             body = [node for node in function.body if not is_docstring(node)]
             return body[0].lineno if len(body) == 1 else function.lineno
-        return next((node.lineno for node, bound, _ in reversed(self.statements) if name in bound), None)
+        return self.last_binding[name].lineno if name in self.last_binding else None
 
     def function_at(self, line: int) -> str | None:
         names = {original: name for name, original in self.aliases.items()}
@@ -151,9 +156,9 @@ class Outline:
 def without_spare_stubs(tree: ast.Module) -> ast.Module:
     """A starter's empty function does not undo an answer to it, wherever a duplicated cell has put it."""
     functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
-    stubs = [node for node in functions if all(map(is_placeholder, node.body))]
+    stubs = {node for node in functions if all(map(is_placeholder, node.body))}
     written = {node.name for node in functions if node not in stubs}
-    spare = [node for node in stubs if node.name in written]
+    spare = {node for node in stubs if node.name in written}
     return ast.Module([node for node in tree.body if node not in spare], type_ignores=[])
 
 
@@ -176,7 +181,7 @@ def has_loop(tree: ast.AST) -> bool:
     return any(isinstance(node, ast.For | ast.While) for node in nested_statements(tree))
 
 
-def bound_names(node: ast.stmt) -> set[str]:
+def bound_names(node: ast.AST) -> set[str]:
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return {node.name}
     names = set()
@@ -197,6 +202,7 @@ def bound_names(node: ast.stmt) -> set[str]:
 def used_names(node: ast.AST) -> set[str]:
     used: set[str] = set()
     own: set[str] = set()
+    passing: set[str] = set()  # a comprehension's variables hide nothing outside it
     for inner in ast.walk(node):
         if isinstance(inner, ast.Name):
             (used if isinstance(inner.ctx, ast.Load) else own).add(inner.id)
@@ -204,10 +210,12 @@ def used_names(node: ast.AST) -> set[str]:
             used.add(f".{inner.attr}")
         elif isinstance(inner, ast.arg):
             own.add(inner.arg)
+        elif isinstance(inner, ast.comprehension):
+            passing |= bound_names(inner.target)
     if not isinstance(node, ast.FunctionDef):
         return used
     defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
-    return (used - own).union(*map(used_names, defaults))
+    return (used - (own - passing)).union(*map(used_names, defaults))
 
 
 def sets_attribute(node: ast.stmt) -> bool:

@@ -10,6 +10,10 @@ from msgspec import Struct
 TaskStatus = Literal["passed", "follow-through", "failed", "todo", "blocked"]
 Status = Literal["graded", "missing", "ambiguous", "error"]
 
+# Of the modules and data that go with an answer.
+MAX_BESIDE_BYTES = 20 * 2**20
+MAX_BESIDE_FILES = 500
+
 
 class Submission(Struct, frozen=True):
     student: str

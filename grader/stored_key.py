@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from gdlab.errors import InputError
+from gdlab.errors import InputError, require_readable_format
 from grader.outcome import Failure, Outcome, Value
 from grader.spec import Mistake, Spec
 
@@ -84,8 +84,7 @@ def cases_digest(spec: Spec) -> str:
 def read_key(path: Path, spec: Spec) -> StoredKey:
     try:
         document = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
-        if isinstance(version := document.get("version"), int) and version > VERSION:
-            raise InputError(f"{path} is in format {version}; this gdlab reads up to {VERSION}.", "Upgrade gdlab.")
+        require_readable_format(path, document.get("version"), VERSION)
         key = msgspec.convert(document, StoredKey)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise InputError(f"{path} is damaged: {error}.", REMEDY) from None

@@ -63,7 +63,7 @@ tasks:
     args: [X, y, alpha, iterations]
     returns: [theta, mse, r2]
     points: 3
-    tolerance: {relative: 2e-5, absolute: 1e-7}
+    tolerance: {relative: 2e-5, absolute: 1e-6}
     hints:
       - This needs no new mathematics, only your other functions in the right order.
       - Scale first and add the bias second. Start from np.zeros, with one entry per column of that matrix.

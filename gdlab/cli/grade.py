@@ -52,14 +52,20 @@ def grade(exercise: str, jobs: int | None, **given: Any) -> None:
     """
     from grader.classroom.jobs import processors
     from grader.classroom.run import Options, grade_class
-    from grader.exercise import find_exercise
+    from grader.exercise import KEY_FILE, find_exercise
     from grader.reports.staff import class_text, inspection_text
 
     options = Options(jobs=jobs or processors(), **given)
     if options.column and not options.sheet:
         raise InputError("--column names a column of the --sheet.", "Give both.")
+    found = find_exercise(exercise)
+    if not found.solution and (found.folder / KEY_FILE).exists():
+        raise InputError(
+            f"{found.folder} is a students' bundle. It has no hidden cases, so typed-in answers would pass.",
+            "Grade with the exercise that it was released from.",
+        )
     try:
-        outcome = grade_class(find_exercise(exercise), options, progress)
+        outcome = grade_class(found, options, progress)
     except KeyboardInterrupt:
         say("\nInterrupted. Finished results are kept: the same command carries on from here.", err=True)
         raise SystemExit(130) from None

@@ -118,7 +118,7 @@ def workbook_rows(path: Path, notes: list[str]) -> list[Row]:
             book = CalamineWorkbook.from_filelike(file)
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         for name in names:
-            values = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
             rows = [Row(line, tuple(map(_as_text, row))) for line, row in enumerate(values, 1)]
             rows = [row for row in rows if any(row.cells)]
             if sum(sum(map(bool, map(number, row.cells))) > 0 for row in sample(iter(rows))) > 2 or name == names[-1]:

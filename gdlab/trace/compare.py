@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdlab.difference import Difference, close, describe
+from gdlab.errors import InputError
 from gdlab.model import Array
 from gdlab.text import counted
 from gdlab.trace.records import Step
@@ -29,6 +30,8 @@ class Departure:
 
 def diff(trace: Trace, other: Trace, tolerance: float = TOLERANCE) -> Departure | None:
     """How `trace` departs from `other`, which is taken to be right. None if they are the same run."""
+    if not (isinstance(trace, Trace) and isinstance(other, Trace)):
+        raise InputError("diff compares two traces.", "Open a file with gdlab.load first.")
     if message := data_difference(trace, other, tolerance):
         return Departure(0, "data", "data", message)
 
@@ -42,7 +45,7 @@ def diff(trace: Trace, other: Trace, tolerance: float = TOLERANCE) -> Departure 
     if len(trace) != len(other):
         message = f"The runs agree so far, but this one has {counted(len(trace), 'step')} and the other {len(other):,}."
         return Departure(shared, "length", "length", message)
-    if not same_numbers(trace.theta, other.theta, tolerance):
+    if not agree(trace.theta, other.theta, tolerance):
         found = describe(trace.theta, other.theta)
         return Departure(shared, "theta", found.kind, found.message)
     return None
@@ -51,15 +54,15 @@ def diff(trace: Trace, other: Trace, tolerance: float = TOLERANCE) -> Departure 
 def data_difference(trace: Trace, other: Trace, tolerance: float) -> str | None:
     if trace.X.shape != other.X.shape:
         return f"X has shape {trace.X.shape} here and {other.X.shape} there."
-    if not same_numbers(trace.X, other.X, tolerance):
+    if not all(agree(mine, theirs, tolerance) for mine, theirs in zip(trace.X.T, other.X.T)):  # each at its own scale
         first = int(trace.run.bias and other.run.bias)  # the ones would hide a factor in the scaling
         return f"The features differ. {describe(trace.X[:, first:], other.X[:, first:], len(trace.y)).message}"
-    if not same_numbers(trace.y, other.y, tolerance):
+    if not agree(trace.y, other.y, tolerance):
         return f"y differs. {describe(trace.y, other.y, len(trace.y)).message}"
     return None
 
 
-def same_numbers(mine: Array, theirs: Array, tolerance: float, absolute: float = 0.0) -> bool:
+def agree(mine: Array, theirs: Array, tolerance: float, absolute: float = 0.0) -> bool:
     if mine.shape != theirs.shape:
         return False
     return np.array_equal(mine, theirs) or bool(close(mine, theirs, tolerance, absolute).all())
@@ -88,7 +91,7 @@ def compare_quantity(
     quantity: str, step: Step, right: Step, tolerance: float, size: float, trace: Trace
 ) -> Difference | None:
     mine, theirs = (np.asarray(value_of(s, quantity), dtype=float) for s in (step, right))
-    if same_numbers(mine, theirs, tolerance, absolute=1e-12 * size):
+    if agree(mine, theirs, tolerance, absolute=1e-12 * size):
         return None
     if quantity == "batch":
         return Difference("entry", "The two runs take different rows.", "")

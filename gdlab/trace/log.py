@@ -19,7 +19,7 @@ from typing import IO, Annotated, Any, get_args
 import msgspec
 import numpy as np
 
-from gdlab.errors import InputError
+from gdlab.errors import InputError, require_readable_format
 from gdlab.model import Array
 from gdlab.trace.records import Run, Stop
 
@@ -201,10 +201,7 @@ class Log:
         if self.size == 0 or not MAGIC.startswith(self._read(0, min(self.size, len(MAGIC)))):
             raise InputError(f"{self.path} is not a gdlab trace.", "Make one with `gdlab run` or `gdlab trace`.")
         _, version, length, crc = PREAMBLE.unpack(self._read(0, PREAMBLE.size))
-        if version > VERSION:
-            raise InputError(
-                f"{self.path} is in trace format {version}; this gdlab reads up to {VERSION}.", "Upgrade gdlab."
-            )
+        require_readable_format(self.path, version, VERSION)
         if version < 1 or length > MAX_HEADER_BYTES or zlib.crc32(text := self._read(PREAMBLE.size, length)) != crc:
             raise self._damaged("its header does not match its checksum")
         try:

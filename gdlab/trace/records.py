@@ -12,7 +12,7 @@ from gdlab.model import Array, Convention
 QUANTITIES = ("theta", "prediction", "error", "cost", "gradient", "next_theta")
 
 # Why a run ended. A log that does not say was cut off: killed, or out of disk.
-Stop = Literal["limit", "digits", "cap", "target", "flat", "diverged", "finished", "crashed", "cut-off"]
+Stop = Literal["limit", "digits", "rounding", "cap", "target", "flat", "diverged", "finished", "crashed", "cut-off"]
 
 
 class CodeLine(Struct, frozen=True):

@@ -3,7 +3,7 @@
 import textwrap
 from typing import Any
 
-from gdlab.text import counted
+from gdlab.text import counted, printable
 from gdlab.trace.log import FULL_RECORD_BYTES
 from gdlab.trace.trace import Trace
 
@@ -41,6 +41,8 @@ def notes_on(trace: Trace) -> list[str]:
     notes = list(trace.run.notes)
     if trace.stop == "digits":
         notes.append("Stopped when every coefficient agreed with least squares to six digits.")
+    if trace.stop == "rounding":
+        notes.append("Stopped short of six digits: the steps became smaller than the rounding in the predictions.")
     if trace.stop == "cap":
         notes.append("Stopped at the cap on steps, before every coefficient had six correct digits.")
     if len(trace) > trace.log.header.full_steps and {"prediction", "error"} & trace.recorded:
@@ -70,5 +72,5 @@ def summary_record(trace: Trace) -> dict[str, Any]:
         "cause": trace.verdict.cause,
         "stop": trace.stop,
         "notes": notes_on(trace),
-        "trace": trace.path and str(trace.path),
+        "trace": trace.path and printable(str(trace.path)),
     }

@@ -12,6 +12,7 @@ import numpy as np
 
 from gdlab import model
 from gdlab.analysis import Bowl, bowl_of
+from gdlab.data import numbers
 from gdlab.errors import InputError
 from gdlab.model import Array
 from gdlab.text import counted
@@ -128,7 +129,7 @@ class Trace:
     @quietly
     def predict(self, X: Array) -> Array:
         """Predictions for new rows, given in the data's own units."""
-        rows = np.asarray(X, dtype=float)
+        rows = numbers(X, "X")
         width = len(self.run.features)
         if rows.ndim > 2 or (rows.shape[-1:] != (width,) and (width > 1 or rows.ndim == 2)):
             raise InputError(f"X has shape {rows.shape}.", f"Give one row per case: {', '.join(self.run.features)}.")
@@ -137,6 +138,8 @@ class Trace:
 
     def theta_at(self, k: int) -> Array:
         """Theta after k updates."""
+        if not 0 <= k <= len(self):
+            raise IndexError(f"this trace has {counted(len(self), 'update')}, not {k}")
         return self.log.data[2].copy() if k == 0 else next(self.log.blocks(k - 1, k))["next_theta"][0].copy()
 
     def steps(self, first: int, end: int) -> Iterator[Step]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from gdlab.analysis import COST_TOLERANCE, Bowl
+from gdlab.analysis import COST_TOLERANCE, PERFECT_FIT, Bowl
 from gdlab.model import Array, gradient_scale
 from gdlab.text import counted
 from gdlab.trace.records import Run, Stop
@@ -36,7 +36,10 @@ def verdict_of(run: Run, bowl: Bowl, thetas: Array, steps: int, stop: Stop) -> V
     limit = bowl.alpha_limit(run.convention)
     stable = f"Descent on this data is stable for α < {limit:.6g}."
     if bowl.converged(thetas[-1]):
-        return Verdict("converged", f"The cost is within {COST_TOLERANCE:.4%} of the best possible. {stable}")
+        near = f"within {COST_TOLERANCE:.4%} of the best possible"
+        exact = f"the best possible, to within {PERFECT_FIT:g} of y's variance"
+        is_near = bowl.excess(thetas[-1]) <= COST_TOLERANCE * bowl.best_cost
+        return Verdict("converged", f"The cost is {near if is_near else exact}. {stable}")
 
     too_fast = run.alpha is not None and run.alpha >= limit
     noise = 10 if run.batch_size else 1  # a step on a batch may raise the cost and still be sound
@@ -45,7 +48,7 @@ def verdict_of(run: Run, bowl: Bowl, thetas: Array, steps: int, stop: Stop) -> V
         return Verdict("diverged", why_diverged(run, bowl, too_fast))
 
     gap = f"After {counted(steps, 'step')} the cost is {last:.6g}, and the best possible is {bowl.best_cost:.6g}."
-    cause = why_diverged(run, bowl, too_fast) if too_fast else f"{why_slow(run, bowl, thetas)} {stable}"
+    cause = why_diverged(run, bowl, too_fast) if too_fast else f"{why_slow(run, bowl, thetas, steps)} {stable}"
     return Verdict("not-converged", " ".join(filter(None, [gap, EARLY_ENDS.get(stop), cause.strip()])))
 
 
@@ -62,8 +65,9 @@ def why_diverged(run: Run, bowl: Bowl, too_fast: bool) -> str:
     return f"The cost rose, though a true descent is stable here for α < {limit:.6g}. Check the update."
 
 
-def why_slow(run: Run, bowl: Bowl, thetas: Array) -> str:
-    if run.batch_size:
+def why_slow(run: Run, bowl: Bowl, thetas: Array, steps: int) -> str:
+    in_batches = run.batch_size is not None and run.batch_size < bowl.rows
+    if in_batches and (steps_needed(run, bowl, thetas[0]) or 0) <= 3 * steps:  # it has had time to get near
         return "Each batch pulls towards its own best fit, so theta keeps jittering; a smaller α jitters less."
     if not is_descent_step(run, bowl, thetas[1], thetas[2]):
         return "Its last update was not a step of gradient descent, so check the update before the rate."
@@ -71,18 +75,18 @@ def why_slow(run: Run, bowl: Bowl, thetas: Array) -> str:
     good = bowl.good_alpha(run.convention)
     if run.alpha is not None and 0 < run.alpha < good / 3:
         reasons.append(f"α = {run.alpha:g} is small: {good:g} would be faster.")
-    if bowl.condition > ILL_CONDITIONED:
+    if ILL_CONDITIONED < bowl.condition < math.inf:
         reasons.append(
             f"The cost is a long narrow valley (condition number {bowl.condition:.3g}): {valley(run, bowl)}."
         )
-    more = steps_needed(run, bowl, thetas[-1])
+    more = None if in_batches else steps_needed(run, bowl, thetas[-1])
     if more:
         reasons.append(f"At this rate it needs about {float(f'{more:.2g}'):,.0f} more steps.")
     return " ".join(reasons)
 
 
 def is_descent_step(run: Run, bowl: Bowl, theta: Array, next_theta: Array) -> bool:
-    if run.origin == "optimizer" or run.alpha is None:
+    if run.origin == "optimizer" or run.alpha is None or run.batch_size:
         return True
     gradient = gradient_scale(run.convention, bowl.rows) * bowl.R.T @ bowl.R @ (theta - bowl.best_theta)
     return bool(

@@ -48,6 +48,9 @@ def diagnose(key: Key, code: Code, first: Attempt, found: Findings, guarded: boo
     if failures and found.judgement.changed:
         details.append(f"It also changes its argument {' and '.join(found.judgement.changed)}. Work on a copy.")
     if failures and not shown:
-        details.append(ONLY_HIDDEN if all(trial.call.hidden for trial in failures) else GUARDED)
+        only_hidden = all(trial.call.hidden for trial in failures)
+        details.append(ONLY_HIDDEN if only_hidden else GUARDED)
+        if only_hidden:  # even the number of a line could be made to spell out an input
+            diagnosis = replace(diagnosis, line=None)
     line = diagnosis.line or code.outline.line_of((found.task.variables or [found.name])[0])
     return located(replace(diagnosis, line=line, details=details, wrong_step=wrong_step), code)

@@ -142,7 +142,7 @@ def with_shared_helpers(tasks: list[TaskResult], code: Code) -> list[TaskResult]
 
     results = {task.name: task for task in tasks}
     # Of equally shared helpers, the innermost: the others only pass its result on.
-    for helper in sorted(callers, key=lambda h: (-len(callers[h]), len(outline.reach(h) & suspects))):
+    for helper in sorted(callers, key=lambda h: (-len(callers[h]), len(outline.uses.get(h, set()) & suspects))):
         group = [name for name in callers[helper] if name in failed]
         if len(group) < 2:
             continue

@@ -22,23 +22,23 @@ from grader.spec import Task
 
 
 @dataclass(frozen=True)
-class Departure:
+class Slip:
     kind: str
     text: str
     replay: WrongStep | None  # only a linear regression can be replayed
 
 
 @dataclass(frozen=True)
-class Path:
+class Iterates:
     thetas: Array  # from the start
     costs: Array | None  # the history, if it has one entry per step
 
 
-def first_wrong_step(key: Key, found: Findings) -> Departure | None:
+def first_wrong_step(key: Key, found: Findings) -> Slip | None:
     calls = key.calls(found.name).steps
     start = np.ravel(calls[0].inputs["theta"]).astype(float)
-    mine = path_of([found.probes.get(call.name) for call in calls], start, found.task)
-    right = path_of([key.outcome(call) for call in calls], start, found.task)
+    mine = iterates_of([found.probes.get(call.name) for call in calls], start, found.task)
+    right = iterates_of([key.outcome(call) for call in calls], start, found.task)
     if mine is None or right is None:
         return None
     call = calls[0]
@@ -63,17 +63,17 @@ def first_wrong_step(key: Key, found: Findings) -> Departure | None:
     else:
         return None
     text = f"step {step}, {'cost' if quantity == 'cost' else 'update'}: {message}"
-    return Departure(kind, text, replayable(call, mine, right, step, quantity, message))
+    return Slip(kind, text, replayable(call, mine, right, step, quantity, message))
 
 
-def path_of(outcomes: list[Outcome | None], start: Array, task: Task) -> Path | None:
+def iterates_of(outcomes: list[Outcome | None], start: Array, task: Task) -> Iterates | None:
     at = task.parts.index("theta") if "theta" in task.parts else 0
     thetas = [outcome.parts[at] for outcome in outcomes if outcome and not outcome.failure]
     if len(thetas) < len(outcomes) or not all(theta.numeric and theta.data.size == start.size for theta in thetas):
         return None
     history = dict(zip(task.parts, outcomes[-1].parts if outcomes[-1] else [])).get("cost_history")
     costs = history.data.ravel() if history and history.numeric and history.data.size == len(outcomes) else None
-    return Path(np.array([start, *(theta.data.ravel() for theta in thetas)]), costs)
+    return Iterates(np.array([start, *(theta.data.ravel() for theta in thetas)]), costs)
 
 
 def linear_data(call: Call) -> tuple[Array, Array] | None:
@@ -81,13 +81,13 @@ def linear_data(call: Call) -> tuple[Array, Array] | None:
     return (X, y.ravel()) if X.shape == (y.size, np.size(call.inputs["theta"])) else None
 
 
-def is_before_update(call: Call, right: Path) -> bool:
+def is_before_update(call: Call, right: Iterates) -> bool:
     """Whether the exercise's history holds the mean squared error before each update, as a trace does."""
     data = linear_data(call)
     return bool(data and right.costs is not None and np.isclose(right.costs[0], model.cost(*data, right.thetas[0])))
 
 
-def replayable(call: Call, mine: Path, right: Path, step: int, quantity: str, message: str) -> WrongStep | None:
+def replayable(call: Call, mine: Iterates, right: Iterates, step: int, quantity: str, message: str) -> WrongStep | None:
     data, alpha = linear_data(call), call.inputs.get("alpha")
     with_costs = is_before_update(call, right) and mine.costs is not None
     if data is None or not isinstance(alpha, float | int) or (quantity == "cost" and not with_costs):
@@ -96,15 +96,15 @@ def replayable(call: Call, mine: Path, right: Path, step: int, quantity: str, me
     for convention in conventions:
         descended = [theta - alpha * model.gradient(*data, theta, convention) for theta in right.thetas[:-1]]
         if np.allclose(descended, right.thetas[1:]):
-            costs = [listed(path.costs) if with_costs else None for path in (mine, right)]
+            costs = [for_json(path.costs) if with_costs else None for path in (mine, right)]
             X, y = (array.tolist() for array in data)
             return WrongStep(
-                step, quantity, message, X, y, alpha, convention, listed(mine.thetas), listed(right.thetas), *costs
+                step, quantity, message, X, y, alpha, convention, for_json(mine.thetas), for_json(right.thetas), *costs
             )
     return None
 
 
-def listed(array: Any) -> Any:
+def for_json(array: Any) -> Any:
     return np.where(np.isfinite(array), array, np.array(None)).tolist()
 
 

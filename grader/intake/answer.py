@@ -11,7 +11,7 @@ from grader.intake.items import MAX_ZIP_BYTES, MB, Item
 from grader.intake.students import CODE, COPY_MARK, HandIn, folded, own_stem
 from grader.outline import Outline, has_loop
 from grader.reports.wording import listed
-from grader.result import Status, Submission
+from grader.result import MAX_BESIDE_BYTES, MAX_BESIDE_FILES, Status, Submission
 
 # For each student.
 MAX_ITEMS = 5000
@@ -19,8 +19,6 @@ MAX_DEPTH = 16
 MAX_ZIP_DEPTH = 3
 MAX_CODE_FILES = 300
 MAX_CODE_BYTES = 50 * MB  # a notebook's pictures count
-MAX_BESIDE_BYTES = 20 * MB
-MAX_BESIDE_FILES = 500
 
 BESIDE = re.compile(r".*\.(py|csv|tsv|txt|json|ya?ml|npy|npz|xlsx?|data?|mat)", re.IGNORECASE)
 

@@ -21,12 +21,18 @@ observer: "Observer"  # only for a script exercise
 
 
 def start(
-    file: str, module: str, names: list[str], stand_ins: bytes | None, replaced: list[str], forbidden: Plain
+    file: str,
+    module: str,
+    names: list[str],
+    helpers: list[str],
+    stand_ins: bytes | None,
+    replaced: list[str],
+    forbidden: Plain,
 ) -> None:
     global program
     sys.argv = [file]
     forbid(forbidden["imports"], forbidden["calls"])
-    program = Program(file, module, names)
+    program = Program(file, module, names, helpers)
     sys.modules[module] = program.module
     if stand_ins:
         program.use_stand_ins(marshal.loads(stand_ins), replaced)

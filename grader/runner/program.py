@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 import numpy.random  # NumPy would put this off until its first use, and so repeat it in every child
 
+from grader.runner.forbid import Trap
 from grader.runner.imports import run_import
 from grader.runner.plots import never_wait_for_a_window, plotted
 from grader.runner.values import OutOfTime, Plain, plain_failure, plain_parts, plain_value
@@ -56,8 +57,10 @@ def cpu_limit(seconds: float | None) -> Iterator[None]:
 
 
 class Program:
-    def __init__(self, file: str, module: str, names: list[str]) -> None:
+    def __init__(self, file: str, module: str, names: list[str], helpers: Sequence[str] = ()) -> None:
+        """`names` are the tasks' functions, and `helpers` others whose names top-level code may take."""
         self.file, self.names = file, names
+        self.helpers = {name: getattr(builtins, name, None) for name in helpers if name not in names}
         self.module = ModuleType(module)
         self.globals = vars(self.module)
         self.globals.update(__file__=file, display=print)  # notebooks have display() without importing it
@@ -95,8 +98,7 @@ class Program:
     def finish(self) -> Plain:
         """Give the watched names back to their functions, whatever later code did with them."""
         self.globals.update(self.functions)
-        for name in self.rebound.keys() - self.functions.keys():
-            self.globals.pop(name, None)  # a built-in shows through again
+        self.globals.update({name: helper for name, helper in self.helpers.items() if helper is not None})
         for name, function in self.functions.items():
             self.stand_in_globals.setdefault(name, function)
         return {"defined": list(self.functions), "rebound": self.rebound}
@@ -130,14 +132,15 @@ class Program:
         return outcome
 
     def _note_definitions(self, line: int, is_import: bool) -> None:
+        self.helpers.update({name: self.globals[name] for name in self.helpers if callable(self.globals.get(name))})
         for name in self.names:
             value, kept = self.globals.get(name), self.functions.get(name)
             is_new, self.last_seen[name] = value is not self.last_seen.get(name), value
             if value is kept or not is_new:
                 continue
             # `from numpy import *` brings its own `gradient`, which is nobody's answer.
-            if not callable(value) or (is_import and not is_learners(getattr(value, "__module__", None))):
-                if kept is not None or hasattr(builtins, name):
+            if not callable(value) or ((is_import or kept is not None) and is_from_a_library(value)):
+                if kept is not None:
                     self.rebound.setdefault(name, line)
             elif name in self.stand_ins:
                 self._replace(name, value)
@@ -159,9 +162,13 @@ class Program:
                             setattr(value, method, staticmethod(stand_in))
 
 
-def is_learners(module: str | None) -> bool:
-    file = getattr(sys.modules.get(module or ""), "__file__", None)
-    return file is not None and os.path.realpath(file).startswith(os.path.realpath(os.curdir) + os.sep)
+def is_from_a_library(function: Any) -> bool:
+    if isinstance(function, Trap):
+        return True
+    module = sys.modules.get(getattr(function, "__module__", None) or "")
+    file = os.path.realpath(getattr(module, "__file__", None) or os.sep)
+    is_its_own = getattr(module, getattr(function, "__name__", ""), None) is function  # no wrapper round the learner's
+    return is_its_own and not file.startswith(os.path.realpath(os.curdir) + os.sep)
 
 
 def argument_for(value: Any) -> Any:

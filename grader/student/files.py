@@ -8,10 +8,8 @@ from pathlib import Path, PurePosixPath
 
 from gdlab.errors import InputError
 from gdlab.source import MAX_FILE, parse_source
-from grader.result import Submission
+from grader.result import MAX_BESIDE_BYTES, MAX_BESIDE_FILES, Submission
 
-MAX_BESIDE_BYTES = 20 * 2**20
-MAX_BESIDE_FILES = 500
 MAX_PATH = 200  # characters; a longer string is not a file's name
 
 

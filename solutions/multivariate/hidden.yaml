@@ -26,6 +26,7 @@ cases:
       y: {random: integers, shape: [5], low: 100, high: 900}
       alpha: {random: uniform, low: 0.02, high: 0.08}
       iterations: {random: integers, low: 5, high: 8}
+    tolerance: {relative: 1e-4, absolute: 1e-5}  # the bedrooms' small deviation magnifies an epsilon
 
   one-slope:
     tasks: &design [predict, cost, gradient, gradient_descent]

@@ -69,6 +69,19 @@ def test_a_perfect_fit_with_a_zero_coefficient_still_stops():
     assert_allclose(trace.coefficients, [0, 0.3], atol=1e-8)
 
 
+@pytest.mark.parametrize("offset", [1e3, 1.7e9, 1.7e12])
+def test_six_digits_are_claimed_only_when_they_are_there(offset):
+    trace = gdlab.fit([[1, 2], [2, 3], [3, 3], [4, 5], [5, 5]], np.array([24, 41, 48, 71, 82]) / 8 + offset)
+    exact = np.linalg.lstsq([[1, 1, 2], [1, 2, 3], [1, 3, 3], [1, 4, 5], [1, 5, 5]], [24, 41, 48, 71, 82], rcond=None)
+    error = np.abs(trace.coefficients[1:] / (exact[0][1:] / 8) - 1).max()
+    assert (trace.stop == "digits" and error < 1e-6) or (trace.stop == "rounding" and offset > 1e6)
+
+
+def test_slow_batches_are_not_told_to_slow_down():
+    assert "would be faster" in gdlab.fit(X, Y, 1e-4, 1000, batch_size=2).verdict.cause
+    assert "jitter" in gdlab.fit(X, Y, 0.1, 1000, batch_size=2).verdict.cause
+
+
 def test_the_cap_is_reported(monkeypatch):
     monkeypatch.setattr(optimizer, "step_cap", lambda rows, columns: 30)
     trace = gdlab.fit(X, Y)
@@ -151,6 +164,9 @@ def test_memory_does_not_grow_with_iterations(tmp_path):
         ({"X": np.c_[np.ones(5), X]}, "'x1' is constant"),
         ({"X": np.c_[X, X[:, 0] * 0.3 + 7]}, "'x3' is collinear: it can be computed from 'x1'\\."),
         ({"X": np.eye(5)}, "5 rows cannot settle 6"),
+        ({"y": np.ma.masked_equal(Y, 350)}, "'y' is nan at row index 2"),
+        ({"X": np.array(["2020", "2021", "NaT", "2023", "2024"], dtype="datetime64[Y]")}, "datetime"),
+        ({"X": [1, 2, 3, 4, 10**400]}, "not a table of real numbers"),
         ({"y": [3] * 5}, "nothing to predict"),
         ({"alpha": -1}, "above 0"),
         ({"alpha": float("nan")}, "above 0"),

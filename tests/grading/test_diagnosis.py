@@ -111,6 +111,7 @@ def test_nothing_of_a_hidden_case_reaches_the_student(grade):
     graded = grade(r2_score=body)
     assert graded.failed == {"r2_score": "exception"}
     assert "Only hidden cases failed" in result_text(graded.result)
+    assert graded.line(graded.tasks["r2_score"].diagnosis.line).startswith("def r2_score")
     shown = (
         msgspec.json.encode(graded.result)
         .decode()

@@ -47,6 +47,12 @@ def test_work_that_builds_on_a_todo_earns_its_marks(grade):
     assert graded.result.score == 18
 
 
+def test_a_retry_still_has_what_top_level_code_set_up(grade):
+    setup = "SETTINGS = {}\ndef setup():\n    SETTINGS['two'] = 2\nsetup()\n"
+    gradient = "return SETTINGS.get('two', 1) * (predict(X, theta) - y) @ X / len(y)"
+    assert list(grade(predict="return X @ theta + 1", gradient=gradient, after=setup).failed) == ["predict"]
+
+
 def test_a_later_function_can_be_the_root(grade):
     graded = grade(
         cost="return (1 - r2_score(y, predict(X, theta))) * y.var()",
@@ -129,6 +135,9 @@ def test_a_rebound_name_is_graded_by_its_definition(grade):
         {"predict": "pass", "after": "from mine import predict\n",
          "files": {"mine.py": b"import not_installed\ndef predict(X, t):\n    return X @ t\nopen('C:/mine.csv')"}},
         {"predict": "import matplotlib.pyplot as plt\nplt.savefig('plots/a.png')\nreturn X @ theta"},
+        {"after": "try:\n    from sklearn.metrics import r2_score\nexcept ImportError:\n    pass\n"},
+        {"after": "if True:\n    from numpy import gradient\n"},
+        {"cost": "return mean((X @ theta - y) ** 2)", "after": "from numpy import mean\nmean = 3.5\n"},
         {"after": "from numpy import *\nprint(pi)\n"},
         {"after": "from sklearn.metrics import r2_score\nprint(r2_score([1, 2], [1, 2]))\n"},
         {"after": "import functools\ncost = functools.wraps(cost)(functools.partial(cost))\n"},
