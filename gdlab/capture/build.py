@@ -14,7 +14,7 @@ from gdlab.capture.sink import Array, Ending, Found, Line, Miss
 from gdlab.errors import InputError
 from gdlab.trace import CodeLine, LogWriter, Run, Trace, load
 from gdlab.trace.compare import Departure
-from gdlab.trace.log import BULKY, Log
+from gdlab.trace.log import BULKY, Header, Log, field_widths
 
 ENDINGS = {
     "data-changed": "The data changed while the loop ran, so the trace ends before it did.",
@@ -43,12 +43,20 @@ class Builder:
 
     def begin(self, found: Found) -> None:
         self.found, self.writer = found, None
+        self.records: Array = np.empty(0)
         self.code = {
             name: joined([self.code_at(line) for line in (first, *found["further_lines"].get(name, ()))])
             for name, first in found["lines"].items()
         }
         with np.errstate(all="ignore"):
             self.audit = Audit(found)
+
+    def blank_block(self, widths: dict[str, int], steps: int) -> dict[str, Array]:
+        """Views of the log's own records, so each number is copied once on its way from the script to the file."""
+        run, (rows, columns) = self.run("finished"), self.found["X"].shape
+        fields = {name: width for name, width in field_widths(run, rows, columns).items() if name in widths}
+        self.records = np.zeros(steps, Header(run, rows, columns, fields, 0, 0).record(full=True))
+        return {name: self.records[name].reshape(steps, width) for name, width in widths.items()}
 
     def steps(self, block: dict[str, Array], doubt: str) -> None:
         if self.error or not len(block["next_theta"]):
@@ -58,6 +66,7 @@ class Builder:
         try:
             if not self.writer:
                 self.writer = self.open(self.next_path(), "finished")
+            if self.records.dtype != self.writer.full:
                 self.records = self.writer.blank_block()
             append(self.writer, block, self.records)
         except (InputError, OSError) as error:

@@ -49,6 +49,8 @@ class Pool:
     tables: list[list[int]] = field(default_factory=list)  # the columns that lie side by side in the script
     powers: dict[int, list[int]] = field(default_factory=dict)  # x -> [x, x**2, x**3, ...]
     mentioned: set[int] = field(default_factory=lambda: {ONES})
+    lasting: set[int] = field(default_factory=set)  # not only a helper's working copy
+    layouts: dict[tuple[int, ...], Array] = field(default_factory=dict)  # by the sizes of theta's variables
     by_content: dict[int, int] = field(default_factory=dict)
     precision: float = 0.0
 
@@ -94,6 +96,8 @@ class Pool:
             # In one example, or a few small batches, two columns may agree by chance.
             apart = self.rows == (1,) or (width > 1 and not self.fixed)
             numbers.append(self.add(column, versions, mentioned and (not spoken or label in spoken), apart))
+        if place.scope == probe.scope or place.scope not in probe.facts:
+            self.lasting.update(numbers)
         if numbers not in self.tables:
             self.tables.append(numbers)
         self.precision = max(self.precision, precision_of(tables[0]))

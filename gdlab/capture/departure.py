@@ -15,6 +15,7 @@ CAUSES = {
     "penalty all do this.",
     "stale": "Every step repeats the first. The prediction, the error or the gradient is worked out only once: "
     "work them out inside the loop, from the new theta.",
+    "bias-twice": "The prediction counts the bias twice: X has a column of ones, and θ[0] is added again.",
     "added-y": "The error is prediction + y, and should be prediction − y.",
 }
 UPHILL = (

@@ -46,13 +46,35 @@ def agrees(move: Array, rate: Array | float, gradient: Array, noise: Array, grai
     return np.abs(move + rate * gradient) <= np.abs(rate) * noise + grain
 
 
+def maybe_parallel(pool: Pool, layouts: Array, path: Array, precision: float) -> Mask:
+    """A quick first sieve: in any descent, two entries of one move are in the ratio of their gradients."""
+    moves = np.diff(path, axis=0)
+    sizes = np.maximum(np.abs(path[:-1]), np.abs(path[1:]))
+    clear = (np.abs(moves) * SURE > 4 * precision * sizes) & sane(path, precision)[:, None]
+    steps = np.flatnonzero(clear.sum(axis=1) > 1)
+    if not len(steps):
+        return np.ones(len(layouts), bool)
+    k = steps[-1]  # the first may start from zeros, which fit any columns
+    pair, weights = np.flatnonzero(clear[k])[[0, -1]], np.append(path[k], -1)
+    products = pool.products[0 if pool.fixed else k]
+    lengths = np.sqrt(products.diagonal())[layouts]
+    gradient = products[layouts[:, pair, None], layouts[:, None]] @ weights
+    noise = rounding(precision) * lengths[:, pair] * (lengths @ np.abs(weights))[:, None]
+    other, blur = moves[k, pair[::-1]], 2 * noise + 4 * SURE * np.abs(gradient)
+    return ~(np.abs(gradient @ (other * [1, -1])) > blur @ np.abs(other))
+
+
+def sane(path: Array, precision: float) -> Mask:
+    """The steps before any overflow. Later ones say nothing."""
+    return np.logical_and.accumulate((np.abs(path[1:]) < precision**-8).all(axis=1))
+
+
 class Trial:
     """Layouts of one pool, held against the path that theta took."""
 
     def __init__(self, probe: Probe, pool: Pool, layouts: Array, path: Array, precision: float) -> None:
         self.probe, self.pool, self.layouts = probe, pool, layouts
-        # Numbers that have overflowed say nothing.
-        self.steps = int(np.cumprod((np.abs(path[1:]) < precision**-8).all(axis=1)).sum())
+        self.steps = int(sane(path, precision).sum())
         self.theta, self.next_theta = path[: self.steps], path[1 : self.steps + 1]
         self.move = self.next_theta - self.theta
         self.grain = 4 * precision * np.maximum(np.abs(self.theta), np.abs(self.next_theta))
@@ -124,7 +146,8 @@ class Trial:
 
     def faulty(self) -> Iterator[tuple[Evidence, Mask]]:
         """The layouts in which the steps are a known slip, or the script itself works out Xθ − y or its cost."""
-        if self.steps < 3 or not self.move[:3].any(axis=1).all() or self.pool.rows == (1,):
+        truncated = self.pool.fixed and not (self.next_theta % 1).any()  # an array of integers soon stalls
+        if self.steps < 3 or not self.move[: 1 if truncated else 3].any(axis=1).all() or self.pool.rows == (1,):
             return
         still = ~self.move.any(axis=0)
         follows = self.follows(self.gradient)
@@ -141,6 +164,8 @@ class Trial:
         mean_y = self.sums[..., -1:] / self.rows
         yield "broadcast", self.follows(self.gradient + self.Xty - self.sums[..., :-1] * mean_y).all(axis=1)
         yield "added-y", self.follows(self.gradient + 2 * self.Xty).all(axis=1)
+        twice = self.gradient + self.sums[..., :-1] * self.theta[:, :1]
+        yield "bias-twice", self.follows(twice).all(axis=1) & (self.layouts[:, 0] == ONES) & (len(self.move.T) > 1)
         if plain and self.move.any(axis=1).all():
             yield "cost", self.witnessed(self.costs)
         if self.steps > 4 and self.rounding < FINE:
@@ -154,7 +179,7 @@ class Trial:
         for size in {1, max(1, d - 1), d}:
             for place, values in self.probe.of_size([size] * len(self.probe)):
                 seen = np.array(values)[: self.steps]
-                if not (self.probe.mentions(place) and np.ptp(seen, axis=0).all()):
+                if not (self.probe.mentions(place) and np.ptp(seen, axis=0).all()) or self.is_theta(values):
                     continue
                 for part in [slice(None)] if size in (1, d) else [slice(1, None), slice(-1)]:
                     padded = np.zeros_like(self.move)
@@ -198,13 +223,21 @@ class Trial:
         # An error that was broadcast to a square still has the right one on its diagonal.
         for _, squares in self.probe.of_size([n * n for n in rows]):
             errors.append([square[:: n + 1] for square, n in zip(squares, rows)])
-        return [np.array([error @ error for error in series]) for series in errors]
+        return [np.array([error @ error for error in series]) for series in errors if not self.is_theta(series)]
 
     @cached_property
     def costs(self) -> list[Array]:
         rows = self.rows[:, 0]
         changing = [values[: self.steps] for values in self.probe.scalars.values() if np.ptp(values) > 0]
-        return [total for cost in changing for total in sums_of_squares(cost, rows)]
+        totals = [total for cost in changing if not self.is_theta(cost) for total in sums_of_squares(cost, rows)]
+        if self.pool.fixed:  # the squared errors may be kept and never summed
+            totals += [np.sum(squares, axis=1) for _, squares in self.probe.of_size([rows[0]] * len(self.probe))]
+        return totals
+
+    def is_theta(self, series: list[Array] | Array) -> bool:
+        """Theta is no witness for itself: a running sum of errors would pass for a bias and for its error."""
+        seen = np.hstack([*series[: self.steps]])
+        return len(seen) == self.steps and bool((seen == self.next_theta.T).all(axis=1).any())
 
 
 def sums_of_squares(cost: Array, rows: Array | int) -> list[Array]:

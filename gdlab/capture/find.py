@@ -8,19 +8,30 @@ from typing import get_args
 import numpy as np
 
 from gdlab.capture.columns import ONES, Pool, pools_of
-from gdlab.capture.evidence import Mask, Trial
+from gdlab.capture.evidence import Mask, Trial, maybe_parallel
 from gdlab.capture.layouts import layouts, strangers
-from gdlab.capture.parameters import Parameter, biases_of, candidates, choices, striding, takes_turns, weights_of
-from gdlab.capture.probe import Probe
+from gdlab.capture.parameters import (
+    Parameter,
+    bias_among,
+    biases_of,
+    candidates,
+    choices,
+    only_tallies,
+    striding,
+    takes_turns,
+    weights_of,
+)
+from gdlab.capture.probe import Pointers, Probe
 from gdlab.capture.sink import Array, Evidence, Miss
 from gdlab.capture.sources import source_of
 
-EFFORT = 3_000_000  # layouts times their width squared, for one probe: about a second
 LIKELY = 100  # layouts to try before the long shots
+LONG_SHOTS = 300_000  # layouts times their width squared
 SOUND = ("descent", "changing-rate")
 EVIDENCE = get_args(Evidence)
 
 Tests = Callable[[Trial], Iterator[tuple[Evidence, Mask]]]
+Passed = tuple[Evidence, Trial, Mask]
 
 
 @dataclass(frozen=True)
@@ -59,7 +70,9 @@ def find(probe: Probe) -> Fit | Miss | None:
     parameters = candidates(probe)
     why = "no-data"
     try:
-        if fit := search(probe, parameters, Trial.sound, Trial.faulty) or search(probe, striding(probe), Trial.stale):
+        if parameters and not only_tallies(probe) and (fit := search(probe, parameters, Trial.sound, Trial.faulty)):
+            return fit
+        if fit := search(probe, striding(probe), Trial.stale):
             return fit
     except Undecided as doubt:
         [why] = doubt.args
@@ -69,40 +82,51 @@ def find(probe: Probe) -> Fit | Miss | None:
 def search(probe: Probe, parameters: list[Parameter], strict: Tests, lenient: Tests | None = None) -> Fit | None:
     if not parameters:
         return None
-    sizes = [parameter.size for parameter in parameters]
-    pools = pools_of(probe, max(sizes) + sizes.count(1) - (max(sizes) == 1))
-    effort = 0
+    pools = pools_for(probe, parameters)
+    probe.effort.renew()
     for _, equally_many in groupby(choices(probe, parameters) if pools else (), key=len):
         doubtful = None  # kept in case no other choice of as many variables does better
         for chosen in equally_many:
             path = path_of(chosen)
             moves = path[1:] != path[:-1]
-            if not moves.any() or takes_turns(moves) or effort > EFFORT:
+            if not moves.any() or takes_turns(moves) or probe.effort.spent:
                 continue
             options = [(pool, options_for(probe, chosen, parameters, pool)) for pool in pools]
-            most = max(LIKELY, EFFORT // 10 // path.shape[1] ** 2)
+            most = max(LIKELY, LONG_SHOTS // path.shape[1] ** 2)
             rounds = [(strict, slice(LIKELY)), (strict, slice(LIKELY, most))]
             # If an inner loop moves theta again and again, its passes are the steps, and these are only epochs.
             if lenient and not probe.restless & {parameter.place.name for parameter in chosen}:
                 rounds.append((lenient, slice(max(LIKELY, most // 20))))
             for tests, part in rounds:
-                trials = [
-                    Trial(probe, pool, some[part], path, precision_in(pool, chosen))
-                    for pool, some in options
-                    if len(some[part])
-                ]
-                passed = [(kind, t, ok) for t in trials if t.steps for kind, ok in tests(t) if ok.any()]
-                fit = best_fit(chosen, [each for each in passed if credible(probe, chosen, each[0])], pools)
+                passed = [each for pool, some in options for each in tried(probe, chosen, pool, some[part], tests)]
+                if probe.effort.overspent:  # a rival may have gone untried
+                    return None
+                fit = best_fit(chosen, passed, pools)
                 if fit and tests is strict:
                     return fit
                 if fit and (not doubtful or EVIDENCE.index(fit.evidence) < EVIDENCE.index(doubtful.evidence)):
                     doubtful = fit
-                effort += sum(trial.layouts.size * path.shape[1] + 2000 for trial in trials)
-            if probe.pointers.theta and probe.pointers.y:
-                return doubtful or as_told(chosen, options)
         if doubtful:
             return doubtful
     return None
+
+
+def pools_for(probe: Probe, parameters: list[Parameter]) -> list[Pool]:
+    sizes = [parameter.size for parameter in parameters]
+    return pools_of(probe, max(sizes) + sizes.count(1) - (max(sizes) == 1))
+
+
+def tried(probe: Probe, chosen: tuple[Parameter, ...], pool: Pool, some: Array, tests: Tests) -> Iterator[Passed]:
+    if not len(some) or probe.effort.overspent:
+        return
+    path, precision = path_of(chosen), precision_in(pool, chosen)
+    if tests is Trial.sound:
+        probe.effort.add(100 + some.size // 20)
+        some = some[maybe_parallel(pool, some, path, precision)]
+    if len(some) and (trial := Trial(probe, pool, some, path, precision)).steps:
+        each = 20 + some.shape[1] ** 2 * len(trial.rows) // 20
+        probe.effort.add((2000 + len(some) * each) * (3 if tests is Trial.faulty else 1) // 2)
+        yield from ((kind, trial, ok) for kind, ok in tests(trial) if ok.any() and credible(probe, chosen, kind))
 
 
 def credible(probe: Probe, chosen: tuple[Parameter, ...], evidence: Evidence) -> bool:
@@ -122,24 +146,44 @@ def options_for(probe: Probe, chosen: tuple[Parameter, ...], parameters: list[Pa
     if probe.pointers.y and pool.fixed:
         targets = [j for j in targets if getattr(pool.columns[j].place, "text", "") == probe.pointers.y]
     sizes = [parameter.size for parameter in chosen]
-    options = layouts(pool, sizes, targets)
+    if (key := tuple(sizes)) not in pool.layouts:
+        pool.layouts[key] = layouts(pool, sizes, targets)
+        probe.effort.add(200 + len(pool.layouts[key]) // 2)
+    options = pool.layouts[key]
+    probe.effort.add(50)
     if pool.rows == (1,) and not all(parameter.moves.any() for parameter in chosen):
         return options[:0]  # a number that stands still beside one example is that example
     biases = biases_of(probe, {parameter.place.name for parameter in chosen})
     for parameter, j in zip(chosen, np.cumsum([0, *sizes])):
         if parameter.place.name in biases and parameter.size == 1 and not parameter.path.any():
             options = options[options[:, j] == ONES]  # a weight of zero would fit any column
+    path, bias = path_of(chosen), bias_among(probe, chosen)
+    if bias is not None and (path == path[:, [bias]]).all(axis=0).sum() > 1:  # equal numbers cannot show which it is
+        options = options[(options[:, bias] == ONES) | (options != ONES).all(axis=1)]
     if any(p.place.name in biases and p.moves.any() for p in parameters if p not in chosen):
         options = options[(options == ONES).any(axis=1)]  # on centred data, a fit would not miss its bias
     return options
 
 
-def as_told(chosen: tuple[Parameter, ...], options: list[tuple[Pool, Array]]) -> Fit | None:
-    """The numbers bear nothing out, so take the user's word, and order: the bias first, if there is one."""
-    for pool, some in options:
-        if pool.fixed and len(some):
-            return Fit(chosen, "told", pool, some[0].tolist(), pool, some[0].tolist())
+def as_told(probe: Probe, outermost: bool) -> Fit | None:
+    """The numbers bear nothing out, so take the user's word. The bias is first, unless the text shows another."""
+    chosen = tuple(candidates(probe)) if probe.pointers.complete and len(probe) else ()
+    if not chosen or (not outermost and takes_turns(np.diff(path_of(chosen), axis=0) != 0)):
+        return None
+    for pool in pools_for(probe, list(chosen)):
+        options = options_for(probe, chosen, list(chosen), pool).tolist() if pool.fixed else []
+        if some := [layout for layout in options if holds_just(pool, layout, probe.pointers)]:
+            bias = bias_among(probe, chosen)
+            layout = next((each for each in some if bias is not None and each[bias] == ONES), some[0])
+            return Fit(chosen, "told", pool, layout, pool, layout)
     return None
+
+
+def holds_just(pool: Pool, layout: list[int], pointers: Pointers) -> bool:
+    """Every column that the user named, and no other."""
+    texts = {j: place.text for j in pool.plain if (place := pool.columns[j].place)}
+    named = {j for j, text in texts.items() if text in (*pointers.X, pointers.y)}
+    return named == set(held_columns(pool, layout)) and [*texts.values()].count(pointers.y or "") == 1
 
 
 def precision_in(pool: Pool, parameters: tuple[Parameter, ...]) -> float:
@@ -147,9 +191,7 @@ def precision_in(pool: Pool, parameters: tuple[Parameter, ...]) -> float:
     return max(pool.precision, *(parameter.precision for parameter in parameters))
 
 
-def best_fit(
-    chosen: tuple[Parameter, ...], passed: list[tuple[Evidence, Trial, Array]], pools: list[Pool]
-) -> Fit | None:
+def best_fit(chosen: tuple[Parameter, ...], passed: list[Passed], pools: list[Pool]) -> Fit | None:
     """The strongest evidence wins, and then the data that the loop mentions."""
     for evidence in EVIDENCE:
         rivals = [
@@ -174,9 +216,15 @@ def remoteness(pool: Pool, layout: list[int]) -> tuple[int, bool]:
 
 
 def differ(one: Fit, other: Fit) -> bool:
-    """Shuffled rows are the same data."""
-    mine, theirs = (fit.data.products[0][np.ix_(fit.data_layout, fit.data_layout)] for fit in (one, other))
+    """Shuffled rows are the same data, and so are columns swapped between weights that move as one."""
+    mine, theirs = (fit.data.products[0][np.ix_(*[twins_in_order(fit)] * 2)] for fit in (one, other))
     return not np.allclose(mine, theirs, rtol=1e-9, atol=1e-12 * np.abs(mine).max())
+
+
+def twins_in_order(fit: Fit) -> list[int]:
+    *features, target = fit.data_layout
+    paths = [path.tobytes() if np.ptp(path) else b"%d" % j for j, path in enumerate(fit.path.T)]
+    return [*(column for _, column in sorted(zip(paths, features))), target]
 
 
 def with_all_rows(fit: Fit, pools: list[Pool]) -> Fit | None:
@@ -191,6 +239,8 @@ def with_all_rows(fit: Fit, pools: list[Pool]) -> Fit | None:
             raise Undecided("one-row")
         return None
     data, columns = source
+    if set(columns[:-1]) == {ONES}:  # a number that happens to be 1 is no feature
+        return None
     same = {ONES: ONES, **dict(zip(held, columns))}
     for j in fit.layout:
         if (base := fit.pool.columns[j].base) is not None:

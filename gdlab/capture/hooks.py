@@ -16,10 +16,10 @@ from typing import Any
 
 import numpy as np
 
-from gdlab.capture.find import SOUND, Fit, find
+from gdlab.capture.find import SOUND, Fit, as_told, find
 from gdlab.capture.instrument import HOOKS, facts_at
 from gdlab.capture.parameters import carried
-from gdlab.capture.probe import Pointers, Probe
+from gdlab.capture.probe import Effort, Pointers, Probe
 from gdlab.capture.scaling import scaled_data
 from gdlab.capture.sink import Ending, Miss, Sink
 from gdlab.capture.values import Namespaces, Place, Scope, Snapshot, Value, closures_in, compiled, size_of, snapshot
@@ -158,7 +158,7 @@ class Session:
     """One run of a script. It follows one fit at a time."""
 
     def __init__(self, sink: Sink, pointers: Pointers) -> None:
-        self.sink, self.pointers = sink, pointers
+        self.sink, self.pointers, self.effort = sink, pointers, Effort()
         self.owner = os.getpid(), threading.get_ident()
         self.modules: dict[str, dict[str, Any]] = {}
         self.loops: list[Loop] = []  # those that are running, the outermost first
@@ -188,7 +188,8 @@ class Session:
                 if not self.probes:
                     helpers.clear()
                 self.waiting.pop(site, None)
-                probe = self.probes.setdefault(site, Probe(loop.scope, {loop.scope: facts_at(site)}, self.pointers))
+                fresh = Probe(loop.scope, {loop.scope: facts_at(site)}, self.pointers, self.effort)
+                probe = self.probes.setdefault(site, fresh)
                 loop.shot, loop.tick = loop.look(probe), loop.probing
         return loop
 
@@ -201,6 +202,12 @@ class Session:
 
     def decide(self, loop: Loop, can_wait: bool = False) -> None:
         probe, found = loop.search(self.probes.pop(loop.site))
+        if not isinstance(found, Fit):
+            # The first rows may be all alike, or a theta that the user has named may be slow to start.
+            if can_wait and (found["why"] == "one-row" if found else self.pointers.complete and any(carried(probe))):
+                self.probes[loop.site], loop.tick = replace(probe), loop.probing  # a copy forgets what it worked out
+                return
+            found = as_told(probe, outermost=loop in self.loops[:1]) or found
         if isinstance(found, Fit) and found.names & self.missed.get(loop.site, set()) and not found.pool.fixed:
             self.dismissed.add(loop.site)  # this may be a later epoch, and a trace must not lack its start
             return
@@ -209,9 +216,6 @@ class Session:
             self.fits, self.failures[loop.site] = self.fits + 1, 0
             self.watch, self.watched = Watch(probe, found, self.sink), loop.site
             self.follow(loop)
-            return
-        if found and found["why"] == "one-row" and can_wait:
-            self.probes[loop.site], loop.tick = replace(probe), loop.probing  # a copy forgets what it had worked out
             return
         if found:
             self.sink.miss(found)

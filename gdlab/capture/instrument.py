@@ -35,6 +35,7 @@ def facts_at(site: int) -> Facts:
     node, tree, file = SITES[site]
     facts = facts_of(node, file)
     facts.scratch -= names_shared_in(tree)
+    facts.consulted |= names_shared_in(tree)
     return facts
 
 

@@ -17,7 +17,7 @@ from gdlab.capture import hooks
 from gdlab.capture.build import Builder
 from gdlab.capture.instrument import compile_with_hooks
 from gdlab.capture.pointers import pointers_from
-from gdlab.capture.report import IN_PYTHON, ON_THE_COMMAND_LINE, captures_of, findings
+from gdlab.capture.report import IN_PYTHON, ON_THE_COMMAND_LINE, captures_of, findings, remedy_for
 from gdlab.capture.runner import run_tree
 from gdlab.capture.script import line_of_file
 from gdlab.capture.sink import Line
@@ -47,7 +47,7 @@ def traced(
         builder = Builder(plain.__name__, code_at, None if trace is None else Path(trace))
         with hooked_functions(plain.__globals__, plain), hooks.capturing(builder, plain.__globals__, pointers):
             function(*arguments, **keywords)
-        return captures_of(builder, IN_PYTHON)[0].trace
+        return captures_of(builder, remedy_for(pointers, IN_PYTHON))[0].trace
 
     return call
 
@@ -73,7 +73,7 @@ def load_ipython_extension(shell: Any) -> None:
             finally:  # a crash or an interrupt keeps the steps so far
                 if builder.captures:
                     shell.user_ns[options.variable] = builder.captures[0].trace
-            captures = captures_of(builder, ON_THE_COMMAND_LINE)
+            captures = captures_of(builder, remedy_for(pointers, ON_THE_COMMAND_LINE))
         except InputError as error:
             print(printable(str(error)), file=sys.stderr)
             return None

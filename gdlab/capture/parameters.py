@@ -82,13 +82,17 @@ def candidates(probe: Probe) -> list[Parameter]:
 
     updated = probe.named("updated")
     likeliest = sorted(everything, key=lambda p: (p.place.name not in updated, not probe.mentions(p.place)))
-    moving: dict[bytes, Parameter] = {}  # by value, since one array may go by several names
+    moving: list[Parameter] = []
+    namesakes: dict[bytes, list[Parameter]] = {}  # by value, since one array may go by several names
     for p in likeliest:
         if p.moves.any() and np.isfinite(p.path[:2]).all() and not is_counter(p) and not takes_turns(p.moves):
-            moving.setdefault(p.path.tobytes(), p)
-    leading = {p.path[:-1].tobytes() for p in moving.values() if len(p.path) > 2}
+            equals = namesakes.setdefault(p.path.tobytes(), [])
+            if all(are_twins(probe, p, other) for other in equals):
+                equals.append(p)
+                moving.append(p)
+    leading = {p.path[:-1].tobytes() for p in moving if len(p.path) > 2}
     # One that trails another by a pass is only its previous value.
-    chosen = [p for p in moving.values() if p.path[1:].tobytes() not in leading][:MOST_VARIABLES]
+    chosen = [p for p in moving if p.path[1:].tobytes() not in leading][:MOST_VARIABLES]
     names = {p.place.name for p in chosen}
     idle = (biases_of(probe, names) | weights_of(probe, names)) - names
     still = {
@@ -98,6 +102,20 @@ def candidates(probe: Probe) -> list[Parameter]:
         if not re.search(r"\[-?\d", p.place.text)  # rows[0]["size"] is data
     }
     return [p for p in everything if p in chosen or p in still.values()]
+
+
+def are_twins(probe: Probe, one: Parameter, other: Parameter) -> bool:
+    """Whether equal numbers are two parameters, as when w and b start at 0 and are given the same gradient."""
+    names = {one.place.name, other.place.name}
+    in_one_sum = (factors | bare for facts in probe.facts.values() for factors, bare in facts.sums)
+    return len(names) == 2 and one.size == 1 and any(names <= some for some in ({*probe.loop.updated}, *in_one_sum))
+
+
+def only_tallies(probe: Probe) -> bool:
+    """Whether the loop only adds things up, as an inner loop over the rows does. Descent would read its theta."""
+    consulted = probe.named("consulted")
+    read = (p for p in carried(probe) if {p.place.name, p.place.root} & consulted)
+    return not probe.pointers.theta and not any(p.moves.any() and not is_counter(p) for p in read)
 
 
 def striding(probe: Probe) -> list[Parameter]:
@@ -115,6 +133,17 @@ def biases_of(probe: Probe, weights: set[str]) -> set[str]:
 def weights_of(probe: Probe, biases: set[str]) -> set[str]:
     sums = (pair for facts in probe.facts.values() for pair in facts.sums)
     return set().union(*(factors for factors, bare in sums if bare & biases))
+
+
+def bias_among(probe: Probe, chosen: tuple[Parameter, ...]) -> int | None:
+    """The entry of theta that the text adds and never multiplies, if there is just one."""
+    names = {parameter.place.name for parameter in chosen}
+    starts = np.cumsum([0, *(parameter.size for parameter in chosen)])
+    for biases in (biases_of(probe, names), names - probe.named("multiplied")) if len(names) > 1 else ():
+        entries = [int(j) for j, p in zip(starts, chosen) if p.size == 1 and p.place.name in biases]
+        if len(entries) == 1:
+            return entries[0]
+    return None
 
 
 def choices(probe: Probe, parameters: list[Parameter]) -> Iterator[tuple[Parameter, ...]]:

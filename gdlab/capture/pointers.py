@@ -26,6 +26,6 @@ def expressions(text: str | None) -> tuple[str, ...]:
         node = ast.parse(text.strip(), mode="eval").body
     except (SyntaxError, ValueError):
         raise InputError(
-            f"{text!r} is not a Python expression.", "Write it as the loop would: w,b or self.weights or data[:,0]."
+            f"{text!r} is not a Python expression.", "Write it as the loop would: b,w or self.weights or data[:,0]."
         ) from None
     return tuple(dict.fromkeys(map(ast.unparse, node.elts if isinstance(node, ast.Tuple) else [node])))

@@ -10,6 +10,9 @@ from gdlab.capture.sink import Array, Line
 from gdlab.capture.syntax import Facts
 from gdlab.capture.values import Place, Scope, Snapshot, Value
 
+SEARCH_EFFORT = 1_000_000  # each unit is about a microsecond's work
+SCRIPT_EFFORT = 3_000_000
+
 
 @dataclass(frozen=True)
 class Pointers:
@@ -23,12 +26,42 @@ class Pointers:
     def texts(self) -> list[str]:
         return [*self.theta, *self.X, *([self.y] if self.y else [])]
 
+    @property
+    def complete(self) -> bool:
+        return bool(self.theta and self.y)
+
+
+@dataclass
+class Effort:
+    """Bounds the searches of one script. It counts work and not time, so every machine finds the same fit."""
+
+    total: int = 0
+    limit: int = 0
+
+    def renew(self) -> None:
+        """Each search has its share. Once the script's is gone, there is enough for the likeliest choices only."""
+        self.limit = self.total + (SEARCH_EFFORT if self.total < SCRIPT_EFFORT else SEARCH_EFFORT // 20)
+
+    def add(self, work: int) -> None:
+        self.total += work
+
+    @property
+    def spent(self) -> bool:
+        """No further choice of theta is to be begun, ..."""
+        return self.total > self.limit
+
+    @property
+    def overspent(self) -> bool:
+        """... nor this one finished."""
+        return self.total > self.limit + SEARCH_EFFORT
+
 
 @dataclass
 class Probe:
     scope: Scope  # the loop's
     facts: dict[Scope, Facts]  # of the loop first, then of the helpers that it called
     pointers: Pointers
+    effort: Effort
     before: list[Snapshot] = field(default_factory=list)
     after: list[Snapshot] = field(default_factory=list)
     large: dict[int, Value] = field(default_factory=dict)
@@ -52,7 +85,8 @@ class Probe:
     def series(self) -> dict[Place, list[Value]]:
         """What each place held after every pass, those that the loop mentions first."""
         places = [place for place in self.after[0] if all(place in shot for shot in self.after)]
-        places.sort(key=lambda place: not self.mentions(place))
+        named = {text: k for k, text in enumerate(self.pointers.X)}
+        places.sort(key=lambda place: (not self.mentions(place), named.get(place.text, len(named))))
         return {place: [shot[place] for shot in self.after] for place in places}
 
     def mentions(self, place: Place) -> bool:

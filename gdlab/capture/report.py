@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gdlab.capture.build import Builder, Capture
+from gdlab.capture.probe import Pointers
 from gdlab.capture.sink import Line, Miss
 from gdlab.difference import shape_text
 from gdlab.errors import InputError
@@ -14,9 +15,13 @@ ROLES = ("theta", "X", "y", "alpha", "prediction", "error", "gradient", "cost")
 SERIOUSNESS = ("shape", "not-finite", "fault", "ambiguous", "one-row", "steady", "no-data")
 
 ON_THE_COMMAND_LINE = (
-    "If it is linear regression, name its variables, as in --theta w,b --x X --y y, or record it with gdlab.Recorder."
+    "If it is linear regression, name its variables, as in --theta b,w --x X --y y, or record it with gdlab.Recorder."
 )
-IN_PYTHON = 'If it is linear regression, name its variables with theta="w,b", x="X", y="y", or use gdlab.Recorder.'
+IN_PYTHON = 'If it is linear regression, name its variables with theta="b,w", x="X", y="y", or use gdlab.Recorder.'
+ALREADY_NAMED = (
+    "Check the names. The loop must change theta, and see x and y with the same number of rows. "
+    "Theta has one entry for each column of x, and may have one more for the bias."
+)
 
 
 def findings(capture: Capture) -> str:
@@ -42,6 +47,10 @@ def findings_record(capture: Capture) -> dict[str, Any]:
         "batch_size": capture.trace.run.batch_size,
         "departure": departure and {"step": departure.step, "kind": departure.kind, "message": departure.message},
     }
+
+
+def remedy_for(pointers: Pointers, how_to_name: str) -> str:
+    return ALREADY_NAMED if pointers.complete else how_to_name
 
 
 def captures_of(builder: Builder, remedy: str) -> list[Capture]:

@@ -155,8 +155,10 @@ class Casting:
     def cast_cost(self) -> None:
         table = self.fit.data.matrix(self.fit.data_layout)
         totals = ((self.fit.path @ table[:, :-1].T - table[:, -1]) ** 2).sum(axis=1)
-        # `loss = …` says more than `history.append(loss)`.
-        for place, costs in sorted(self.probe.scalars.items(), key=lambda item: item[0].text.endswith("]")):
+        # `loss = …` says more than `history.append(loss)` or `previous = loss`.
+        fresh, scalars = self.probe.named("scratch"), self.probe.scalars
+        for place in sorted(scalars, key=lambda place: (place.text.endswith("]"), place.name not in fresh)):
+            costs = scalars[place]
             if not self.probe.mentions(place) or costs[0] == costs[-1]:
                 continue
             for form, seen in enumerate(sums_of_squares(costs, len(table))):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal, Protocol, TypedDict
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -10,7 +11,7 @@ Line = tuple[str, int]  # a file's name, as it was compiled, and a line of it
 
 # Why the variables are believed to be theta, X and y, the best reason first. See evidence.py.
 Evidence = Literal[
-    "descent", "changing-rate", "own-rates", "one-by-one", "broadcast", "added-y",
+    "descent", "changing-rate", "own-rates", "one-by-one", "broadcast", "added-y", "bias-twice",
     "nearly", "error", "cost", "gradient", "partly", "stale", "told"
 ]  # fmt: skip
 
@@ -54,6 +55,9 @@ class Sink(Protocol):
 
     def begin(self, found: Found) -> None: ...
 
+    def blank_block(self, widths: dict[str, int], steps: int) -> dict[str, Array]:
+        """Arrays in which to gather steps. The sink lends them, so that it need not copy what it is sent."""
+
     def steps(self, block: dict[str, Array], doubt: Literal["", "last", "data"]) -> None:
         """One row per step; the arrays are reused afterwards.
 
@@ -74,6 +78,9 @@ class Tape:
 
     def begin(self, found: Found) -> None:
         self.calls.append(["begin", found])
+
+    def blank_block(self, widths: dict[str, int], steps: int) -> dict[str, Array]:
+        return {name: np.zeros((steps, width)) for name, width in widths.items()}
 
     def steps(self, block: dict[str, Array], doubt: str) -> None:
         self.calls.append(["steps", {name: values.copy() for name, values in block.items()}, doubt])

@@ -18,7 +18,8 @@ def source_of(batch: Pool, columns: list[int], pools: list[Pool]) -> tuple[Pool,
     for pool in (pool for pool in pools if pool.fixed and pool.rows[0] > max(batch.rows)):
         # The original is usually farther from the loop than its shuffled copy, and has the familiar row numbers.
         # A first column of ones may be the bias, or a yes-or-no feature that has been yes so far.
-        attempts = product(reversed(pool.plain), ([table[0] for table in pool.tables], []))
+        targets = sorted(pool.plain, key=lambda j: j in pool.lasting)[::-1]
+        attempts = product(targets, ([table[0] for table in pool.tables], []))
         if found := next(filter(None, (matching_columns(sample, pool, *attempt) for attempt in attempts)), None):
             sources.append((pool, found))
     return min(sources, key=lambda source: (source[0].mentioned == {ONES}, source[0].rows), default=None)

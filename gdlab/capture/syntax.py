@@ -16,6 +16,8 @@ class Facts:
     file: str
     node: ast.stmt
     mentioned: set[str] = field(default_factory=set)
+    consulted: set[str] = field(default_factory=set)  # read, and not only to be added or appended to
+    multiplied: set[str] = field(default_factory=set)
     assigned: dict[str, int] = field(default_factory=dict)  # name -> the line that last sets it
     updated: dict[str, int] = field(default_factory=dict)  # the same for p = p ± … and p ±= …
     in_updates: set[str] = field(default_factory=set)  # the names on such lines: the rate is one
@@ -34,9 +36,12 @@ def facts_of(node: ast.stmt, file: str) -> Facts:
     facts = Facts(file, node, slices=slices_in(node))
     read: set[str] = set()
     updates: set[ast.AST] = set()
+    receivers: set[ast.AST] = set()
     for part in in_running_order(node):
         if name := last_name(part):
             facts.mentioned.add(name)
+            if part not in receivers:
+                facts.consulted.add(name)
         if isinstance(part, ast.Name):
             if isinstance(part.ctx, ast.Load):
                 read.add(part.id)
@@ -46,6 +51,7 @@ def facts_of(node: ast.stmt, file: str) -> Facts:
             facts.literals.append(part.value)
 
         elif isinstance(part, ast.Assign | ast.AugAssign | ast.AnnAssign) and part.value:
+            receivers.update(receivers_in(part))
             if note_assignment(facts, part, part.value):
                 updates.update(ast.walk(part))
             if isinstance(part, ast.AugAssign):
@@ -54,10 +60,23 @@ def facts_of(node: ast.stmt, file: str) -> Facts:
             products = [term for term in terms(part) if isinstance(term, ast.BinOp | ast.Call)]
             bare = {last_name(term) for term in terms(part)} - {""}
             facts.sums.append((set().union(*map(names_in, products)), bare))
+        elif isinstance(part, ast.BinOp) and isinstance(part.op, ast.Mult | ast.MatMult):
+            facts.multiplied |= {last_name(part.left), last_name(part.right)}
         elif isinstance(part, ast.Call) and last_name(part.func) == "append":
             facts.assigned[last_name(getattr(part.func, "value", part))] = part.lineno
+            receivers.update(ast.walk(part.func))
 
     return facts
+
+
+def receivers_in(node: ast.Assign | ast.AugAssign | ast.AnnAssign) -> Iterator[ast.AST]:
+    """The parts of `total[j] = total[j] + …` that say only where the result goes."""
+    target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+    first = terms(node.value)[0] if isinstance(node, ast.Assign) else target
+    for part in (target, first) if last_name(first) == last_name(target) else (target,):
+        yield part
+        while isinstance(part, ast.Subscript):
+            yield (part := part.value)
 
 
 def note_assignment(facts: Facts, node: ast.Assign | ast.AugAssign | ast.AnnAssign, value: ast.expr) -> bool:

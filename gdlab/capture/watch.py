@@ -37,7 +37,8 @@ class Watch:
         self.batches = None if fit.pool.fixed else Batches(fit, self.capacity)
         self.feed = self.batches or Feed(fit)
         widths = {"next_theta": d, "gradient": d, "prediction": rows, "error": rows, "cost": 1}
-        self.block = {role: np.zeros((self.capacity, widths[role])) for role in ["next_theta", *roles.recorded]}
+        sink.begin(describe(probe, fit, roles))
+        self.block = sink.blank_block({role: widths[role] for role in ["next_theta", *roles.recorded]}, self.capacity)
         self.count = 0
         self.last = fit.path[0]  # where the block starts
         self.torn = False  # a block was lost to Ctrl-C, so no later step may be sent
@@ -62,7 +63,6 @@ class Watch:
                 slot.reshape(len(slot), *probe.after[-1][place].array.shape) for place, slot in self.theta + self.others
             ]
 
-        sink.begin(describe(probe, fit, roles))
         for shot in probe.after:
             self.step(partial(recalled, shot))
         self.flush(None)

@@ -18,7 +18,7 @@ from gdlab.text import command_line
 @click.argument("script", type=click.Path(path_type=Path))
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="[default: a new NAME.gdtrace]")
-@click.option("--theta", metavar="NAMES", help="The parameters, such as w,b or self.w.  [default: found]")
+@click.option("--theta", metavar="NAMES", help="The parameters, such as b,w or self.w.  [default: found]")
 @click.option("--x", metavar="NAMES", help="The features, such as X or data[:,0].  [default: found]")
 @click.option("--y", metavar="NAME", help="The target.  [default: found]")
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON, and the script's output as errors.")
@@ -60,7 +60,7 @@ def trace(
         ended = f"No trace of {script.stem}: it ended before any descent was found."
         say("\n".join(["", ended, *report.other_troubles(builder)]), err=True)
         raise SystemExit(status)
-    captures = report.captures_of(builder, report.ON_THE_COMMAND_LINE)
+    captures = report.captures_of(builder, report.remedy_for(pointers, report.ON_THE_COMMAND_LINE))
 
     troubles = report.other_troubles(builder)
     if len(captures) == MOST_FITS:

@@ -121,6 +121,12 @@ def test_a_refusal_names_the_options_and_they_work(tmp_path):
     assert (len(told), told.theta_at(1).tolist(), told.y.tolist()) == (9, [0.25, 0.5], [3, 5, 8])
 
 
+def test_a_refusal_does_not_ask_for_names_that_were_given(tmp_path):
+    text = "x, y, w = [1, 2, 4], [3, 5], 0\nfor i in range(9):\n    w += 1 / (i + 2)\n"
+    done = trace(tmp_path, text, "--theta", "w", "--x", "x", "--y", "y")
+    assert done.returncode == 2 and "same number of rows" in " ".join(done.stderr.split())
+
+
 def test_options_may_be_expressions_for_data_that_has_no_name(tmp_path):
     text = (
         "import numpy as np\nd = np.array([[1000, 3], [2000, 5], [4000, 8]])\nw = 0\n"
