@@ -35,7 +35,8 @@ def judge_plot(work: Work) -> Verdict:
         if right and all(is_among(curve, again) for curve in right):
             return Verdict(replace(TYPED_IN, line=line))
     if not curves:
-        return Verdict(Diagnosis("todo", "The script does not plot the cost of its descent yet."))
+        drawn = " What it draws stays the same when the descent is changed." * bool(work.run.report.curves)
+        return Verdict(Diagnosis("todo", f"The script does not plot the cost of its descent yet.{drawn}"))
 
     curve = min(right, key=lambda curve: len(wrong_labels(curve)), default=curves[-1])
     labels = wrong_labels(curve)
@@ -65,6 +66,9 @@ def is_among(curve: Curve, seen: Seen) -> bool:
 
 def cost_curves(work: Work, seen: Seen) -> list[Curve]:
     def is_cost(heights: Array) -> bool:
+        stale = seen.fit.departure and seen.fit.departure.kind == "stale"
+        if stale and len(heights) == seen.fit.steps and np.allclose(heights, seen.fit.costs[0]):
+            return True  # errors that are worked out only once give a flat curve, and the steps have paid for that
         for costs in samplings(seen.fit.costs, heights):
             tame = costs < WILD * max(seen.fit.costs[0], 1)
             # Near a perfect fit, the cost is nothing but rounding.

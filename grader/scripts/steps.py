@@ -1,5 +1,6 @@
 """Judge the steps that a script's loop took."""
 
+import ast
 import re
 from functools import partial
 
@@ -86,7 +87,9 @@ def no_descent(work: Work) -> Diagnosis:
     source = work.source
     misses = sorted(work.run.misses, key=lambda miss: miss["why"] in ("shape", "not-finite"))
     if not misses or not is_readable(miss := misses[-1]):
-        return Diagnosis("todo", "No loop of gradient descent runs in the script yet. Theta must move inside it.")
+        loops = any(isinstance(node, ast.For | ast.While) for node in ast.walk(source.tree))
+        question = "Does your loop run, and is the update of theta inside it?" if loops else ""
+        return Diagnosis("todo", f"No loop of gradient descent runs in the script yet. {question}".strip())
 
     def is_here(line: Line) -> bool:
         return line[0] == source.name and 0 < line[1] <= len(source.lines)

@@ -93,6 +93,22 @@ def test_mistakes_behind_mistakes_are_named(mark):
     assert marked.score == 7
 
 
+def test_a_stale_prediction_is_counted_once(mark):
+    marked = mark(("    y_pred = X.dot(theta)\n", ""), ("for i in", "y_pred = X.dot(theta)\nfor i in"))
+    assert (marked.failed, marked.score) == ({"descent": "stale"}, 14)
+
+
+@pytest.mark.parametrize(
+    ("change", "task"),
+    [
+        (('"R²:", r2', '"R² (%):", 99.47'), "r2"),
+        (("range(iterations), cost_history", "[141000, 87253.15, 54741.96, 34640.17, 22150]"), "cost_plot"),
+    ],
+)
+def test_a_typed_percentage_or_close_up_earns_nothing(mark, change, task):
+    assert mark(change).tasks[task].score == 0
+
+
 def test_one_halved_cost_is_counted_once(mark):
     marked = mark(("np.mean(error**2)", "np.mean(error**2) / 2"), (MSE, "mse = cost_history[-1]"))
     assert set(marked.failed) == {"mse"}
