@@ -17,7 +17,7 @@ from grader.diagnose.showing import staff_evidence
 from grader.judge import Trial, trial_of
 from grader.key import Key
 from grader.outcome import Failure, Outcome
-from grader.result import Diagnosis, Notice, Result, Submission, TaskResult, TaskStatus
+from grader.result import Diagnosis, Result, Submission, TaskResult, TaskStatus, unreadable_result
 from grader.sandbox import Sandbox
 
 MAX_OUTPUT = 4_000  # characters shown back to the student
@@ -35,9 +35,8 @@ class Marking:
         student, exercise = self.submission.student, self.key.exercise
         try:
             self.code = Code(self.submission)
-        except InputError as error:  # no code could be read, so there is nothing to put a mark on
-            notice = Notice(" ".join(str(error).splitlines()))
-            return Result(student, "missing", None, exercise.max_score, [], self.submission.name, [notice])
+        except InputError as error:
+            return unreadable_result(self.submission, exercise.max_score, error)
 
         first = self.attempt(list(self.tasks))
         results = self.follow_through(first)

@@ -102,3 +102,9 @@ class Result(Struct, frozen=True):
     @property
     def passed(self) -> bool:
         return self.status == "graded" and not self.unfinished
+
+
+def unreadable_result(submission: Submission, max_score: float, error: Exception) -> Result:
+    """No code could be read, so there is nothing to put a mark on."""
+    notice = Notice(" ".join(str(error).splitlines()))
+    return Result(submission.student, "missing", None, max_score, [], submission.name, [notice])

@@ -117,7 +117,7 @@ def notices_for(code: Code, first: Attempt, tasks: list[TaskResult]) -> list[Not
         ours = failure.kind == "forbidden" and failure.text.startswith(("gdlab", "grader"))
         expected = failure.kind == "todo" and any(t.status in ("todo", "failed") and not t.optional for t in tasks)
         if not expected and not ours and failure.line not in reported:
-            found.append((failure.line or 0, f"Top-level code failed, and was skipped. {top_level_text(failure)}"))
+            found.append((failure.line or 0, f"{top_level_text(failure).rstrip('.')}. Grading went on past this line."))
     for name, line in first.loaded.rebound.items() if first.loaded else []:
         if name in first.spec.tasks:
             found.append(

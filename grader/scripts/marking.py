@@ -10,7 +10,7 @@ from gdlab.errors import InputError
 from grader.diagnose.file import located, notices_for
 from grader.key import Variant
 from grader.marking import MAX_OUTPUT
-from grader.result import Diagnosis, Notice, Result, Submission, TaskResult, TaskStatus
+from grader.result import Diagnosis, Result, Submission, TaskResult, TaskStatus, unreadable_result
 from grader.scripts.breakage import breakage
 from grader.scripts.data import judge_data
 from grader.scripts.plot import PART, judge_plot
@@ -27,9 +27,8 @@ def mark_script(reference: Reference, submission: Submission) -> Result:
     exercise, student = reference.exercise, submission.student
     try:
         script = Script(submission)
-    except InputError as error:  # no code could be read, so there is nothing to put a mark on
-        notice = Notice(" ".join(str(error).splitlines()))
-        return Result(student, "missing", None, exercise.max_score, [], submission.name, [notice])
+    except InputError as error:
+        return unreadable_result(submission, exercise.max_score, error)
     with np.errstate(all="ignore"):  # a learner's numbers may overflow
         work = reference.work(script)
         results = ScriptMarking(reference, work).results()

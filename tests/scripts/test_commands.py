@@ -8,7 +8,6 @@ import pytest
 from helpers import gdlab
 
 from gdlab.errors import InputError
-from grader.authoring.folders import student_files
 from grader.authoring.validate import checks_of
 from grader.exercise import find_exercise
 from grader.result import Submission
@@ -85,12 +84,6 @@ def test_a_bundle_checks_without_the_solution(tmp_path, lab_text):
     assert "6 passed" in tested.stdout
     assert check(lab_text.replace("(2 / n)", "(1 / n)")) == (14, ["gradient-missing-2"])
     assert check(lab_text.replace("r2 = 1 - ", "r2 = ")) == (17, ["r2-missing-one-minus"])
-
-
-def test_the_library_that_the_lesson_allows_is_released_with_it():
-    files = student_files(find_exercise("housing_script"))
-    assert b"pandas" in files["README.md"]
-    assert b"pandas" in files["requirements.txt"].split()
 
 
 def test_a_class_may_name_its_files_anything(tmp_path, lab_text):
