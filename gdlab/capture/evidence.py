@@ -53,7 +53,7 @@ def maybe_parallel(pool: Pool, layouts: Array, path: Array, precision: float) ->
     clear = (np.abs(moves) * SURE > 4 * precision * sizes) & sane(path, precision)[:, None]
     steps = np.flatnonzero(clear.sum(axis=1) > 1)
     if not len(steps):
-        return np.ones(len(layouts), bool)
+        return np.full(len(layouts), clear.any())  # a move that is mere rounding shows no rate
     k = steps[-1]  # the first may start from zeros, which fit any columns
     pair, weights = np.flatnonzero(clear[k])[[0, -1]], np.append(path[k], -1)
     products = pool.products[0 if pool.fixed else k]

@@ -8,7 +8,7 @@ import numpy as np
 from gdlab.capture.columns import as_table, fingerprints, same_rows
 from gdlab.capture.find import Fit, held_columns
 from gdlab.capture.sink import Array
-from gdlab.capture.values import Place, numbers
+from gdlab.capture.values import Place, Snapshot, numbers
 
 UNREADABLE = (NameError, AttributeError, LookupError, TypeError, ValueError, OverflowError)
 
@@ -46,25 +46,35 @@ class Feed:
 class Batches(Feed):
     """Keeps a block of batches as they are, then looks all their rows up at once."""
 
-    def __init__(self, fit: Fit, steps: int) -> None:
+    def __init__(self, fit: Fit, steps: int, shot: Snapshot) -> None:
         super().__init__(fit)
         keys = fingerprints(self.data)
         self.numbers = np.argsort(keys, kind="stable")
         self.keys = keys[self.numbers]
-        self.seen = np.zeros((steps, max(fit.pool.rows), len(self.columns)))
-        self.sizes = np.zeros(steps, int)
+        self.sizes = np.ones(steps, int)
+
+        # The script's tables lie whole and side by side, so a single row can be copied just as it is.
+        widths = [as_table(shot[place].array, transposed).shape[1] for place, transposed in self.tables]
+        starts = dict(zip(self.tables, np.cumsum([0, *widths])))
+        self.wanted = [starts[c.place, c.transposed] + c.number for c in self.columns if c.place]
+        self.seen = np.zeros((steps, max(fit.pool.rows), sum(widths)))
+        self.first_rows = [
+            (place, self.seen[:, 0, start : start + width])
+            for ((place, _), start), width in zip(starts.items(), widths)
+        ]
 
     def note(self, read: Read, step: int) -> None:
         try:
             batch = self.read(read)
-            self.seen[step, : len(batch)], self.sizes[step] = batch, len(batch)
+            self.seen[step][: len(batch), self.wanted], self.sizes[step] = batch, len(batch)
         except UNREADABLE:
             self.sizes[step] = 0
 
     def rows(self, steps: int) -> tuple[Array, Array]:
         """Each step's row numbers, padded with −1, and whether they were all found."""
-        keys = fingerprints(self.seen[:steps].reshape(-1, len(self.columns))).reshape(steps, -1)
+        keys = fingerprints(self.seen[:steps][..., self.wanted].reshape(-1, len(self.columns))).reshape(steps, -1)
         at = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
         used = np.arange(keys.shape[1]) < self.sizes[:steps, None]
+        self.sizes[:] = 1  # unless `note` says otherwise
         known = ((self.keys[at] == keys) | ~used).all(axis=1) & used[:, 0]
         return np.where(used, self.numbers[at], -1), known

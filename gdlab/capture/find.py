@@ -91,7 +91,8 @@ def search(probe: Probe, parameters: list[Parameter], strict: Tests, lenient: Te
             moves = path[1:] != path[:-1]
             if not moves.any() or takes_turns(moves) or probe.effort.spent:
                 continue
-            options = [(pool, options_for(probe, chosen, parameters, pool)) for pool in pools]
+            affordable = (pool for pool in pools if not probe.effort.overspent)
+            options = [(pool, options_for(probe, chosen, parameters, pool)) for pool in affordable]
             most = max(LIKELY, LONG_SHOTS // path.shape[1] ** 2)
             rounds = [(strict, slice(LIKELY)), (strict, slice(LIKELY, most))]
             # If an inner loop moves theta again and again, its passes are the steps, and these are only epochs.

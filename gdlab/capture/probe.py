@@ -36,11 +36,15 @@ class Effort:
     """Bounds the searches of one script. It counts work and not time, so every machine finds the same fit."""
 
     total: int = 0
-    limit: int = 0
+    start: int = 0  # of this search
 
     def renew(self) -> None:
-        """Each search has its share. Once the script's is gone, there is enough for the likeliest choices only."""
-        self.limit = self.total + (SEARCH_EFFORT if self.total < SCRIPT_EFFORT else SEARCH_EFFORT // 20)
+        self.start = self.total
+
+    @property
+    def share(self) -> int:
+        """Once the script's allowance is gone, each search has enough for the likeliest choices only."""
+        return SEARCH_EFFORT if self.start < SCRIPT_EFFORT else SEARCH_EFFORT // 20
 
     def add(self, work: int) -> None:
         self.total += work
@@ -48,12 +52,12 @@ class Effort:
     @property
     def spent(self) -> bool:
         """No further choice of theta is to be begun, ..."""
-        return self.total > self.limit
+        return self.total - self.start > self.share
 
     @property
     def overspent(self) -> bool:
         """... nor this one finished."""
-        return self.total > self.limit + SEARCH_EFFORT
+        return self.total - self.start > 3 * self.share
 
 
 @dataclass

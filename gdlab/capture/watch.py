@@ -34,7 +34,7 @@ class Watch:
         self.capacity = max(
             len(probe) + 1, min(BLOCK_STEPS, BLOCK_NUMBERS // (d + rows * (2 if fit.pool.fixed else d + 3)))
         )
-        self.batches = None if fit.pool.fixed else Batches(fit, self.capacity)
+        self.batches = None if fit.pool.fixed else Batches(fit, self.capacity, probe.after[-1])
         self.feed = self.batches or Feed(fit)
         widths = {"next_theta": d, "gradient": d, "prediction": rows, "error": rows, "cost": 1}
         sink.begin(describe(probe, fit, roles))
@@ -57,11 +57,10 @@ class Watch:
 
         # Most loops hold everything themselves, in unchanging shapes. One expression then reads it all.
         self.all_at_once: CodeType | None = None
-        if not self.batches and all(place.scope == probe.scope for place, _ in self.theta + self.others):
-            self.all_at_once = compiled("".join(f"({place.text})," for place, _ in self.theta + self.others))
-            self.shaped = [
-                slot.reshape(len(slot), *probe.after[-1][place].array.shape) for place, slot in self.theta + self.others
-            ]
+        everything = self.theta + self.others + (self.batches.first_rows if self.batches else [])
+        if (fit.pool.fixed or rows == 1) and all(place.scope == probe.scope for place, _ in everything):
+            self.all_at_once = compiled("".join(f"({place.text})," for place, _ in everything))
+            self.shaped = [slot.reshape(len(slot), *probe.after[-1][place].array.shape) for place, slot in everything]
 
         for shot in probe.after:
             self.step(partial(recalled, shot))
