@@ -22,7 +22,18 @@ from gdlab.capture.parameters import carried
 from gdlab.capture.probe import Effort, Pointers, Probe
 from gdlab.capture.scaling import scaled_data
 from gdlab.capture.sink import Ending, Miss, Sink
-from gdlab.capture.values import Namespaces, Place, Scope, Snapshot, Value, closures_in, compiled, size_of, snapshot
+from gdlab.capture.values import (
+    Namespaces,
+    Place,
+    Scope,
+    Snapshot,
+    Value,
+    closures_in,
+    compiled,
+    lambdas_in,
+    size_of,
+    snapshot,
+)
 from gdlab.capture.watch import Stop, Watch
 
 PASSES = 6  # looked at before choosing
@@ -91,7 +102,9 @@ class Loop:
     def look(self, probe: Probe) -> Snapshot:
         scopes = {scope: (frame.f_globals, frame.f_locals) for scope, frame in self.frames().items()}
         self.own = scopes[self.scope]
-        self.closures = closures_in(scopes.values())
+        lambdas = lambdas_in(scopes.values())
+        probe.loop.consulted.update(*(function.__code__.co_names for function in lambdas))
+        self.closures = closures_in(lambdas)
         scopes |= self.closures
         for name, module in self.session.modules.items():
             scopes.setdefault(name, (module, module))

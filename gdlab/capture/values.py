@@ -176,11 +176,17 @@ def parts(text: str, raw: Any, depth: int = 0) -> Iterator[tuple[str, Any, int]]
         yield from parts(inner_text, item, depth + 1)
 
 
-def closures_in(scopes: Iterable[Namespaces]) -> dict[Scope, Namespaces]:
-    """What the lambdas in sight have kept. Unlike other helpers, they do not announce their calls."""
+def lambdas_in(scopes: Iterable[Namespaces]) -> list[FunctionType]:
+    """Unlike other helpers, they do not announce their calls."""
+    in_sight = (raw for _, variables in scopes for raw in list(variables.values()))
+    return [raw for raw in in_sight if type(raw) is FunctionType and raw.__name__ == "<lambda>"]
+
+
+def closures_in(lambdas: list[FunctionType]) -> dict[Scope, Namespaces]:
+    """What they have kept."""
     found: dict[Scope, Namespaces] = {}
-    for raw in (raw for _, variables in scopes for raw in list(variables.values())):
-        if type(raw) is FunctionType and raw.__name__ == "<lambda>" and raw.__closure__:
+    for raw in lambdas:
+        if raw.__closure__:
             with suppress(ValueError):  # a cell may still be empty
                 kept = zip(raw.__code__.co_freevars, (cell.cell_contents for cell in raw.__closure__))
                 found[raw.__code__] = raw.__globals__, dict(kept)

@@ -106,6 +106,13 @@ def test_a_loop_that_only_adds_up_is_not_searched():
     assert efforts("s = t = 0\nfor j in range(5): s += x[j] * y[j]; t = t + y[j]") == (0, [])
 
 
+def test_theta_may_be_read_only_by_a_lambda_from_an_earlier_cell():
+    builder, namespace = Builder("cells", code_at), {"X": X, "y": Y, "t": np.zeros(2)}
+    for cell in ("slope = lambda: X.T @ (X @ t - y)", "for i in range(9): t -= 0.01 * slope()"):
+        run_tree(ast.parse(cell), "cells.py", namespace, builder)
+    assert builder.captures[0].trace.theta.tolist() == namespace["t"].tolist()
+
+
 def test_fruitless_searches_are_bounded_and_leave_room_for_a_fit(monkeypatch):
     monkeypatch.setattr(probe, "SEARCH_EFFORT", 100_000)
     monkeypatch.setattr(probe, "SCRIPT_EFFORT", 100_000)
