@@ -63,7 +63,7 @@ class Bowl:
 def bowl_of(X: Array, y: Array) -> Bowl:
     """Solve least squares by QR, which keeps twice the digits that forming XᵀX would."""
     n, d = X.shape
-    triangle = np.zeros((d + 1, d + 1))
+    triangle: Array = np.zeros((d + 1, d + 1))
     for first in range(0, n, ROWS_AT_A_TIME):
         rows = slice(first, first + ROWS_AT_A_TIME)
         triangle = triangular(np.vstack([triangle, np.column_stack([X[rows], y[rows]])]))

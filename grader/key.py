@@ -19,6 +19,7 @@ from grader.cases import Call, Calls, calls_for
 from grader.exercise import KEY_FILE, Exercise
 from grader.formulas import judged_formula
 from grader.outcome import Outcome, Value
+from grader.runner.plots import restore_pyplot
 from grader.runner.program import Program
 from grader.runner.values import plain_value
 from grader.spec import Mistake
@@ -153,7 +154,10 @@ class Key:
 
 @contextmanager
 def undisturbed() -> Iterator[None]:
-    """Keep the solution's prints and warnings out of our output."""
+    """Keep the solution's prints, warnings and plots from touching this process."""
     with redirect_stdout(io.StringIO()), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        yield
+        try:
+            yield
+        finally:
+            restore_pyplot()

@@ -71,7 +71,7 @@ class Audit:
         other_rate = ~steady & (rates > 0)
         wrong = ~(steady | other_rate | moves.faint(self.alpha))
         trusted = (steady | other_rate) if self.rate_change else steady
-        keep = np.ones(len(steady), bool)
+        keep: Array = np.ones(len(steady), bool)
         if doubt == "data":  # the steps that still fit were taken before the data changed
             keep = np.logical_and.accumulate(trusted)
         elif doubt == "last":

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 SHAPES = [(3, 2), (4, 2), (5, 3)]
 
 
-def describe(shapes: Sequence[tuple[int, int]]) -> str:
+def describe(shapes: Sequence[Sequence[int]]) -> str:
     """
     >>> describe([(3, 2), (5, 3)])
     'X of 3×2 and 5×3'

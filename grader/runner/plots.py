@@ -6,15 +6,27 @@ from typing import Any
 
 from grader.runner.values import Plain, plain_value
 
+originals: dict[tuple[Any, str], Any] = {}
+
 
 def do_nothing(*args: Any, **kwargs: Any) -> None:
     pass
 
 
 def never_wait_for_a_window() -> None:
+    """Nor write a picture: nobody will open it, and its folder may not be here."""
     if pyplot := sys.modules.get("matplotlib.pyplot"):
-        vars(pyplot).update(dict.fromkeys(["show", "pause", "waitforbuttonpress", "savefig"], do_nothing))
-        pyplot.Figure.savefig = do_nothing  # nobody will open the file, and its folder may not be here
+        waits = [(pyplot, name) for name in ("show", "pause", "waitforbuttonpress", "savefig")]
+        for owner, name in [*waits, (pyplot.Figure, "savefig")]:
+            originals.setdefault((owner, name), getattr(owner, name))
+            setattr(owner, name, do_nothing)
+
+
+def restore_pyplot() -> None:
+    """For the solution, which runs in a process that has other things to draw."""
+    while originals:
+        (owner, name), original = originals.popitem()
+        setattr(owner, name, original)
 
 
 def plotted(function: Callable[..., Any], arguments: list[Any]) -> Plain:

@@ -7,6 +7,7 @@ import pytest
 
 from grader.exercise import find_exercise
 from grader.grade import Grader
+from grader.key import Key
 from grader.result import Submission
 
 LOOP = "h = []\n{}\nfor _ in range(iterations):\n    h.append(cost(X, y, theta))\n    {}\nreturn theta, h"
@@ -180,6 +181,14 @@ def test_a_forbidden_call_fails_under_any_name(housing_grader):
     with Grader(replace(exercise, spec=msgspec.structs.replace(exercise.spec, forbid=forbid))) as grader:
         diagnosis = grader.grade(Submission("x", "a.py", {"a.py": code})).tasks[1].diagnosis
     assert (diagnosis.id, diagnosis.line) == ("forbidden", 3)
+
+
+def test_running_the_solution_leaves_pyplot_as_it_was(housing_grader):
+    from matplotlib import pyplot
+
+    before = pyplot.show, pyplot.Figure.savefig
+    Key(housing_grader.exercise).program()
+    assert (pyplot.show, pyplot.Figure.savefig) == before
 
 
 PLOT = "def plot_cost(h):\n    import matplotlib.pyplot as plt\n    _, ax = plt.subplots()\n    {}\n    plt.close()\n"

@@ -102,6 +102,8 @@ ACTIONS = ANYWHERE | (ON_LINUX if sys.platform == "linux" else {})
 
 @pytest.mark.parametrize("action", ACTIONS)
 def test_confinement_forbids(sandboxes, neighbours, tmp_path, action):
+    if "pidfd" in ACTIONS[action] and not hasattr(os, "pidfd_open"):
+        pytest.skip("this Python was built without pidfd_open")
     confined, unconfined = sandboxes
     file = tmp_path / "solution.py"
     file.write_text("answer")
