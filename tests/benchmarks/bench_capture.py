@@ -55,11 +55,17 @@ def compare(name, text, folder, target, with_writing):
         append(writer, {field: steps[field] for field in fields}, writer.blank_block())
         writer.finish("finished")
 
-    traced, plain, writing = side_by_side(
+    def tidy():
+        """Or the logs pile up, and the system's search for fresh memory is what gets timed."""
+        for path in folder.glob("*.gdtrace"):
+            path.unlink()
+
+    traced, plain, writing, _ = side_by_side(
         lambda: capture(text, folder),
         lambda: exec(text, silent()),
         write_log,
-        rounds=7,
+        tidy,
+        rounds=15,
     )
     if with_writing:
         row(f"{name}, less writing the log", traced - writing, "untraced", plain, target)
