@@ -95,3 +95,10 @@ def test_a_killed_run_leaves_no_process_and_resumes(tmp_path):
     done = gdlab(*arguments, cwd=tmp_path)
     assert "10 graded" in done.stdout and "kept from the last run" in done.stdout
     assert family and not [each for each in family if each.is_running() and each.status() != "zombie"]
+
+
+def test_a_students_bundle_is_not_taken_for_the_exercise(tmp_path):
+    assert gdlab("release", "first_steps", "--out", tmp_path / "bundle").returncode == 0
+    [spec] = (tmp_path / "bundle").rglob("exercise.yaml")
+    done = gdlab("grade", spec.parent, tmp_path, "--out", tmp_path / "marks")
+    assert done.returncode == 2 and "no hidden cases" in done.stderr
