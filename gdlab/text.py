@@ -48,6 +48,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def one_line(error: Exception) -> str:
+    """An error's cause and remedy as one paragraph, for a report."""
+    return " ".join(str(error).splitlines())
+
+
 def command_line(*words: object) -> str:
     """A command to paste into this system's shell, whatever its paths hold."""
     import shlex

@@ -11,7 +11,7 @@ from grader.cases import Call
 from grader.code import Code
 from grader.formulas import judged_formula
 from grader.key import Key
-from grader.outcome import Failure, Outcome
+from grader.outcome import STOPPED, Failure, Outcome
 from grader.outline import DEFINITIONS
 from grader.runner.program import compiled
 from grader.sandbox import Sandbox, SandboxFault, Stopped
@@ -131,7 +131,7 @@ class Attempt:
                         raise
                     failed = [LoadFailure(last.lineno, self._stopped(stop, last.lineno))]
                 self.load_failures.update({each.statement: each.failure for each in failed})
-                if any(Outcome(failure=each.failure).stopped for each in failed) and restarts <= 2 * MAX_RESTARTS:
+                if any(each.failure.kind in STOPPED for each in failed) and restarts <= 2 * MAX_RESTARTS:
                     self.skip.add(last)
                     self._discard_child()
                     restarts += 1

@@ -1,6 +1,7 @@
 """A task whose answer is a typed gradient. SymPy judges it."""
 
 from gdlab.errors import InputError
+from gdlab.text import one_line
 from grader.outcome import Failure, Outcome, Value
 
 
@@ -15,6 +16,6 @@ def judged_formula(outcome: Outcome) -> Outcome:
     try:
         verdict = check_formula(outcome.parts[0].data)
     except InputError as error:
-        return Outcome(failure=Failure("formula", text=" ".join(str(error).splitlines())))
+        return Outcome(failure=Failure("formula", text=one_line(error)))
     summary = f"{verdict.kind} {verdict.factor}" if verdict.kind == "factor" else verdict.kind
     return Outcome([Value("text", summary)], remark=verdict.message)

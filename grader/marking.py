@@ -56,7 +56,7 @@ class Marking:
         roots: list[str] = []
         while failing := [name for name in self.tasks if name not in results]:
             # A learner's function may lean on a later one, and then that is the root.
-            leaning = {name for name in failing if self.calls_directly(name, set(failing) - {name})}
+            leaning = {name for name in failing if self.reaches(name, set(failing) - {name})}
             root = next((name for name in failing if name not in leaning), failing[0])
             results[root] = self.failed(latest[root], first[root])
             if self.tasks[root].variables:
@@ -109,7 +109,7 @@ class Marking:
         if not task.variables and (self.code.outline.is_stub(name) or attempt.lacks(name)):
             return Findings(name, task, [], complete=False)
         calls = self.key.calls(name)
-        if self.calls_directly(name, {other for other, found in seen.items() if not found.passed}):
+        if self.reaches(name, {other for other, found in seen.items() if not found.passed}):
             # If the smallest case fails too, the retry will tell us more than the long cases could.
             found = Findings(name, task, self.trials(attempt, name, calls.graded[:1], seen), complete=False)
             if not found.passed:
@@ -123,7 +123,7 @@ class Marking:
         return found
 
     def trials(self, attempt: Attempt, name: str, calls: list[Call], seen: dict[str, Findings]) -> list[Trial]:
-        if self.calls_directly(name, {other for other, found in seen.items() if found.stopped}):
+        if self.reaches(name, {other for other, found in seen.items() if found.stopped}):
             outcomes = [Outcome(failure=Failure("untried"))] * len(calls)  # it would be stopped in the same way
         else:
             outcomes = attempt.outcomes(name, calls)
@@ -161,7 +161,7 @@ class Marking:
     def names(self, task: str) -> list[str]:
         return self.tasks[task].variables or [task]
 
-    def calls_directly(self, task: str, others: set[str]) -> bool:
+    def reaches(self, task: str, others: set[str]) -> bool:
         return bool(others) and any(self.code.outline.reach(name) & others for name in self.names(task))
 
     def demo(self, tasks: list[str]) -> list[ast.stmt]:

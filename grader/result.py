@@ -7,6 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from gdlab.text import one_line
+
 TaskStatus = Literal["passed", "follow-through", "failed", "todo", "blocked"]
 Status = Literal["graded", "missing", "ambiguous", "error"]
 
@@ -106,5 +108,5 @@ class Result(Struct, frozen=True):
 
 def unreadable_result(submission: Submission, max_score: float, error: Exception) -> Result:
     """No code could be read, so there is nothing to put a mark on."""
-    notice = Notice(" ".join(str(error).splitlines()))
+    notice = Notice(one_line(error))
     return Result(submission.student, "missing", None, max_score, [], submission.name, [notice])

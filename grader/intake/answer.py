@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 from gdlab.errors import InputError
+from gdlab.text import one_line
 from grader.intake.items import MAX_ZIP_BYTES, MB, Item
 from grader.intake.students import CODE, COPY_MARK, HandIn, folded, own_stem
 from grader.outline import Outline, has_loop
@@ -231,7 +232,3 @@ def read_beside(answer: PurePosixPath, files: dict[str, Item], notes: list[str])
 
 def too_much(limit: str) -> InputError:
     return InputError(f"The submission holds more than {limit}.", "Hand in only the answer and what it uses.")
-
-
-def one_line(error: InputError) -> str:
-    return str(error).replace("\n", " ")
