@@ -1,0 +1,2 @@
+# yaml-language-server: $schema=../schemas/hidden.json
+version: 1
