@@ -9,19 +9,20 @@ from gdlab.errors import InputError, require_readable_format
 from gdlab.text import decode
 from gdlab.yamlfile import YamlFile, suggest
 from grader.solution import Solution
-from grader.spec import VERSION, Case, Hidden, Mistake, Mistakes, Spec
+from grader.spec import VERSION, Case, Hidden, Mistake, Mistakes, Seed, Spec
 from grader.spec_checks import check_cases, check_mistakes, check_tasks
 
 SPEC_FILE = "exercise.yaml"
 KEY_FILE = "key.json"  # in a student bundle, in place of the solution
+SEED_FILE = "seed.yaml"
 
-STAFF_YAML = ["hidden.yaml", "mistakes.yaml", "seed.yaml"]
+STAFF_YAML = ["hidden.yaml", "mistakes.yaml", SEED_FILE]
 
 # An installed gdlab carries exercises/ and solutions/ inside this package; a checkout has them beside it.
 PACKAGED = Path(__file__).resolve().with_name("built-in")
 COURSE = PACKAGED if PACKAGED.is_dir() else PACKAGED.parents[1]
 
-Document = TypeVar("Document", Spec, Hidden, Mistakes)
+Document = TypeVar("Document", Spec, Hidden, Mistakes, Seed)
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Exercise:
     hidden: dict[str, Case]
     mistakes: dict[str, Mistake]
     digest: str  # changes when anything that decides a grade does
+    seed: int = 0  # of the hidden inputs. It belongs to the exercise, so that a file gets one mark everywhere
 
     @property
     def name(self) -> str:
@@ -125,5 +127,6 @@ def load_exercise(path: Path) -> Exercise:
         if mistakes_path.exists():
             mistakes_file, mistakes = read_document(mistakes_path, Mistakes)
             check_mistakes(mistakes_file, spec, mistakes.mistakes, solution)
+    seed = read_document(staff / SEED_FILE, Seed)[1].seed if staff and (staff / SEED_FILE).exists() else 0
     digest = hashlib.sha256(b"\0".join(part.read_bytes() for part in read if part.exists())).hexdigest()
-    return Exercise(spec, path.parent, staff, solution, hidden.cases, mistakes.mistakes, digest)
+    return Exercise(spec, path.parent, staff, solution, hidden.cases, mistakes.mistakes, digest, seed)

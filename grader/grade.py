@@ -17,8 +17,11 @@ if TYPE_CHECKING:
 class Grader:
     """Grades any number of submissions to one exercise, with one warm sandbox."""
 
-    def __init__(self, exercise: Exercise, seed: int = 0, confined: bool = True, private: Sequence[Path] = ()) -> None:
-        self.exercise, self.seed = exercise, seed
+    def __init__(
+        self, exercise: Exercise, seed: int | None = None, confined: bool = True, private: Sequence[Path] = ()
+    ) -> None:
+        self.exercise = exercise
+        self.seed = exercise.seed if seed is None else seed
         staff_files = [*private, exercise.folder, *filter(None, [exercise.staff])]
         self.sandbox = Sandbox("grader.runner", confined=confined, private=staff_files)
 

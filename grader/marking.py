@@ -17,7 +17,7 @@ from grader.diagnose.showing import staff_evidence
 from grader.judge import Trial, trial_of
 from grader.key import Key
 from grader.outcome import Failure, Outcome
-from grader.result import Diagnosis, Result, Submission, TaskResult, TaskStatus, unreadable_result
+from grader.result import Diagnosis, Result, Submission, TaskResult, TaskStatus, marked_result, unreadable_result
 from grader.sandbox import Sandbox
 
 MAX_OUTPUT = 4_000  # characters shown back to the student
@@ -32,7 +32,7 @@ class Marking:
         self.output = ""
 
     def result(self) -> Result:
-        student, exercise = self.submission.student, self.key.exercise
+        exercise = self.key.exercise
         try:
             self.code = Code(self.submission)
         except InputError as error:
@@ -41,11 +41,10 @@ class Marking:
         first = self.attempt(list(self.tasks))
         results = self.follow_through(first)
         tasks = with_shared_helpers([results[name] for name in self.tasks], self.code)
-        score = round(sum(task.score for task in tasks), 6)
         notices = notices_for(self.code, self.attempts[0], tasks)
         stalled = any(attempt.stalled for attempt in self.attempts)
-        return Result(
-            student, "graded", score, exercise.max_score, tasks, self.submission.name, notices, self.output, stalled
+        return marked_result(
+            self.submission, tasks, exercise.max_score, notices=notices, output=self.output, stalled=stalled
         )
 
     def follow_through(self, first: dict[str, Findings]) -> dict[str, TaskResult]:
@@ -135,7 +134,7 @@ class Marking:
         diagnosis = diagnose(self.key, self.code, self.attempts[0], found if guarded else first, guarded)
         if not guarded and (self.algebra != "unnamed" or not diagnosis.known):
             diagnosis = with_formula(diagnosis, self.on_symbols(found.name) if first.only_miscalculates else None)
-        return self.marked(found, "todo" if diagnosis.id == "todo" else "failed", diagnosis)
+        return self.marked(found, diagnosis.status, diagnosis)
 
     def marked(
         self, found: Findings, status: TaskStatus, diagnosis: Diagnosis | None = None, after: Sequence[str] = ()

@@ -1,16 +1,19 @@
 """The one record of a graded submission. Every report is drawn from it.
 
-Everything here may be shown to the student, except `TaskResult.evidence`.
+Everything here may be shown to the student, except `TaskResult.evidence` and `Result.for_staff`.
 """
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gdlab.text import one_line
 
-TaskStatus = Literal["passed", "follow-through", "failed", "todo", "blocked"]
-Status = Literal["graded", "missing", "ambiguous", "error"]
+# "unjudged": a limit of gdlab's own was in the way, so the answer may well be right. A person must look.
+TaskStatus = Literal["passed", "follow-through", "failed", "todo", "blocked", "unjudged"]
+Status = Literal["graded", "unjudged", "missing", "ambiguous", "error"]
+RIGHT = ("passed", "follow-through")
 
 # Of the modules and data that go with an answer.
 MAX_BESIDE_BYTES = 20 * 2**20
@@ -49,6 +52,14 @@ class Diagnosis(Struct, frozen=True):
     details: list[str] = []  # lines of arithmetic, aligned for a fixed-width font
     question: str = ""  # what a teaching assistant would ask next
     wrong_step: WrongStep | None = None
+    our_limit: bool = False  # what was in the way is gdlab's or this machine's, and not the learner's
+
+    @property
+    def status(self) -> TaskStatus:
+        """Of the task that gets this diagnosis."""
+        if self.our_limit:
+            return "unjudged"
+        return "todo" if self.id == "todo" else "failed"
 
 
 class Evidence(Struct, frozen=True):
@@ -92,11 +103,16 @@ class Result(Struct, frozen=True):
     notices: list[Notice] = []
     output: str = ""  # what the code printed before it was given any hidden input, cut short
     stalled: bool = False  # ran out of wall-clock time, which a busy machine can cause: retry it alone
+    for_staff: list[str] = []  # worth a look, though the mark stands
 
     @property
     def unfinished(self) -> list[TaskResult]:
         """The required tasks that need work of their own, in order."""
-        return [task for task in self.tasks if not task.optional and task.status in ("failed", "todo", "blocked")]
+        return [task for task in self.tasks if not task.optional and task.status not in RIGHT]
+
+    @property
+    def unjudged(self) -> list[TaskResult]:
+        return [task for task in self.unfinished if task.status == "unjudged"]
 
     def failing_by(self, diagnosis_id: str) -> list[str]:
         return [task.name for task in self.unfinished if task.diagnosis and task.diagnosis.id == diagnosis_id]
@@ -104,6 +120,13 @@ class Result(Struct, frozen=True):
     @property
     def passed(self) -> bool:
         return self.status == "graded" and not self.unfinished
+
+
+def marked_result(submission: Submission, tasks: list[TaskResult], max_score: float, **rest: Any) -> Result:
+    """Add up the tasks. While one is unjudged there is no total, since it could only be too low."""
+    score = round(sum(task.score for task in tasks), 6)
+    result = Result(submission.student, "graded", score, max_score, tasks, submission.name, **rest)
+    return replace(result, status="unjudged", score=None) if result.unjudged else result
 
 
 def unreadable_result(submission: Submission, max_score: float, error: Exception) -> Result:

@@ -84,6 +84,7 @@ class Spec(Record, frozen=True):
     tasks: Annotated[dict[str, Task], Meta(min_length=1)]  # in teaching order: later ones may call earlier ones
     cases: dict[str, Case] = {}
     version: int = VERSION
+    id: Annotated[str, Meta(max_length=100)] = ""  # tells it from copies that kept its name; `gdlab new` draws one
     title: str = ""
     order: int = 0  # its place in a course
     tolerance: Tolerance = Tolerance()
@@ -126,4 +127,11 @@ class Mistakes(Record, frozen=True):
     """mistakes.yaml, which staff keep."""
 
     mistakes: dict[str, Mistake] = {}
+    version: int = VERSION
+
+
+class Seed(Record, frozen=True):
+    """seed.yaml, which staff may add to draw other hidden inputs."""
+
+    seed: Annotated[int, Meta(ge=0, le=2**53)]
     version: int = VERSION

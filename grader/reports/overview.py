@@ -72,7 +72,7 @@ def overview_of(run: ClassRun, records: Iterable[Record]) -> Overview:
     return overview
 
 
-KINDS = ["error", "ambiguous", "missing", "package", "time-out", "under half"]  # the most pressing first
+KINDS = ["error", "unjudged", "ambiguous", "missing", "package", "time-out", "under half"]  # the most pressing first
 
 
 def concern_about(record: Record) -> tuple[str, str] | None:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from grader.result import Diagnosis, Result, TaskResult
 
 WIDTH = 100
-MARKS = {"passed": "✓", "follow-through": "✓", "failed": "✗", "todo": "○", "blocked": "○"}
+MARKS = {"passed": "✓", "follow-through": "✓", "failed": "✗", "todo": "○", "blocked": "○", "unjudged": "?"}
 
 
 def result_text(result: Result, explain: Collection[str] | None = None) -> str:
@@ -16,7 +16,7 @@ def result_text(result: Result, explain: Collection[str] | None = None) -> str:
     lines = []
     for task in result.tasks:
         lines.append(f"{task.name:<{width}}  {MARKS[task.status]}  {headline(task)}".rstrip())
-        if task.status == "failed" and task.diagnosis:
+        if task.status in ("failed", "unjudged") and task.diagnosis:
             lines += explanation(task.diagnosis, in_full=explain is None or task.name in explain)
     if result.notices:
         lines += ["", *(wrapped(f"{n.where}: {n.message}".removeprefix(": "), "") for n in result.notices)]
@@ -35,6 +35,8 @@ def headline(task: TaskResult) -> str:
         return f"cannot be judged until {roots} right{optional}"
     if task.diagnosis is None:
         return task.proof + optional
+    if task.status == "unjudged":
+        return f"gdlab cannot judge this{optional}  {task.diagnosis.where}"
     if task.status == "todo":
         return f"{task.diagnosis.message}{optional}  {task.diagnosis.where}"
     partial = f"  ({task.score:.3g} of {task.max_score:g})" if task.score else ""

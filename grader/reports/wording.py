@@ -10,6 +10,7 @@ TASK_STATUS = {
     "failed": "not right yet",
     "todo": "not started",
     "blocked": "blocked",
+    "unjudged": "waiting for staff",
 }
 
 

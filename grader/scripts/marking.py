@@ -10,7 +10,7 @@ from gdlab.errors import InputError
 from grader.diagnose.file import located, notices_for
 from grader.key import Variant
 from grader.marking import MAX_OUTPUT
-from grader.result import Diagnosis, Result, Submission, TaskResult, TaskStatus, unreadable_result
+from grader.result import Diagnosis, Result, Submission, TaskResult, TaskStatus, marked_result, unreadable_result
 from grader.scripts.breakage import breakage
 from grader.scripts.data import judge_data
 from grader.scripts.plot import PART, judge_plot
@@ -24,7 +24,7 @@ from grader.spec import Measure
 
 
 def mark_script(reference: Reference, submission: Submission) -> Result:
-    exercise, student = reference.exercise, submission.student
+    exercise = reference.exercise
     try:
         script = Script(submission)
     except InputError as error:
@@ -33,9 +33,9 @@ def mark_script(reference: Reference, submission: Submission) -> Result:
         work = reference.work(script)
         results = ScriptMarking(reference, work).results()
     tasks = [results[name] for name in exercise.spec.tasks]
-    score, notices = round(sum(task.score for task in tasks), 6), notices_for(script, work.run.attempt, tasks)
+    notices = notices_for(script, work.run.attempt, tasks)
     output, stalled = work.run.attempt.printed[:MAX_OUTPUT], any(attempt.stalled for attempt in work.attempts)
-    return Result(student, "graded", score, exercise.max_score, tasks, submission.name, notices, output, stalled)
+    return marked_result(submission, tasks, exercise.max_score, notices=notices, output=output, stalled=stalled)
 
 
 class ScriptMarking:
@@ -105,7 +105,7 @@ class ScriptMarking:
             details = [diagnosis.message] * (diagnosis.id == "exception") + diagnosis.details
             words = {"message": mistake.message, "question": mistake.question}
             diagnosis = replace(diagnosis, id=known, known=True, details=details, **words)
-        return self.marked(name, "todo" if diagnosis.id == "todo" else "failed", diagnosis, verdict.share)
+        return self.marked(name, diagnosis.status, diagnosis, verdict.share)
 
     def marked(
         self,
