@@ -4,6 +4,7 @@ import click
 
 from gdlab.cli.output import say
 from gdlab.cli.run import claim_path
+from gdlab.outputs import write_page
 from gdlab.text import command_line
 
 
@@ -40,7 +41,7 @@ def demo() -> None:
     say(graded_example())
 
     page = claim_path(path.stem, ".html")
-    page.write_text(page_html(trace), encoding="utf-8")
+    write_page(page, page_html(trace))
     heading("5. Replay the run in a browser", "replay", path, "--html", page)
     say(f"Open {page.resolve().as_uri()}\n\nTo write the code yourself:  gdlab start course")
 

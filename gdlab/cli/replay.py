@@ -9,6 +9,7 @@ import click
 
 from gdlab.cli.output import say, say_json
 from gdlab.errors import InputError
+from gdlab.outputs import require_replaceable, write_page, write_picture
 from gdlab.text import command_line, counted
 
 if TYPE_CHECKING:
@@ -37,8 +38,7 @@ def replay(path: Path, step: int | None, as_json: bool, html: Path | None, again
     if html:
         from gdlab.replay.page import page_html
 
-        require_no_trace(html)
-        html.write_text(page_html(trace, other, step), encoding="utf-8")
+        write_page(html, page_html(trace, other, step))
         say(f"Wrote {html}. Open it in a browser; it needs no network.")
     elif step is None and not as_json and has_terminal():
         from gdlab.replay.interactive import play
@@ -79,16 +79,6 @@ def can_print_mathematics() -> bool:
     return (sys.stdout.encoding or "").lower().startswith("utf")
 
 
-def require_no_trace(output: Path) -> None:
-    """A slip of the hand must not turn a run into a page."""
-    from gdlab.trace.log import MAGIC
-
-    if output.is_file():
-        with output.open("rb") as file:
-            if file.read(len(MAGIC)) == MAGIC:
-                raise InputError(f"{output} is a trace.", "Give the page another name, such as replay.html.")
-
-
 @click.command(short_help="Draw a trace: cost, fit, residuals, path, theta, or a GIF.")
 @click.argument("path", metavar="TRACE", type=FILE)
 @click.option("-o", "--output", type=FILE, help="A .png, .svg, .pdf or .gif.  [default: a new TRACE.png]")
@@ -109,6 +99,7 @@ def plot(path: Path, output: Path | None, kinds: tuple[str, ...], against: Path 
     trace, other = load(path), None if against is None else load(against)
     if output:
         pictures.require_suffix(output, [*pictures.STILLS, ".gif"])
+        require_replaceable(output, "picture")  # better to hear now than after the drawing
     suffix = output.suffix.lower() if output else ".png"
     if suffix != ".gif":
         picture = pictures.still(pictures.sheet(trace, KINDS if "all" in kinds else kinds or ["cost"], other), suffix)
@@ -117,7 +108,7 @@ def plot(path: Path, output: Path | None, kinds: tuple[str, ...], against: Path 
     else:
         picture = pictures.animation(trace)
     output = output or claim_path(path.stem, suffix)
-    output.write_bytes(picture)
+    write_picture(output, picture)
     say(f"Wrote {output}.")
 
 

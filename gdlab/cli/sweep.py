@@ -8,6 +8,7 @@ import click
 from gdlab.cli.output import say, say_json
 from gdlab.cli.run import claim_path, data_options, fit_settings
 from gdlab.errors import InputError
+from gdlab.outputs import require_replaceable, write_picture
 
 DEFAULT_STEPS = 1000
 SCALINGS = {"on": [True], "off": [False], "both": [True, False]}
@@ -35,6 +36,7 @@ def sweep(alphas: tuple[str, ...], scaling: str | None, output: Path | None, as_
 
     if output:
         pictures.require_suffix(output, pictures.STILLS)
+        require_replaceable(output, "picture")  # better to hear now than after the runs
     rates = rates_in(alphas)
     settings = {"iterations": DEFAULT_STEPS, "scale": True, **fit_settings(**options)}
     outcomes = run_sweep(settings, rates, SCALINGS[scaling] if scaling else [settings["scale"]])
@@ -42,7 +44,7 @@ def sweep(alphas: tuple[str, ...], scaling: str | None, output: Path | None, as_
     figure = pictures.sweep_figure(settings["name"], curves, outcomes[0].best_cost)
     picture = pictures.still(figure, output.suffix if output else ".png")
     output = output or claim_path(f"{settings['name']}-sweep", ".png")
-    output.write_bytes(picture)
+    write_picture(output, picture)
     if as_json:
         say_json({"runs": [outcome.result for outcome in outcomes], "figure": str(output)})
     else:

@@ -9,6 +9,7 @@ import click
 from gdlab.cli.output import say, say_json
 from gdlab.cli.run import claim_path
 from gdlab.errors import InputError
+from gdlab.outputs import require_replaceable
 from gdlab.text import command_line
 
 
@@ -41,13 +42,12 @@ def trace(
     from gdlab.capture.hooks import MOST_FITS
     from gdlab.capture.pointers import pointers_from
     from gdlab.capture.script import trace_script
-    from gdlab.trace.log import require_replaceable
 
     pointers, here = pointers_from(theta, x, y), Path.cwd()
     if output:  # better to hear now than after the script has run
         if not output.absolute().parent.is_dir():
             raise InputError(f"There is no folder {output.parent}.", "Create it, or put the trace elsewhere.")
-        require_replaceable(output)
+        require_replaceable(output, "trace")
     path = (output or claim_path(script.stem)).absolute()
     try:
         with redirect_stdout(sys.stderr) if as_json else nullcontext():

@@ -21,9 +21,9 @@ import numpy as np
 
 from gdlab.errors import InputError, require_readable_format
 from gdlab.model import Array
+from gdlab.outputs import TRACE_MAGIC, require_replaceable
 from gdlab.trace.records import Run, Stop
 
-MAGIC = b"GDTRACE\n"
 VERSION = 1
 PREAMBLE = struct.Struct("<8sIIQ")  # magic, version, the header's length, the header's CRC-32
 WORD = 8  # bytes in every number
@@ -68,16 +68,8 @@ def checks(records: Array, first: int, salt: int) -> Array:
     return words.sum(axis=1) + np.arange(salt + first + 1, salt + first + 1 + len(records), dtype="<u8")
 
 
-def require_replaceable(path: Path) -> None:
-    """A new log may take the place of an old one, but of no other kind of file."""
-    if path.is_file():
-        with path.open("rb") as old:
-            if not MAGIC.startswith(old.read(len(MAGIC))):
-                raise InputError(f"{path} exists and is not a trace.", "Choose another name for the trace.")
-
-
 def create(path: Path) -> IO[bytes]:
-    require_replaceable(path)
+    require_replaceable(path, "trace")
     if path.is_file():
         with suppress(PermissionError):  # Windows cannot unlink an open file
             path.unlink()  # rather than truncate, so that a Trace still reading it keeps its steps
@@ -103,7 +95,7 @@ class LogWriter:
         self.salt = zlib.crc32(text)
         self.path = None if path is None else Path(path)
         self.file = create(self.path) if self.path else tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115
-        self._write(PREAMBLE.pack(MAGIC, VERSION, len(text), self.salt) + text, *(part.T for part in data))
+        self._write(PREAMBLE.pack(TRACE_MAGIC, VERSION, len(text), self.salt) + text, *(part.T for part in data))
 
     def blank_block(self, most: int = 4096) -> Array:
         """Records to fill and append, again and again."""
@@ -198,7 +190,7 @@ class Log:
         return steps, ENDINGS.get(self._read(self.size - WORD, WORD), "cut-off") if rest == WORD else "cut-off"
 
     def _read_header(self) -> tuple[Header, int, int]:
-        if self.size == 0 or not MAGIC.startswith(self._read(0, min(self.size, len(MAGIC)))):
+        if self.size == 0 or not TRACE_MAGIC.startswith(self._read(0, min(self.size, len(TRACE_MAGIC)))):
             raise InputError(f"{self.path} is not a gdlab trace.", "Make one with `gdlab run` or `gdlab trace`.")
         _, version, length, crc = PREAMBLE.unpack(self._read(0, PREAMBLE.size))
         require_readable_format(self.path, version, VERSION)
