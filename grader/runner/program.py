@@ -12,7 +12,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ import numpy.random  # NumPy would put this off until its first use, and so repe
 from grader.runner.forbid import Trap
 from grader.runner.imports import run_import
 from grader.runner.plots import never_wait_for_a_window, plotted
+from grader.runner.stand_ins import StandIns
 from grader.runner.values import OutOfTime, Plain, plain_failure, plain_parts, plain_value
 
 Statement = tuple[int, bool, bytes]  # its line, whether it is an import, its marshalled code
@@ -67,15 +68,13 @@ class Program:
         self.functions: dict[str, Callable[..., Any]] = {}
         self.last_seen: dict[str, Any] = {}
         self.rebound: dict[str, int] = {}
-        self.stand_ins: dict[str, Any] = {}
-        self.stand_in_globals: dict[str, Any] = {}
+        self.stand_ins = StandIns()
         self.seeded = False
 
     def use_stand_ins(self, code: CodeType, names: list[str]) -> None:
-        exec(code, self.stand_in_globals)
-        self.stand_ins = {name: self.stand_in_globals[name] for name in names}
-        self.globals.update(self.stand_ins)
-        self.functions.update(self.stand_ins)
+        self.stand_ins.load(code, names)
+        self.globals.update(self.stand_ins.functions)
+        self.functions.update(self.stand_ins.functions)
 
     def run(self, statements: list[Statement], seconds: float | None) -> list[Plain]:
         """Returns the failures."""
@@ -100,7 +99,7 @@ class Program:
         self.globals.update(self.functions)
         self.globals.update({name: helper for name, helper in self.helpers.items() if helper is not None})
         for name, function in self.functions.items():
-            self.stand_in_globals.setdefault(name, function)
+            self.stand_ins.globals.setdefault(name, function)
         return {"defined": list(self.functions), "rebound": self.rebound}
 
     def call(self, name: str, cases: list[list[Any]], parts: int, plot: bool, seconds: float | None) -> list[Plain]:
@@ -129,6 +128,8 @@ class Program:
         except BaseException as error:
             outcome = {"failure": plain_failure(error, self.file)}
         outcome["changed"] = [k for k, pair in enumerate(zip(inputs, arguments)) if was_changed(*pair)]
+        outcome["option_ignored"] = self.stand_ins.ignored_an_option
+        self.stand_ins.ignored_an_option = False
         return outcome
 
     def _note_definitions(self, line: int, is_import: bool) -> None:
@@ -142,24 +143,11 @@ class Program:
             if not callable(value) or ((is_import or kept is not None) and is_from_a_library(value)):
                 if kept is not None:
                     self.rebound.setdefault(name, line)
-            elif name in self.stand_ins:
-                self._replace(name, value)
+            elif name in self.stand_ins.functions:
+                self.functions[name] = self.stand_ins.replace(name, value, self.globals)
             else:
                 self.functions[name] = value
                 self.rebound.pop(name, None)
-
-    def _replace(self, name: str, faulty: Any) -> None:
-        """The learner's other functions may know it by another name: in a module of theirs, or as a method."""
-        stand_in = self.globals[name] = self.stand_ins[name]
-        function = getattr(faulty, "__func__", faulty)
-        for names in (self.globals, function.__globals__) if isinstance(function, FunctionType) else ():
-            for alias, value in list(names.items()):
-                if value is faulty:
-                    names[alias] = stand_in
-                elif isinstance(value, type):
-                    for method, member in list(vars(value).items()):
-                        if getattr(member, "__func__", member) is function:
-                            setattr(value, method, staticmethod(stand_in))
 
 
 def is_from_a_library(function: Any) -> bool:
