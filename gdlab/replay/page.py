@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import zlib
 from functools import cache
 from html import escape
@@ -16,6 +17,7 @@ from gdlab.trace import Trace
 
 PLAYER = Path(__file__).parent / "player"
 SCRIPTS = ("dom.js", "charts.js", "worked.js", "player.js")
+IMPORT_OR_EXPORT = re.compile(r"^(import [^;]*;\n|export )", re.MULTILINE)
 
 DOCUMENT = """<!doctype html>
 <html lang="en">
@@ -60,9 +62,15 @@ def element(trace: Trace, against: Trace | None, step: int | None, mode: str) ->
 @cache
 def player() -> tuple[str, str]:
     """The element's name and its code. The name follows the code, since a notebook may hold old outputs."""
-    texts = {name: (PLAYER / name).read_text("utf-8") for name in ("player.css", "player.html", *SCRIPTS)}
-    template = json.dumps(f"<style>{texts['player.css']}</style>{texts['player.html']}").replace("</", "<\\/")
-    code = "\n".join([f"const TEMPLATE = {template};", *(texts[name] for name in SCRIPTS)])
+    markup = f"<style>{source('player.css')}</style>{source('player.html')}"
+    template = json.dumps(markup).replace("</", "<\\/")
+    # The page is one file, so the modules are joined into one script, where they share a scope.
+    modules = [IMPORT_OR_EXPORT.sub("", source(name)) for name in SCRIPTS]
+    code = "\n".join([*modules, f"Player.template = {template};"])
     tag = f"gdlab-player-{zlib.crc32(code.encode()):08x}"
     define = f'if (!customElements.get("{tag}")) customElements.define("{tag}", Player);'
     return tag, f'(() => {{\n"use strict";\n{code}\n{define}\n}})();'
+
+
+def source(name: str) -> str:
+    return (PLAYER / name).read_text("utf-8")

@@ -1,5 +1,7 @@
 // The three charts. Positions arrive between 0 and 1, or as null where a number overflowed.
 
+import { clamp, classes, nearest, show, svg, typeset } from "./dom.js";
+
 const within = (u) => u !== null && u >= 0 && u <= 1;
 const known = ([u, v]) => u !== null && v !== null;
 const shortened = (text, most) => (text.length > most ? text.slice(0, most - 1) + "…" : text);
@@ -85,7 +87,7 @@ class Plot {
 
 // Each chart draws its backdrop, and returns the function that draws a step on it.
 
-function fitChart(element, { fit }) {
+export function fitChart(element, { fit }) {
   const plot = new Plot(element, fit.across, fit.up);
   const data = fit.x.map((u, i) => [u, fit.y[i]]);
   const diagonal = fit.perfect && [[0, fit.perfect[0]], [1, fit.perfect[1]]];
@@ -122,7 +124,7 @@ function fitChart(element, { fit }) {
   };
 }
 
-function pathChart(element, { path }, [i, j]) {
+export function pathChart(element, { path }, [i, j]) {
   const named = (axis) => ({ ...axis, label: `θ ${axis.label}` });
   const plot = new Plot(element, named(path.axes[i]), named(path.axes[j]));
   const points = (trail) => trail[i].map((u, k) => [u, trail[j][k]]);
@@ -175,7 +177,7 @@ function contours(plot, [u, v], a, b, c) {
   return svg("g", { transform }, radii.map((r) => svg("ellipse", { class: "contour", rx: r, ry: r * stretch })));
 }
 
-function costChart(element, { cost }) {
+export function costChart(element, { cost }) {
   const plot = new Plot(element, cost.across, cost.up);
   const curve = cost.curve.map(([u, v]) => [u, v === null ? null : Math.min(v, 1.1)]);
   show(

@@ -8,16 +8,16 @@ function filled(element, attributes, children) {
   return element;
 }
 
-const present = (children) => children.flat(Infinity).filter(Boolean);
-const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) =>
+export const present = (children) => children.flat(Infinity).filter(Boolean);
+export const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
+export const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const classes = (...names) => present(names).join(" ");
-const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+export const classes = (...names) => present(names).join(" ");
+export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 // Give an element these children. The ones it has are changed to match, where they can be: the
 // browser then has less to lay out, and a number is still there when a click that began on it ends.
-function show(element, ...children) {
+export function show(element, ...children) {
   const wanted = present(children).map((child) => (typeof child === "string" ? new Text(child) : child));
   while (element.childNodes.length > wanted.length) element.lastChild.remove();
   wanted.forEach((fresh, i) => {
@@ -38,16 +38,16 @@ function match(old, fresh) {
 }
 
 // Python writes the numbers. This only sets them in better type: -1.5e+08 becomes −1.5e8.
-const typeset = (text) => text.replace(/e\+?(-?)0*(?=\d)/g, "e$1").replaceAll("-", "−");
+export const typeset = (text) => text.replace(/e\+?(-?)0*(?=\d)/g, "e$1").replaceAll("-", "−");
 
 const HUES = { ŷ: "predict", e: "error", J: "error", g: "gradient", θ: "update" };
 
 // A formula, with each symbol in its quantity's colour.
-const symbols = (formula) =>
+export const symbols = (formula) =>
   formula.split(/([ŷeJgθαxXyn])/).map((part, i) => (i % 2 ? html("var", { class: HUES[part] ?? "plain" }, part) : part));
 
 // The place of the value nearest to `wanted`.
-function nearest(values, wanted) {
+export function nearest(values, wanted) {
   let best = 0;
   values.forEach((value, i) => {
     if (Math.abs(value - wanted) < Math.abs(values[best] - wanted)) best = i;

@@ -1,5 +1,9 @@
 // The player: one cursor (step, phase, row, parameter), which every panel draws and every control moves.
 
+import { costChart, fitChart, pathChart } from "./charts.js";
+import { clamp, classes, html, nearest, present, show, symbols, typeset } from "./dom.js";
+import { answer, footnote, parameterTable, rowTable, working } from "./worked.js";
+
 const PLAY_SECONDS = 12;
 const GOOD_GUESS = 0.02;
 
@@ -8,12 +12,12 @@ async function unpack(packed) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
-class Player extends HTMLElement {
+export class Player extends HTMLElement {
   async connectedCallback() {
     if (this.started) return;
     this.started = true;
     this.run = await unpack(this.dataset.recording);
-    this.attachShadow({ mode: "open" }).innerHTML = TEMPLATE;
+    this.attachShadow({ mode: "open" }).innerHTML = Player.template;
     this.wholePage = this.hasAttribute("whole-page");
     this.steps = this.run.frames.map((frame) => frame.worked.step);
     this.cursor = {

@@ -1,5 +1,7 @@
 // The two tables, and the working beside them. A `view` is the run, one frame of it, and the cursor.
 
+import { classes, html, present, symbols, typeset } from "./dom.js";
+
 const RESULTS = { predict: "prediction", error: "error", gradient: "gradient", update: "next_theta" };
 
 // One number in a table. Selecting it moves the cursor to the phase, row and parameter that make it.
@@ -34,7 +36,7 @@ function compared(view, quantity, symbol) {
   };
 }
 
-function rowTable(view) {
+export function rowTable(view) {
   const { run, worked, phase, row, parameter } = view;
   const features = run.parameters.map((_, j) => j).slice(run.bias ? 1 : 0);
   const shown = view.room === "all" && features.length <= 4 ? features : features.length ? [Math.max(parameter, features[0])] : [];
@@ -89,7 +91,7 @@ function rowTable(view) {
   ];
 }
 
-function parameterTable(view) {
+export function parameterTable(view) {
   const { run, worked, phase, parameter } = view;
   const other = ["gradient", "update"].includes(phase)
     ? compared(view, RESULTS[phase], phase === "gradient" ? "g" : "θ")
@@ -154,12 +156,12 @@ const WORKINGS = {
 const equation = (label, [left, sign, right]) => [label, [left], sign, right];
 const columnSum = ({ cells, rest, total_sign, total }) => ["Σ", added(present([cells, rest])), total_sign, total];
 
-function answer(view) {
+export function answer(view) {
   const { lines, asked } = WORKINGS[view.phase](view);
   return lines[asked][3];
 }
 
-function working(view) {
+export function working(view) {
   const { run, worked, phase, hiding } = view;
   const { lines, asked, remark } = WORKINGS[phase](view);
   const quantities = phase === "error" && !hiding ? ["error", "cost"] : [RESULTS[phase]];
@@ -188,7 +190,7 @@ function working(view) {
   ];
 }
 
-function footnote({ run, frame, worked }) {
+export function footnote({ run, frame, worked }) {
   return classes(
     worked.other_rows && `Shown: the ${worked.rows.length} largest errors${run.batches ? " in this batch" : ""}. “rest” sums ${worked.other_rows}.`,
     run.batches && `The cost on all rows is ${typeset(worked.cost)}.`,
