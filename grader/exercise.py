@@ -90,8 +90,16 @@ def staff_folder(spec_path: Path, name: str) -> Path | None:
             return staff
     # `gdlab start` copies no solutions. Its copies are checked with those in the package.
     original = COURSE / "exercises" / name / SPEC_FILE
-    copied = original.is_file() and not (folder / KEY_FILE).exists() and (COURSE / "solutions" / name).is_dir()
-    return COURSE / "solutions" / name if copied and YamlFile(original).value == YamlFile(spec_path).value else None
+    may_be_a_copy = original.is_file() and not (folder / KEY_FILE).exists() and (COURSE / "solutions" / name).is_dir()
+    return COURSE / "solutions" / name if may_be_a_copy and is_copy_of(original, spec_path) else None
+
+
+def is_copy_of(original: Path, path: Path) -> bool:
+    """Whether it has the same tasks and cases, but for cases added since a student started the course."""
+    built_in, copy = read_document(original, Spec)[1], read_document(path, Spec)[1]
+    if copy.id or list(copy.tasks) != list(built_in.tasks):
+        return False
+    return all(repr(case) == repr(built_in.cases.get(name)) for name, case in copy.cases.items())  # as text, for NaN
 
 
 def read_document(path: Path, record: type[Document]) -> tuple[YamlFile, Document]:
@@ -101,10 +109,14 @@ def read_document(path: Path, record: type[Document]) -> tuple[YamlFile, Documen
 
 
 def load_exercise(path: Path) -> Exercise:
+    folder = path.parent
     file, spec = read_document(path, Spec)
+    staff = staff_folder(path, spec.name)
+    if staff == COURSE / "solutions" / spec.name:  # a copy may be older than the solution's cases
+        path = COURSE / "exercises" / spec.name / SPEC_FILE
+        file, spec = read_document(path, Spec)
     check_tasks(file, spec)
     check_cases(file, spec, spec.cases)
-    staff = staff_folder(path, spec.name)
     solution, hidden, mistakes = None, Hidden(), Mistakes()
     read = [path, path.with_name(KEY_FILE)]
     if staff:
@@ -129,4 +141,4 @@ def load_exercise(path: Path) -> Exercise:
             check_mistakes(mistakes_file, spec, mistakes.mistakes, solution)
     seed = read_document(staff / SEED_FILE, Seed)[1].seed if staff and (staff / SEED_FILE).exists() else 0
     digest = hashlib.sha256(b"\0".join(part.read_bytes() for part in read if part.exists())).hexdigest()
-    return Exercise(spec, path.parent, staff, solution, hidden.cases, mistakes.mistakes, digest, seed)
+    return Exercise(spec, folder, staff, solution, hidden.cases, mistakes.mistakes, digest, seed)

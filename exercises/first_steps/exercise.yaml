@@ -51,6 +51,9 @@ cases:
       y: [4.0, -3.0, 1.5]
       theta: [-1.25, 2.0, 0.75]
       alpha: 0.2
+  near-the-end:
+    like: two-features
+    inputs: {y: [410.0, 295.0, 530.0], theta: [371.5, 48.25, -12.0]}
 
   fair-fit:
     inputs: {y: [300, 550, 760], y_pred: [320.0, 510.0, 790.0]}

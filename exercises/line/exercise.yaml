@@ -39,6 +39,9 @@ cases:
       theta: [[-1.25], [2.0], [0.75]]
       alpha: 0.08
       iterations: 4
+  prices:
+    like: three-points
+    inputs: {y: [[317.0], [551.0], [769.0]], theta: [[40.0], [-55.0]], iterations: 4}
   integer-data:
     inputs:
       X: [[1, 2], [1, 0], [1, -3], [1, 4], [1, 1]]

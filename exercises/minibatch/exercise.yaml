@@ -61,6 +61,13 @@ cases:
       batch_size: 3
       epochs: 3
       rng: {random: generator}
+  prices:
+    like: short-last-batch
+    inputs: {y: [410.0, 295.0, 160.0, 520.0, 330.0, 245.0, 385.0], theta: [0.317, -1.129, 0.703], epochs: 2}
+  small-numbers:
+    like: short-last-batch
+    tasks: [batch_gradient]
+    inputs: {y: [0.07, -0.02, 0.03, -0.09, 0.04, 0.01, -0.05], theta: [0.0317, -0.0113, 0.0071]}
   one-big-batch:
     like: short-last-batch
     tasks: *epochs

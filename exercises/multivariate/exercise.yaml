@@ -90,6 +90,13 @@ cases:
     tasks: [standardize, add_bias]
     inputs:
       X: [[2.5, -4.0, 10.0], [-1.0, 6.5, 13.0], [7.0, 1.0, 19.5]]
+  many-digits:
+    tasks: *raw
+    inputs:
+      X: [[0.0123457, -0.371], [0.7654321, -1.529], [1.4142136, 0.213], [-0.9182736, -2.847], [0.5772157, 0.761]]
+      y: [0.127, -0.493, -0.871, 0.358, -0.236]
+      alpha: 0.15
+      iterations: 2
   lab:
     tasks: *raw
     inputs:
@@ -122,6 +129,14 @@ cases:
       theta: [-1.25, 2.0, 0.75]
       alpha: 0.04
       iterations: 4
+  long-decimals:
+    tasks: *design
+    inputs:
+      X: [[1.0, 0.137], [1.0, -0.429], [1.0, 0.853], [1.0, 0.311], [1.0, -0.067]]
+      y: [-1.021, -2.113, 0.194, -0.787, -1.403]
+      theta: [0.3171, -0.5293]
+      alpha: 0.1
+      iterations: 3
   integer-data:
     tasks: *design
     inputs:
@@ -142,6 +157,14 @@ cases:
     like: all-integers
     tasks: [cost]
     inputs: {y: [399900, 329900, 369000, 232000, 539900]}
+  unscaled:  # the gradient runs into millions
+    tasks: [gradient, gradient_descent]
+    inputs:
+      X: [[1.0, 1000.0], [1.0, 1500.0], [1.0, 2400.0], [1.0, 3000.0]]
+      y: [200.0, 300.0, 450.0, 500.0]
+      theta: [0.5, -0.25]
+      alpha: 5.0e-8
+      iterations: 3
   tiny-steps:
     like: three-rows
     tasks: [gradient_descent]
@@ -153,6 +176,8 @@ cases:
     inputs: {y: [3.0, 5.0, 10.0], y_pred: [2.0, 6.5, 8.0]}
   poor-fit:
     inputs: {y: [4, -1, 7, 3], y_pred: [9, 6, -2, 4]}
+  lab-fit:
+    inputs: {y: [200, 300, 350, 450, 500], y_pred: [207.0, 307.5, 341.0, 452.5, 492.0]}
 
   falling-cost:
     inputs: {cost_history: &curve [90.0, 41.0, 20.5, 12.0, 9.0, 8.5]}

@@ -1,5 +1,6 @@
 version: 1
 # As in exercise.yaml, each theta and h is exact in binary.
+# The visible cases settle how exact an answer must be. Drawn ones have more room, so that no mark depends on the draw.
 cases:
   five-parameters:
     repeat: 2
@@ -9,6 +10,7 @@ cases:
       theta: [1.5, -0.25, 3.0, -2.125, 0.5]
       h: 0.25
       claimed: {random: normal, shape: [5], std: 20}
+    tolerance: &drawn {relative: 1e-3, absolute: 1e-4}
   long-step:
     inputs:
       X: {random: normal, shape: [30, 2], mean: 1}
@@ -16,3 +18,4 @@ cases:
       theta: [-4.0, 2.5]
       h: 2.0
       claimed: {random: normal, shape: [2], std: 5}
+    tolerance: *drawn

@@ -1,4 +1,5 @@
 version: 1
+# The visible cases settle how exact an answer must be. Drawn ones have more room, so that no mark depends on the draw.
 cases:
   many-rows:
     inputs:
@@ -10,6 +11,7 @@ cases:
       batch_size: {random: integers, low: 4, high: 7}
       epochs: {random: integers, low: 4, high: 6}
       rng: {random: generator}
+    tolerance: &drawn {relative: 1e-3, absolute: 1e-4}
   single-rows:
     inputs:
       X: {random: normal, shape: [9, 2], bias: true}
@@ -20,3 +22,4 @@ cases:
       batch_size: 1
       epochs: 1
       rng: {random: generator}
+    tolerance: *drawn

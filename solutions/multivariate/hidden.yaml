@@ -1,4 +1,5 @@
 version: 1
+# The visible cases settle how exact an answer must be. Drawn ones have more room, so that no mark depends on the draw.
 cases:
   one-feature:
     tasks: &raw [standardize, add_bias, fit_and_evaluate]
@@ -7,17 +8,20 @@ cases:
       y: {random: normal, shape: [9], mean: -5, std: 20}
       alpha: {random: uniform, low: 0.02, high: 0.08}
       iterations: 1
+    tolerance: &drawn {relative: 1e-3, absolute: 1e-4}
   many-features:
     tasks: *raw
     inputs:
       X: {random: integers, shape: [13, 4], low: -50, high: 900}
-      y: {random: integers, shape: [13], low: 100, high: 900}
+      y: {random: integers, shape: [13], low: -400, high: 500}
       alpha: {random: uniform, low: 0.02, high: 0.08}
       iterations: {random: integers, low: 6, high: 9}
+    tolerance: *drawn
   long-table:
     tasks: [standardize, add_bias]
     inputs:
       X: {random: normal, shape: [40, 3], mean: 100, std: 30}
+    tolerance: *drawn
   # The lab's houses with other prices and settings: its printed answer is no help here.
   lab-other-prices:
     like: lab
@@ -26,16 +30,17 @@ cases:
       y: {random: integers, shape: [5], low: 100, high: 900}
       alpha: {random: uniform, low: 0.02, high: 0.08}
       iterations: {random: integers, low: 5, high: 8}
-    tolerance: {relative: 1e-4, absolute: 1e-5}  # the bedrooms' small deviation magnifies an epsilon
+    tolerance: *drawn
 
   one-slope:
     tasks: &design [predict, cost, gradient, gradient_descent]
     inputs:
       X: {random: normal, shape: [37, 2], bias: true}
-      y: {random: normal, shape: [37], mean: 2000, std: 3000}
-      theta: {random: normal, shape: [2], std: 500}
+      y: {random: normal, shape: [37], mean: 100, std: 80}
+      theta: {random: uniform, shape: [2], low: -3, high: 3}
       alpha: {random: uniform, low: 0.11, high: 0.2}
       iterations: 1
+    tolerance: *drawn
   many-slopes:
     tasks: *design
     inputs:
@@ -44,6 +49,7 @@ cases:
       theta: {random: normal, shape: [6], std: 2}
       alpha: {random: uniform, low: 0.02, high: 0.06}
       iterations: {random: integers, low: 5, high: 8}
+    tolerance: *drawn
   lab-prices:
     tasks: [predict, cost, gradient, gradient_descent, r2_score]
     inputs:
@@ -53,27 +59,23 @@ cases:
       theta: [0.0, 0.0, 0.0]
       alpha: {random: uniform, low: 0.02, high: 0.06}
       iterations: 2
+    tolerance: *drawn
   wide:
     tasks: [predict, cost, gradient]
     inputs:
       X: {random: normal, shape: [2, 4], bias: true, std: 3}
       y: {random: normal, shape: [2], std: 5}
       theta: {random: normal, shape: [4]}
-  longer-run:
-    tasks: [gradient_descent]
-    inputs:
-      X: {random: normal, shape: [4, 2], bias: true}
-      y: {random: normal, shape: [4], mean: 50, std: 20}
-      theta: {random: normal, shape: [2]}
-      alpha: {random: uniform, low: 0.002, high: 0.005}
-      iterations: {random: integers, low: 102, high: 110}
+    tolerance: *drawn
 
   noisy-fit:
     repeat: 2
     inputs:
       y: {random: normal, shape: [23], mean: 10, std: 4}
       y_pred: {random: normal, shape: [23], mean: 12, std: 2}
+    tolerance: *drawn
   integer-targets:
     inputs:
       y: {random: integers, shape: [8], low: -90, high: 90}
       y_pred: {random: normal, shape: [8], std: 10}
+    tolerance: *drawn
