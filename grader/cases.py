@@ -25,6 +25,7 @@ class Call:
     literal: dict[str, Any]  # expected values that the YAML spells out
     hidden: bool = False
     forgive: str | None = None
+    is_long_run: bool = False
 
     @property
     def size(self) -> int:

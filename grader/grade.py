@@ -11,6 +11,7 @@ from grader.sandbox import Sandbox
 
 if TYPE_CHECKING:
     from grader.key import Key
+    from grader.pasted import Reruns
     from grader.scripts.reference import Reference
 
 
@@ -46,6 +47,12 @@ class Grader:
         return Key(self.exercise, self.seed)
 
     @cached_property
+    def reruns(self) -> "Reruns":
+        from grader.pasted import Reruns
+
+        return Reruns(self.sandbox, self.key)
+
+    @cached_property
     def reference(self) -> "Reference":
         """What a script exercise has in place of cases."""
         from grader.key import Key
@@ -65,4 +72,4 @@ class Grader:
 
         from grader.marking import Marking
 
-        return Marking(self.sandbox, self.key, submission, evidence, algebra).result()
+        return Marking(self.sandbox, self.key, self.reruns, submission, evidence, algebra).result()

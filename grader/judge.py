@@ -32,13 +32,16 @@ class Judgement:
         return [trial for trial in self.trials if trial.wrong]
 
     @property
+    def wrong_parts(self) -> set[int]:
+        return {part for trial in self.trials for part in trial.wrong}
+
+    @property
     def passed(self) -> bool:
         return not self.failures and not self.changed
 
     def score(self, task: Task) -> float:
         """Each returned value earns its share by being right on every case. So a memorised case earns nothing."""
-        wrong = {part for trial in self.trials for part in trial.wrong}
-        share = 1 - len(wrong) / len(task.parts)
+        share = 1 - len(self.wrong_parts) / len(task.parts)
         return round(task.points * share * (1 - CHANGED_ARGUMENT_SHARE if self.changed else 1), 6)
 
 
@@ -89,9 +92,12 @@ def same_label(actual: Value, expected: Value) -> bool:
 
 
 def conformed(actual: Value, expected: Value) -> Array:
-    """Forgive spare axes of length 1, unless they make a column of a flat array or the reverse: that broadcasts."""
+    """The learner's numbers, in the expected shape if theirs differs only by harmless axes of length 1."""
     array, shape = actual.data, expected.data.shape
     if array.shape == shape or array.squeeze().shape != expected.data.squeeze().shape:
         return array
+    if not shape:  # an array that holds one number cannot be formatted or stored as one
+        return array
+    # A column in place of a flat array broadcasts, and so does the reverse.
     harmless = actual.kind == "loose" or array.size == 1 or array.shape == (1, *shape)
     return array.reshape(shape) if harmless else array

@@ -5,6 +5,7 @@ Entries are worked out when first asked for. A student bundle has them ready-mad
 
 import io
 import marshal
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -13,12 +14,13 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from gdlab.errors import InputError
 from grader.cases import Call, Calls, calls_for
 from grader.exercise import KEY_FILE, Exercise
 from grader.formulas import judged_formula
-from grader.outcome import Outcome, Value
+from grader.outcome import STOPPED, Failure, Outcome, Value
 from grader.runner.plots import restore_pyplot
 from grader.runner.program import Program
 from grader.runner.values import plain_value
@@ -26,6 +28,7 @@ from grader.spec import Mistake
 from grader.stored_key import StoredKey, read_key
 
 SOLUTION = ""  # the variant with no mistake
+IMPORT_SECONDS = 20.0
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,13 @@ class Key:
             self._outcomes[entry] = self._run(label, call) if self.exercise.solution else self.stored.outcome(*entry)
         return self._outcomes[entry]
 
+    def usable_outcome(self, call: Call) -> Outcome | None:
+        """For a call that gdlab made up, which the solution need not be able to answer."""
+        outcome = self.outcome(call)
+        if outcome is None or outcome.failure or any(value.kind == "other" for value in outcome.parts):
+            return None
+        return outcome if is_finite(outcome) else None
+
     def program(self, label: str = SOLUTION) -> Program:
         if label not in self._programs:
             assert self.exercise.solution
@@ -114,10 +124,10 @@ class Key:
                 where = f"With the mistake {label} put in, " if label else ""
                 raise InputError(f"{where}{path} has a syntax error: {error.msg}.", "Correct it.") from None
             with undisturbed():
-                failures = program.run([(1, False, code)], None)
+                failures = program.run([(1, False, code)], self._seconds(IMPORT_SECONDS))
             if failures and label == SOLUTION:
                 failure = failures[0]["failure"]
-                raise InputError(f"{path}, line {failure['line']}: {failure['name']}: {failure['text']}", "Correct it.")
+                raise InputError(f"{path}, line {failure['line']}: {failure_text(Failure(**failure))}", "Correct it.")
             self._programs[label] = program
         return self._programs[label]
 
@@ -129,11 +139,15 @@ class Key:
             if task.variables:
                 plain = program.read(task.variables)
             elif call.task in program.functions:
-                [plain] = program.call(
-                    call.task, [list(call.inputs.values())], len(task.parts), task.role == "plot", None
-                )
+                cases, is_plot = [list(call.inputs.values())], task.role == "plot"
+                [plain] = program.call(call.task, cases, len(task.parts), is_plot, self._seconds(spare=2))
         outcome = msgspec.convert(plain, Outcome)
         return judged_formula(outcome) if task.role == "formula" else outcome
+
+    def _seconds(self, spare: float) -> float | None:
+        """Staff code can loop for ever too. Only the main thread can be interrupted."""
+        is_main = threading.current_thread() is threading.main_thread()
+        return self.exercise.spec.seconds + spare if is_main else None
 
     def _solved(self, call: Call) -> Outcome:
         outcome = self.outcome(call)
@@ -144,12 +158,20 @@ class Key:
             )
         odd = next((f"it returns {value.data}" for value in outcome.parts if value.kind == "other"), None)
         if (failure := outcome.failure) or odd:
-            how = f"{failure.name or failure.kind}: {failure.text}" if failure else odd
+            how = failure_text(failure) if failure else odd
             raise InputError(
                 f"The solution's {call.task} fails on case `{call.name}`: {how}.",
                 "Correct the solution, or the task's `args` and `returns`, or limit the case with `tasks`.",
             )
         return outcome
+
+
+def is_finite(outcome: Outcome) -> bool:
+    return all(np.isfinite(value.data).all() for value in outcome.parts if value.numeric)
+
+
+def failure_text(failure: Failure) -> str:
+    return "it does not finish" if failure.kind in STOPPED else f"{failure.name or failure.kind}: {failure.text}"
 
 
 @contextmanager

@@ -9,14 +9,18 @@ from gdlab.errors import InputError
 from grader.attempt import Attempt, is_inert
 from grader.cases import Call
 from grader.code import Code
+from grader.copied import copy_remarks
 from grader.diagnose import diagnose
 from grader.diagnose.algebra import Reading, read_code, with_formula
-from grader.diagnose.file import notices_for, with_shared_helpers
+from grader.diagnose.file import located, notices_for, with_shared_helpers
 from grader.diagnose.findings import Findings
 from grader.diagnose.showing import staff_evidence
+from grader.diagnose.stand_ins import fails_in_use, spoilt_by_stand_in, stand_in_did_not_fit
 from grader.judge import Trial, trial_of
 from grader.key import Key
+from grader.long_run import STEPS, long_call, steps_needed
 from grader.outcome import Failure, Outcome
+from grader.pasted import Reruns, Suspicion, suspect_function
 from grader.result import Diagnosis, Result, Submission, TaskResult, TaskStatus, marked_result, unreadable_result
 from grader.sandbox import Sandbox
 
@@ -24,12 +28,19 @@ MAX_OUTPUT = 4_000  # characters shown back to the student
 
 
 class Marking:
-    def __init__(self, sandbox: Sandbox, key: Key, submission: Submission, evidence: bool, algebra: str) -> None:
-        self.sandbox, self.key, self.submission = sandbox, key, submission
+    def __init__(
+        self, sandbox: Sandbox, key: Key, reruns: Reruns, submission: Submission, evidence: bool, algebra: str
+    ) -> None:
+        self.sandbox, self.key, self.reruns, self.submission = sandbox, key, reruns, submission
         self.evidence, self.algebra = evidence, algebra
         self.tasks = key.exercise.spec.tasks
         self.attempts: list[Attempt] = []
         self.output = ""
+        self.first: dict[str, Findings] = {}  # with nothing replaced
+        self.latest: dict[str, Findings] = {}
+        self.results: dict[str, TaskResult] = {}
+        self.roots: list[str] = []  # the failed functions, which the solution's now stand in for
+        self.suspicions: dict[str, Suspicion] = {}  # right results that may have been pasted in
 
     def result(self) -> Result:
         exercise = self.key.exercise
@@ -38,46 +49,100 @@ class Marking:
         except InputError as error:
             return unreadable_result(self.submission, exercise.max_score, error)
 
-        first = self.attempt(list(self.tasks))
-        results = self.follow_through(first)
-        tasks = with_shared_helpers([results[name] for name in self.tasks], self.code)
-        notices = notices_for(self.code, self.attempts[0], tasks)
-        stalled = any(attempt.stalled for attempt in self.attempts)
+        self.first = self.attempt(list(self.tasks))
+        self.suspect_variables()
+        self.follow_through()
+        tasks = with_shared_helpers([self.results[name] for name in self.tasks], self.code)
         return marked_result(
-            self.submission, tasks, exercise.max_score, notices=notices, output=self.output, stalled=stalled
+            self.submission,
+            tasks,
+            exercise.max_score,
+            notices=notices_for(self.code, self.attempts[0], tasks),
+            output=self.output,
+            stalled=any(attempt.stalled for attempt in self.attempts),
+            for_staff=copy_remarks(self.code),
         )
 
-    def follow_through(self, first: dict[str, Findings]) -> dict[str, TaskResult]:
+    def follow_through(self) -> None:
         """Take the earliest failure as a root, put the solution in its place, and try the rest again."""
-        latest = dict(first)
-        results = {name: self.marked(found, "passed") for name, found in first.items() if found.passed}
-        passed = list(results)
-        roots: list[str] = []
-        while failing := [name for name in self.tasks if name not in results]:
+        self.latest = dict(self.first)
+        for name, found in self.first.items():
+            if found.passed and name not in self.suspicions:
+                self.results[name] = self.marked(found, "passed")
+        while failing := self.still_open():
             # A learner's function may lean on a later one, and then that is the root.
-            leaning = {name for name in failing if self.reaches(name, set(failing) - {name})}
-            root = next((name for name in failing if name not in leaning), failing[0])
-            results[root] = self.failed(latest[root], first[root])
-            if self.tasks[root].variables:
-                continue
-            roots.append(root)
-            retry = [n for n in failing if n != root and self.code.may_call(self.names(n), [root]) and first[n].trials]
-            if retry and not self.key.exercise.solution:
-                results |= {name: self.marked(first[name], "blocked", after=[root]) for name in retry}
-            elif retry:
-                # A passing function may have been bent to suit the faulty one, so it is replaced too.
-                bent = [n for n in passed if not self.tasks[n].variables and self.code.may_call([n], roots)]
-                still_open = [name for name in failing if name != root]
-                latest |= self.retry(retry, [*roots, *bent], withheld=still_open)
-                for name in retry:
-                    if latest[name].passed:
-                        after = [n for n in roots if self.code.may_call(self.names(name), [n])]
-                        results[name] = self.marked(latest[name], "follow-through", after=after)
-        return results
+            leaning = {name for name in failing if self.leans_on(name, set(failing) - {name})}
+            name = next((name for name in failing if name not in leaning), failing[0])
+            failure = self.failed(name)
+            root = self.passing_culprit(failure)
+            if root:
+                self.move_blame(failure, root)
+            else:
+                root, self.results[name] = name, failure
+            if self.tasks[root].is_function:
+                self.roots.append(root)
+                self.retry_callers(root)
 
-    def retry(self, names: list[str], replaced: list[str], withheld: list[str]) -> dict[str, Findings]:
+    def still_open(self) -> list[str]:
+        return [name for name in self.tasks if name not in self.results]
+
+    def retry_callers(self, root: str) -> None:
+        # A stand-in calls the learner's version of a task that was still open, so its callers are reached too.
+        changed = [root, *(other for other in self.roots if root in self.key.builds_on.get(other, []))]
+        callers = [name for name in self.still_open() if self.code.may_call(self.names(name), changed)]
+        callers = [name for name in callers if self.first[name].trials and not self.first[name].passed]
+        if not self.key.exercise.solution:
+            for name in callers:
+                self.results[name] = self.marked(self.first[name], "blocked", after=[root])
+        elif callers:
+            self.latest |= self.retry(callers, self.replaced())
+            for name in callers:
+                if self.latest[name].passed:
+                    after = [other for other in self.roots if self.leans_on(name, {other}) or self.code.has_modules]
+                    self.results[name] = self.marked(self.latest[name], "follow-through", after=after)
+
+    def replaced(self) -> list[str]:
+        """A passing function may have been bent to suit a faulty one, so it is replaced too."""
+        return [*self.roots, *(name for name in self.passed_functions() if self.code.may_call([name], self.roots))]
+
+    def passed_functions(self) -> list[str]:
+        return [name for name, task in self.results.items() if task.status == "passed" and self.tasks[name].is_function]
+
+    def passing_culprit(self, failure: TaskResult) -> str | None:
+        """A function that passes its own cases, but that this task is right without. A known mistake needs none."""
+        name, diagnosis = failure.name, failure.diagnosis
+        if not self.key.exercise.solution or failure.status != "failed" or failure.optional:
+            return None
+        if not diagnosis or diagnosis.known or name in self.suspicions or not self.latest[name].trials:
+            return None
+        replaced = self.replaced()
+        suspects = [other for other in self.passed_functions() if other not in replaced]
+        suspects = [other for other in suspects if self.code.may_call(self.names(name), [other])]
+        if not suspects or not self.passes_with(name, [*replaced, *suspects]):
+            return None
+        # A stand-in brings the solution's version of all that it calls, so the innermost is tried first.
+        suspects.sort(key=lambda other: len(self.key.builds_on[other]))
+        return next((other for other in suspects if self.passes_with(name, [*replaced, other])), None)
+
+    def passes_with(self, name: str, replaced: list[str]) -> bool:
+        found = self.attempt([name], replaced, self.still_open(), self.attempts[0].skip)[name]
+        return found.passed and not any(trial.actual.option_ignored for trial in found.trials)
+
+    def move_blame(self, failure: TaskResult, culprit: str) -> None:
+        """The culprit loses the points that its caller would have, as far as it has them."""
+        passed = self.results[culprit]
+        score = max(0.0, round(passed.score - (failure.max_score - failure.score), 6))
+        diagnosis = located(fails_in_use(self.code, culprit, failure), self.code)
+        self.results[culprit] = replace(
+            passed, status="failed", score=score, diagnosis=diagnosis, proof="", evidence=failure.evidence
+        )
+        self.results[failure.name] = replace(
+            failure, status="follow-through", score=failure.max_score, diagnosis=None, after=[culprit], evidence=[]
+        )
+
+    def retry(self, names: list[str], replaced: list[str]) -> dict[str, Findings]:
         """Leaving out the demo code saves time. But it might matter, so no failure counts without it."""
-        demo, stopped = self.demo(names), self.attempts[0].skip
+        demo, stopped, withheld = self.demo(names), self.attempts[0].skip, self.still_open()
         found = self.attempt(names, replaced, withheld, [*demo, *stopped])
         if demo and not all(each.passed for each in found.values()):
             found = self.attempt(names, replaced, withheld, stopped)
@@ -101,6 +166,8 @@ class Marking:
             for name, found in seen.items():
                 if found.complete and not found.stopped:
                     seen[name] = found.adding(self.trials(attempt, name, self.key.calls(name).hidden, seen))
+            if not replaced:
+                self.suspect_functions(attempt, seen)
             return seen
 
     def visible(self, attempt: Attempt, name: str, seen: dict[str, Findings]) -> Findings:
@@ -116,10 +183,32 @@ class Marking:
             found = Findings(name, task, found.trials + self.trials(attempt, name, calls.graded[1:], seen))
         else:
             found = Findings(name, task, self.trials(attempt, name, calls.graded, seen))
+        found = self.with_long_run(attempt, found, seen)
         if found.judgement.failures and not found.stopped:
             probes = attempt.outcomes(name, calls.diagnostic)
             found.probes = {call.name: outcome for call, outcome in zip(calls.diagnostic, probes)}
         return found
+
+    def with_long_run(self, attempt: Attempt, found: Findings, seen: dict[str, Findings]) -> Findings:
+        """The long run is kept only if it shows something new, since it would blur a pattern in the short cases."""
+        wrong = found.judgement.wrong_parts
+        if len(wrong) == len(found.task.parts) or not (call := self.long_call(found.name)):
+            return found
+        [trial] = self.trials(attempt, found.name, [call], seen)
+        failure = trial.actual.failure
+        if wrong.issuperset(trial.wrong) or (failure and failure.name == "RecursionError"):
+            return found
+        return found.adding([trial])
+
+    def long_call(self, name: str) -> Call | None:
+        short = self.key.calls(name).visible[0]
+        if not long_call(short):
+            return None
+        steps = steps_needed(self.code.outline, name, set(self.tasks) - {name})
+        if not steps and not self.code.has_modules:
+            return None
+        call = long_call(short, steps if steps and self.key.exercise.solution else STEPS)  # a bundle has one length
+        return call if call and self.key.usable_outcome(call) else None
 
     def trials(self, attempt: Attempt, name: str, calls: list[Call], seen: dict[str, Findings]) -> list[Trial]:
         if self.reaches(name, {other for other, found in seen.items() if found.stopped}):
@@ -128,20 +217,54 @@ class Marking:
             outcomes = attempt.outcomes(name, calls)
         return [trial_of(self.key, call, outcome) for call, outcome in zip(calls, outcomes)]
 
-    def failed(self, found: Findings, first: Findings) -> TaskResult:
+    def suspect_functions(self, attempt: Attempt, seen: dict[str, Findings]) -> None:
+        for name, found in seen.items():
+            unguarded = found.task.is_function and not self.key.calls(name).hidden
+            if unguarded and self.key.exercise.solution and self.earns_points(found) and found.task.role != "plot":
+                self.suspect(name, suspect_function(attempt, self.key, found))
+
+    def suspect_variables(self) -> None:
+        for name, found in self.first.items():
+            computed = found.task.variables and found.task.role != "formula"
+            if computed and self.key.exercise.solution and self.earns_points(found):
+                self.suspect(name, self.reruns.suspect_variables(self.code, found.trials[0]))
+
+    def suspect(self, name: str, suspicion: Suspicion | None) -> None:
+        """An unproven task is cleared if it calls a suspect one, which would explain it."""
+        if suspicion and not (suspicion.diagnosis.our_limit and self.reaches(name, set(self.suspicions))):
+            self.suspicions[name] = suspicion
+
+    def earns_points(self, found: Findings) -> bool:
+        return found.complete and not found.stopped and len(found.judgement.wrong_parts) < len(found.task.parts)
+
+    def failed(self, name: str) -> TaskResult:
+        found, first = self.latest[name], self.first[name]
+        if suspicion := self.suspicions.get(name):
+            return self.pasted(first, suspicion)
         # Where the solution was in the child, the learner's numbers and text could be carrying it out.
         guarded = found is not first and not found.repeats(first)
+        if guarded and spoilt_by_stand_in(found, first):
+            diagnosis = located(stand_in_did_not_fit(self.code, name, self.roots), self.code)
+            return self.marked(first, diagnosis.status, diagnosis)
         diagnosis = diagnose(self.key, self.code, self.attempts[0], found if guarded else first, guarded)
         if not guarded and (self.algebra != "unnamed" or not diagnosis.known):
-            diagnosis = with_formula(diagnosis, self.on_symbols(found.name) if first.only_miscalculates else None)
-        return self.marked(found, diagnosis.status, diagnosis)
+            diagnosis = with_formula(diagnosis, self.on_symbols(name) if first.only_miscalculates else None)
+        result = self.marked(found, diagnosis.status, diagnosis)
+        return replace(result, score=max(result.score, first.score))  # a stand-in never costs a point
+
+    def pasted(self, found: Findings, suspicion: Suspicion) -> TaskResult:
+        line = self.code.outline.line_of(self.names(found.name)[0])
+        diagnosis = located(replace(suspicion.diagnosis, line=line), self.code)
+        right = set(range(len(found.task.parts))) - found.judgement.wrong_parts - set(suspicion.parts)
+        result = self.marked(found, diagnosis.status, diagnosis)
+        return replace(result, score=min(result.score, round(result.max_score * len(right) / len(found.task.parts), 6)))
 
     def marked(
         self, found: Findings, status: TaskStatus, diagnosis: Diagnosis | None = None, after: Sequence[str] = ()
     ) -> TaskResult:
         task = found.task
         points = 0.0 if task.optional else task.points
-        score = 0.0 if status == "blocked" or task.optional or not found.complete else found.judgement.score(task)
+        score = 0.0 if status == "blocked" else found.score
         result = TaskResult(found.name, status, score, points, diagnosis, task.optional, list(after))
         if status == "passed" and task.role == "formula":
             result = replace(result, proof=found.trials[0].actual.remark)
@@ -162,6 +285,11 @@ class Marking:
 
     def reaches(self, task: str, others: set[str]) -> bool:
         return bool(others) and any(self.code.outline.reach(name) & others for name in self.names(task))
+
+    def leans_on(self, task: str, others: set[str]) -> bool:
+        """Whether it calls one of them, itself or through a stand-in."""
+        through = {root for root in self.roots if others.intersection(self.key.builds_on.get(root, []))}
+        return self.reaches(task, others | through)
 
     def demo(self, tasks: list[str]) -> list[ast.stmt]:
         """Top-level code that takes time, and that these tasks do not seem to need."""

@@ -10,7 +10,7 @@ from grader.attempt import Attempt
 from grader.code import Code
 from grader.diagnose.file import at_own_line, located, why_absent
 from grader.diagnose.findings import Findings
-from grader.diagnose.general import general_diagnosis
+from grader.diagnose.general import general_diagnosis, late_diagnosis
 from grader.diagnose.known import known_mistake
 from grader.diagnose.showing import worked_case
 from grader.diagnose.wrong_step import first_wrong_step
@@ -28,6 +28,8 @@ def diagnose(key: Key, code: Code, first: Attempt, found: Findings, guarded: boo
     failures = found.judgement.failures
     shown = None if guarded else next((trial for trial in failures if not trial.call.hidden), None)
     diagnosis = general_diagnosis(key, found, shown)
+    if failures and failures[0].call.is_long_run:
+        diagnosis = late_diagnosis(failures[0], diagnosis)
     if failure := failures and (shown or failures[0]).actual.failure:
         diagnosis = at_own_line(diagnosis, failure, code, set(key.exercise.spec.tasks) - {found.name})
     details = [*diagnosis.details, *(worked_case(found, shown) if shown else [])]

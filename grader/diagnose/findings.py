@@ -34,6 +34,10 @@ class Findings:
         return bool(self.trials) and self.judgement.passed
 
     @property
+    def score(self) -> float:
+        return self.judgement.score(self.task) if self.complete and not self.task.optional else 0.0
+
+    @property
     def only_miscalculates(self) -> bool:
         """Whether it runs to the end on a visible case, and returns wrong numbers."""
         return any(not trial.actual.failure and not trial.call.hidden for trial in self.judgement.failures)

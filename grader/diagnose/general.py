@@ -9,7 +9,7 @@ from grader.diagnose.findings import Findings, identical
 from grader.diagnose.typed_in import typed_in
 from grader.judge import Trial, conformed, same, wrong_parts
 from grader.key import Key
-from grader.outcome import Failure
+from grader.outcome import Failure, Value
 from grader.result import Diagnosis
 
 # For code that did not return: the diagnosis's id, and what to say.
@@ -60,6 +60,15 @@ def general_diagnosis(key: Key, found: Findings, shown: Trial | None) -> Diagnos
     return typed_in(key, found) or swapped(found) or ignored_argument(key, found) or pattern
 
 
+def late_diagnosis(long_run: Trial, seen: Diagnosis) -> Diagnosis:
+    """For a loop whose first failure is the long run. gdlab made that run up, so its time is gdlab's fault."""
+    if long_run.actual.stopped:
+        message = "It is right on the exercise's own cases, but had to be stopped on gdlab's long run."
+        return Diagnosis(seen.id, message, our_limit=True)
+    message = f"It is right for a few steps, but not on a long run. {seen.message}"
+    return Diagnosis("late", message, seen.line, question="Does any line act otherwise once many steps are done?")
+
+
 def from_failure(failure: Failure, found: Findings, quote: bool) -> Diagnosis:
     if failure.kind in STOPS:
         return Diagnosis(*STOPS[failure.kind], failure.line)
@@ -100,6 +109,12 @@ def from_values(found: Findings, trial: Trial, quote: bool) -> Diagnosis:
         kind = "text" if actual.kind == "text" else actual.data if quote else "something else"
         return Diagnosis("type", f"{label}It should be made of numbers, but is {kind}.")
 
+    if is_boxed(actual, expected):
+        what = "Each entry is" if expected.data.ndim else "It is"
+        question = "Does sum() of a column, or a product of matrices, leave an array? np.mean and .item() do not."
+        message = f"{label}{what} an array that holds one number, and should be the number itself."
+        return Diagnosis("shape", message, question=question)
+
     # Hidden cases may confirm a pattern, since only the first sample is ever quoted.
     others = [t for t in found.judgement.failures if t is not trial and part in t.wrong and not t.actual.failure]
     samples = [sample_of(t, part) for t in [trial, *others] if t.actual.parts[part].numeric]
@@ -108,6 +123,13 @@ def from_values(found: Findings, trial: Trial, quote: bool) -> Diagnosis:
     ]
     difference = describe_all(alike)
     return Diagnosis(difference.kind, label + (difference.message if quote else difference.outline))
+
+
+def is_boxed(actual: Value, expected: Value) -> bool:
+    """Whether there is an array of one number wherever a number is due. That is one number, or a list of them."""
+    mine, right = actual.data, expected.data
+    is_one_each = mine.size == right.size and mine.ndim > right.ndim and mine.shape[: right.ndim] == right.shape
+    return is_one_each and (right.ndim == 0 or (right.ndim == 1 and expected.kind == "loose"))
 
 
 def sample_of(trial: Trial, part: int) -> Sample:

@@ -28,10 +28,16 @@ def plain_value(value: Any) -> Plain:
         if array.dtype.kind == "O":
             array = np.array([float(item) for item in array.flat]).reshape(array.shape)
         if array.dtype.kind in "biuf":
-            return {"kind": "array" if type(value) is np.ndarray else "loose", "data": array.astype(float)}
+            is_array = type(value) is np.ndarray or is_boxed_numbers(value, array)
+            return {"kind": "array" if is_array else "loose", "data": array.astype(float)}
     except (TypeError, ValueError, OverflowError):
         pass
     return {"kind": "other", "data": described(value)}
+
+
+def is_boxed_numbers(value: Any, array: np.ndarray) -> bool:
+    """A list of arrays that hold one number each is a column, and is no list of numbers."""
+    return isinstance(value, list | tuple) and array.ndim > 1 and array.size == len(value) > 1
 
 
 def described(value: Any) -> str:

@@ -28,8 +28,8 @@ class Check:
 def to_fix_next(result: Result) -> TaskResult | None:
     """The first task with work of its own. Optional ones wait until the others are done."""
     optional = [task for task in result.tasks if task.optional and task.status in ("failed", "todo")]
-    own = [task for task in result.unfinished if task.status != "blocked" and not task.same_as]
-    return next(iter(own or result.unfinished or optional), None)
+    own = [task for task in result.unfinished if task.status in ("failed", "todo") and not task.same_as]
+    return next(iter(own or result.unjudged or result.unfinished or optional), None)
 
 
 def stamps(paths: list[Path]) -> Stamps:

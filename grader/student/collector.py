@@ -78,7 +78,7 @@ class TaskTest(pytest.Item):
         if task.status in ("passed", "follow-through"):
             return
         lines = [headline(task).strip()]
-        if task.status == "failed" and task.diagnosis:
+        if task.status in ("failed", "unjudged") and task.diagnosis:
             story = [line.removeprefix("  ") for line in explanation(task.diagnosis, in_full=True)]
             lines = [task.diagnosis.message, *story[1:], *lines, replay_command(task, check.path.parent)]
             self.add_report_section("call", "stdout", printable(printed_text(check.result)))

@@ -10,7 +10,7 @@ import click
 
 from gdlab.errors import InputError
 from gdlab.text import command_line, counted, printable
-from grader.reports.terminal import result_text
+from grader.reports.terminal import result_text, wrapped
 from grader.reports.wording import listed
 from grader.result import Result, TaskResult
 from grader.student.checker import Check, to_fix_next
@@ -38,6 +38,7 @@ def check_text(check: Check | list[Lesson], hint: str | None = None) -> str:
     parts = [
         heading(check),
         result_text(result, [each.name for each in explained]),
+        bundle_text(check),
         printed_text(result),
         *(replay_command(each, check.path.parent) for each in explained),
         what_next(check, hint or hint_command(check)),
@@ -57,6 +58,15 @@ def heading(check: Check) -> str:
 
 def is_done(lesson: Lesson, check: Check) -> bool:
     return check.result.passed if lesson.folder == check.exercise.folder else bool(finished_file(lesson.folder))
+
+
+def bundle_text(check: Check) -> str:
+    """Where this score may not be the instructor's, and why."""
+    if check.exercise.solution or not check.result.score:
+        return ""
+    blocked = any(task.status == "blocked" for task in check.result.tasks)
+    higher = " It is higher if a task that cannot be judged here is right." if blocked else ""
+    return wrapped(f"Your instructor also tries other inputs, so your mark is lower if it fails on those.{higher}", "")
 
 
 def printed_text(result: Result) -> str:
@@ -88,12 +98,16 @@ def what_next(check: Check, hint: str) -> str:
         task = to_fix_next(check.result)
         if not task:
             return ""
+        if task.status == "unjudged":
+            return f"Next: change {task.name} so that gdlab can judge it. As it is, staff must mark it by hand."
         lesson = check.exercise.folder / "README.md"
         unread = check.course and check.result.score == 0 and task.status == "todo" and lesson.is_file()
         reading = f"read {shown(lesson)}, then " if unread else ""
         return f"Next: {reading}{'write' if task.status == 'todo' else 'fix'} {task.name}. For a hint: {hint}"
     also = f", with {listed(check.beside)}" if check.beside else ""
     lines = [f"Hand in: {shown(check.path)}{also}"]
+    if any(notice.line for notice in check.result.notices):
+        lines.insert(0, "Every task passes, but first read the note above: the file may not run as you mean it to.")
     waiting = [lesson for lesson in check.course if not is_done(lesson, check)]
     if waiting:
         lesson_file, script = shown(waiting[0].folder / "README.md"), shown(waiting[0].script)

@@ -25,7 +25,8 @@ SLIPS = {
     ],
     "real_estate": [
         ("(1 / m)", "(2 / m)", "gradient_descent", "gradient-extra-2"),
-        ("(errors) / m", "(errors) / (2 * m)", "gradient_descent", "cost-halved"),
+        (".item() / m", ".item() / (2 * m)", "gradient_descent", "cost-halved"),
+        (".item()", "", "gradient_descent", "shape"),
         ("theta.copy()", "theta", "gradient_descent", "mutates-argument"),
         ("0.01, 500", "0.01, 1000", "training", "wrong-settings"),
         ("0.01, 500", "0.1, 500", "training", "wrong-settings"),

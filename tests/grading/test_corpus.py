@@ -22,3 +22,4 @@ def test_exactly_the_faulty_functions_fail_and_are_named(housing_grader, folder,
     named = {t.name: t.diagnosis.id if t.diagnosis.known else "unlisted" for t in result.tasks if t.status == "failed"}
     assert named == {mistake["function"]: mistake["kind"] for mistake in label["mistakes"]}
     assert (result.score == result.max_score) == result.passed == label["correct"]
+    assert not result.for_staff and not result.unjudged

@@ -126,7 +126,7 @@ def test_nothing_of_a_hidden_case_reaches_the_student(grade):
 def test_nothing_of_the_solution_leaves_a_retry(grade, leak):
     body = f"seen = str(predict.__code__.co_filename)\nprint(seen)\nif 'multivariate' in seen: return 0\n{leak}"
     graded = grade(predict="return X", cost=body)
-    assert list(graded.failed) == ["predict", "cost"]
+    assert [task.name for task in graded.result.unfinished][:2] == ["predict", "cost"]
     shown = msgspec.json.encode(graded.result).decode()
     assert "<solution>" not in shown and "1010" not in shown
 

@@ -1,4 +1,4 @@
-"""In place on a copy, with a history of 1×1 arrays and a start that no seed reaches."""
+"""In place on a copy, with costs from a product of matrices and a start that no seed reaches."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ def gradient_descent(X, y, theta, alpha, iterations):
     for _ in range(iterations):
         errors = X.dot(theta) - y
         theta -= alpha * (1 / m) * X.T.dot(errors)
-        costs.append(errors.T.dot(errors) / m)
+        costs.append(errors.T.dot(errors).item() / m)
     return theta, costs
 
 
