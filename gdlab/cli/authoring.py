@@ -72,25 +72,28 @@ def release(exercise: str, out: Path, gradescope: bool) -> None:
 
     EXERCISE is a built-in name or a path. Exits with 1, writing nothing, if its solution or starter is faulty.
     """
-    from grader.authoring.autograder import seed_path, write_autograder
+    from grader.authoring.autograder import write_autograder
     from grader.authoring.bench import Bench
     from grader.authoring.bundle import write_bundle
-    from grader.authoring.public import public_warning
+    from grader.authoring.public import public_warnings
+    from grader.authoring.soundness import require_full_marks
     from grader.authoring.validate import basic_checks
     from grader.exercise import find_exercise
 
     found = find_exercise(exercise)
     with Bench(found) as bench:
         sound = show(basic_checks(bench))
+        if sound:
+            require_full_marks(bench)
     if not sound:
         say("\nNothing was released.")
         raise SystemExit(1)
     if gradescope:
         say(f"\nUpload {write_autograder(found, out)} to Gradescope, and set {found.max_score:g} points.")
-        say(f"It holds the solution: keep it from students. The class's seed is kept in {seed_path(found, out)}.")
+        say("It holds the solution: keep it from students.")
     else:
         say(f"\nWrote {', '.join(write_bundle(found, out))}.\nGive students the whole of {out}.")
-    if warning := public_warning(found):
+    for warning in public_warnings(found):
         say(warning)
 
 

@@ -12,6 +12,7 @@ from grader.authoring.folders import REQUIREMENTS, student_files, template, writ
 from grader.authoring.wheel import digest, wheel
 from grader.exercise import KEY_FILE, Exercise
 from grader.key import SOLUTION, Key
+from grader.long_run import long_call
 from grader.spec import Change, Mistake
 from grader.stored_key import StoredKey, cases_digest
 from grader.student.notebooks import notebook_for
@@ -75,6 +76,8 @@ def stored_key(key: Key) -> StoredKey:
         calls = key.calls(task)
         wanted = [(SOLUTION, call) for call in [*calls.graded, *calls.diagnostic]]
         wanted += [(v.label, call) for v in key.variants_seen_in(task) if not v.mistake.sign for call in calls.graded]
+        if (long := long_call(calls.visible[0])) and key.usable_outcome(long):
+            wanted.append((SOLUTION, long))
         for label, call in wanted:
             outcome = key.outcome(call, label)
             assert outcome

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from gdlab.text import decode
 from grader.authoring.starter import solution_of, starter_of
-from grader.exercise import SPEC_FILE, Exercise
+from grader.exercise import SPEC_FILE, STAFF_YAML, Exercise
 
 TEMPLATES = Path(__file__).with_name("templates")
 REQUIREMENTS = "requirements.txt"
@@ -26,7 +26,7 @@ def student_files(exercise: Exercise) -> dict[str, bytes]:
 
 def private_files(exercise: Exercise) -> dict[str, bytes]:
     """The whole exercise, with the staff's files in solution/."""
-    staff = existing(solution_of(exercise).path.parent, exercise.file, "hidden.yaml", "mistakes.yaml")
+    staff = existing(solution_of(exercise).path.parent, exercise.file, *STAFF_YAML)
     return student_files(exercise) | {f"solution/{name}": content for name, content in staff.items()}
 
 

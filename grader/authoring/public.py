@@ -1,27 +1,80 @@
 """How much of a solution anyone can read in gdlab itself."""
 
+import inspect
+from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from gdlab.text import counted, decode
 from grader.authoring.folders import TEMPLATES
 from grader.authoring.starter import gaps, solution_of
+from grader.copied import MATHEMATICS, file_of
 from grader.exercise import COURSE, Exercise
+from grader.judge import trial_of
+from grader.key import Key, undisturbed
+from grader.outcome import Outcome
+from grader.runner.program import Program
 from grader.solution import Solution
 
 ADVICE = "If the marks count, set other tasks: `gdlab new DIR --from EXERCISE` makes a copy to change."
 
 
-def public_warning(exercise: Exercise) -> str | None:
+def public_warnings(exercise: Exercise) -> list[str]:
     if exercise.built_in:
-        return f"The solution of {exercise.name} is public: it ships with gdlab. {ADVICE}"
+        warnings = [f"The solution of {exercise.name} is public: it ships with gdlab. {ADVICE}"]
+    else:
+        warnings = unchanged_answers(exercise)
+    if passed := tasks_that_gdlab_passes(exercise):
+        tasks = ", ".join(f"{task} ({function})" for task, function in passed.items())
+        worth = sum(exercise.spec.tasks[task].points for task in passed if not exercise.spec.tasks[task].optional)
+        warnings.append(
+            f"Every student has gdlab's own source, which passes {tasks}: {worth:g} of {exercise.max_score:g} points. "
+            "`gdlab grade` lists the files that copy it."
+        )
+    return warnings
+
+
+def tasks_that_gdlab_passes(exercise: Exercise) -> dict[str, str]:
+    """Each with the function that does, found by trying them all."""
+    key = Key(exercise, exercise.seed)
+    passed: dict[str, str] = {}
+    for name, task in exercise.spec.tasks.items():
+        if not task.is_function or task.role == "plot":
+            continue
+        for module in map(import_module, MATHEMATICS):
+            for function in vars(module).values():
+                if (
+                    inspect.isfunction(function)
+                    and inspect.getmodule(function) is module
+                    and passes(key, name, function)
+                ):
+                    passed.setdefault(name, f"{function.__name__} in {file_of(module.__name__)}")
+    return passed
+
+
+def passes(key: Key, name: str, function: Callable[..., Any]) -> bool:
+    task, program = key.exercise.spec.tasks[name], Program("gdlab", "gdlab", [name])
+    program.functions[name] = function
+    for call in [*key.calls(name).graded, *key.calls(name).hidden]:
+        with undisturbed():
+            [plain] = program.call(name, [list(call.inputs.values())], len(task.parts), False, None)
+        if trial_of(key, call, msgspec.convert(plain, Outcome)).wrong:
+            return False
+    return True
+
+
+def unchanged_answers(exercise: Exercise) -> list[str]:
     paths = [*COURSE.glob("solutions/*/*.py"), TEMPLATES / "solution.py.txt"]
     public = {answer for path in paths for answer in answers(read(path))}
     mine = answers(solution_of(exercise))
-    if same := sum(answer in public for answer in mine):
-        return (
-            f"Still public: {same} of {counted(len(mine), 'marked answer')}, unchanged from those that ship with gdlab."
-        )
-    return None
+    same = sum(answer in public for answer in mine)
+    warning = (
+        f"Still public: {same} of {counted(len(mine), 'marked answer')}, unchanged from those that ship with gdlab."
+    )
+    return [warning] if same else []
 
 
 def read(path: Path) -> Solution:

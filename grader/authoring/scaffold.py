@@ -2,15 +2,18 @@
 
 import keyword
 import re
+import secrets
 import sys
 from pathlib import Path
+
+import yaml
 
 from gdlab.errors import InputError
 from gdlab.text import decode, in_ascii
 from grader.authoring.folders import private_files, template, write_files
 from grader.authoring.schema import RECORDS, schema_text
 from grader.authoring.starter import starter_text
-from grader.exercise import Exercise
+from grader.exercise import SPEC_FILE, Exercise
 from grader.solution import Solution
 
 SCHEMA_LINE = "# yaml-language-server: $schema="
@@ -22,6 +25,7 @@ def scaffold(folder: Path, original: Exercise | None = None) -> list[str]:
     if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
         raise InputError(f"{folder} already has files in it.", "Name a new or empty folder.")
     files = private_files(original) if original else sample_files(module_name(folder.resolve().name))
+    files[SPEC_FILE] = with_new_id(decode(files[SPEC_FILE])).encode()
     for kind in RECORDS:
         name = f"{kind}.yaml" if kind == "exercise" else f"solution/{kind}.yaml"
         text = decode(files.get(name, b"version: 1\n"))
@@ -30,6 +34,19 @@ def scaffold(folder: Path, original: Exercise | None = None) -> list[str]:
         files |= {name: text.encode(), f"schemas/{kind}.json": schema_text(kind).encode()}
     write_files(folder, files)
     return sorted(files)
+
+
+def with_new_id(spec_text: str) -> str:
+    """So that a copy's marks cannot be mixed with those of its original. The rest of the text stays as it is."""
+    new_id = f'"{secrets.token_hex(6)}"'
+    root = yaml.compose(spec_text, yaml.SafeLoader)
+    assert isinstance(root, yaml.MappingNode)
+    for key, value in root.value:
+        if key.value == "id":
+            return spec_text[: value.start_mark.index] + new_id + spec_text[value.end_mark.index :]
+    first_key = root.value[0][0].start_mark
+    ending = ", " if root.flow_style else f"  # ties its results folders to it\n{' ' * first_key.column}"
+    return f"{spec_text[: first_key.index]}id: {new_id}{ending}{spec_text[first_key.index :]}"
 
 
 def sample_files(name: str) -> dict[str, bytes]:

@@ -11,16 +11,16 @@ from gdlab.errors import InputError
 from gdlab.text import counted
 from grader.authoring.bench import Bench, on_benches, with_spec
 from grader.authoring.mutants import Mutant, mutants_of
+from grader.authoring.soundness import require_steady
 from grader.authoring.starter import starter_in_step, starter_of, starter_path
 from grader.cases import Call
 from grader.exercise import Exercise
 from grader.judge import wrong_parts
-from grader.key import SOLUTION, Key, Variant
-from grader.result import TaskResult
-from grader.runner.program import cpu_limit
+from grader.key import Key, Variant, is_finite
+from grader.result import RIGHT, TaskResult
 
 ROUNDING = 1e-14  # how far two right programs' sums may drift apart, relative to their size
-RIGHT = ("passed", "follow-through")
+WILDER = 10  # times the largest visible input
 
 
 @dataclass(frozen=True)
@@ -48,24 +48,22 @@ def checks_of(exercise: Exercise, seeds: int, mutate: bool) -> Iterator[Check]:
 def basic_checks(bench: Bench) -> list[Check]:
     """What must hold before anything is handed out."""
     starter = starter_of(bench.exercise)
-    if not bench.exercise.spec.is_script:  # a script's solution runs in the sandbox, under its limits
-        require_runnable(bench.key)
+    require_steady(bench)
+    if not bench.exercise.spec.is_script:
+        require_mistakes_end(bench.key)
     return [check_solution(bench), check_starter_file(bench.exercise), check_starter(bench, starter)]
 
 
-def require_runnable(key: Key) -> None:
-    """A key runs the staff's code with no limit of time, so a loop without end would hang every grading."""
-    for label in [SOLUTION, *key.variants]:
-        what = f"With the mistake {label} put in, the solution" if label else "The solution"
-        with cpu_limit(key.exercise.spec.seconds):
-            key.program(label)  # refuses bad syntax
+def require_mistakes_end(key: Key) -> None:
+    """Every grading would wait for one that does not."""
+    for label in key.variants:
+        key.program(label)  # refuses bad syntax
         for task in key.exercise.spec.tasks if "while" in key.source(label) else []:
             for call in [*key.calls(task).graded, *key.calls(task).hidden]:
-                with cpu_limit(key.exercise.spec.seconds):
-                    outcome = key.outcome(call, label)
+                outcome = key.outcome(call, label)
                 if outcome and outcome.stopped:
                     raise InputError(
-                        f"{what} does not finish {task} on case `{call.name}`.",
+                        f"With the mistake {label} put in, the solution does not finish {task} on case `{call.name}`.",
                         "Make its loop end. A student whose loop never ends is told so without a known mistake.",
                     )
 
@@ -117,7 +115,7 @@ def check_mistakes(key: Key) -> tuple[Check, list[Variant]]:
 
 def judged_both_ways(bench: Bench, variant: Variant) -> tuple[str | None, str | None]:
     """As the staff grade it, and as a student's bundle checks it."""
-    fault = misjudged(bench, (variant, 0))
+    fault = misjudged(bench, (variant, bench.exercise.seed))
     has_hidden = bench.exercise.hidden and bench.key.calls(variant.task).hidden
     return fault, misjudged(bench, (variant, None)) if has_hidden else fault
 
@@ -135,12 +133,35 @@ def misjudged(bench: Bench, seeded: tuple[Variant, int | None]) -> str | None:
 
 
 def check_seeds(exercise: Exercise, seeds: int, need_hidden: list[Variant]) -> Check:
-    faults = Counter(fault for seed in range(seeds) for fault in unsteady_cases(exercise, seed))
+    tried = range(exercise.seed, exercise.seed + seeds)
+    faults = Counter(fault for seed in tried for fault in unsteady_cases(exercise, seed))
     if not faults:
-        seeded: list[tuple[Variant, int | None]] = [(v, seed) for seed in range(seeds) for v in need_hidden]
+        seeded: list[tuple[Variant, int | None]] = [(v, seed) for seed in tried for v in need_hidden]
         faults.update(filter(None, on_benches(exercise, misjudged, seeded)))
     problems = [f"With {count} of {seeds} seeds: {fault}" for fault, count in faults.items()]
-    return Check(f"The hidden cases hold with {counted(seeds, 'seed')}.", problems)
+    return Check(f"The hidden cases hold with {counted(seeds, 'seed')}.", problems, list(wild_inputs(exercise)))
+
+
+def wild_inputs(exercise: Exercise) -> Iterator[str]:
+    """Where a student's own check could pass an answer that only inputs of another size would fail."""
+    key = Key(exercise, exercise.seed)
+    for name, task in exercise.spec.tasks.items():
+        calls = key.calls(name)
+        for arg in task.args:
+            usual = max(magnitude(call.inputs[arg]) for call in calls.visible)
+            wild = [call for call in calls.hidden if magnitude(call.inputs[arg]) > WILDER * max(usual, 1)]
+            if wild:
+                yield (
+                    f"{name} gets {arg} up to {magnitude(wild[0].inputs[arg]):.3g} on case `{wild[0].name}`, "
+                    f"but only up to {usual:.3g} on visible ones. Add a visible case of that size."
+                )
+
+
+def magnitude(value: object) -> float:
+    array = np.asarray(value)
+    if array.dtype.kind not in "if":
+        return 0.0
+    return float(np.abs(array[np.isfinite(array)]).max(initial=0))
 
 
 def unsteady_cases(exercise: Exercise, seed: int) -> Iterator[str]:
@@ -153,7 +174,7 @@ def unsteady_cases(exercise: Exercise, seed: int) -> Iterator[str]:
             except InputError as error:
                 yield error.cause
                 continue
-            if not call.literal and any(v.numeric and not np.isfinite(v.data).all() for v in expected.parts):
+            if not call.literal and not is_finite(expected):
                 yield f"{name} gives NaN or infinity on case `{call.name}`. Narrow its inputs."
             elif again and wrong_parts(again, expected, call.tolerance, task):
                 yield f"{name} on case `{call.name}` depends on chance or rounding. Narrow it, or widen `tolerance`."

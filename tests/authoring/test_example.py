@@ -9,7 +9,7 @@ from helpers import ROOT
 
 from grader import spec
 from grader.authoring.bench import Bench
-from grader.authoring.public import public_warning
+from grader.authoring.public import public_warnings
 from grader.authoring.validate import checks_of
 from grader.exercise import find_exercise
 
@@ -27,7 +27,7 @@ def bench():
 def test_it_validates_in_under_forty_lines(bench):
     assert [problem for check in checks_of(bench.exercise, 5, mutate=False) for problem in check.problems] == []
     assert sum(len(path.read_text().splitlines()) for path in FOLDER.rglob("*.yaml")) < 40
-    assert public_warning(bench.exercise) is None
+    assert public_warnings(bench.exercise) == []
 
 
 def test_the_page_quotes_the_example():

@@ -2,12 +2,14 @@ import json
 
 import jsonschema
 import pytest
+import yaml
 from helpers import ROOT, gdlab
+from msgspec.structs import replace
 
 from gdlab.errors import InputError
 from gdlab.yamlfile import YamlFile
-from grader.authoring.public import public_warning
-from grader.authoring.scaffold import scaffold
+from grader.authoring.public import public_warnings, tasks_that_gdlab_passes
+from grader.authoring.scaffold import scaffold, with_new_id
 from grader.authoring.schema import RECORDS, schema_text
 from grader.authoring.starter import starter_in_step
 from grader.exercise import find_exercise
@@ -30,14 +32,18 @@ def test_a_copy_is_private_and_public_where_unchanged(tmp_path):
     original = find_exercise("multivariate")
     scaffold(tmp_path, original)
     copy = find_exercise(tmp_path)
-    assert (copy.spec, copy.hidden, copy.mistakes) == (original.spec, original.hidden, original.mistakes)
+    assert (replace(copy.spec, id=""), copy.hidden, copy.mistakes) == (
+        original.spec,
+        original.hidden,
+        original.mistakes,
+    )
     assert copy.staff == tmp_path.resolve() / "solution" and starter_in_step(copy)
-    assert "is public" in public_warning(original)
-    assert "9 of 9 marked answers" in public_warning(copy)
+    assert "is public" in public_warnings(original)[0]
+    assert "9 of 9 marked answers" in public_warnings(copy)[0]
 
     text = copy.solution.text.replace("plt.plot(", "plt.semilogy(").replace("X @ theta\n", "X @ theta  # new\n")
     copy.solution.path.write_text(text, encoding="utf-8")
-    assert "8 of 9 marked answers" in public_warning(find_exercise(tmp_path))
+    assert "8 of 9 marked answers" in public_warnings(find_exercise(tmp_path))[0]
 
 
 def test_each_scaffolded_file_points_at_a_schema_that_accepts_it(draft):
@@ -58,3 +64,30 @@ def test_the_committed_schema_is_current_and_fits_the_course(kind):
     ]
     assert documents and all(map(validator.is_valid, documents))
     assert not validator.is_valid({**documents[0], "misspelt": 1})
+
+
+def test_each_new_exercise_has_an_id_of_its_own(tmp_path):
+    scaffold(tmp_path / "one")
+    scaffold(tmp_path / "two", find_exercise("multivariate"))
+    scaffold(tmp_path / "three", find_exercise(tmp_path / "two"))
+    one, two, three = (find_exercise(tmp_path / name).spec for name in ("one", "two", "three"))
+    assert len({one.id, two.id, three.id, ""}) == 4
+    assert two.tasks == three.tasks == find_exercise("multivariate").spec.tasks
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["{name: a, tasks: {}}", "---\n# A comment\n  name: a\n  tasks: {}\n", "name: a\r\n'id': old  # x\r\ntasks: {}"],
+)
+def test_an_id_is_put_into_yaml_of_any_style(text):
+    changed = yaml.safe_load(with_new_id(text))
+    assert changed.pop("id") not in ("", "old")
+    assert changed == {"name": "a", "tasks": {}}
+
+
+def test_release_names_the_tasks_that_gdlabs_source_passes(tmp_path):
+    scaffold(tmp_path / "housing", find_exercise("multivariate"))
+    passed = tasks_that_gdlab_passes(find_exercise(tmp_path / "housing"))
+    assert list(passed) == ["standardize", "add_bias", "predict", "cost", "gradient", "r2_score"]
+    scaffold(tmp_path / "other")
+    assert tasks_that_gdlab_passes(find_exercise(tmp_path / "other")) == {}

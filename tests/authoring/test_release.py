@@ -46,14 +46,14 @@ def test_no_byte_of_a_bundle_gives_a_secret_away(draft, tmp_path):
     draft.edit("solution/hidden.yaml", "many-rows", "damson")
     draft.edit("solution/hidden.yaml", "high: 9", "high: 864213579")
     draft.edit("README.md", "A linear", "![](fit.png) ![](solution/sloe.png) ![](../sloe.png) A linear")
+    (draft.folder / "solution" / "seed.yaml").write_text("seed: 975318642")
     for name in ("fit.png", "solution/sloe.png", "../sloe.png", "draft.py"):
         (draft.folder / name).write_text("picture" if name == "fit.png" else "bullace")
     write_autograder(draft.load(), tmp_path / "staff")
     write_bundle(draft.load(), tmp_path / "out")
 
     staff, students = everything_in(tmp_path / "staff"), everything_in(tmp_path / "out")
-    seed = (draft.folder / "solution" / "seed.yaml").read_text().split()[-1]
-    for secret in ("quince", "medlar", "damson", "864213579", seed):
+    for secret in ("quince", "medlar", "damson", "864213579", "975318642"):
         assert holders(secret, staff) and not holders(secret, students), secret
     assert not holders("bullace", students) and students["fit.png"] == b"picture"
     assert not [name for name in students if "solutions/" in name]
@@ -129,17 +129,13 @@ def test_a_changed_bundle_is_refused(draft, tmp_path, name, old, new, said):
         key.expected(key.calls("mean_absolute_error").visible[0])
 
 
-def test_the_seed_is_random_and_kept(draft, tmp_path):
-    def seed(exercise, folder):
-        return zipfile.ZipFile(write_autograder(exercise, tmp_path / folder)).read("seed")
+def test_the_autograder_has_the_exercises_own_seed(draft, tmp_path):
+    def seed(folder):
+        return int(zipfile.ZipFile(write_autograder(draft.load(), tmp_path / folder)).read("seed"))
 
-    first = seed(draft.load(), "a")
-    assert seed(draft.load(), "b") == first
-    (draft.folder / "solution" / "seed.yaml").unlink()
-    assert seed(draft.load(), "a") != first
-    built_in = find_exercise("multivariate")
-    assert seed(built_in, "c") == seed(built_in, "c") != seed(built_in, "d")
-    assert not list(built_in.staff.glob("*seed*"))
+    assert seed("a") == seed("b") == draft.load().seed == 0
+    (draft.folder / "solution" / "seed.yaml").write_text("version: 1\nseed: 41\n")
+    assert seed("a") == draft.load().seed == 41
 
 
 @pytest.mark.parametrize("with_solutions", [False, True])
