@@ -85,7 +85,7 @@ class Audit:
         numbers = self.steps + np.cumsum(keep) - 1
         for k in np.flatnonzero(wrong & keep)[: not self.departure]:
             self.departure = explain(
-                self.found, self.alpha, int(numbers[k]), moves.theta[k], moves.move[k], moves.gradient[k]
+                self.found, self.alpha, int(numbers[k]), moves.theta[k], moves.move[k:], moves.gradient[k]
             )
         for k in np.flatnonzero(other_rate & keep)[: not self.rate_change]:
             if not self.departure or numbers[k] < self.departure.step:

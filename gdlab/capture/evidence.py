@@ -167,10 +167,21 @@ class Trial:
         twice = self.gradient + self.sums[..., :-1] * self.theta[:, :1]
         yield "bias-twice", self.follows(twice).all(axis=1) & (self.layouts[:, 0] == ONES) & (len(self.move.T) > 1)
         if plain and self.move.any(axis=1).all():
-            yield "cost", self.witnessed(self.costs)
+            has_cost = self.witnessed(self.costs)
+            # Such steps never touch y, so only the script's cost can show which column that is.
+            yield "subtracted-x", has_cost & self.aims_at_a_feature()
+            yield "cost", has_cost
         if self.steps > 4 and self.rounding < FINE:
             yield "gradient", self.gradient_in_sight()
             yield "partly", follows.any(axis=1)
+
+    def aims_at_a_feature(self) -> Mask:
+        """The layouts in which the steps are descent with one of the features in place of y."""
+        found = np.zeros(len(self.layouts), bool)
+        for j in range(self.theta.shape[1]):
+            gradient = self.gradient + self.Xty - self.XtX[..., j]
+            found |= self.follows(gradient).all(axis=1) & (self.layouts[:, j] != ONES)
+        return found
 
     def gradient_in_sight(self) -> Mask:
         """The layouts whose whole gradient the script works out, whatever it then does with it: Adam, say."""

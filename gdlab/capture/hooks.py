@@ -21,7 +21,7 @@ from gdlab.capture.instrument import HOOKS, facts_at
 from gdlab.capture.parameters import carried
 from gdlab.capture.probe import Effort, Pointers, Probe
 from gdlab.capture.scaling import scaled_data
-from gdlab.capture.sink import Ending, Miss, Sink
+from gdlab.capture.sink import Array, Ending, Miss, Sink
 from gdlab.capture.values import (
     Namespaces,
     Place,
@@ -31,6 +31,7 @@ from gdlab.capture.values import (
     closures_in,
     compiled,
     lambdas_in,
+    numbers_in,
     size_of,
     snapshot,
 )
@@ -70,6 +71,15 @@ def recur(site: int) -> "Loop | None":
     return enter(site, depth=2)
 
 
+def returning(site: int, value: Any) -> Any:
+    """The deepest call of a recursion returns first. It may return an update that no further call receives."""
+    for loop in session.loops if session else ():
+        if loop.site == site and loop.frame is sys._getframe(1):
+            with suppress(Exception):
+                loop.returned = numbers_in(value)
+    return value
+
+
 def rest() -> None:
     """The tick of a loop that is neither probed nor watched."""
 
@@ -87,6 +97,7 @@ class Loop:
         self.tick: Callable[[], None] = rest
         self.handling = sys.exc_info()[1]  # so that leave() can tell a new exception from this one
         self.shot: Snapshot = {}
+        self.returned: list[Array] = []  # by the deepest call, if this is a recursion
         self.closures: dict[Scope, Namespaces] = {}
         self.own: Namespaces = frame.f_globals, frame.f_locals
 
@@ -252,6 +263,7 @@ class Session:
                 loop.tick, self.busy = rest, False
                 loop.own = loop.frame.f_globals, loop.frame.f_locals
                 self.watch.finish_pass(loop.read, interrupted)
+                self.watch.step_to_returned(loop.read, loop.returned)
         finally:
             self.loops.remove(loop)
             if not self.loops:

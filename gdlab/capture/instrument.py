@@ -49,6 +49,7 @@ class Hooks:
         self.tree, self.file = tree, file
         self.loop: str | None = None  # the variable of the loop that a `continue` here belongs to
         self.in_class = False
+        self.recursion: int | None = None  # the site of the function that we are in, if it calls itself
 
     def visit(self, node: ast.AST) -> ast.Module:
         copy = type(node)(**vars(node))
@@ -68,6 +69,8 @@ class Hooks:
             return self.hooked_loop(node)
         if isinstance(node, ast.Continue) and self.loop:
             return [*written(f"if {self.loop}: {self.loop}.tick()", node), node]
+        if isinstance(node, ast.Return) and node.value and self.recursion is not None:
+            return [noted_return(node.value, self.recursion, node)]
         if isinstance(node, ast.FunctionDef):
             return [self.hooked_function(node)]
         if isinstance(node, ast.AsyncFunctionDef | ast.AsyncFor):
@@ -91,11 +94,14 @@ class Hooks:
         """A helper announces itself, so that what it computed can be read after it returns."""
         if any(COMPILERS.search(ast.unparse(decorator)) for decorator in node.decorator_list):
             return node
+        site = self.register(node)
+        recursive = calls_itself(node)
+        outer, self.recursion = self.recursion, site if recursive else None
         with self.inside(None, in_class=False):
             copy = self.visit(node)
+        self.recursion = outer
         first = int(ast.get_docstring(node) is not None)
-        site = self.register(node)
-        if calls_itself(node):
+        if recursive:
             copy.body[first:] = guarded(copy.body[first:], "recur", site, node)
         copy.body[first:first] = written(f"if {HOOKS}.curious: {HOOKS}.called({site})", node)
         return copy
@@ -117,6 +123,13 @@ def guarded(body: list[ast.stmt], hook: str, site: int, at: ast.stmt) -> list[as
     enter, guard = written(f"{loop} = {HOOKS}.{hook}({site})\ntry: pass\nfinally:\n if {loop}: {loop}.leave()", at)
     guard.body = body  # type: ignore[attr-defined]
     return [enter, guard]
+
+
+def noted_return(value: ast.expr, site: int, at: ast.stmt) -> ast.stmt:
+    """`return value`, with the value shown to the hooks on its way out."""
+    [statement] = written(f"return {HOOKS}.returning({site})", at)
+    statement.value.args.append(value)  # type: ignore[attr-defined]
+    return statement
 
 
 def written(code: str, at: ast.stmt) -> list[ast.stmt]:

@@ -12,7 +12,7 @@ Line = tuple[str, int]  # a file's name, as it was compiled, and a line of it
 # Why the variables are believed to be theta, X and y, the best reason first. See evidence.py.
 Evidence = Literal[
     "descent", "changing-rate", "own-rates", "one-by-one", "broadcast", "added-y", "bias-twice",
-    "nearly", "error", "cost", "gradient", "partly", "stale", "told"
+    "subtracted-x", "nearly", "error", "cost", "gradient", "partly", "stale", "told"
 ]  # fmt: skip
 
 # "interrupted": an exception left the loop. "lost": theta could no longer be read.

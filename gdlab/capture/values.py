@@ -176,6 +176,13 @@ def parts(text: str, raw: Any, depth: int = 0) -> Iterator[tuple[str, Any, int]]
         yield from parts(inner_text, item, depth + 1)
 
 
+def numbers_in(raw: Any) -> list[Array]:
+    """Flat copies of each small array or number in a value, such as a tuple that a function returns."""
+    items = list(raw[:ITEMS]) if isinstance(raw, tuple | list) else []
+    found = [part for item in [raw, *items] for _, part, size in parts("", item) if size <= SMALL]
+    return [Value(part, size_of(part)).array.astype(float).ravel() for part in found]
+
+
 def lambdas_in(scopes: Iterable[Namespaces]) -> list[FunctionType]:
     """Unlike other helpers, they do not announce their calls."""
     in_sight = (raw for _, variables in scopes for raw in list(variables.values()))

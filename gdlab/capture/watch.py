@@ -41,6 +41,7 @@ class Watch:
         self.block = sink.blank_block({role: widths[role] for role in ["next_theta", *roles.recorded]}, self.capacity)
         self.count = 0
         self.last = fit.path[0]  # where the block starts
+        self.last_move = np.zeros(d)
         self.torn = False  # a block was lost to Ctrl-C, so no later step may be sent
 
         # Each variable, with the columns of the block that it fills.
@@ -133,6 +134,31 @@ class Watch:
         if not self.batches:
             self.flush(read)  # while the data can still be checked
 
+    def step_to_returned(self, read: Read, returned: list[Array]) -> None:
+        """A recursion may return its last update under other names, or under none.
+
+        Each part of theta takes the returned value nearest to where it was heading. The sink keeps
+        the step only if it is one of descent.
+        """
+        if not returned or self.batches:
+            return
+        heading = self.last + self.last_move
+        edges = np.cumsum([slot.shape[1] for _, slot in self.theta])[:-1]
+        chosen: dict[Place, Array] = {}
+        for (place, _), part in zip(self.theta, np.split(heading, edges)):
+            options = [value for value in returned if value.size == part.size and np.isfinite(value).all()]
+            if not options:
+                return
+            distances = np.abs(np.array(options) - part).max(axis=1)
+            chosen[place] = options[distances.argmin()]
+
+        def read_chosen(place: Place) -> Array:
+            return chosen[place] if place in chosen else read(place)
+
+        if self.moved(read_chosen):
+            self.step(read_chosen)
+            self.flush(read, "last")
+
     def flush(self, read: Read | None, doubt: Literal["", "last", "data"] = "") -> None:
         if not self.count or self.torn:
             return
@@ -140,6 +166,7 @@ class Watch:
         block = {role: self.in_our_terms(role, values[:count]) for role, values in self.block.items()}
         thetas = np.vstack([self.last, self.block["next_theta"][:count]])
         self.last, changed = thetas[-1], False
+        self.last_move = thetas[-1] - thetas[-2]
         if self.batches:
             block["batch"], known = self.batches.rows(count)
             strange = np.logical_or.accumulate(~known & (thetas[1:] != thetas[:-1]).any(axis=1))

@@ -32,6 +32,8 @@ DEPARTURES = {
     "bug_bias_on_centred_data": (0, "entry"),
     "bug_gradient_lacks_x": (0, "entry"),
     "bug_error_adds_y": (0, "added-y"),
+    "bug_error_subtracts_x": (0, "subtracted-x"),
+    "bug_first_move_looks_rounded": (0, "entry"),
     "finite_differences": (0, "nearly"),
     "bug_error_outside_the_loop": (1, "stale"),
     "adagrad_without_an_error": (0, "entry"),
