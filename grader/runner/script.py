@@ -8,13 +8,14 @@ from contextlib import suppress
 from itertools import islice
 from numbers import Real
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, Literal, TextIO
 
 import numpy as np
 
 from gdlab.capture.runner import run_tree
 from gdlab.capture.sink import Tape
-from grader.runner.gallery import Gallery
+from grader.runner import steady
+from grader.runner.gallery import MAX_CURVES, Gallery
 from grader.runner.program import Program
 from grader.runner.values import Plain, plain_value
 
@@ -28,6 +29,9 @@ MAX_VARIABLE_NUMBERS = 1_000_000
 LAZY_ANNOTATIONS = ast.parse("from __future__ import annotations").body
 NEVER = ast.parse("False", mode="eval").body
 
+# What a report had to leave out.
+Omitted = Literal["steps", "output", "files", "variables", "curves"]
+
 
 class Log(Tape):
     """The thetas of each fit, and what was printed during and after its loop."""
@@ -37,15 +41,20 @@ class Log(Tape):
         self.printed = [""]  # before any fit, then after each
         self.progress: list[str] = []
         self.room = MAX_STEP_NUMBERS
+        self.statement = 0  # the line of the top-level statement that is running
+        self.statements: list[int] = []  # the one that ran each fit
+        self.overflowed = False  # whether printed text was dropped
 
     def begin(self, found: Any) -> None:
         super().begin(found)
+        self.statements.append(self.statement)
         self.progress.append("")
         self.printed.append("")
 
     def steps(self, block: dict[str, Any], doubt: str) -> None:
         self.progress[-1] = (self.progress[-1] + self.printed[-1])[-MAX_PROGRESS:]
         self.printed[-1] = ""
+        self.overflowed = False
         self.room -= block["next_theta"].size
         if self.room >= 0:
             super().steps({"next_theta": block["next_theta"]}, doubt)
@@ -54,6 +63,7 @@ class Log(Tape):
         if len(self.printed[-1]) > 2 * MAX_PRINTED:
             self.printed[-1] = self.printed[-1][-MAX_PRINTED:]
         self.printed[-1] += text
+        self.overflowed |= len(self.printed[-1]) > MAX_PRINTED
 
 
 class Tee:
@@ -74,12 +84,17 @@ class Observer:
         self.program, self.notebook, self.folder = program, notebook, Path.cwd()
         self.log, self.gallery = Log(), Gallery()
         self.definitions: list[ast.stmt] = []
+        self.handed_in = set(self.folder.iterdir())
         sys.stdout, sys.stderr = Tee(sys.stdout, self.log), Tee(sys.stderr, self.log)
+        steady.fix_unseeded_generators()
+        steady.skip_sleeps()
+        steady.leave_room_for_recursion(notebook)
         program.globals.update({TRACED: self.run, SHOWN: self.show})
 
     def run(self, pickled: bytes) -> None:
         """One top-level statement, as the grader parsed it."""
         node = pickle.loads(pickled)
+        self.log.statement = node.lineno
         if self.notebook and isinstance(node, ast.Expr):
             node.value = ast.Call(ast.Name(SHOWN, ast.Load()), [node.value], [])
             ast.fix_missing_locations(node)
@@ -100,29 +115,51 @@ class Observer:
             self.log.note(f"{value}\n")
 
     def report(self) -> Plain:
+        self.gallery.open()
         self.gallery.collect()
+        with suppress(Exception):  # the script may have put anything there
+            sys.stdout.flush()
+        variables, all_variables = numeric_variables(self.program.globals)
+        omitted: dict[Omitted, bool] = {
+            "steps": self.log.room < 0,
+            "output": self.log.overflowed,
+            "files": self.wrote_a_file(),
+            "variables": not all_variables,
+            "curves": self.gallery.overflowed,
+        }
         return {
             "calls": self.log.calls,
+            "statements": self.log.statements,
+            "own_stdout": not isinstance(sys.stdout, Tee),
             "printed": [text[-MAX_PRINTED:] for text in self.log.printed],
             "progress": self.log.progress,
-            "variables": numeric_variables(self.program.globals),
+            "variables": variables,
             "curves": list(self.gallery.curves.values()),
+            "captions": list(self.gallery.captions),
+            "unread_axes": sorted(self.gallery.unread_axes)[:MAX_CURVES],
+            "omitted": [what for what in omitted if omitted[what]],
         }
+
+    def wrote_a_file(self) -> bool:
+        new = set(self.folder.iterdir()) - self.handed_in
+        return any(path.is_file() for path in new)
 
 
 def is_numbers(value: Any) -> bool:
     return isinstance(value, Real | list | tuple | np.ndarray) or hasattr(type(value), "to_numpy")
 
 
-def numeric_variables(namespace: dict[str, Any]) -> Plain:
+def numeric_variables(namespace: dict[str, Any]) -> tuple[Plain, bool]:
+    """Also returns whether every variable was looked at."""
     found, room = {}, MAX_VARIABLE_NUMBERS
-    for name, value in islice(members(namespace), MAX_VARIABLES):
+    waiting = members(namespace)
+    for name, value in islice(waiting, MAX_VARIABLES):
         with suppress(Exception):  # the learner's own __array__ or __float__
             plain = plain_value(value)
             if plain["kind"] in ("array", "loose") and plain["data"].size <= room:
                 found[name[:200]] = plain
                 room -= plain["data"].size
-    return found
+    return found, next(waiting, None) is None
 
 
 def members(namespace: dict[Any, Any], depth: int = 2) -> Iterator[tuple[str, Any]]:

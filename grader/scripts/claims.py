@@ -11,26 +11,47 @@ from grader.scripts.work import Seen
 from grader.spec import Tolerance
 
 # Where a script says what a number is, by a label or a variable's name, it is taken at its word.
-Source = Literal["labelled", "printed", "named", "variables", "progress"]
+Source = Literal["plain", "labelled", "printed", "named", "drawn", "drawn-labelled", "variables", "progress"]
 SOURCES: dict[str, tuple[Source, ...]] = {
-    "theta": ("printed", "labelled", "variables", "progress"),  # a theta often takes several lines
-    "mse": ("labelled", "printed", "named", "variables", "progress"),
-    "r2": ("labelled", "printed", "named", "variables", "progress"),
+    "theta": ("printed", "labelled", "drawn", "variables", "progress"),  # a theta often takes several lines
+    "mse": ("labelled", "printed", "drawn", "named", "variables", "progress"),
+    "r2": ("labelled", "printed", "drawn", "named", "variables", "progress"),
 }
 LABELS = {
     "theta": re.compile(r"theta|θ|weights|coef|param", re.IGNORECASE),
     "mse": re.compile(
         r"(?<![a-z√])(?<!root[ _-])(?<!sqrt\()(?:mse(?![a-z])|mean[ _-]?squared?[ _-]?err)", re.IGNORECASE
     ),
-    "r2": re.compile(r"(?<![a-z])r(?:[ _^-]?2|²|[ _-]?sq)|determination", re.IGNORECASE),
+    "r2": re.compile(r"(?<![a-z])r(?:[ _^-]?2|\^\{2\}|²|[ _-]?sq)|determination", re.IGNORECASE),
 }
+# After a label and its number, these words begin something else.
+OTHER_LABELS = re.compile(
+    "|".join([r"cost|loss|rmse|\bmae\b|\bj\b|\blast\b", *(label.pattern for label in LABELS.values())]), re.IGNORECASE
+)
+# Before its number, these words show that a line gives something to compare with.
+FOR_COMPARISON = re.compile(
+    r"expect|should|reference|closed.form|normal.eq|lstsq|least.squares|analytic|initial|baseline", re.IGNORECASE
+)
+# What may come before a label, if it is to mean the script's own result and nothing else.
+PLAIN_START = re.compile(r"(?:^|[^\w\s]|\d|\b(?:final|the|my|of|model|training))\s*$", re.IGNORECASE)
+PLAIN_RESULT = re.compile(
+    r"[a-z]*[^\w-]*"  # the rest of the label
+    r"(?:(?:is|score|value|mse|r\^?2|r²)[^\w-]*)*"
+    r"(-?[\d.,]*\d(?:e[-+]?\d+)? ?%?)(?!\w)"
+)
+# A result has decimals, or else is all that follows the label. In "MSE after 1000 steps" there is none.
+RESULT = re.compile(r"\d\.|\.\d|\de[-+]|nan|inf|^[a-z]*\s*(?:[:=]|is)\s*\d+\s*(?:$|[,;|])")
+RATE = re.compile(r"(?:alpha|α|\blr|\brate)\W*\d*\.\d+", re.IGNORECASE)
 NUMBER = re.compile(
     r"(?<![\w.])(?:[-−]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?=\.\d))(?:\.(?P<decimals>\d*))?(?:e(?P<power>[-+]?\d{1,3}))?"
     r"(?P<percent> ?%)?|-?(?:nan|inf)\b)",
     re.IGNORECASE | re.ASCII,
 )
-# Colour codes, a row of dots, and a dash that joins a word to its number.
-ORNAMENT = re.compile(r"\x1b\[[\d;]*m|\.{2,}|(?<=[^\W\d])(?<!\de)(?<!\.e)-(?=\d)", re.IGNORECASE)
+WITH_DECIMAL_COMMA = re.compile(r"(?<![\w.,])-?\d+,\d+(?![.,]?\d)", re.ASCII)
+# Colour codes, a row of dots, and the dash or the lack of a space that joins a word to its number.
+ORNAMENT = re.compile(
+    r"\x1b\[[\d;]*m|\.{2,}|(?<=[^\W\d])(?<!\de)(?<!\.e)(?:-(?=\d)|(?=\d+\.\d))|(?<=\bis)(?=\d)", re.IGNORECASE
+)
 COARSEST = 0.02  # a number rounded by more than this share of itself shows nothing
 WILD = 1e13  # past here, the digits depend on the order of a sum
 
@@ -64,7 +85,13 @@ def numbers_in(text: str) -> Claim:
     >>> claim = numbers_in("x1 = [360.  6.53e+01], R²: 99.5%, cost 1,250.5")
     >>> claim.values.tolist(), claim.rounding.round(4).tolist()
     ([360.0, 65.3, 0.995, 1250.5], [0.5, 0.05, 0.0005, 0.05])
+
+    A comma may mean two things, so both count:
+
+    >>> numbers_in("60,686").values.tolist()
+    [60686.0, 60.686]
     """
+    text = " ; ".join([text, *(number.replace(",", ".") for number in WITH_DECIMAL_COMMA.findall(text))])
     values, rounding = [], []
     for found in NUMBER.finditer(text):
         unit = 100 if found["percent"] else 1
@@ -78,10 +105,8 @@ def numbers_in(text: str) -> Claim:
 
 def claim_of(seen: Seen, measure: str, source: Source) -> Claim | None:
     count = seen.fit.thetas.shape[1] if measure == "theta" else 1
-    if source in ("labelled", "printed", "progress"):
-        text = seen.run.printed_during(seen.fit) if source == "progress" else seen.run.printed_after(seen.fit)
-        text = ORNAMENT.sub(" ", text)
-        claim = numbers_in(labelled(text, measure) if source == "labelled" else text)
+    if source not in ("named", "variables"):
+        claim = numbers_in(text_of(seen, measure, source))
         claim = claim.or_in_percent() if measure == "r2" else claim
     else:
         arrays = {
@@ -94,10 +119,49 @@ def claim_of(seen: Seen, measure: str, source: Source) -> Claim | None:
     return claim if len(claim.values) >= count else None
 
 
-def labelled(text: str, measure: str) -> str:
-    """The lines that name this measure and give a result, each from its label on."""
-    lines = (LABELS[measure].split(line, maxsplit=1)[1:] for line in text.splitlines())
-    return "\n".join(rest for found in lines for rest in found if re.search(r"\d\.|\.\d|\de[-+]|nan|inf", rest))
+def text_of(seen: Seen, measure: str, source: Source) -> str:
+    if source == "progress":
+        text = seen.run.printed_during(seen.fit)
+    elif source in ("drawn", "drawn-labelled"):
+        text = "\n".join(seen.run.report.captions)
+    else:
+        text = seen.run.printed_after(seen.fit)
+    lines = ORNAMENT.sub(" ", text).splitlines()
+    if source == "plain":
+        lines = [plain_result(line, measure) for line in lines]
+    elif source in ("labelled", "drawn-labelled"):
+        lines = [labelled(line, measure) for line in lines]
+    return "\n".join(lines)
+
+
+def labelled(line: str, measure: str) -> str:
+    """What a line gives as this measure: the text from its label to the next label.
+
+    >>> labelled("Final MSE: 60.7, last cost: 60.9", "mse"), labelled("Expected MSE: 60.7", "mse")
+    (': 60.7, ', '')
+    """
+    label = LABELS[measure].search(line)
+    if not label:
+        return ""
+    rest = RATE.sub(" ", line[label.end() :])
+    result = RESULT.search(rest)
+    if not result or FOR_COMPARISON.search(line[: label.end()] + rest[: result.start()]):
+        return ""
+    other = OTHER_LABELS.search(rest, result.end()) if measure != "theta" else None
+    return rest[: other.start()] if other else rest
+
+
+def plain_result(line: str, measure: str) -> str:
+    """The number that stands right after the label, where no other word says whose result it is.
+
+    >>> plain_result("The MSE is 60.7 60.9", "mse"), plain_result("Test MSE: 70.2", "mse")
+    ('60.7 ', '')
+    """
+    label = LABELS[measure].search(line)
+    if not label or not PLAIN_START.search(line[: label.start()][-20:]):
+        return ""
+    result = PLAIN_RESULT.match(labelled(line, measure).casefold())
+    return result[1] if result else ""
 
 
 def stated(seen: Seen, measure: str) -> Claim | None:

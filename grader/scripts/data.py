@@ -6,6 +6,7 @@ from gdlab.difference import describe
 from gdlab.model import Array
 from grader.result import Diagnosis
 from grader.scripts.fits import likeness_of_columns
+from grader.scripts.pasted import is_pasted
 from grader.scripts.signatures import alike, outcome
 from grader.scripts.verdict import RIGHT, Verdict, compared, line_with
 from grader.scripts.work import Work
@@ -15,16 +16,12 @@ SCALING = r"std|var\b|sqrt|\b(?:max|ptp)\(|\*\* *0?\.5"
 
 def judge_data(work: Work) -> Verdict:
     lab = work.lab
-    if work.seen:
-        fit = work.seen.fit
-        candidates = [(fit.found["names"].get("X", ""), fit.X, fit.y)]
-    else:  # the lab is written from the top down, so the scaling is judged before there is a loop
-        candidates = [(name, matrix, lab.y) for name, matrix in work.matrices()]
+    candidates = data_of(work)
     if not candidates:
         return Verdict(Diagnosis("todo", "The script does not prepare its features yet."))
     for name, X, y in candidates:
         if lab.has_data(X, y):
-            if work.run.script.has_typed(X) and not lab.typed:
+            if not lab.typed and is_pasted(work, X, has_right_data):
                 line = work.run.script.outline.line_of(name)
                 return Verdict(Diagnosis("constant", "The prepared features are typed in. Work them out.", line))
             return RIGHT
@@ -34,6 +31,18 @@ def judge_data(work: Work) -> Verdict:
     diagnosis = wrong_targets(work, y) if wrong_y else wrong_features(work, name, X)
     signatures = [outcome(X, y) for _, X, y in candidates]
     return Verdict(diagnosis, resembles=lambda theirs: any(alike(work, mine, theirs) for mine in signatures))
+
+
+def data_of(work: Work) -> list[tuple[str, Array, Array]]:
+    """The name of X, X and y. A lab is written from the top down, so they are looked for before there is a loop."""
+    if work.seen:
+        fit = work.seen.fit
+        return [(fit.found["names"].get("X", ""), fit.X, fit.y)]
+    return [(name, matrix, work.lab.y) for name, matrix in work.matrices()]
+
+
+def has_right_data(work: Work) -> bool:
+    return any(work.lab.has_data(X, y) for _, X, y in data_of(work))
 
 
 def wrong_targets(work: Work, y: Array) -> Diagnosis:

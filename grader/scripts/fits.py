@@ -35,8 +35,13 @@ class Fit:
     thetas: Array  # the start, then one for each step
     found: Found
     number: int  # among the script's fits
-    finished: bool
+    ending: Ending
     departure: Departure | None  # the first step that is not along the gradient
+    loops: int = 1  # more if it was taken up again where an earlier loop left it
+
+    @property
+    def finished(self) -> bool:
+        return self.ending == "finished"
 
     @property
     def steps(self) -> int:
@@ -47,6 +52,10 @@ class Fit:
         """At each theta."""
         blocks = np.array_split(self.thetas, 1 + len(self.thetas) * len(self.y) // BLOCK_NUMBERS)
         return np.concatenate([((thetas @ self.X.T - self.y) ** 2).mean(axis=1) for thetas in blocks])
+
+    @property
+    def falls(self) -> bool:
+        return bool(self.costs[-1] < self.costs[0])
 
     def line(self, role: str, file: str) -> int | None:
         where, line = self.found["lines"].get(role, self.found["loop"])
@@ -61,6 +70,25 @@ class Fit:
             rows[np.argsort(y, kind="stable")] = np.argsort(self.y, kind="stable")
         columns = column_order(self.X[rows], X)
         return replace(self, X=self.X[rows][:, columns], y=self.y[rows], thetas=self.thetas[:, columns])
+
+
+def with_continuations(fits: list[Fit]) -> list[Fit]:
+    """The fits, and also each chain of them in which one loop goes on from where the last one stopped."""
+    chains: list[Fit] = []
+    chain = None
+    for fit in fits:
+        if chain and goes_on(chain, fit):
+            thetas = np.vstack([chain.thetas, fit.thetas[1:]])
+            chain = replace(fit, thetas=thetas, departure=chain.departure, loops=chain.loops + 1)
+            chains.append(chain)
+        else:
+            chain = fit
+    return [*fits, *chains]
+
+
+def goes_on(earlier: Fit, later: Fit) -> bool:
+    same_data = np.array_equal(earlier.X, later.X) and np.array_equal(earlier.y, later.y)
+    return same_data and np.array_equal(earlier.thetas[-1], later.thetas[0])
 
 
 def likeness_of_columns(mine: Array, theirs: Array) -> Array:
@@ -141,7 +169,8 @@ def fit_of(tape: list[list[Any]], number: int) -> Fit | None:
         return None
     [capture] = builder.captures
     thetas = np.array(capture.trace.thetas)
-    return Fit(found["X"], found["y"], thetas, found, number, tape[-1] == ["end", "finished"], capture.departure)
+    ending: Ending = tape[-1][1] if tape[-1][0] == "end" else "lost"
+    return Fit(found["X"], found["y"], thetas, found, number, ending, capture.departure)
 
 
 def is_floats(value: Any, dimensions: int) -> bool:

@@ -13,12 +13,13 @@ from grader.marking import MAX_OUTPUT
 from grader.result import Diagnosis, Result, Submission, TaskResult, TaskStatus, marked_result, unreadable_result
 from grader.scripts.breakage import breakage
 from grader.scripts.data import judge_data
-from grader.scripts.plot import PART, judge_plot
+from grader.scripts.limits import limit_on
+from grader.scripts.plot import judge_plot
 from grader.scripts.reference import Reference
 from grader.scripts.reported import judge_reported
 from grader.scripts.run import Script
 from grader.scripts.steps import judge_steps
-from grader.scripts.verdict import Verdict
+from grader.scripts.verdict import Verdict, unjudged
 from grader.scripts.work import Work
 from grader.spec import Measure
 
@@ -34,7 +35,7 @@ def mark_script(reference: Reference, submission: Submission) -> Result:
         results = ScriptMarking(reference, work).results()
     tasks = [results[name] for name in exercise.spec.tasks]
     notices = notices_for(script, work.run.attempt, tasks)
-    output, stalled = work.run.attempt.printed[:MAX_OUTPUT], any(attempt.stalled for attempt in work.attempts)
+    output, stalled = work.run.attempt.printed[:MAX_OUTPUT], work.stalled
     return marked_result(submission, tasks, exercise.max_score, notices=notices, output=output, stalled=stalled)
 
 
@@ -57,24 +58,41 @@ class ScriptMarking:
 
     def mark(self, measure: Measure, name: str) -> TaskResult:
         roots = [self.done[each].name for each in ("data", "steps") if self.has_failed(each)]
-        if measure == "data":
-            verdict = judge_data(self.work)
-        elif measure == "steps":
-            verdict = judge_steps(self.work)
-        elif not self.work.seen:  # whatever it prints, no descent led to it
-            if self.done["steps"].status == "todo":
+        descent = self.done.get("steps")
+        if descent and not self.work.seen:  # whatever it prints, no descent that we saw led to it
+            if descent.status == "unjudged":
+                return self.waiting_for(descent, name)
+            if descent.status == "todo":
                 return self.marked(name, "todo", Diagnosis("todo", "It must come from a descent, and none runs yet."))
             return self.marked(name, "blocked", after=roots[-1:])
-        else:
-            verdict = judge_plot(self.work) if measure == "cost-plot" else judge_reported(self.work, measure)
 
-        if not verdict.diagnosis:
+        verdict = self.verdict(measure)
+        diagnosis = verdict.diagnosis
+        if not diagnosis:
             return self.marked(name, "follow-through" if roots else "passed", share=1, after=roots)
         if verdict.follows == "mse" and self.has_failed("mse"):
             return self.marked(name, "follow-through", share=1, after=[self.done["mse"].name])
-        if roots and (verdict.diagnosis.id == "unproven" or (measure == "steps" and verdict.diagnosis.id == "nan")):
+        blows_up = not (self.work.seen and self.work.seen.fit.falls)  # so it is no wonder if a rerun fails
+        if roots and blows_up and (diagnosis.id == "unproven" or (measure == "steps" and diagnosis.id == "nan")):
             return self.marked(name, "blocked", after=roots)
+        for earlier in (descent, self.done.get("data")):
+            if earlier and earlier.status == "unjudged" and self.work.seen:
+                return self.waiting_for(earlier, name)
+        limit = diagnosis if diagnosis.our_limit else limit_on(self.work, measure, diagnosis)
+        if limit:
+            return self.marked(name, "unjudged", limit)
         return self.failed(measure, name, verdict)
+
+    def verdict(self, measure: Measure) -> Verdict:
+        if measure == "data":
+            return judge_data(self.work)
+        if measure == "steps":
+            return judge_steps(self.work)
+        return judge_plot(self.work) if measure == "cost-plot" else judge_reported(self.work, measure)
+
+    def waiting_for(self, earlier: TaskResult, name: str) -> TaskResult:
+        diagnosis = unjudged("untraced", f"It builds on {earlier.name}, which gdlab could not judge.")
+        return self.marked(name, "unjudged", diagnosis, after=[earlier.name])
 
     def has_failed(self, measure: Measure) -> bool:
         return measure in self.done and self.done[measure].status == "failed"
@@ -97,10 +115,6 @@ class ScriptMarking:
         known = known or next((each for each, mistake in key.mistakes.items() if mistake.sign == diagnosis.id), None)
 
         if known:
-            earlier = [task.name for task in self.done.values() if task.diagnosis and task.diagnosis.id == known]
-            # One faulty cost may be both reported and plotted.
-            if earlier and variant and measure == "cost-plot" and verdict.share + PART == 1:
-                return self.marked(name, "follow-through", share=1, after=earlier)
             mistake = key.mistakes[known]
             details = [diagnosis.message] * (diagnosis.id == "exception") + diagnosis.details
             words = {"message": mistake.message, "question": mistake.question}

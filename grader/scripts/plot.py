@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
@@ -9,11 +10,12 @@ from msgspec.structs import replace
 from gdlab.difference import describe
 from gdlab.model import Array
 from grader.result import Diagnosis
-from grader.scripts.claims import WILD
+from grader.scripts.claims import COARSEST, WILD, stated
 from grader.scripts.run import Curve
 from grader.scripts.signatures import FIRST, alike, outcome
-from grader.scripts.verdict import RIGHT, TYPED_IN, Verdict, compared, line_with
+from grader.scripts.verdict import RIGHT, TYPED_IN, Verdict, compared, line_with, unjudged
 from grader.scripts.work import Seen, Work
+from grader.spec import Tolerance
 
 AXES = {"xlabel": ("iteration", r"iter|epoch|step|update"), "ylabel": ("cost", r"cost|loss|mse|error|\bj\b")}
 BLANK = r"^\W*[xy]?(?:.?axis)?\W*$"
@@ -26,32 +28,72 @@ PART = 1 / 3  # of the points, for the curve and for each label
 
 def judge_plot(work: Work) -> Verdict:
     assert work.seen
-    fit, line = work.seen.fit, line_with(work, DRAWS)
+    line = line_with(work, DRAWS)
     curves, right = work.run.report.curves, cost_curves(work, work.seen)
     # A curve that stays as it was when the descent is changed is of something else, or typed in.
     again = next(work.reruns(), None) if curves else None
-    if again and not cost_curves(work, again):
-        curves = [curve for curve in curves if not is_among(curve, again)]
-        if right and all(is_among(curve, again) for curve in right):
+    if again:
+        # But the first costs of a loop that is only cut short do stay.
+        still_right = cost_curves(work, again)
+        fixed = [curve for curve in curves if is_among(curve, again) and not is_in(curve, still_right)]
+        if right and all(is_in(curve, fixed) for curve in right):
             return Verdict(replace(TYPED_IN, line=line))
+        curves = [curve for curve in curves if not is_in(curve, fixed)]
+        right = [curve for curve in right if not is_in(curve, fixed)]
     if not curves:
-        drawn = " What it draws stays the same when the descent is changed." * bool(work.run.report.curves)
+        drawn = " What it draws stays the same when the descent is changed." if work.run.report.curves else ""
         return Verdict(Diagnosis("todo", f"The script does not plot the cost of its descent yet.{drawn}"))
-
-    curve = min(right, key=lambda curve: len(wrong_labels(curve)), default=curves[-1])
-    labels = wrong_labels(curve)
-    share = PART * (len(AXES) - len(labels) + bool(right))
     if not right:
-        mine, due = curve.heights.data, fit.costs[:-1]
-        difference = describe(mine, due, *fit.X.shape)
-        message = f"The curve is not the cost at each step. {difference.message}"
-        line = fit.line("cost", work.source.name) if "cost" in fit.found["lines"] else line
-        diagnosis = Diagnosis(difference.kind, message, line, details=compared("curve", mine, due))
-        return Verdict(diagnosis, share, lambda theirs: alike(work, outcome(mine[:FIRST]), theirs))
+        return wrong_curve(work, work.seen, curves[-1], line)
+
+    curve = min(right, key=lambda curve: len(wrong_labels(curve)))
+    # The costs of a descent that blows up are nobody's answer to paste, and at a lower rate it may still overflow.
+    if work.seen.fit.falls and not any(cost_curves(work, each) for each in work.reruns()):
+        return right_just_once(work, curve, again, line)
+    labels = wrong_labels(curve)
     if not labels:
         return RIGHT
     message = " ".join(f"The {axis[0]} axis should be labelled with the {AXES[axis][0]}." for axis in labels)
-    return Verdict(Diagnosis("text", f"The curve is right. {message}", line), share)
+    return Verdict(Diagnosis("text", f"The curve is right. {message}", line), PART + share_for_labels(curve))
+
+
+def right_just_once(work: Work, curve: Curve, again: Seen | None, line: int | None) -> Verdict:
+    """No rerun plots its own cost. Either it plots something else in that place, or it never gets that far."""
+    for later in again.run.report.curves if again else []:
+        if again and later.heights.data.size == curve.heights.data.size and later.ylabel == curve.ylabel:
+            verdict = wrong_curve(work, again, later, line)
+            assert verdict.diagnosis
+            details = ["It is right for this run, but not when the descent is changed:", *verdict.diagnosis.details]
+            return Verdict(replace(verdict.diagnosis, details=details), verdict.share)
+    message = (
+        "The curve is right for this run. gdlab could not get it from a run at a lower rate, "
+        "which would show that it follows from your descent."
+    )
+    return Verdict(unjudged("unproven", message, line))
+
+
+def wrong_curve(work: Work, seen: Seen, curve: Curve, line: int | None) -> Verdict:
+    fit, mine = seen.fit, curve.heights.data
+    due = fit.costs[:-1]
+    difference = describe(mine, due, *fit.X.shape)
+    message = f"The curve is not the cost at each step. {difference.message}"
+    line = fit.line("cost", work.source.name) if "cost" in fit.found["lines"] and seen is work.seen else line
+    diagnosis = Diagnosis(difference.kind, message, line, details=compared("curve", mine, due))
+    follows = "mse" if not wrong_labels(curve) and ends_at_a_wrong_mse(work, seen, mine) else None
+    return Verdict(diagnosis, share_for_labels(curve), partial(alike, work, outcome(mine[:FIRST])), follows)
+
+
+def ends_at_a_wrong_mse(work: Work, seen: Seen, heights: Array) -> bool:
+    """One faulty cost may be both reported and plotted."""
+    mse, tolerance = stated(seen, "mse"), work.lab.tolerance
+    if not mse or len(heights) < 2 or mse.holds(seen.fit.costs[-1:], tolerance):
+        return False
+    last_fall = abs(heights[-2] - heights[-1])  # the cost may be noted before the update, and the MSE after it
+    return mse.holds(heights[-1:], tolerance, slack=last_fall)
+
+
+def share_for_labels(curve: Curve) -> float:
+    return PART * (len(AXES) - len(wrong_labels(curve)))
 
 
 def wrong_labels(curve: Curve) -> list[str]:
@@ -61,26 +103,43 @@ def wrong_labels(curve: Curve) -> list[str]:
 
 
 def is_among(curve: Curve, seen: Seen) -> bool:
-    return any(np.array_equal(curve.heights.data, other.heights.data) for other in seen.run.report.curves)
+    return is_in(curve, seen.run.report.curves)
+
+
+def is_in(curve: Curve, curves: list[Curve]) -> bool:
+    return any(np.array_equal(curve.heights.data, other.heights.data) for other in curves)
 
 
 def cost_curves(work: Work, seen: Seen) -> list[Curve]:
-    def is_cost(heights: Array) -> bool:
-        stale = seen.fit.departure and seen.fit.departure.kind == "stale"
-        if stale and len(heights) == seen.fit.steps and np.allclose(heights, seen.fit.costs[0]):
-            return True  # errors that are worked out only once give a flat curve, and the steps have paid for that
-        for costs in samplings(seen.fit.costs, heights):
-            tame = costs < WILD * max(seen.fit.costs[0], 1)
-            # Near a perfect fit, the cost is nothing but rounding.
-            allowed = work.lab.tolerance.relative * (costs + 1e-9 * seen.fit.costs[0])
-            if tame.any() and (np.abs(heights - costs) <= allowed)[tame].all():
-                return True
-        return False
+    fit = seen.fit
+    stale = fit.departure is not None and fit.departure.kind == "stale"
+    found = []
+    for curve in seen.run.report.curves:
+        heights = curve.heights.data
+        # Errors that are worked out only once give a flat curve, and the steps have paid for that.
+        is_flat = stale and len(heights) == fit.steps and np.allclose(heights, fit.costs[0])
+        if is_flat or is_cost(heights, fit.costs, work.lab.tolerance):
+            found.append(curve)
+    return found
 
-    def is_cost_or_its_log(heights: Array) -> bool:
-        return is_cost(heights) or is_cost(np.exp(heights)) or is_cost(10.0**heights)
 
-    return [curve for curve in seen.run.report.curves if is_cost_or_its_log(curve.heights.data)]
+def is_cost(heights: Array, costs: Array, tolerance: Tolerance) -> bool:
+    """Or its logarithm. Passes after the last update only repeat the last cost."""
+    if len(heights) > len(costs) and np.ptp(heights[len(costs) - 1 :]) == 0:
+        heights = heights[: len(costs)]
+    return any(shows(each, costs, tolerance) for each in (heights, np.exp(heights), 10.0**heights))
+
+
+def shows(heights: Array, costs: Array, tolerance: Tolerance) -> bool:
+    decimals = next((count for count in range(7) if np.array_equal(heights, heights.round(count))), None)
+    rounding = 0 if decimals is None else 10.0**-decimals
+    for some in samplings(costs, heights):
+        tame = some < WILD * max(costs[0], 1)
+        # Near a perfect fit, the cost is nothing but rounding.
+        allowed = tolerance.relative * (some + 1e-9 * costs[0]) + min(rounding, COARSEST * costs[0])
+        if tame.any() and (np.abs(heights - some) <= allowed)[tame].all():
+            return True
+    return False
 
 
 def samplings(costs: Array, heights: Array) -> Iterator[Array]:

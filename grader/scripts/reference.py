@@ -3,7 +3,6 @@
 Both run in the sandbox, just as a learner's script does. A student bundle has the results ready-made.
 """
 
-import random
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -39,10 +38,7 @@ class Reference:
 
     @cached_property
     def lab(self) -> Lab:
-        # A secret seed sets how far the rate is lowered, so that no answer can be prepared for it.
-        seed = self.key.seed if self.exercise.solution else 0
-        jitter = random.Random(f"{seed}/slower").uniform(0.9, 1.1)
-        return Lab.of(self.solved, self.exercise.spec.tolerance, jitter)
+        return Lab.of(self.solved, self.exercise.spec.tolerance)
 
     @cached_property
     def solved(self) -> Outcome:

@@ -7,22 +7,27 @@ from itertools import islice
 import numpy as np
 from msgspec.structs import replace
 
-from gdlab import model
 from gdlab.difference import describe
 from gdlab.model import Array
 from grader.outcome import Outcome
 from grader.result import Diagnosis
-from grader.scripts.claims import LABELS, SOURCES, WILD, Claim, Source, claim_of, stated
-from grader.scripts.verdict import RIGHT, TYPED_IN, Verdict, compared, line_with
+from grader.scripts.claims import (
+    FOR_COMPARISON,
+    LABELS,
+    SOURCES,
+    WILD,
+    Claim,
+    Source,
+    claim_of,
+    numbers_in,
+    stated,
+    text_of,
+)
+from grader.scripts.lab import value_of
+from grader.scripts.verdict import RIGHT, TYPED_IN, Verdict, compared, line_with, unjudged
 from grader.scripts.work import Seen, Work
 
 NAMES = {"theta": "theta", "mse": "MSE", "r2": "R²"}
-
-
-def value_of(measure: str, X: Array, y: Array, theta: Array) -> Array:
-    if measure == "theta":
-        return theta
-    return np.array([model.cost(X, y, theta) if measure == "mse" else model.r2_score(y, X @ theta)])
 
 
 class Reported:
@@ -32,24 +37,67 @@ class Reported:
         self.work, self.seen, self.measure = work, seen, measure
         self.tolerance = work.lab.tolerance
         self.own = self.due(seen)
-        self.published = value_of(measure, work.lab.X, work.lab.y, work.lab.thetas[-1])
+        self.published = work.lab.result(measure)
 
     def verdict(self) -> Verdict:
+        verdict = self.at_its_word()
+        if verdict.diagnosis and self.may_label_something_else(verdict.diagnosis):
+            name = NAMES[self.measure]
+            message = f"The script works out the right {name}, but what it labels as one is another number."
+            return Verdict(unjudged("not-read", message, verdict.diagnosis.line))
+        return verdict
+
+    def may_label_something_else(self, found: Diagnosis) -> bool:
+        """Whether the result is there, and the label may be another descent's, or say something like "adjusted"."""
+        if self.measure == "theta" or not self.claim("labelled"):
+            return False
+        more_descents = any(fit.number > self.seen.fit.number for fit in self.seen.run.fits)
+        if not more_descents and (self.claim("plain") or found.id == TYPED_IN.id):
+            return False
+        sources: list[Source] = ["printed", "drawn", "named"]
+        return any(self.is_computed(claim, source) for source in sources if (claim := self.claim(source)))
+
+    def at_its_word(self) -> Verdict:
+        """The first source that gives the result, or says that it does, decides."""
+        plain = self.claim("plain") if self.measure != "theta" else None
+        if plain and not self.is_computed(plain, "plain") and self.is_typed_in(plain, "plain"):
+            return self.typed_in(plain)  # whatever else is on its line
+        unproven = None
         for source in SOURCES[self.measure]:
-            claim = claim_of(self.seen, self.measure, source)
+            claim = self.claim(source)
             if not claim:
                 continue
             if self.is_computed(claim, source):
                 return RIGHT
-            if source != "progress" and self.is_typed_in(claim, source):
-                return Verdict(replace(TYPED_IN, line=self.typed_line() or self.line(claim)))
-            if source == "labelled" and self.is_beside_the_point(claim):
+            if source != "progress" and self.is_typed_in(claim, source) and not self.is_for_comparison(source):
+                return self.typed_in(claim)
+            if source == "labelled" and self.is_beside_the_point(claim, plain):
                 return RIGHT
             if source in ("labelled", "named"):
                 return self.wrong(claim, source)
+            if self.follows(claim, self.seen, source) and self.is_missing_from_reruns(claim, source):
+                unproven = self.unproven(claim)
+        return unproven or self.not_given()
+
+    def not_given(self) -> Verdict:
+        if claim := self.claim("drawn-labelled"):
+            return self.wrong(claim, "drawn-labelled")
         name = NAMES[self.measure]
         message = f"The script does not give its {name} yet: nothing that it prints or keeps is that of its last theta."
         return Verdict(Diagnosis("todo", message), resembles=partial(self.resembles, ("printed", "variables")))
+
+    def claim(self, source: Source) -> Claim | None:
+        return claim_of(self.seen, self.measure, source)
+
+    def typed_in(self, claim: Claim) -> Verdict:
+        return Verdict(replace(TYPED_IN, line=self.typed_line() or self.line(claim)))
+
+    def unproven(self, claim: Claim) -> Verdict:
+        message = (
+            f"Your {NAMES[self.measure]} is right for this run. gdlab could not get it from a run at a lower rate, "
+            "which would show that it follows from your descent."
+        )
+        return Verdict(unjudged("unproven", message, self.line(claim)))
 
     def due(self, seen: Seen, step: int = -1) -> Array:
         return value_of(self.measure, seen.fit.X, seen.fit.y, seen.fit.thetas[step])
@@ -71,7 +119,7 @@ class Reported:
         return any(
             self.follows(claim_of(again, self.measure, source), again, source)
             and not self.follows(self.unchanged(claim, again, source), again, source)
-            for again in self.work.reruns()
+            for again in self.work.reruns_ending_elsewhere()
         )
 
     def unchanged(self, claim: Claim, again: Seen, source: Source) -> Claim:
@@ -80,17 +128,33 @@ class Reported:
         kept = np.isin(claim.values, later.values if later else [])
         return Claim(claim.values[kept], claim.rounding[kept])
 
-    def is_beside_the_point(self, labelled: Claim) -> bool:
+    def is_missing_from_reruns(self, claim: Claim, source: Source) -> bool:
+        """Whether no rerun gets as far as giving these numbers."""
+        later = (claim_of(again, self.measure, source) for again in self.work.reruns_ending_elsewhere())
+        return not any(each and len(each.values) >= len(claim.values) for each in later)
+
+    def is_for_comparison(self, source: Source) -> bool:
+        """Whether the answer is printed only on lines such as "Expected MSE: 60.7", so that the search must go on."""
+        if source != "printed":
+            return False
+        lines = text_of(self.seen, self.measure, source).splitlines()
+        others = numbers_in("\n".join(line for line in lines if not FOR_COMPARISON.search(line)))
+        others = others.or_in_percent() if self.measure == "r2" else others
+        return not any(others.holds(due, self.tolerance) for due in (self.own, self.published))
+
+    def is_beside_the_point(self, labelled: Claim, plain: Claim | None) -> bool:
         """Whether the label is on a heading or on the cost at the start, and the result is printed elsewhere."""
-        printed, named = (claim_of(self.seen, self.measure, source) for source in ("printed", "named"))
+        if plain and not plain.holds(self.due(self.seen, 0), self.tolerance, self.size):
+            return False
+        printed, named = self.claim("printed"), self.claim("named")
         if not (printed and self.is_computed(printed, "printed")):
             return False
-        kept = self.unchanged(labelled, next(self.work.reruns()), "labelled")
+        kept = self.unchanged(labelled, next(self.work.reruns_ending_elsewhere()), "labelled")
         return len(kept.values) == len(labelled.values) or bool(named and self.is_computed(named, "named"))
 
     def is_typed_in(self, claim: Claim, source: Source) -> bool:
         answers = [due for due in (self.own, self.published) if claim.holds(due, self.tolerance)]
-        for again in self.work.reruns() if answers else ():
+        for again in self.work.reruns_ending_elsewhere() if answers else ():
             kept = self.unchanged(claim, again, source)
             if not self.follows(kept, again, source):  # or rounding hides the change
                 return any(kept.holds(due, self.tolerance) for due in answers)
@@ -100,12 +164,9 @@ class Reported:
         name, seen, line, note = NAMES[self.measure], self.seen, self.line(claim), []
         follows = "mse" if self.measure == "r2" and self.is_from_mse(source) else None
         if self.follows(claim, seen, source):
-            again = next(self.work.reruns(), None)
+            again = next(self.work.reruns_ending_elsewhere(), None)
             if not again or not (later := claim_of(again, self.measure, source)):
-                message = f"Your {name} could not be shown to follow from your descent, when that was changed."
-                return Verdict(
-                    Diagnosis("unproven", message, line, question="Does the script run at a lower rate too?")
-                )
+                return self.unproven(claim)
             seen, claim, note = again, later, ["It is right for this run, but not when the descent stops further off:"]
         due = self.due(seen)
         mine = claim.values[: len(due)]
@@ -117,7 +178,7 @@ class Reported:
     def is_from_mse(self, source: Source) -> bool:
         """Whether this R² is right for the script's own MSE, in two runs where that differs."""
         given = set()
-        for seen in [self.seen, *islice(self.work.reruns(), 1)]:
+        for seen in [self.seen, *islice(self.work.reruns_ending_elsewhere(), 1)]:
             r2, mse, spread = claim_of(seen, "r2", source), stated(seen, "mse"), seen.fit.y.var()
             if not r2 or not mse:
                 return False
@@ -127,7 +188,7 @@ class Reported:
         return len(given) == 2
 
     def resembles(self, sources: tuple[Source, ...], theirs: Outcome) -> bool:
-        runs = [each for each in (self.seen, self.work.slower) if each]
+        runs = [each for each in (self.seen, self.work.standard_slower) if each]
         return len(runs) == len(theirs.parts) == 2 and any(
             all(
                 (claim := claim_of(seen, self.measure, source)) and claim.holds(part.data, self.tolerance, self.size)

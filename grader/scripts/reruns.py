@@ -5,10 +5,12 @@ Both changes leave theta well short of the best fit, where formulas that agree t
 
 import ast
 import math
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from gdlab.capture.syntax import last_name
 from gdlab.errors import InputError
 from gdlab.source import parse_source
 from grader.result import Submission
@@ -19,11 +21,15 @@ PASSES = 8  # of a loop that is cut short
 
 
 class Edit(ast.NodeTransformer):
+    def data_file(self, name: str, content: bytes) -> bytes:
+        """What becomes of a file that is not code."""
+        return content
+
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
         return ast.Pass()  # it may insist on the lab's result
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        """So may other lines. One that fails in a main() is skipped, as it would be at the top level."""
+        """Skip a line that fails in a main(), as at the top level. It may need the descent to have converged."""
         self.generic_visit(node)
         if not node.args.args:
             node.body = [excused(each) if isinstance(each, ast.Assign | ast.Expr) else each for each in node.body]
@@ -34,11 +40,11 @@ def excused(node: ast.stmt) -> ast.stmt:
     return ast.Try([node], [ast.ExceptHandler(ast.Name("Exception", ast.Load()), None, [ast.Pass()])], [], [])
 
 
-class Slower(Edit):
+class LowerTypedRate(Edit):
     """Lower the learning rate, wherever it is typed. Every list keeps its length, so nothing breaks."""
 
-    def __init__(self, rate: float, factor: float) -> None:
-        self.rate, self.factor = rate, factor
+    def __init__(self, rates: list[float], factor: float) -> None:
+        self.rates, self.factor = rates, factor
 
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
         return self.lowered(node.value) or node
@@ -50,11 +56,22 @@ class Slower(Edit):
         return self.generic_visit(node)
 
     def lowered(self, value: object) -> ast.AST | None:
-        return ast.Constant(value * self.factor) if isinstance(value, float) and self.is_rate(value) else None
+        if isinstance(value, float) and any(math.isclose(value, rate) for rate in self.rates):
+            return ast.Constant(value * self.factor)
+        return None
 
-    def is_rate(self, value: float) -> bool:
-        """The gradient's 2 may have been folded into it."""
-        return any(math.isclose(value, self.rate * k) for k in (1, 2, 0.5))
+
+class LowerNamedRate(Edit):
+    """Lower the learning rate wherever its variable multiplies something, whatever that variable was read from."""
+
+    def __init__(self, name: str, factor: float) -> None:
+        self.name, self.factor = name, factor
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        is_product = isinstance(node.op, ast.Mult) and self.name in (last_name(node.left), last_name(node.right))
+        is_share = isinstance(node.op, ast.Div) and self.name == last_name(node.left)
+        return ast.BinOp(node, ast.Mult(), ast.Constant(self.factor)) if is_product or is_share else node
 
 
 class Shorter(Edit):
@@ -74,13 +91,37 @@ class Shorter(Edit):
     visit_While = visit_For
 
 
-def slower(run: Run, rate: float, factor: float) -> Script | None:
-    return edited(run, lambda _: Slower(rate, factor))
+def slower(run: Run, fits: list[Fit], lab_rate: float, factor: float) -> Iterator[Script]:
+    """Each way to lower the rate, first those that are least likely to change anything else.
+
+    `fits` are the descent that is graded, and then any others that take the same steps.
+    """
+    rates = [fit.found["alpha"] or lab_rate for fit in fits]
+    edits: list[Edit] = [LowerTypedRate(rates, factor)]
+    if name := fits[0].found["names"].get("alpha"):
+        edits.append(LowerNamedRate(variable_name(name), factor))
+    # The gradient's 2 may have been folded into the rate.
+    edits.append(LowerTypedRate([lab_rate, 2 * lab_rate, lab_rate / 2], factor))
+    for edit in edits:
+        if script := edited_alike(run, edit):
+            yield script
+
+
+def variable_name(expression: str) -> str:
+    """
+    >>> variable_name("self.rate"), variable_name("settings['rate']")
+    ('rate', 'rate')
+    """
+    return "".join(re.findall(r"[^\W\d]\w*", expression)[-1:])
 
 
 def shorter(run: Run, fit: Fit) -> Script | None:
     file, line = fit.found["loop"]
     return edited(run, lambda name: Shorter(line if PurePosixPath(name).name == PurePosixPath(file).name else None))
+
+
+def edited_alike(run: Run, edit: Edit) -> Script | None:
+    return edited(run, lambda _: edit)
 
 
 def edited(run: Run, edit_for: Callable[[str], Edit]) -> Script | None:
@@ -96,6 +137,8 @@ def edited(run: Run, edit_for: Callable[[str], Edit]) -> Script | None:
                     tree.body = [node for node in tree.body if node.lineno not in stopped]
                 text = ast.unparse(edit_for(name).visit(tree))
                 files[main if name == submission.name else name] = text.encode(errors="replace")
+        else:
+            files[name] = edit_for(name).data_file(name, files[name])
     with suppress(InputError, KeyError):
         return Script(Submission(submission.student, main, files), like=run.script)
     return None

@@ -24,7 +24,7 @@ def signature(measure: Measure, work: Work) -> Outcome | None:
     if measure == "cost-plot":
         return next((outcome(curve.heights.data[:FIRST]) for curve in reversed(seen.run.report.curves)), None)
     # Two formulas may agree at the best fit, so the result of a slowed run counts too.
-    claims = [stated(each, measure) for each in (seen, work.slower) if each]
+    claims = [stated(each, measure) for each in (seen, work.standard_slower) if each]
     return outcome(*(claim.values for claim in claims if claim)) if all(claims) else None
 
 

@@ -15,10 +15,13 @@ from gdlab.trace import CodeLine
 from gdlab.trace.compare import describe_move
 from grader.diagnose.wrong_step import for_json
 from grader.result import Diagnosis, WrongStep
+from grader.scripts.claims import claim_of
 from grader.scripts.fits import Fit
+from grader.scripts.lab import Lab
+from grader.scripts.late_faults import hidden_fault
 from grader.scripts.signatures import alike, signature
-from grader.scripts.verdict import RIGHT, Verdict, compared, line_with
-from grader.scripts.work import Work
+from grader.scripts.verdict import Verdict, compared, line_with, unjudged
+from grader.scripts.work import Seen, Work
 
 REPLAYED = 20  # steps after the first wrong one
 MAX_REPLAYED_NUMBERS = 100_000
@@ -33,7 +36,9 @@ def judge_steps(work: Work) -> Verdict:
     lab, fit, file = work.lab, work.seen.fit, work.source.name
     step = lab.first_wrong_step(fit)
     if step is None and (fit.steps == lab.steps or stops_when_settled(work, fit)):
-        return RIGHT
+        return Verdict(hidden_fault(work, fit))
+    if limit := limit_on_steps(work, fit, step):
+        return Verdict(limit)
     if step is None:
         message = f"Each step is right, but the loop takes {counted(fit.steps, 'step')}, and should take {lab.steps:,}."
         diagnosis = Diagnosis("length" if fit.finished else "todo", message, fit.line("loop", file))
@@ -68,10 +73,48 @@ def is_the_rate(work: Work, fit: Fit, rate: float) -> bool:
     return "alpha" in fit.found["names"] or (right_gradient and bool(np.isclose(work.run.script.literals, rate).any()))
 
 
+def has_settled(lab: Lab, fit: Fit) -> bool:
+    """Whether it ends with theta as good as there."""
+    return fit.finished and bool(close(fit.thetas[-1], lab.right_thetas(fit)[-1], SETTLED).all())
+
+
 def stops_when_settled(work: Work, fit: Fit) -> bool:
-    """It ends early with theta as good as there, and goes on for longer at a lower rate."""
-    arrived = close(fit.thetas[-1], work.lab.right_thetas(fit)[-1], SETTLED).all()
-    return bool(fit.finished and arrived and work.slower and fit.steps < work.slower.fit.steps <= work.lab.steps)
+    """At a lower rate it must go on until it settles again, or to the lab's last step. A cap would stop it sooner."""
+    lab = work.lab
+    if fit.steps > lab.steps or not has_settled(lab, fit) or not work.slower:
+        return False
+    slow = work.slower.fit
+    return slow.steps == lab.steps or (fit.steps < slow.steps < lab.steps and has_settled(lab, slow))
+
+
+def limit_on_steps(work: Work, fit: Fit, wrong_step: int | None) -> Diagnosis | None:
+    """The loop takes too few steps, but gdlab cannot tell that this is a mistake."""
+    lab, line = work.lab, fit.line("loop", work.source.name)
+    missing = lab.steps - fit.steps
+    if missing <= 0 or not fit.finished:
+        return None
+    seen = f"The loop takes {fit.steps:,} of the lab's {lab.steps:,} steps."
+    if wrong_step == -1:
+        rest = lab.right_thetas(fit)[missing:]
+        if lab.same(fit.thetas, rest):
+            return unjudged("untraced", f"{seen} It starts where the others lead, but gdlab did not see them.", line)
+    if wrong_step is None and not work.slower and has_settled(lab, fit):
+        return unjudged("unproven", f"{seen} gdlab could not lower its rate, to see if it stops on settling.", line)
+    if wrong_step is None and work.slower and reports_further_steps(work, work.slower):
+        return unjudged("untraced", f"{seen} The script's theta has had the others too, unseen by gdlab.", line)
+    return None
+
+
+def reports_further_steps(work: Work, slower: Seen) -> bool:
+    """Whether the slowed script gives the theta of all the lab's steps, and not the one at which its loop ended."""
+    lab = work.lab.slowed(slower.slowing)
+    after_all, after_loop = lab.right_thetas(slower.fit)[-1], slower.fit.thetas[-1]
+    claims = [claim_of(slower, "theta", source) for source in ("printed", "variables")]
+    return any(
+        claim.holds(after_all, lab.tolerance) and not claim.holds(after_loop, lab.tolerance)
+        for claim in claims
+        if claim
+    )
 
 
 def replay(work: Work, fit: Fit, right: Array, step: int, message: str) -> WrongStep | None:

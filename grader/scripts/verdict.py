@@ -21,10 +21,15 @@ class Verdict:
     diagnosis: Diagnosis | None = None  # None: it is right. With the id "todo", nothing was found to judge
     share: float = 0.0  # of the points, though it is wrong
     resembles: Callable[[Outcome], bool] | None = None  # whether a known mistake's signature fits
-    follows: str | None = None  # a measure whose wrong value it is rightly worked out from
+    follows: str | None = None  # a measure whose mistake it only repeats
 
 
 RIGHT = Verdict()
+
+
+def unjudged(kind: str, message: str, line: int | None = None) -> Diagnosis:
+    """For what may well be right. `message` says what was seen."""
+    return Diagnosis(kind, message, line, our_limit=True)
 
 
 def compared(name: str, mine: Array, due: Array) -> list[str]:

@@ -1,5 +1,7 @@
 """A script's run, with the one fit in it that is graded."""
 
+import random
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,32 +10,39 @@ import numpy as np
 
 from gdlab.model import Array
 from grader.scripts import reruns
-from grader.scripts.fits import Fit, column_order
+from grader.scripts.fits import Fit, column_order, with_continuations
 from grader.scripts.lab import Lab
 from grader.scripts.run import Run, Script
+
+# The same for every script, so that a slowed run can be held against those of the known mistakes in key.json.
+STANDARD_JITTER = random.Random("0/slower").uniform(0.9, 1.1)
 
 
 @dataclass(frozen=True)
 class Seen:
     run: Run
     fit: Fit
+    slowing: float = 1.0  # the factor on its rate
 
 
 class Work:
     def __init__(self, run: Run, lab: Lab, runner: Callable[[Script], Run]) -> None:
         self.run, self.lab, self.runner = run, lab, runner
         self.source = run.script.source
-        self.attempts = [run.attempt]
+        self.edited_runs: dict[tuple[tuple[str, bytes], ...], Run] = {}
 
     @cached_property
     def seen(self) -> Seen | None:
         """A script may try several rates. The fit most like the lab's counts, and of equals the last."""
-        fits = [fit.ordered_as(self.lab.X, self.lab.y) for fit in self.run.fits]
+        fits = self.fits_of(self.run)
         if not fits[1:]:
             return Seen(self.run, fits[0]) if fits else None
         best = max(reversed(fits), key=self.likeness)
         # If that very descent ran more than once, its results may be printed after any of them.
         return Seen(self.run, next(fit for fit in fits if np.array_equal(fit.thetas, best.thetas, equal_nan=True)))
+
+    def fits_of(self, run: Run) -> list[Fit]:
+        return with_continuations([fit.ordered_as(self.lab.X, self.lab.y) for fit in run.fits])
 
     def likeness(self, fit: Fit) -> tuple[bool, bool, int]:
         lab = self.lab
@@ -46,27 +55,60 @@ class Work:
         if self.shorter:
             yield self.shorter
 
+    def reruns_ending_elsewhere(self) -> Iterator[Seen]:
+        """A loop that runs until it settles ends at the same theta at any rate, and then tests no result."""
+        assert self.seen
+        end = self.seen.fit.thetas[-1]
+        return (again for again in self.reruns() if not self.lab.same(again.fit.thetas[-1], end))
+
     @cached_property
     def slower(self) -> Seen | None:
+        """The run at a lower rate.
+
+        The numbers in the file draw the factor. So a file gets the same one from `check` and from `grade`,
+        and pasting in an answer that was prepared for one factor brings another.
+        """
+        numbers = re.findall(r"\d+", "\n".join(self.source.lines))
+        return self.slowed(random.Random(" ".join(numbers)).uniform(0.9, 1.1))
+
+    @cached_property
+    def standard_slower(self) -> Seen | None:
+        """Only to name a mistake: no mark depends on it."""
+        return self.slowed(STANDARD_JITTER)
+
+    def slowed(self, jitter: float) -> Seen | None:
         assert self.seen
-        found = self.seen.fit.found
-        rate = found["alpha"] if "alpha" in found["names"] else None
-        return self.rerun(reruns.slower(self.run, rate or self.lab.alpha, self.lab.slowing))
+        factor = self.lab.slowing * jitter
+        graded = self.seen.fit
+        repeats = [fit for fit in self.fits_of(self.run) if self.lab.same(fit.thetas, graded.thetas)]
+        for script in reruns.slower(self.run, [graded, *repeats], self.lab.alpha, factor):
+            if again := self.rerun(script):
+                return Seen(again.run, again.fit, factor)
+        return None
 
     @cached_property
     def shorter(self) -> Seen | None:
         assert self.seen
         return self.rerun(reruns.shorter(self.run, self.seen.fit))
 
+    def run_edited(self, script: Script) -> Run:
+        """Edits that come to the same code share one run."""
+        files = tuple(script.files.items())
+        if files not in self.edited_runs:
+            self.edited_runs[files] = self.runner(script)
+        return self.edited_runs[files]
+
+    @property
+    def stalled(self) -> bool:
+        return any(run.attempt.stalled for run in [self.run, *self.edited_runs.values()])
+
     def rerun(self, script: Script | None) -> Seen | None:
         if not script or not self.seen:
             return None
-        run, first = self.runner(script), self.seen.fit
-        self.attempts.append(run.attempt)
-        for fit in run.fits:
-            if fit.number == first.number and np.isfinite(fit.costs[-1]):
-                again = fit.ordered_as(self.lab.X, self.lab.y)
-                return None if self.lab.same(again.thetas[-1], first.thetas[-1]) else Seen(run, again)
+        run, first = self.run_edited(script), self.seen.fit
+        for fit in self.fits_of(run):
+            if (fit.number, fit.loops) == (first.number, first.loops) and np.isfinite(fit.costs[-1]):
+                return None if self.lab.same(fit.thetas, first.thetas) else Seen(run, fit)
         return None
 
     def matrices(self) -> list[tuple[str, Array]]:

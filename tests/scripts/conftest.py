@@ -1,14 +1,12 @@
 from dataclasses import replace
-from pathlib import Path
 
 import msgspec
 import pytest
+from lab_edits import LAB
 
 from grader.exercise import find_exercise
 from grader.grade import Grader
 from grader.result import Submission
-
-LAB = (Path(__file__).parent / "samples" / "lab_sheet.py").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="session")

@@ -66,6 +66,6 @@ def test_a_huge_tape_is_refused(calls):
         read_tape([calls[0], ["steps", {"next_theta": np.zeros((100_000, 2))}, ""], calls[-1]])
 
 
-def test_a_script_that_spoils_its_tape_is_still_marked(mark, lab_text):
+def test_a_script_that_spoils_its_tape_goes_to_a_person(mark, lab_text):
     marked = mark(text=lab_text + "__traced__.__self__.log.calls[0][1]['X'] = 'text'\n")
-    assert (marked.result.status, marked.score, marked.failed) == ("graded", 0, {"descent": "crash"})
+    assert (marked.result.status, marked.score, marked.failed) == ("unjudged", None, {})

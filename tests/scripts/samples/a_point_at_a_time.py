@@ -1,0 +1,15 @@
+import matplotlib.pyplot as plt
+import numpy as np
+
+X = np.array([[1000, 2], [1500, 3], [1800, 3], [2400, 4], [3000, 4]])
+y = np.array([200, 300, 350, 450, 500])
+X = np.c_[np.ones(5), (X - X.mean(0)) / X.std(0)]
+theta = np.zeros(3)
+for i in range(1000):
+    e = X @ theta - y
+    theta -= 0.1 * 2 / 5 * X.T @ e
+    if i % 20 == 0:
+        plt.plot(i, np.mean(e**2), "b.")
+mse = np.mean((X @ theta - y) ** 2)
+print("theta", theta, "\nMSE", mse, "\nR2", 1 - mse / y.var())
+plt.xlabel("Iteration"); plt.ylabel("Cost")
