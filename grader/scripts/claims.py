@@ -155,7 +155,7 @@ def plain_result(line: str, measure: str) -> str:
     """The number that stands right after the label, where no other word says whose result it is.
 
     >>> plain_result("The MSE is 60.7 60.9", "mse"), plain_result("Test MSE: 70.2", "mse")
-    ('60.7 ', '')
+    ('60.7', '')
     """
     label = LABELS[measure].search(line)
     if not label or not PLAIN_START.search(line[: label.start()][-20:]):
