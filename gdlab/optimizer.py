@@ -14,8 +14,9 @@ from gdlab.analysis import bowl_of
 from gdlab.data import numbers, require_independent, training_data
 from gdlab.descent import descend, descend_in_batches, shuffled_batches
 from gdlab.errors import InputError
+from gdlab.labels import as_table, column_names, entry_names, positions_by_name
 from gdlab.model import Array, Convention
-from gdlab.stopping import BLOW_UP, Stopper, six_digits, step_cap, thetas_before
+from gdlab.stopping import BLOW_UP, SHORT_RUN, Stopper, forecast, six_digits, step_cap, thetas_before
 from gdlab.text import printable
 from gdlab.trace import LogWriter, Run, Trace
 from gdlab.trace.records import Stop
@@ -55,7 +56,7 @@ def fit(
     if cost_history not in ("before", "after", "none"):
         raise InputError(f"cost_history is {cost_history!r}.", "Use 'before', 'after' or 'none'.")
     target = str(target or getattr(y, "name", None) or "y")
-    X, y, features = training_data(X, y, features)
+    X, y, features, own_names = training_data(X, y, features)
     standardized, mean, std = model.standardize(X)
     require_independent(standardized, features)
     X = model.add_bias(standardized if scale else X)
@@ -63,7 +64,8 @@ def fit(
     n, d = X.shape
 
     rng = cache(lambda: np.random.default_rng(seed))  # made only if needed: numpy.random is slow to import
-    theta = rng().standard_normal(d) if isinstance(start, str) and start == "random" else given_start(start, d)
+    is_random = isinstance(start, str) and start == "random"
+    theta = rng().standard_normal(d) if is_random else given_start(start, ["bias", *features])
     batch_size = None if batch_size is None else min(int(batch_size), n)
     bowl = cache(lambda: bowl_of(X, y))
     if alpha is None:
@@ -74,10 +76,17 @@ def fit(
     elif iterations is None:
         iterations = step_cap(n, d)
         accurate = six_digits(bowl(), partial(model.unscale, mean=mean, std=std) if scale else np.asarray)
+    with np.errstate(all="ignore"):
+        stopper = Stopper(BLOW_UP * max(model.cost(X, y, theta), y @ y / n), target_cost, tolerance, accurate)
+        ahead = forecast(bowl(), theta, alpha, convention, iterations, stopper) if accurate else None
+    out_of_steps: Stop = "cap" if accurate else "limit"
+    if ahead and ahead.is_hopeless:
+        iterations, out_of_steps = min(iterations, SHORT_RUN), "too-slow"
 
     run = Run(
         name=printable(str(name)),
         features=features,
+        column_names=own_names,
         target=target,
         alpha=float(alpha),
         convention=convention,
@@ -88,12 +97,11 @@ def fit(
         notes=[notes] if isinstance(notes, str) else list(notes),
     )
     recorded = ["prediction", "error", "gradient", "cost", *(["batch"] if batch_size else [])]
-    log = LogWriter(trace, run, X, y, theta, recorded)
+    log = LogWriter(trace, run, X, y, theta, recorded, brief=bool(ahead and ahead.is_long))
     batches = shuffled_batches(n, batch_size, rng()) if batch_size else None
     block = log.blank_block(min(iterations, 1024))
     stop: Stop = "limit"
     with np.errstate(all="ignore"):  # the stopper notices overflow, and the verdict explains it
-        stopper = Stopper(BLOW_UP * max(model.cost(X, y, theta), y @ y / n), target_cost, tolerance, accurate)
         while log.steps < iterations and stop == "limit":
             steps = block[: iterations - log.steps]
             if batches is None:
@@ -104,16 +112,21 @@ def fit(
             keep, stop = stopper.first_stop(theta, steps) or (len(steps), "limit")
             log.append(steps[:keep])
             theta = steps["next_theta"][-1].copy()
-    return Trace(log.finish("cap" if accurate and stop == "limit" else stop))
+    return Trace(log.finish(out_of_steps if stop == "limit" else stop))
 
 
-def given_start(start: Any, d: int) -> Array:
+def given_start(start: Any, parameters: list[str]) -> Array:
+    d = len(parameters)
     remedy = f"Use 'zeros', 'random' or {d} finite numbers, the bias first."
     if isinstance(start, str):
         if start != "zeros":
             raise InputError(f"start is {start!r}.", remedy)
         return np.zeros(d)
+    start = as_table(start)
     theta = numbers(start, "start").ravel()
+    names = entry_names(start) or column_names(start)
+    if names and len(names) == len(theta) == d:
+        theta = theta[positions_by_name(names, parameters, "start", may_rename=True)]
     if len(theta) != d or not np.isfinite(theta).all():
         raise InputError(f"start is {theta.tolist()}.", remedy)
     return theta

@@ -6,12 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdlab.analysis import Bowl
-from gdlab.model import Array
+from gdlab.model import Array, Convention
 from gdlab.trace.records import Stop
 
 BLOW_UP = 1e12  # a cost this many times its start has made its point
 DIGITS = 1e-7  # relative error that leaves six digits correct, with room to spare
 STALLED = np.finfo(float).eps / 8  # of theta's largest entry: a smaller move is lost in the predictions' rounding
+
+SHORT_RUN = 1_000  # steps: enough to show the crawl of a run that cannot get there
+LONG_RUN = 10_000  # steps: past this, each is much like the one before
+WORTH_WAITING = 100_000  # steps, for a run that will converge but never have six digits
 
 
 def step_cap(rows: int, columns: int) -> int:
@@ -56,3 +60,24 @@ class Stopper:
 
 def thetas_before(theta: Array, steps: Array) -> Array:
     return np.vstack([theta, steps["next_theta"][:-1]])
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """What the bowl says of a run before its first step."""
+
+    is_long: bool
+    is_hopeless: bool  # it cannot get there within the cap
+
+
+def forecast(bowl: Bowl, theta: Array, alpha: float, convention: Convention, cap: int, stopper: Stopper) -> Forecast:
+    """Look ahead to see whether a run that was given no count will meet one of the stopper's goals."""
+    if stopper.accurate is None or stopper.tolerance is not None or alpha > bowl.alpha_limit(convention):
+        return Forecast(is_long=False, is_hopeless=False)  # it has a count, or will stop as flat or diverged
+    counts = np.minimum([LONG_RUN, WORTH_WAITING, cap], cap)
+    thetas = bowl.thetas_after(counts, theta, alpha, convention)
+    arrived = stopper.accurate(thetas)
+    if stopper.target_cost is not None:
+        arrived |= bowl.cost(thetas) <= stopper.target_cost
+    is_hopeless = not arrived[-1] and not bowl.converged(thetas[1])
+    return Forecast(is_long=not arrived[0], is_hopeless=is_hopeless)

@@ -29,6 +29,7 @@ PREAMBLE = struct.Struct("<8sIIQ")  # magic, version, the header's length, the h
 WORD = 8  # bytes in every number
 
 FULL_RECORD_BYTES = 256 * 2**20  # past this, prediction and error are derived on reading
+BRIEF_RECORD_BYTES = 2 * 2**20  # ... or past this, in a run that is known to crawl
 BLOCK_BYTES = 2**21  # written at a time: few calls to the system, yet within the processor's cache
 IN_MEMORY_BYTES = 8 * 2**20  # a log with no path moves to a temporary file past this
 MAX_HEADER_BYTES = 16 * 2**20
@@ -80,14 +81,23 @@ class LogWriter:
     """Appends steps to a log. `recorded` names what each step holds, besides next_theta."""
 
     def __init__(
-        self, path: str | os.PathLike[str] | None, run: Run, X: Array, y: Array, start: Array, recorded: Sequence[str]
+        self,
+        path: str | os.PathLike[str] | None,
+        run: Run,
+        X: Array,
+        y: Array,
+        start: Array,
+        recorded: Sequence[str],
+        *,
+        brief: bool = False,
     ) -> None:
         data = [np.asfortranarray(part, dtype="<f8") for part in (X, y, start)]
         widths = field_widths(run, *X.shape)
         fields = {name: width for name, width in widths.items() if name in (*recorded, "next_theta")}
         self.header = Header(run, X.shape[0], X.shape[1], fields, 0, word_sum(*data))
         self.full, self.slim = self.header.record(full=True), self.header.record(full=False)
-        self.header.full_steps = FULL_RECORD_BYTES // self.full.itemsize
+        full_bytes = BRIEF_RECORD_BYTES if brief else FULL_RECORD_BYTES
+        self.header.full_steps = full_bytes // self.full.itemsize
         self.steps = 0
 
         text = msgspec.json.encode(self.header)

@@ -12,7 +12,9 @@ from gdlab.model import Array, Convention
 QUANTITIES = ("theta", "prediction", "error", "cost", "gradient", "next_theta")
 
 # Why a run ended. A log that does not say was cut off: killed, or out of disk.
-Stop = Literal["limit", "digits", "rounding", "cap", "target", "flat", "diverged", "finished", "crashed", "cut-off"]
+Stop = Literal[
+    "limit", "digits", "rounding", "cap", "too-slow", "target", "flat", "diverged", "finished", "crashed", "cut-off"
+]
 
 
 class CodeLine(Struct, frozen=True):
@@ -25,6 +27,7 @@ class Run(Struct, frozen=True, kw_only=True):
 
     name: str
     features: list[str]  # the columns of X after the bias
+    column_names: list[str] = []  # what the table itself called them, where `features` renames them
     target: str = "y"
     bias: bool = True  # whether X's first column is the ones
     alpha: float | None  # None where a script's updates follow no one rate

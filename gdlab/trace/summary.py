@@ -4,10 +4,11 @@ import textwrap
 from typing import Any
 
 from gdlab.text import counted, printable
-from gdlab.trace.log import FULL_RECORD_BYTES
 from gdlab.trace.trace import Trace
+from gdlab.trace.verdict import near_duplicates
 
 WIDTH = 80
+MANY_STEPS = 10_000
 
 
 def summary(trace: Trace) -> str:
@@ -45,11 +46,13 @@ def notes_on(trace: Trace) -> list[str]:
         notes.append("Stopped short of six digits: the steps became smaller than the rounding in the predictions.")
     if trace.stop == "cap":
         notes.append("Stopped at the cap on steps, before every coefficient had six correct digits.")
+    if trace.stop == "too-slow":
+        notes.append("Kept short: six digits would take more steps than the cap. Give --iterations to go on.")
+    if trace.verdict.status == "converged" and len(trace) > MANY_STEPS:
+        notes += near_duplicates(trace.run, trace.bowl)
     if len(trace) > trace.log.header.full_steps and {"prediction", "error"} & trace.recorded:
-        notes.append(
-            f"To keep the log near {FULL_RECORD_BYTES >> 20} MiB, prediction and error are derived on reading "
-            f"from step {trace.log.header.full_steps:,} on."
-        )
+        first = trace.log.header.full_steps
+        notes.append(f"To keep the log small, prediction and error are derived on reading from step {first:,} on.")
     return notes
 
 

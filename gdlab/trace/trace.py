@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 
 from gdlab import model
 from gdlab.analysis import Bowl, bowl_of
-from gdlab.data import numbers
+from gdlab.data import placeholder_names, rows_to_predict
 from gdlab.errors import InputError
 from gdlab.model import Array
 from gdlab.text import counted
@@ -127,13 +127,12 @@ class Trace:
         return model.unscale(theta, np.array(self.run.mean), np.array(self.run.std))
 
     @quietly
-    def predict(self, X: Array) -> Array:
-        """Predictions for new rows, given in the data's own units."""
-        rows = numbers(X, "X")
-        width = len(self.run.features)
-        if rows.ndim > 2 or (rows.shape[-1:] != (width,) and (width > 1 or rows.ndim == 2)):
-            raise InputError(f"X has shape {rows.shape}.", f"Give one row per case: {', '.join(self.run.features)}.")
-        rows = rows.reshape(-1, width)
+    def predict(self, X: Any) -> Array:
+        """Predictions for new rows, given in the data's own units. Named columns may come in any order."""
+        run = self.run
+        # A script's features are named after its variables, which need not be the names of any columns.
+        unnamed = run.origin != "optimizer" or run.features == placeholder_names(len(run.features))
+        rows = rows_to_predict(X, run.features, run.column_names, may_rename=unnamed and not run.column_names)
         return model.predict(model.add_bias(rows) if self.run.bias else rows, self.coefficients)
 
     def theta_at(self, k: int) -> Array:

@@ -2,16 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 import numpy as np
 
-from gdlab.analysis import COST_TOLERANCE, PERFECT_FIT, Bowl
+from gdlab.analysis import COST_TOLERANCE, NEARLY_NOTHING, PERFECT_FIT, Bowl, dependent_columns
+from gdlab.labels import listed
 from gdlab.model import Array, gradient_scale
 from gdlab.text import counted
 from gdlab.trace.records import Run, Stop
 
 ILL_CONDITIONED = 30  # from about here, the flat direction takes hundreds of steps at any stable rate
+MOST_NAMED = 5
 
 EARLY_ENDS = {
     "target": "It stopped at the target cost.",
@@ -48,6 +51,10 @@ def verdict_of(run: Run, bowl: Bowl, thetas: Array, steps: int, stop: Stop) -> V
         return Verdict("diverged", why_diverged(run, bowl, too_fast))
 
     gap = f"After {counted(steps, 'step')} the cost is {last:.6g}, and the best possible is {bowl.best_cost:.6g}."
+    if bowl.cost_is_lowest(thetas[-1]):
+        gap = (
+            f"After {counted(steps, 'step')} the cost is near its best, but the slopes are not those of least squares."
+        )
     cause = why_diverged(run, bowl, too_fast) if too_fast else f"{why_slow(run, bowl, thetas, steps)} {stable}"
     return Verdict("not-converged", " ".join(filter(None, [gap, EARLY_ENDS.get(stop), cause.strip()])))
 
@@ -76,9 +83,7 @@ def why_slow(run: Run, bowl: Bowl, thetas: Array, steps: int) -> str:
     if run.alpha is not None and 0 < run.alpha < good / 3:
         reasons.append(f"α = {run.alpha:g} is small: {good:g} would be faster.")
     if ILL_CONDITIONED < bowl.condition < math.inf:
-        reasons.append(
-            f"The cost is a long narrow valley (condition number {bowl.condition:.3g}): {valley(run, bowl)}."
-        )
+        reasons += why_narrow(run, bowl)
     more = None if in_batches else steps_needed(run, bowl, thetas[-1])
     if more:
         reasons.append(f"At this rate it needs about {float(f'{more:.2g}'):,.0f} more steps.")
@@ -94,12 +99,30 @@ def is_descent_step(run: Run, bowl: Bowl, theta: Array, next_theta: Array) -> bo
     )
 
 
-def valley(run: Run, bowl: Bowl) -> str:
+def why_narrow(run: Run, bowl: Bowl) -> list[str]:
+    valley = f"The cost is a long narrow valley (condition number {bowl.condition:.3g})"
+    duplicates = near_duplicates(run, bowl)
     if needs_scaling(run, bowl):
-        return "the features differ in size or are far from zero, so scale them"
+        return [f"{valley}: the features differ in size or are far from zero, so scale them.", *duplicates]
+    if duplicates:
+        return [f"{valley}.", *duplicates]
     flattest = np.abs(bowl.axes[-1])
     names = [run.parameters[j] for j in sorted(np.argsort(flattest)[-2:])]
-    return f"{' and '.join(names)} move together"
+    return [f"{valley}: {' and '.join(names)} move together."]
+
+
+def near_duplicates(run: Run, bowl: Bowl) -> list[str]:
+    """A sentence for each feature that says almost nothing new, and then the remedy."""
+    spreads = bowl.R[1:, 1:] if run.bias else bowl.R
+    if not spreads.size or not bowl.has_one_minimum:
+        return []
+    sentences = []
+    for column, sources in islice(dependent_columns(spreads, NEARLY_NOTHING), MOST_NAMED):
+        others = listed([run.features[j] for j in sources])
+        sentences.append(f"{run.features[column]!r} can almost be computed from {others}.")
+    if sentences:
+        sentences.append("The data can hardly tell their slopes apart: leave out a column that repeats others.")
+    return sentences
 
 
 def needs_scaling(run: Run, bowl: Bowl) -> bool:
@@ -112,12 +135,10 @@ def needs_scaling(run: Run, bowl: Bowl) -> bool:
 
 
 def steps_needed(run: Run, bowl: Bowl, theta: Array) -> int | None:
-    """Each axis of the bowl shrinks by its own fixed factor, so we can look ahead without running."""
+    """About how many more steps it takes to converge, or None if there is no end in sight."""
     if not run.alpha:
         return None
-    shrink = 1 - 2 * run.alpha / bowl.alpha_limit(run.convention) * bowl.curvatures / bowl.curvatures[0]
-    along_axes = bowl.axes @ (theta - bowl.best_theta)
     counts = np.ceil(np.logspace(0, 15, 601))
-    ahead = bowl.best_theta + (np.abs(shrink) ** counts[:, None] * along_axes) @ bowl.axes
+    ahead = bowl.thetas_after(counts, theta, run.alpha, run.convention)
     enough = counts[bowl.converged(ahead)]
     return math.ceil(enough[0]) if len(enough) else None

@@ -82,10 +82,10 @@ def test_slow_batches_are_not_told_to_slow_down():
     assert "jitter" in gdlab.fit(X, Y, 0.1, 1000, batch_size=2).verdict.cause
 
 
-def test_the_cap_is_reported(monkeypatch):
+def test_a_run_that_the_cap_cuts_short_says_why(monkeypatch):
     monkeypatch.setattr(optimizer, "step_cap", lambda rows, columns: 30)
     trace = gdlab.fit(X, Y)
-    assert (len(trace), trace.stop, trace.verdict.status) == (30, "cap", "not-converged")
+    assert (len(trace), trace.stop, trace.verdict.status) == (30, "too-slow", "not-converged")
     assert "x1 and x2 move together" in trace.verdict.cause
 
 
@@ -178,3 +178,10 @@ def test_memory_does_not_grow_with_iterations(tmp_path):
 def test_bad_input_names_its_cause(changes, message):
     with pytest.raises(InputError, match=message):
         gdlab.fit(**{"X": X, "y": Y, **changes})
+
+
+def test_a_run_that_can_converge_goes_on_to_the_cap(monkeypatch):
+    cap = len(gdlab.fit(X, Y, 0.01)) - 1000
+    monkeypatch.setattr(optimizer, "step_cap", lambda rows, columns: cap)
+    trace = gdlab.fit(X, Y, 0.01)
+    assert (len(trace), trace.stop, trace.verdict.status) == (cap, "cap", "converged")

@@ -1,0 +1,113 @@
+"""Tables that carry labels: their columns are matched by name, and their rows by index, never by position alone."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from gdlab.errors import InputError
+
+
+def as_table(values: Any) -> Any:
+    """A DataFrame for every other way to write named columns, so that the rest of gdlab meets only one."""
+    is_read_from_file = hasattr(values, "features") and hasattr(values, "X")
+    is_record = isinstance(values, Mapping) and all(map(np.isscalar, values.values()))
+    if not (is_read_from_file or isinstance(values, Mapping) or has_named_rows(values)):
+        return values
+    import pandas  # slow to import, and not needed for lists and arrays
+
+    if is_read_from_file:
+        return pandas.DataFrame(values.X, columns=values.features)
+    try:
+        return pandas.DataFrame([values] if is_record else values)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The named columns make no table ({error}).", "Give each as many values.") from None
+
+
+def has_named_rows(values: Any) -> bool:
+    """Whether this is a list of dicts, Series or named tuples, or a NumPy array with named fields."""
+    if isinstance(values, np.ndarray):
+        return values.dtype.names is not None
+    if not isinstance(values, list | tuple) or not values:
+        return False
+    return hasattr(values[0], "keys") or hasattr(values[0], "_fields")
+
+
+def is_series(values: Any) -> bool:
+    return hasattr(values, "iloc") and values.ndim == 1
+
+
+def column_names(table: Any) -> list[str] | None:
+    """The names of a DataFrame's columns, or the name of a Series. None for a list or an array."""
+    if hasattr(table, "columns"):
+        return [str(name) for name in table.columns]
+    name = getattr(table, "name", None)
+    return [name] if isinstance(name, str) else None
+
+
+def entry_names(row: Any) -> list[str] | None:
+    """The names in a Series or named tuple that holds one row. None for a list or an array."""
+    names = row.index if is_series(row) else getattr(row, "_fields", None)
+    return None if names is None else [str(name) for name in names]
+
+
+def positions_by_name(given: list[str], wanted: Sequence[str], what: str, *, may_rename: bool) -> list[int]:
+    """Where each wanted name is among the given ones.
+
+    With `may_rename`, other names are taken in order, as long as no wanted name stands in a wrong place.
+
+    >>> positions_by_name(["beds", "size"], ["size", "beds"], "X", may_rename=False)
+    [1, 0]
+    """
+    in_order = list(range(len(given)))
+    if given == list(wanted):
+        return in_order
+    position = {name: j for j, name in enumerate(given)}
+    if len(position) == len(given) and sorted(given) == sorted(wanted):
+        return [position[name] for name in wanted]
+
+    known = set(wanted)
+    is_only_numbered = given == [str(j) for j in in_order]  # pandas numbers the columns that nobody named
+    is_misplaced = any(name in known and name != expected for name, expected in zip(given, wanted))
+    if (may_rename or is_only_numbered) and len(given) == len(wanted) and not is_misplaced:
+        return in_order
+    raise InputError(f"{what} {mismatch(given, wanted)}.", f"Give exactly these, in any order: {listed(wanted)}.")
+
+
+def mismatch(given: list[str], wanted: Sequence[str]) -> str:
+    missing = [name for name in wanted if name not in given]
+    extra = [name for name in given if name not in wanted]
+    faults = []
+    if missing:
+        faults.append(f"lacks {listed(missing)}")
+    if extra:
+        faults.append(f"has {listed(extra)}, which the model does not use")
+    return ", and ".join(faults) or "repeats a name, so its columns cannot be told apart"
+
+
+def listed(names: Sequence[str], most: int = 30) -> str:
+    shown = ", ".join(map(repr, names[:most]))
+    return f"{shown}, …" if len(names) > most else shown
+
+
+def aligned_target(X: Any, y: Any) -> Any:
+    """y with its rows in the order of X's, where pandas has given both an index."""
+    if not (hasattr(X, "iloc") and hasattr(y, "iloc")) or len(X) != len(y) or X.index.equals(y.index):
+        return y
+    same_labels = X.index.is_unique and y.index.is_unique and set(X.index) == set(y.index)
+    # 0, 1, 2, … may be the rows' own labels, or just what pandas gives to a table that is made from an array.
+    may_be_unlabelled = counts_rows(X.index) or counts_rows(y.index)
+    if same_labels and not may_be_unlabelled:
+        return y.loc[X.index]
+    if may_be_unlabelled and not same_labels:
+        return y
+    how = "the same index labels in different orders" if same_labels else "different index labels"
+    by_label = "y.loc[X.index]" if same_labels else "both from one DataFrame"
+    raise InputError(
+        f"X and y have {how}, so it is not clear which value of y belongs to which row.",
+        f"Pass {by_label} to pair them by label, or y.to_numpy() to pair them by position.",
+    )
+
+
+def counts_rows(index: Any) -> bool:
+    return list(index) == list(range(len(index)))
