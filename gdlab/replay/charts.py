@@ -16,6 +16,7 @@ MOST_POINTS = 150
 MOST_AXES = 60  # parameters that the path offers; their contours take the square of this
 OTHER_STEPS = 500  # drawn of the other run's curves
 OFF_CHART = 1000
+LABEL_ROOM = 0.08  # of the cost axis, added below the best cost for its label
 
 Json = dict[str, Any]
 
@@ -78,10 +79,11 @@ class FitChart:
         return step.prediction[rows] if step.batch is None else model.predict(self.trace.X[rows], step.theta)
 
 
-def path_chart(trace: Trace, steps: list[int], other: Trace | None) -> Json:
-    """An axis for each parameter, so that the page can cross any two."""
+def path_chart(trace: Trace, steps: list[int], other: Trace | None, order: list[int]) -> Json:
+    """An axis for each parameter, so that the page can cross any two. `order` has the weightiest first."""
     view = path_view(trace, other)
-    offered = sorted({*range(min(len(view.ranges), MOST_AXES)), *view.pair})
+    wanted = {0, *order[:MOST_AXES], *view.pair}
+    offered = [j for j in order if j in wanted]
     limits = np.array(view.ranges)[offered].T
 
     def trail(run: Trace, ks: Any) -> Any:
@@ -91,7 +93,8 @@ def path_chart(trace: Trace, steps: list[int], other: Trace | None) -> Json:
     stretched /= np.abs(stretched).max() or 1
     return {
         "axes": [axis(trace.run.parameters[j], view.ranges[j]) for j in offered],
-        "pair": [offered.index(j) for j in view.pair],
+        "parameters": offered,
+        "pair": view.pair,
         "best": placed(trace.bowl.best_theta[offered], limits),
         "curvature": (stretched.T @ stretched).tolist(),
         "theta": trail(trace, steps),
@@ -106,7 +109,8 @@ def cost_chart(trace: Trace, steps: list[int], other: Trace | None) -> Json:
     curves, best = [cost_curve(run) for run in runs], trace.bowl.best_cost
     last = max(map(len, runs))
     low, high = cost_range(curves, best)
-    limits = math.log10(low), math.log10(high)
+    bottom, top = math.log10(low), math.log10(high)
+    limits = bottom - LABEL_ROOM * (top - bottom), top
 
     def height(costs: Any) -> Any:
         return placed(np.log10(np.maximum(costs, low)), limits)
@@ -114,7 +118,7 @@ def cost_chart(trace: Trace, steps: list[int], other: Trace | None) -> Json:
     def line(curve: Array, ks: list[int]) -> list[tuple[float, float]]:
         return list(zip(times(ks, last), height(curve[ks])))
 
-    powers = [10.0**power for power in round_numbers(*limits, least_gap=1)]
+    powers = [10.0**power for power in round_numbers(bottom, top, least_gap=1)]
     costs = powers if len(powers) > 1 else round_numbers(low, high)
     ks = round_numbers(0, last, 1) if last <= FEW_STEPS else [0, *(10**p for p in range(len(str(last))))]
     return {

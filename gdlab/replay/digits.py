@@ -45,6 +45,22 @@ def number(value: float) -> str:
     return format(value + 0.0, style(abs(value)))
 
 
+def alike(value: float, other: str) -> str:
+    """A number rounded as `other` is, unless the two are too far apart in size for that.
+
+    >>> alike(54.4612, "49.870"), alike(2.3456789e-4, "2.01385e-04"), alike(6.5e10, "49.870")
+    ('54.461', '2.34568e-04', '6.5000e+10')
+    """
+    digits, has_exponent, _ = other.partition("e")
+    decimals = len(digits.partition(".")[2])
+    usual = number(value)
+    if has_exponent:
+        return format(value, f".{decimals}e") if "e" in usual else usual
+    if decimals and abs(value) < 10.0 ** (MOST_DIGITS - decimals):
+        return written([value], f".{decimals}f")[0]
+    return usual
+
+
 def column(values: Sequence[float]) -> list[str]:
     """Numbers to be read one above another, with their points in line."""
     return written(values, style(largest(values)))
@@ -67,11 +83,18 @@ def moved(start: float, move: float, end: float) -> list[str]:
 
     >>> moved(84.123456, 0.0123, 84.135756)
     ['84.1235', '0.0123', '84.1358']
+    >>> moved(2.0123456e-4, 1.5e-7, 2.0138456e-4)
+    ['2.01235e-04', '1.500e-07', '2.01385e-04']
     """
     size = largest([start, end])
-    if not math.isfinite(move) or move == 0 or not 1e-3 <= size < 1e7:
+    if not math.isfinite(move) or move == 0 or size == 0:
         return [number(start), number(move), number(end)]
     magnitude = math.floor(math.log10(size))
+    if not 1e-3 <= size < 1e7:
+        gap = magnitude - math.floor(math.log10(abs(move)))
+        spec = f".{min(gap + 2, MOST_DIGITS - 1)}e"
+        before, after = written([start, end], spec) if gap > 1 else (number(start), number(end))
+        return [before, number(move), after]
     wanted = max(2, 3 - magnitude, 2 - math.floor(math.log10(abs(move))))
     decimals = min(wanted, max(2, MOST_DIGITS - 1 - magnitude))
     texts = written([start, move, end], f".{decimals}f")

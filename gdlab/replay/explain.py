@@ -14,6 +14,7 @@ from gdlab import model
 from gdlab.errors import InputError
 from gdlab.model import Array
 from gdlab.replay.digits import EXACT, Equation, column, data_column, factor, moved, number, plus, sign
+from gdlab.replay.lesson import step_advice
 from gdlab.replay.reading import direction, reading
 from gdlab.replay.slips import Slip, slips_in
 from gdlab.text import counted
@@ -64,10 +65,7 @@ def step_at(trace: Trace, k: int) -> Step:
     if 0 <= k < len(trace):
         return trace[k]
     if k != 0:
-        raise InputError(
-            f"There is no step {k}: this trace has {counted(len(trace), 'step')}.",
-            f"Give a step from 0 to {max(len(trace) - 1, 0)}.",
-        )
+        raise InputError(f"There is no step {k}: this trace has {counted(len(trace), 'step')}.", step_advice(trace))
     X, y, theta = trace.X, trace.y, trace.theta
     with np.errstate(all="ignore"):
         prediction, gradient = model.predict(X, theta), model.gradient(X, y, theta, trace.run.convention)
@@ -190,7 +188,7 @@ class Explainer:
                     gradient=Equation(f"{scale} × {total}", gradient_sign, g),
                     move=Equation(f"{rate} × {factor(g)}", move_sign, move) if move_sign else None,
                     update=Equation(f"{start} {plus(move)}", sign(Decimal(start) + Decimal(move), end), end),
-                    direction=direction(slope, before, after),
+                    direction=direction(slope, before, after, on_batch=step.batch is not None),
                     in_data_units=number(unscaled[j]),
                 )
             )

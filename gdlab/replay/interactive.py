@@ -60,6 +60,7 @@ def play(trace: Trace, against: Trace | None = None, *, ascii_only: bool = False
 
 
 def press(screen: Screen, key: str) -> None:
+    screen.notice = ""
     if screen.typed is not None:
         type_step(screen, screen.typed, key)
     elif screen.helping or key == "?":
@@ -95,14 +96,14 @@ def press(screen: Screen, key: str) -> None:
 
 def type_step(screen: Screen, typed: str, key: str) -> None:
     """Digits add to the number, Backspace takes one off, Enter goes there, and any other key gives up."""
-    if key.isdecimal():
+    if key.isdecimal() or (key == "-" and not typed):
         screen.typed = (typed + key)[:18]
     elif key == "c-h":
         screen.typed = typed[:-1]
     else:
         screen.typed = None
-        if key == "c-m" and typed:
-            screen.go(int(typed))
+        if key == "c-m" and typed.strip("-"):
+            screen.go_typed(int(typed))
 
 
 def styled(screen: Screen, width: int, height: int) -> StyleAndTextTuples:

@@ -83,5 +83,18 @@ def caveats(run: Run) -> list[str]:
     return [] if run.origin == "optimizer" else run.notes
 
 
+def last_step(trace: Trace) -> int:
+    return max(len(trace) - 1, 0)
+
+
+def step_range(trace: Trace) -> str:
+    """What follows a step's number. Steps count from 0, so "999 of 1,000" would not look like the last."""
+    return f"(0 to {last_step(trace)})" if len(trace) else "(no step taken)"
+
+
+def step_advice(trace: Trace) -> str:
+    return f"Give a step from 0 to {last_step(trace)}." + (" The last is also -1." if len(trace) else "")
+
+
 def timing(run: Run) -> str:
     return "Step k shows θ before update k, and all that is computed from it." + COST_HISTORY[run.cost_history]

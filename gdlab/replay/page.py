@@ -16,7 +16,17 @@ from gdlab.text import printable
 from gdlab.trace import Trace
 
 PLAYER = Path(__file__).parent / "player"
-SCRIPTS = ("dom.js", "charts.js", "worked.js", "player.js")
+SCRIPTS = (
+    "dom.js",
+    "charts.js",
+    "heading.js",
+    "worked.js",
+    "tables.js",
+    "guess.js",
+    "address.js",
+    "controls.js",
+    "player.js",
+)
 IMPORT_OR_EXPORT = re.compile(r"^(import [^;]*;\n|export )", re.MULTILINE)
 
 DOCUMENT = """<!doctype html>

@@ -105,7 +105,8 @@ def animation(trace: Trace) -> bytes:
         if len(trace.theta) > 1:
             draw_trail(path, trace, path_frame, k)
         cost.plot([k], drawable(curve[[k]]), "o", color=ORANGE, ms=8, clip_on=False, gid=MOVING)
-        title.set_text(f"{literal(trace.run.name)}: step {k:,}, cost {number(curve[k])}")
+        when = f"step {k:,}" if k < len(trace) else f"after {counted(k, 'step')}"
+        title.set_text(f"{literal(trace.run.name)}: {when}, cost {number(curve[k])}")
         canvas.restore_region(backdrop)
         figure.draw_artist(title)
         for artist in moving(figure):

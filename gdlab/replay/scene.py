@@ -7,6 +7,7 @@ import numpy as np
 
 from gdlab import model
 from gdlab.model import Array
+from gdlab.replay.fitted import by_weight
 from gdlab.trace import Trace
 
 Range = tuple[float, float]
@@ -66,10 +67,10 @@ def path_view(trace: Trace, other: Trace | None = None) -> PathView:
     points = np.vstack([bowl.best_theta, *in_view])
     ranges = [padded(values, margin=0.16) for values in points.T]
 
-    # A run that blows up does so along the steepest axis; any other lingers along the flattest.
+    # A run that blows up does so along the steepest axis. Any other is shown by the features that matter most.
     blows_up = not bowl.excess(trace.theta) <= bowl.excess(trace.thetas[0])
-    leading = np.argsort(np.abs(bowl.axes[0 if blows_up else -1]))[-2:]
-    return PathView((int(leading.min()), int(leading.max())), ranges)
+    leading = np.argsort(np.abs(bowl.axes[0]))[-2:].tolist() if blows_up else by_weight(trace)[:2]
+    return PathView((min(leading), max(leading)), ranges)
 
 
 def steps_in_view(excess: Array) -> int:

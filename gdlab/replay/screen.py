@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdlab.replay.explain import Explainer, step_at
-from gdlab.replay.lesson import PHASE_OF, PHASES, timing
+from gdlab.replay.lesson import PHASE_OF, PHASES, last_step, step_advice, step_range, timing
 from gdlab.replay.scene import cost_range
 from gdlab.replay.terminal import Line, Sheet
 from gdlab.replay.timeline import cost_curve, events, in_time, opening_step
@@ -23,7 +23,7 @@ KEYS = [
     ("PgUp, PgDn", "ten steps"),
     ("Home, End", "the first or last step"),
     ("Space", "play or pause"),
-    ("g", "go to a step: type its number, then Enter"),
+    ("g", "go to a step: type its number, then Enter; -1 is the last"),
     ("n, N", "the next or previous event"),
     ("[, ]", "other parameters, where not all fit"),
     ("c", "show or hide the run given with --against"),
@@ -38,16 +38,25 @@ class Screen:
         self.events = events(trace, self.departure)
         self.costs = cost_curve(trace)
         self.cost_range = cost_range([self.costs], trace.bowl.best_cost)
-        self.last = max(len(trace) - 1, 0)
+        self.last = last_step(trace)
         self.k = opening_step(trace, self.departure)
         self.phase = PHASE_OF.get(self.departure.quantity if self.departure else "", PHASES[0])
         self.first_parameter = 0
         self.comparing = against is not None
         self.helping = self.playing = False
         self.typed: str | None = None  # the digits so far, while a step is being asked for
+        self.notice = ""  # stands in place of the keys until one is pressed
 
     def go(self, k: int) -> None:
         self.k = max(0, min(k, self.last))
+
+    def go_typed(self, k: int) -> None:
+        """Go to a step that was typed. As on the command line, a negative one counts from the end."""
+        if -len(self.trace) <= k < 0:
+            k += len(self.trace)
+        if not 0 <= k <= self.last:
+            self.notice = f"There is no step {k}. {step_advice(self.trace)}"
+        self.go(k)
 
     def go_phases(self, count: int) -> None:
         """Past the last phase of one step lies the first phase of the next."""
@@ -73,9 +82,9 @@ class Screen:
                 lines = self.help(sheet)
             if self.helping or len(lines) < height:
                 break
-        footer = ASCII_FOOTER if self.ascii_only else FOOTER
+        footer = self.notice or (ASCII_FOOTER if self.ascii_only else FOOTER)
         if self.typed is not None:
-            footer = f"Go to step (0 to {self.last}), then Enter: {self.typed}"
+            footer = f"Go to step {step_range(self.trace)}, then Enter: {self.typed}"
         return [*(lines + [Line("")] * height)[: height - 1], Line(footer, "keys")]
 
     def layouts(self, width: int, height: int) -> Iterator[tuple[Sheet, list[Line]]]:

@@ -1,23 +1,22 @@
 """A step as lines of text, 80 columns wide."""
 
-import re
 import textwrap
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from gdlab.errors import InputError
-from gdlab.replay.beside import beside
+from gdlab.replay.beside import beside, divergence, other_name
 from gdlab.replay.digits import factor, number, plus
 from gdlab.replay.explain import Column, Explainer, Explanation, step_at
-from gdlab.replay.lesson import caveats, rules, settings, timing
+from gdlab.replay.lesson import caveats, rules, settings, step_range, timing
+from gdlab.replay.names import cells_wide, short_name, short_names
 from gdlab.text import in_ascii, printable
 from gdlab.trace import Step, Trace
 
 WIDTH = 80
 NAME_WIDTH = 14
-MAY_BE_WIDE_OR_COMBINING = re.compile("[^ -\u02ff\u0370-\u0482\u2000-\u20cf\u2190-\u22ff]")
+RUN_NAME_WIDTH = 24
 
 
 class Line(NamedTuple):
@@ -36,13 +35,6 @@ def step_text(trace: Trace, k: int, against: Trace | None = None, *, ascii_only:
     return sheet.text(sheet.comparison(step, against))
 
 
-def cells_wide(text: str) -> int:
-    """How many cells of a terminal the text takes."""
-    if not MAY_BE_WIDE_OR_COMBINING.search(text):
-        return len(text)
-    return sum((unicodedata.east_asian_width(c) in "WF") + (not unicodedata.combining(c)) for c in text)
-
-
 @dataclass
 class Sheet:
     """The parts of the text view. Where not every parameter fits, those from `first` on are shown."""
@@ -55,7 +47,8 @@ class Sheet:
 
     def __post_init__(self) -> None:
         self.rules = rules(self.trace.run)
-        self.names = [self.short(name) for name in self.trace.run.parameters]
+        names = [self.spelled(name) for name in self.trace.run.parameters]
+        self.names = short_names(names, NAME_WIDTH, self.spelled("…"))
 
     def text(self, comparison: Sequence[Line] = ()) -> str:
         remarks = [*self.remarks(), *self.code(), *self.wrapped(timing(self.trace.run))]
@@ -66,14 +59,8 @@ class Sheet:
         text = printable(text).replace("\n", " ").replace("\t", " ")
         return in_ascii(text) if self.ascii_only else text
 
-    def short(self, name: str, most: int = NAME_WIDTH) -> str:
-        """A long name loses its middle, since names often differ only at the end."""
-        short = name = self.spelled(name)
-        keep = most
-        while cells_wide(short) > most:
-            keep -= 1
-            short = name[: keep - keep // 3] + self.spelled("…") + name[len(name) - keep // 3 :]
-        return short
+    def short(self, run_name: str) -> str:
+        return short_name(self.spelled(run_name), RUN_NAME_WIDTH, self.spelled("…"))
 
     def wrapped(self, text: str, phase: str = "", indent: str = "") -> list[Line]:
         text = self.spelled(text)
@@ -99,7 +86,7 @@ class Sheet:
             best = f" (best {number(trace.bowl.best_cost)})"
         except InputError:  # data that holds NaN has no best cost, but its steps can still be read
             best = ""
-        facts = [self.short(trace.run.name, 24), f"step {self.step.step} of {len(trace)}"]
+        facts = [self.short(trace.run.name), f"step {self.step.step} {step_range(trace)}"]
         where = self.spelled("   ".join([*facts, f"cost {self.step.cost}{best}"]))
         how = self.spelled(", ".join(settings(trace)))
         together = f"{where}   {how}"
@@ -119,8 +106,9 @@ class Sheet:
             *map(Line, table),
         ]
         total = len(self.trace.run.features)
+        where = " in this batch" if self.trace.run.batch_size else ""
         left_out = [
-            f"rows: the {len(step.rows)} largest errors, and {step.other_rows}" if step.other_rows else "",
+            f"rows: the {len(step.rows)} largest errors{where}, and {step.other_rows}" if step.other_rows else "",
             f"features: {count} of {total}" if count < total else "",
         ]
         return lines + self.wrapped(f" ({'; '.join(filter(None, left_out))})" if any(left_out) else "")
@@ -186,16 +174,18 @@ class Sheet:
         return range(count)[first:][:most]
 
     def comparison(self, step: Step, other: Trace, most: int | None = None) -> list[Line]:
-        name = self.short(other.run.name, 24)
+        name = self.short(other_name(self.trace, other))
+        warning = self.wrapped(divergence(self.trace, other))
         if step.index >= len(other):
-            return self.wrapped(f"COMPARE  The other run, {name}, has ended.")
-        found = beside(step, self.step.rows, other[step.index])
+            return self.wrapped(f"COMPARE  The other run ({name}) has ended.") + warning
+        found = beside(step, self.step, other[step.index])
         rows = [("COMPARE", "this run", f"other ({name})", "difference")]
         rows.append((" cost", self.step.cost, found["cost"].theirs[0], found["cost"].difference[0]))
         if landed := found.get("next_theta"):
             for j in self.window(most):
-                rows.append((f" next {self.names[j]}", landed.mine[j], landed.theirs[j], landed.difference[j]))
-        return [Line(text) for text in self.table(list(zip(*rows)), [0, 3, 3, 3], left=1)]
+                mine = self.step.parameters[j].update.right
+                rows.append((f" next {self.names[j]}", mine, landed.theirs[j], landed.difference[j]))
+        return [Line(text) for text in self.table(list(zip(*rows)), [0, 3, 3, 3], left=1)] + warning
 
     def remarks(self) -> list[Line]:
         texts = [*self.step.slips.values(), self.step.reading, *caveats(self.trace.run)]

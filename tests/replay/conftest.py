@@ -31,6 +31,26 @@ def wide():
     return gdlab.fit(X, X @ rng.normal(size=50) + rng.normal(size=400), iterations=8)
 
 
+def premiums(**settings):
+    """Invented insurance premiums: numbers beside 0/1 columns with long names. Returns the run, raw X and y."""
+    rng = np.random.default_rng(3)
+    n = 300
+    region = rng.integers(4, size=n)
+    columns = {
+        "age": rng.integers(18, 65, n),
+        "sex=male": rng.integers(2, size=n),
+        "bmi": rng.normal(30, 6, n).round(2),
+        "children": rng.integers(5, size=n),
+        "smoker=yes": rng.random(n) < 0.2,
+        "region=northwest": region == 1,
+        "region=southeast": region == 2,
+        "region=southwest": region == 3,
+    }
+    X = np.column_stack(list(columns.values())).astype(float)
+    y = (X @ [260, -130, 340, 480, 24000, -350, -1000, -950] + rng.normal(-9000, 5000, n)).round(2)
+    return gdlab.fit(X, y, features=list(columns), name="premiums", **settings), X, y
+
+
 RUNS = {
     "lab": lambda: gdlab.run_lab("housing", iterations=320),
     "one feature": lambda: gdlab.run_lab("line", iterations=40),
@@ -42,6 +62,7 @@ RUNS = {
     "twice the sum": lambda: gdlab.run_lab("housing", convention="2", alpha=0.02, iterations=10),
     "one step": lambda: gdlab.run_lab("three-houses", iterations=1),
     "wide": wide,
+    "premiums": lambda: premiums()[0],
     "no step": lambda: by_hand(0),
     "no bias": lambda: by_hand(columns=slice(1, None), bias=False),
     "one parameter": lambda: by_hand(columns=slice(1, 2), bias=False, features=["size"]),
@@ -70,9 +91,45 @@ def learner():
 
 
 @pytest.fixture(scope="session")
+def insurance():
+    return premiums()
+
+
+@pytest.fixture(scope="session")
 def files(tmp_path_factory):
     """A folder with the lab, the lab with 1/n for 2/n, and a run that diverged."""
     folder = tmp_path_factory.mktemp("traces")
     for name, changes in {"lab": {}, "half": {"convention": "1/n"}, "diverged": {"alpha": 0.6}}.items():
         gdlab.run_lab("housing", trace=folder / f"{name}.gdtrace", **changes)
     return folder
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    return browser.new_page()
+
+
+@pytest.fixture
+def visit(tab, tmp_path):
+    """Opens a page. Any console message, error or request fails the test that caused it."""
+    path, complaints = tmp_path / "replay.html", []
+    listeners = {
+        "console": lambda message: complaints.append(message.text),
+        "pageerror": lambda error: complaints.append(error.stack),
+        "request": lambda request: request.url.startswith(path.as_uri()) or complaints.append(request.url),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+
+    def go(html, link="", width=1366):
+        path.write_text(html if html.startswith("<!doctype") else f"<!doctype html><meta charset=utf-8>{html}", "utf-8")
+        tab.set_viewport_size({"width": width, "height": 768})
+        tab.goto("about:blank")  # or a second visit would only follow a link within the first
+        tab.goto(path.as_uri() + link)
+        tab.wait_for_selector(".gdlab-player:not([ready])", state="detached")
+        return tab
+
+    yield go
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert not complaints

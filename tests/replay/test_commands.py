@@ -11,7 +11,7 @@ from PIL import Image
 
 def test_a_step_as_text(files):
     text = " ".join(gdlab("replay", "lab.gdtrace", "--step", 1, cwd=files).stdout.split())
-    assert "step 1 of 1000 cost 87253.15 (best 60.69)" in text
+    assert "step 1 (0 to 999) cost 87253.15 (best 60.69)" in text
     assert "1 -1.348 -1.604 10.12 200 -189.88 255.92 304.48" in text
     assert "bias 0.4 × -1440.00 = -576.00 72.00 + 57.60 = 129.60" in text
     assert "20.85 + 12.70 ≈ 33.54" in text

@@ -9,7 +9,8 @@ import pytest
 import gdlab
 from gdlab.replay.explain import Explainer, step_at
 from gdlab.replay.lesson import derivation, rules
-from gdlab.replay.terminal import cells_wide, step_text
+from gdlab.replay.names import cells_wide
+from gdlab.replay.terminal import step_text
 from gdlab.replay.timeline import cost_curve, events
 from gdlab.trace import CodeLine, Run, trace_of
 
@@ -111,6 +112,53 @@ def test_a_short_last_batch_divides_by_its_own_size(runs):
     assert step.rows == (trace[6].batch + 1).tolist()
     assert step.parameters[0].gradient.left.startswith("0.25 ×")
     assert step.mean_square.left.endswith("/ 4")
+
+
+@pytest.mark.parametrize("lab, size", [("housing", 2), ("housing", 1), ("line", 16)])
+def test_what_holds_only_for_a_batch_is_said_of_the_batch(lab, size):
+    trace = gdlab.run_lab(lab, batch_size=size, alpha=0.1, iterations=30)
+    claims = 0
+    for step in trace:
+        shown = worked(trace, step.index)
+        lean, _, outcome = shown.reading.partition(". ")
+        if "prediction" in lean:
+            claims += 1
+            assert "batch" in lean
+            assert ("Every" in lean) == (len(step.batch) > 1)
+            assert ((step.error > 0) if "too high" in lean else (step.error < 0)).all()
+        assert "all rows" in outcome
+        assert all("batch" in parameter.direction for parameter in shown.parameters)
+    assert claims
+
+
+def test_a_run_on_all_rows_never_speaks_of_a_batch(runs):
+    assert "batch" not in step_text(runs["lab"](), 1)
+
+
+def test_a_comparison_rounds_both_runs_alike_and_names_one_that_diverged(runs):
+    lab, diverged = runs["lab"](), runs["diverged"]()
+    half = gdlab.run_lab("housing", convention="1/n", iterations=9)
+    text = step_text(lab, 8, half)
+    mine, theirs = lab[8].next_theta[1], half[8].next_theta[1]
+    assert f"next size {mine:.3f} {theirs:.3f} {mine - theirs:.3f}" in " ".join(text.split())
+    assert "diverged" not in text
+    assert "This run diverged." in step_text(diverged, 3, lab)
+    assert "The other run diverged." in step_text(lab, 300, diverged)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["temperature_inside_celsius", "temperature_outside_celsius"],
+        ["sensor_reading_A_left_hand_side_mean", "sensor_reading_B_left_hand_side_mean"],
+        ["x", "x"],
+    ],
+)
+@pytest.mark.parametrize("ascii_only", [False, True])
+def test_shortened_names_can_be_told_apart(learner, names, ascii_only):
+    lines = step_text(learner(features=names), 1, ascii_only=ascii_only).split("\n")
+    labels = [line.partition("0.4")[0].strip() for line in lines if " 0.4 " in line]
+    assert len(set(labels)) == 3
 
 
 @pytest.mark.parametrize(

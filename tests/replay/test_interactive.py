@@ -9,8 +9,8 @@ import pexpect
 import pyte
 import pytest
 
+from gdlab.replay.names import cells_wide
 from gdlab.replay.screen import Screen
-from gdlab.replay.terminal import cells_wide
 
 LEFT, RIGHT, UP, DOWN, HOME, END = "\x1b[D", "\x1b[C", "\x1b[A", "\x1b[B", "\x1b[H", "\x1b[F"
 LEAVE_FULL_SCREEN = b"\x1b[?1049l"
@@ -57,17 +57,25 @@ def terminal(files):
 
 def test_the_keys(terminal):
     replay = terminal("lab.gdtrace")
-    replay.press(RIGHT, "step 1 of 1000", "0.4 × -1440.00 = -576.00", "[predict]")
+    replay.press(RIGHT, "step 1 (0 to 999)", "0.4 × -1440.00 = -576.00", "[predict]")
     assert replay.colours()
     replay.press(DOWN * 2, "[gradient]", "gradient = 2 / n * X.T @ error")
-    replay.press(UP * 3, "step 0 of", "[update]")
-    replay.press("n", "step 138 of", "Within 1% of the best cost.")
-    replay.press("g509\x7f0\r", "step 500 of")
-    replay.press(LEFT, "step 499 of")
-    replay.press(END + RIGHT, "step 999 of", "Converged")
+    replay.press(UP * 3, "step 0 (", "[update]")
+    replay.press("n", "step 138 (", "Within 1% of the best cost.")
+    replay.press("g509\x7f0\r", "step 500 (")
+    replay.press(LEFT, "step 499 (")
+    replay.press(END + RIGHT, "step 999 (", "Converged")
     replay.press("?", "next or previous event", "stable for")
-    replay.press("?" + HOME + LEFT, "step 0 of")
-    replay.press("g990\r ", "step 999 of")
+    replay.press("?" + HOME + LEFT, "step 0 (")
+    replay.press("g990\r ", "step 999 (")
+
+
+def test_a_typed_step_counts_as_on_the_command_line(terminal):
+    replay = terminal("lab.gdtrace")
+    replay.press("g-1\r", "step 999 (0 to 999)")
+    replay.press("g-\rg-1000\r", "step 0 (")
+    replay.press("g1000\r", "step 999 (", "There is no step 1000.", "0 to 999.")
+    replay.press(LEFT, "step 998 (", "q quit")
 
 
 def test_a_comparison_in_ascii_and_no_colour(terminal):
@@ -75,7 +83,7 @@ def test_a_comparison_in_ascii_and_no_colour(terminal):
     replay.press("", "[gradient]", "exactly half", "COMPARE", "theta <- theta - alpha*g")
     assert replay.output.isascii()
     assert not replay.colours()
-    replay.press("c" + RIGHT, "step 1 of", "The cost falls to 89")
+    replay.press("c" + RIGHT, "step 1 (", "The cost falls to 89")
     assert "COMPARE" not in "".join(replay.screen.display)
 
 

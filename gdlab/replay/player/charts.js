@@ -124,9 +124,10 @@ export function fitChart(element, { fit }) {
   };
 }
 
-export function pathChart(element, { path }, [i, j]) {
-  const named = (axis) => ({ ...axis, label: `θ ${axis.label}` });
-  const plot = new Plot(element, named(path.axes[i]), named(path.axes[j]));
+export function pathChart(element, { path, labels }, pair) {
+  const [i, j] = pair.map((parameter) => path.parameters.indexOf(parameter));
+  const named = (k) => ({ ...path.axes[k], label: `θ ${labels[path.parameters[k]]}` });
+  const plot = new Plot(element, named(i), named(j));
   const points = (trail) => trail[i].map((u, k) => [u, trail[j][k]]);
   const [trail, ahead] = [points(path.theta), points(path.next)];
   const theirs = path.otherTheta && points(path.otherTheta);
@@ -183,7 +184,7 @@ export function costChart(element, { cost }) {
   show(
     plot.backdrop,
     cost.best !== null && plot.line([[0, cost.best], [1, cost.best]], "guide"),
-    cost.best !== null && plot.label([0, cost.best - 13 / plot.height], typeset(cost.bestLabel), "aside"),
+    cost.best !== null && plot.label([0, cost.best - 16 / plot.height], typeset(cost.bestLabel), "aside"),
     plot.line(curve, "line error faint"),
     cost.other && plot.line(cost.other, "line other"),
   );

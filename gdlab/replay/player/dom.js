@@ -40,6 +40,9 @@ function match(old, fresh) {
 // Python writes the numbers. This only sets them in better type: -1.5e+08 becomes −1.5e8.
 export const typeset = (text) => text.replace(/e\+?(-?)0*(?=\d)/g, "e$1").replaceAll("-", "−");
 
+// A name that may break after an underscore or the like, before it has to break in the middle of a word.
+export const breakable = (name) => name.split(/(?<=[_=./])/).map((piece, i) => [i > 0 && html("wbr", {}), piece]);
+
 const HUES = { ŷ: "predict", e: "error", J: "error", g: "gradient", θ: "update" };
 
 // A formula, with each symbol in its quantity's colour.
