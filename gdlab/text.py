@@ -56,10 +56,32 @@ def one_line(error: Exception) -> str:
 def command_line(*words: object) -> str:
     """A command to paste into this system's shell, whatever its paths hold."""
     import shlex
-    import subprocess
 
-    texts = [str(word) for word in words]
-    return subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts)
+    quote = quoted_for_windows if os.name == "nt" else shlex.quote
+    return " ".join(quote(str(word)) for word in words)
+
+
+def quoted_for_windows(word: str) -> str:
+    r"""A path as one word in the Command Prompt, PowerShell and Git Bash, any of which the reader may be using.
+
+    >>> print(*map(quoted_for_windows, ["run.gdtrace", "Q&A(2).py", r"line\line.py", "Ann's $5.csv"]))
+    run.gdtrace "Q&A(2).py" "line\line.py" 'Ann''s $5.csv'
+    """
+    if re.fullmatch(r"[\w./:+-]+", word):
+        return word
+    if re.search('[$`"“”„]', word):
+        # PowerShell obeys these even between double quotes. No spelling suits all three shells, and it is the default.
+        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
+    if word.endswith("\\"):
+        word += "."  # or the backslash would escape the closing quote
+    return f'"{word}"'
+
+
+def change_folder_command(folder: str | os.PathLike[str]) -> str:
+    """A command that goes to the folder. The Command Prompt's `cd` does not go to another drive."""
+    drive, _ = os.path.splitdrive(os.path.abspath(folder))
+    current_drive, _ = os.path.splitdrive(os.getcwd())
+    return command_line("cd" if drive.lower() == current_drive.lower() else "pushd", folder)
 
 
 def decode(data: bytes) -> str:
@@ -67,6 +89,12 @@ def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     return str(from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=100).best())
+
+
+def spelled_for(stream: object, text: str) -> str:
+    """The text, with whatever this stream's encoding lacks spelled out. A pipe on Windows lacks θ."""
+    encoding = getattr(stream, "encoding", None) or "utf-8"
+    return text.encode(encoding, SPELL_OUT).decode(encoding)
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from gdlab.errors import InputError
-from gdlab.text import command_line, counted, printable
+from gdlab.text import change_folder_command, command_line, counted, printable
 from grader.reports.terminal import result_text, wrapped
 from grader.reports.wording import listed
 from grader.result import Result, TaskResult
@@ -113,7 +113,7 @@ def what_next(check: Check, hint: str) -> str:
         lesson_file, script = shown(waiting[0].folder / "README.md"), shown(waiting[0].script)
         lines.append(f"Next: {waiting[0].spec.title or waiting[0].name}. Read {lesson_file}, then edit {script}.")
         if Path.cwd().is_relative_to(check.exercise.folder):
-            lines.append(f"Go there with: {command_line('cd', shown(waiting[0].folder))}")
+            lines.append(f"Go there with: {change_folder_command(shown(waiting[0].folder))}")
     elif len(check.course) > 1:
         lines.append("You have finished every exercise.")
     return "\n".join(lines)
