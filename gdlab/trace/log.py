@@ -22,6 +22,7 @@ import numpy as np
 from gdlab.errors import InputError, require_readable_format
 from gdlab.model import Array
 from gdlab.outputs import TRACE_MAGIC, require_replaceable
+from gdlab.trace.files import open_log, remove_log
 from gdlab.trace.records import Run, Stop
 
 VERSION = 1
@@ -72,9 +73,9 @@ def checks(records: Array, first: int, salt: int) -> Array:
 def create(path: Path) -> IO[bytes]:
     require_replaceable(path, "trace")
     if path.is_file():
-        with suppress(PermissionError):  # Windows cannot unlink an open file
-            path.unlink()  # rather than truncate, so that a Trace still reading it keeps its steps
-    return path.open("w+b")
+        with suppress(PermissionError):  # the folder is read-only, or another program holds the file
+            remove_log(path)  # rather than truncate, so that a Trace still reading it keeps its steps
+    return open_log(path, "w+b")
 
 
 class LogWriter:

@@ -16,6 +16,7 @@ from gdlab.data import placeholder_names, rows_to_predict
 from gdlab.errors import InputError
 from gdlab.model import Array
 from gdlab.text import counted
+from gdlab.trace.files import open_log
 from gdlab.trace.log import Log, LogWriter
 from gdlab.trace.records import Run, Step, Stop
 from gdlab.trace.verdict import Verdict, verdict_of
@@ -181,7 +182,7 @@ class Trace:
 def load(path: str | os.PathLike[str]) -> Trace:
     """Open a trace file. Only the header is read, so this is quick however long the run was."""
     try:
-        file = open(path, "rb")  # noqa: SIM115 (the Log closes it)
+        file = open_log(Path(path), "rb")  # the Log closes it
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}.", "Give the path of a .gdtrace file.") from None
     return Trace(Log(file, Path(path)))
