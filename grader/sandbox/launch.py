@@ -201,6 +201,8 @@ def _kill_family(process: subprocess.Popen) -> int:
         for descendant in psutil.Process(process.pid).children(recursive=True):
             with suppress(psutil.Error):
                 descendant.kill()
+                if sys.platform == "win32":
+                    descendant.wait(PATIENCE)  # until it has gone, its scratch folder cannot be removed
     if sys.platform != "win32" and process.returncode is None:
         with suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)
