@@ -1,10 +1,9 @@
 """`gdlab check --watch`: check again whenever a file is saved."""
 
-import os
-import queue
-import sys
-import threading
+import math
+import time
 from contextlib import suppress
+from dataclasses import dataclass
 
 import click
 
@@ -13,54 +12,75 @@ from grader.sandbox import SandboxFault
 from grader.student.checker import Check, Checker, stamps
 from grader.student.course import Lesson
 from grader.student.hints import hint_for
+from grader.student.keyboard import Keyboard
 from grader.student.report import check_text, coloured, fault_text, passed
 
-GLANCE = 0.015  # seconds between looks at the files
+GLANCE = 0.015  # seconds between looks at the files and the keyboard
+RETRY = 0.5  # seconds between tries at a file that cannot be read
 HINT_KEYS = "type h and Enter"
+FOOTER = "Watching. Save to check again, or type h (hint) or q (quit) and Enter."
+FOOTER_WITHOUT_KEYS = "Watching. Save to check again. Ctrl-C quits."
+
+
+@dataclass(frozen=True)
+class Report:
+    """What one check puts on the screen."""
+
+    text: str
+    found: Check | list[Lesson] | None = None  # None if nothing could be checked
+    is_locked: bool = False  # a file could not be read, which may pass without a save
 
 
 def watch(checker: Checker) -> bool:
-    """Until the learner quits. Returns whether the last check passed."""
-    typed: queue.SimpleQueue[str] = queue.SimpleQueue()
-    footer = "Watching. Save to check again. Ctrl-C quits."
-    if has_keyboard := sys.stdin is not None and sys.stdin.isatty():
-        footer = "Watching. Save to check again, or type h (hint) or q (quit) and Enter."
-        threading.Thread(target=listen, args=[typed], daemon=True).start()
-    found: Check | list[Lesson] | None = None
+    """Check after every save, until the learner quits. Returns whether the last check passed."""
+    keyboard = Keyboard()
+    report = Report("")
     with suppress(KeyboardInterrupt):
         while True:
-            try:
-                found = checker.check()
-                text = check_text(found, HINT_KEYS if has_keyboard else None)
-            except SandboxFault as fault:
-                checker.close()  # the next save starts afresh
-                found, text = None, fault_text(fault)
-            except (InputError, OSError) as error:
-                if not checker.seen:  # there is no file whose saving could put it right
-                    raise
-                found, text = None, f"Error: {error}"
-            click.clear()
-            click.echo(coloured(f"{text}\n\n{footer}"))
-            while (command := wait(checker, typed)) == "h" and found:
-                click.echo(coloured(f"{hint_for(found, HINT_KEYS)}\n"))
+            previous = report
+            report = check_once(checker, HINT_KEYS if keyboard.is_open else None)
+            if not (report.is_locked and report == previous):
+                footer = FOOTER if keyboard.is_open else FOOTER_WITHOUT_KEYS
+                click.clear()
+                click.echo(coloured(f"{report.text}\n\n{footer}"))
+            patience = RETRY if report.is_locked else math.inf
+            while (command := wait(checker, keyboard, patience)) == "h":
+                if report.found:
+                    click.echo(coloured(f"{hint_for(report.found, HINT_KEYS)}\n"))
             if command == "q":
                 break
-    return found is not None and passed(found)
+    return report.found is not None and passed(report.found)
 
 
-def listen(typed: "queue.SimpleQueue[str]") -> None:
-    with suppress(OSError):
-        while line := os.read(0, 1024):  # not sys.stdin, whose lock would hold up the exit
-            typed.put(line.decode(errors="replace").strip().lower()[:1])
+def check_once(checker: Checker, hint: str | None) -> Report:
+    """Check, and turn whatever a save could put right into a report."""
+    try:
+        found = checker.check()
+        return Report(check_text(found, hint), found)
+    except SandboxFault as fault:
+        checker.close()  # the next save starts afresh
+        return Report(fault_text(fault))
+    except (InputError, OSError) as error:
+        if not checker.seen:  # there is no file whose saving could put it right
+            raise
+        # On Windows, an editor, a virus scanner or OneDrive may hold a file for a while after it is saved.
+        return Report(f"Error: {error}", is_locked=isinstance(error, PermissionError))
 
 
-def wait(checker: Checker, typed: "queue.SimpleQueue[str]") -> str:
-    """What the learner typed, or "" once a file has changed and its editor has finished with it."""
+def wait(checker: Checker, keyboard: Keyboard, patience: float) -> str:
+    """The first letter of a line that the learner typed, or "" when it is time to check again.
+
+    That is once a file has changed and its editor has finished with it, or after `patience` seconds.
+    """
+    deadline = time.monotonic() + patience
     before = checker.seen
-    while True:
-        with suppress(queue.Empty):
-            return typed.get(timeout=GLANCE if before == checker.seen else GLANCE / 2)
+    while time.monotonic() < deadline:
+        line = keyboard.next_line()
+        if line is not None:
+            return line.strip().lower()[:1]
+        time.sleep(GLANCE if before == checker.seen else GLANCE / 2)
         now = stamps(list(checker.seen))
-        if now == before != checker.seen:
-            return ""
+        if now == before and now != checker.seen:
+            break
         before = now
+    return ""

@@ -1,10 +1,14 @@
 import os
+import subprocess
 import sys
 
 import pytest
+from helpers import Transcript
 
 pexpect = pytest.importorskip("pexpect")
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+
+WATCH = [sys.executable, "-m", "gdlab", "check", "--watch"]
 
 
 def terminal(folder, *arguments, **env):
@@ -41,6 +45,24 @@ def test_watch_outlives_a_missing_file_and_follows_a_helper(course, write, answe
         screen.sendintr()
         screen.expect(pexpect.EOF)
     assert screen.exitstatus == 0 and "Traceback" not in screen.before
+
+
+def test_watch_takes_commands_from_a_pipe(course, write):
+    with Transcript(WATCH, cwd=course) as program:
+        program.expect("0 of 10.*Watching")
+        program.type("h\nHint\nqu")
+        program.expect("Hint 2 of")
+        write("first_steps")
+        program.expect("10 of 10.*Watching")
+        program.type("it\n")
+        assert program.exit_status() == 0
+
+
+def test_watch_goes_on_with_no_input(course, write):
+    with Transcript(WATCH, cwd=course, stdin=subprocess.DEVNULL) as program:
+        program.expect("0 of 10.*gdlab hint.*Ctrl-C quits")
+        write("first_steps")
+        program.expect("10 of 10.*Watching")
 
 
 def test_colour_unless_refused(write):
