@@ -3,6 +3,7 @@
 import ast
 import linecache
 import os
+import re
 import shlex
 import sys
 from argparse import ArgumentParser
@@ -22,7 +23,7 @@ from gdlab.capture.runner import run_tree
 from gdlab.capture.script import line_of_file
 from gdlab.capture.sink import Line
 from gdlab.errors import InputError
-from gdlab.text import printable
+from gdlab.text import printable, spelled_for
 from gdlab.trace import CodeLine, Trace
 
 
@@ -61,11 +62,12 @@ def load_ipython_extension(shell: Any) -> None:
         parser.add_argument(option, metavar="NAMES")
 
     def gdtrace(line: str, cell: str) -> Trace | None:
-        options = parser.parse_args(shlex.split(line))
         python = shell.transform_cell(cell)
         file = shell.compile.cache(python, shell.execution_count)
-        builder = Builder("cell", code_at, options.output)
         try:
+            options = parser.parse_args(words_of(line))
+            require_usable(options.variable, options.output)
+            builder = Builder("cell", code_at, options.output)
             pointers = pointers_from(options.theta, options.x, options.y)
             try:
                 with hooked_functions(shell.user_ns):
@@ -75,12 +77,42 @@ def load_ipython_extension(shell: Any) -> None:
                     shell.user_ns[options.variable] = builder.captures[0].trace
             captures = captures_of(builder, remedy_for(pointers, ON_THE_COMMAND_LINE))
         except InputError as error:
-            print(printable(str(error)), file=sys.stderr)
+            print(spelled_for(sys.stderr, printable(str(error))), file=sys.stderr)
             return None
-        print(printable("\n\n".join(map(findings, captures))))
+        report = "\n\n".join(map(findings, captures))
+        print(spelled_for(sys.stdout, printable(report)))
         return captures[0].trace
 
     shell.register_magic_function(gdtrace, "cell")
+
+
+def words_of(line: str) -> list[str]:
+    r"""Split a magic's line at the spaces outside quotes. A backslash is part of a path, on every system.
+
+    >>> print(*words_of(r'-o "my runs\a.gdtrace" --x data[:,0]'), *words_of(r"-o C:\O'Neil\a.gdtrace"), sep=" | ")
+    -o | my runs\a.gdtrace | --x | data[:,0] | -o | C:\O'Neil\a.gdtrace
+    """
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split = True
+    words.commenters = ""
+    words.escape = ""
+    if not re.search(r"(^|[\s=])'", line):  # no word opens with one, so any ' belongs to its word
+        words.quotes = '"'
+    try:
+        return list(words)
+    except ValueError:
+        raise InputError(f"A quote is not closed in: {line}", "Close it, or put the word in double quotes.") from None
+
+
+def require_usable(variable: str, output: Path | None) -> None:
+    """Refuse a magic's line before its cell runs."""
+    if not variable.isidentifier():
+        raise InputError(
+            f"{variable} cannot be the name of a variable.",
+            'A file goes after -o, in quotes if its path has a space: -o "my runs/a.gdtrace".',
+        )
+    if output and not output.parent.is_dir():
+        raise InputError(f"There is no folder {output.parent}.", "Create it, or put the trace elsewhere.")
 
 
 def code_at(line: Line) -> CodeLine:
