@@ -1,6 +1,7 @@
 """The `gdlab` command. Each command's module imports the heavy libraries only when it runs."""
 
 import io
+import os
 import sys
 from importlib import import_module
 
@@ -47,15 +48,37 @@ def gdlab() -> None:
 
 def main() -> None:
     """Exit with 0 when done, 1 for a negative answer and 2 for bad input."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=SPELL_OUT)
+    prepare_output()
     try:
-        gdlab(prog_name="gdlab")
+        gdlab(arguments(), prog_name="gdlab")
     except InputError as error:
         say(f"Error: {error}", err=True)
         sys.exit(2)
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        say(f"Error: {where}{error.strerror or error}.\nCheck the path, its permissions and the disk.", err=True)
+        remedy = "Check the path, its permissions and the disk."
+        if sys.platform == "win32" and isinstance(error, PermissionError):
+            remedy = f"If another program has the file open, close it there. {remedy}"
+        say(f"Error: {where}{error.strerror or error}.\n{remedy}", err=True)
         sys.exit(2)
+
+
+def prepare_output() -> None:
+    """Make any text printable, and colours visible."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=SPELL_OUT)
+    if sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()  # or the older console window shows colour codes as text
+
+
+def arguments() -> list[str]:
+    """The command line as it was typed, with ~ for the home folder where the shell leaves that to the program.
+
+    On Windows, Click would also expand patterns, and so take lab[1].py to mean lab1.py.
+    """
+    if sys.platform != "win32":
+        return sys.argv[1:]
+    return [os.path.expanduser(word) if word[:2] in ("~", "~/", "~\\") else word for word in sys.argv[1:]]

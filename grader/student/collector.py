@@ -1,5 +1,6 @@
 """An exercise as pytest's tests: one per task, with the diagnosis as the failure text."""
 
+import sys
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import pytest
 
 from gdlab.errors import InputError
-from gdlab.text import printable
+from gdlab.text import printable, spelled_for
 from grader.exercise import KEY_FILE, SPEC_FILE, staff_folder
 from grader.reports.terminal import explanation, headline
 from grader.sandbox import SandboxFault
@@ -37,12 +38,17 @@ def is_the_original(lesson: Lesson) -> bool:
     return staff in (lesson.folder / "solution", lesson.folder.parent.parent / "solutions" / lesson.folder.name)
 
 
+def for_the_report(text: str) -> str:
+    """Safe to print. pytest would show a line that its output cannot encode as escape codes."""
+    return spelled_for(sys.__stdout__, printable(text))
+
+
 class ExerciseTests(pytest.File):
     def collect(self) -> list["TaskTest"]:
         try:
             spec = read_lesson(self.path.parent).spec
         except InputError as error:
-            raise self.CollectError(printable(str(error))) from None
+            raise self.CollectError(for_the_report(str(error))) from None
         return [TaskTest.from_parent(self, name=name, order=spec.order) for name in spec.tasks]
 
     @cached_property
@@ -69,7 +75,7 @@ class TaskTest(pytest.Item):
     def setup(self) -> None:
         """Failing here makes an error, which pytest keeps apart from a wrong answer."""
         if isinstance(self.parent.outcome, str):
-            pytest.fail(printable(self.parent.outcome), pytrace=False)
+            pytest.fail(for_the_report(self.parent.outcome), pytrace=False)
 
     def runtest(self) -> None:
         check = self.parent.outcome
@@ -81,8 +87,8 @@ class TaskTest(pytest.Item):
         if task.status in ("failed", "unjudged") and task.diagnosis:
             story = [line.removeprefix("  ") for line in explanation(task.diagnosis, in_full=True)]
             lines = [task.diagnosis.message, *story[1:], *lines, replay_command(task, check.path.parent)]
-            self.add_report_section("call", "stdout", printable(printed_text(check.result)))
-        text = printable("\n".join(filter(None, lines)))
+            self.add_report_section("call", "stdout", for_the_report(printed_text(check.result)))
+        text = for_the_report("\n".join(filter(None, lines)))
         if task.optional:  # it never affects the exit status
             (pytest.xfail if task.status == "failed" else pytest.skip)(text)
         pytest.fail(text, pytrace=False)
