@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from gdlab.text import command_line, counted
+from gdlab.text import change_folder_command, counted
 from grader.student.course import MARKER, Lesson, built_in_lessons
 from grader.student.notebooks import notebook_for
 
@@ -29,6 +29,8 @@ file to hand in. A notebook needs no terminal: it has cells that call `check` an
 To begin an exercise afresh, rename your file and run `gdlab start .` here. That never overwrites anything.
 """
 
+PYTEST_SETTINGS = b"# With this file here, pytest takes no settings from a project around the course.\n[pytest]\n"
+
 
 def start_course(folder: Path, colab: bool = False) -> str:
     """Returns what to tell the learner."""
@@ -48,7 +50,7 @@ def start_course(folder: Path, colab: bool = False) -> str:
         summary = f"Added {counted(len(added), 'file')} to {folder}, and left the others as they were."
         summary += "".join(f"\n  {name}" for name in added if len(added) < 10)
     upload = f"On Colab, a notebook will ask you for {folder / files[-1][0]}." if colab else ""
-    return f"{summary}\n\n  {command_line('cd', folder)}\n  gdlab check\n\n{upload}".strip()
+    return f"{summary}\n\n  {change_folder_command(folder)}\n  gdlab check\n\n{upload}".strip()
 
 
 def course_files(lessons: list[Lesson]) -> Iterator[tuple[Path, bytes]]:
@@ -57,6 +59,7 @@ def course_files(lessons: list[Lesson]) -> Iterator[tuple[Path, bytes]]:
         for number, lesson in enumerate(lessons, 1)
     ]
     yield Path(MARKER), b"version: 1\n"
+    yield Path("pytest.ini"), PYTEST_SETTINGS
     yield Path("README.md"), README.format(contents="\n".join(contents)).encode()
     for lesson in lessons:
         # The notebook comes first: of two untouched files, `check` takes the newer.

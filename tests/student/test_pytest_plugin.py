@@ -29,6 +29,14 @@ def test_the_course_is_collected_in_teaching_order(course):
     assert folders[:5] == ["first_steps", "real_estate", "line", "derivation", "multivariate"]
 
 
+def test_a_course_inside_the_clone_takes_none_of_its_settings(course, write):
+    shutil.copy(ROOT / "pyproject.toml", course.parent)
+    path = write("line")
+    path.write_text(path.read_text("utf-8") + "\nraise SystemExit('pytest imported this')", "utf-8")
+    done = run_pytest(path.parent, "-p", "no:xdist", "--collect-only")
+    assert done.returncode == 0 and "2 tests collected" in done.stdout
+
+
 def test_a_damaged_exercise_is_an_error(course):
     with (course / "line" / "exercise.yaml").open("a") as file:
         file.write("\ntolerence: 1\n")
