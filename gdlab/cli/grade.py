@@ -33,22 +33,26 @@ def progress(students: int) -> Iterator[Callable[[], None]]:
 @click.argument("submissions", type=click.Path(path_type=Path))
 @click.option(
     "--out", required=True, metavar="DIR", type=click.Path(file_okay=False, path_type=Path),
-    help="The folder for the results. Use it again to resume or regrade.",
+    help="The folder for the results. Use it again to resume, regrade or add a late batch.",
 )  # fmt: skip
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Students at a time.  [default: one a core]")
 @click.option("--only", metavar="STUDENT", help="Regrade one student, and show the code and the failing cases.")
 @click.option("--sheet", type=EXISTING_FILE, metavar="CSV", help="A Canvas gradebook or Moodle worksheet to fill in.")
 @click.option("--column", metavar="TITLE", help="The sheet's column for this exercise, if that is not plain.")
+@click.option("--id-column", metavar="TITLE", help="The sheet's column that holds the ids of these submissions.")
 @click.option("--overrides", type=EXISTING_FILE, metavar="YAML", help="[default: DIR/overrides.yaml]")
 @click.option("--pattern", metavar="REGEX", help="Finds (?P<student>...) in the names of another system's download.")
 @click.option(
-    "--seed", type=click.IntRange(0, 2**53), metavar="N", help="For hidden inputs.  [default: random, then kept]"
+    "--seed", type=click.IntRange(0, 2**53), metavar="N", help="For hidden inputs.  [default: the exercise's]"
 )
+@click.option("--remove", multiple=True, metavar="STUDENT", help="Take this student's earlier result out of DIR.")
+@click.option("--remove-absent", is_flag=True, help="Take everyone who is not in these submissions out of DIR.")
+@click.option("--same-exercise", is_flag=True, help="Confirm that DIR holds the results of this very exercise.")
 @click.option("--unconfined", is_flag=True, help="Accept that students' code can read and change your files.")
 def grade(exercise: str, jobs: int | None, **given: Any) -> None:
     """Grade SUBMISSIONS: a folder of files, folders or zips, or a Canvas, Moodle or Gradescope download.
 
-    EXERCISE is a built-in name or a path. Exits with 1 if a submission is ambiguous or the grader failed on one.
+    EXERCISE is a built-in name or a path. Exits with 1 if a mark is missing or in doubt until a person has looked.
     """
     from grader.classroom.jobs import processors
     from grader.classroom.run import Options, grade_class
@@ -56,8 +60,10 @@ def grade(exercise: str, jobs: int | None, **given: Any) -> None:
     from grader.reports.staff import class_text, inspection_text
 
     options = Options(jobs=jobs or processors(), **given)
-    if options.column and not options.sheet:
-        raise InputError("--column names a column of the --sheet.", "Give both.")
+    if (options.column or options.id_column) and not options.sheet:
+        raise InputError("--column and --id-column name columns of the --sheet.", "Give --sheet as well.")
+    if options.remove_absent and options.only:
+        raise InputError("--remove-absent takes the batch for the whole class, and --only grades one.", "Give one.")
     found = find_exercise(exercise)
     if not found.solution and (found.folder / KEY_FILE).exists():
         raise InputError(
@@ -75,4 +81,4 @@ def grade(exercise: str, jobs: int | None, **given: Any) -> None:
         say(inspection_text(record, work.answer.submission, outcome.run) + "\n")
     say(class_text(outcome.run, outcome.overview, outcome.redone))
     say(f"\nIn {options.out}: {', '.join(outcome.written)} and feedback/. Start with report.html.")
-    raise SystemExit(int(any(each.kind in ("ambiguous", "error") for each in outcome.overview.concerns)))
+    raise SystemExit(int(outcome.overview.needs_staff))

@@ -4,7 +4,6 @@ python -m grader.classroom.gradescope EXERCISE /autograder/submission /autograde
 """
 
 import json
-import secrets
 from pathlib import Path
 
 import click
@@ -13,7 +12,7 @@ from gdlab.errors import InputError
 from gdlab.text import printable
 from grader.classroom.jobs import Jobs
 from grader.classroom.work import Plan, prepare, wanted_by
-from grader.exercise import find_exercise
+from grader.exercise import Exercise, find_exercise
 from grader.intake.items import on_disk
 from grader.intake.lms import Student
 from grader.intake.students import HandIn
@@ -24,8 +23,7 @@ from grader.result import Result
 PATIENCE = 270.0  # two tries fit in the ten minutes after which Gradescope gives a zero
 
 
-def grade_one(exercise_name: str, folder: Path, private: Path, seed: int, confined: bool) -> Record:
-    exercise = find_exercise(exercise_name)
+def grade_one(exercise: Exercise, folder: Path, private: Path, seed: int, confined: bool) -> Record:
     hand_in = HandIn(Student("submission"), [("", on_disk(folder.resolve()))] if folder.exists() else [])
     with Jobs(Plan(exercise, seed, confined, [folder, private]), 1, PATIENCE) as jobs:
         [(_, record)] = jobs.grade([prepare(hand_in, wanted_by(exercise))])
@@ -47,25 +45,31 @@ def write(path: Path, result: Result) -> None:
     type=click.IntRange(0),
     envvar="GDLAB_SEED",
     show_envvar=True,
-    help="For the hidden inputs.  [default: a random one]",
+    help="For the hidden inputs.  [default: the exercise's own]",
 )
 @click.option("--unconfined", is_flag=True, help="Let the code read and write whatever this user can.")
 def main(exercise: str, submission: Path, results: Path, seed: int | None, unconfined: bool) -> None:
-    """Grade the folder SUBMISSION. Exits with 1, and writes no score, if the grader fails.
+    """Grade the folder SUBMISSION. Exits with 1 if there is no mark: the grader failed, or could not judge.
 
     What is printed is for staff.
     """
     results.parent.mkdir(parents=True, exist_ok=True)
     write(results, Result("", "error", None, 0))  # stands if this process is killed
-    seed = secrets.randbits(52) if seed is None else seed
-    click.echo(f"Seed: {seed}")
     try:
-        record = grade_one(exercise, submission, results.parent, seed, not unconfined)
+        found = find_exercise(exercise)
+        seed = found.seed if seed is None else seed
+        click.echo(f"Seed: {seed}")
+        record = grade_one(found, submission, results.parent, seed, not unconfined)
     except InputError as error:
         raise click.ClickException(printable(str(error))) from None
     write(results, record)
+    for remark in record.for_staff:
+        click.echo(printable(f"For staff: {remark}"))
     if record.fault:
         raise click.ClickException(record.fault)
+    if record.status == "unjudged":
+        causes = [f"{task.name}: {task.diagnosis.message}" for task in record.unjudged if task.diagnosis]
+        raise click.ClickException(printable("\n".join(["gdlab could not judge this. Mark it by hand.", *causes])))
 
 
 if __name__ == "__main__":

@@ -1,16 +1,15 @@
 """Scores and files that staff have set. They live in a file of their own, so that they outlast a regrade."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec import Struct
 
 from gdlab.errors import InputError
 from gdlab.yamlfile import YamlFile, suggest
-from grader.intake.lms import Student
-from grader.intake.students import student_called
-from grader.reports.record import Adjustment, Record
+from grader.classroom.roster import Roster
+from grader.classroom.store import Store
+from grader.reports.record import Override
 from grader.reports.wording import points
 
 TEMPLATE = """\
@@ -26,58 +25,56 @@ students:
 #    reason: Says this is the later one.
 """
 
-Score = Annotated[float, Meta(ge=0)]
-
-
-class Override(Struct, frozen=True, forbid_unknown_fields=True):
-    reason: Annotated[str, Meta(min_length=1)]
-    file: str | None = None
-    tasks: dict[str, Score] = {}
-    score: Score | None = None
-
 
 class Overrides(Struct, forbid_unknown_fields=True):
     version: Literal[1] = 1
     students: dict[str, Override] | None = None
 
 
-def read_overrides(path: Path, students: list[Student], tasks: dict[str, float]) -> dict[str, Override]:
+def overrides_path(given: Path | None, store: Store) -> Path:
+    """A file named once stays in force, so that forgetting the option cannot undo a decision."""
+    usual = store.folder / "overrides.yaml"
+    if given:
+        is_usual = given.resolve() == usual.resolve()
+        store.remember("overrides", "" if is_usual else given.resolve())
+    if named := store.setting("overrides"):
+        if not Path(named).is_file():
+            raise InputError(f"The overrides were in {named}, which is gone.", "Name the file with --overrides.")
+        if usual.exists() and usual.read_bytes() != TEMPLATE.encode():
+            raise InputError(f"There are overrides in both {named} and {usual}.", "Keep only one of the files.")
+        return Path(named)
+    if not usual.exists():
+        usual.write_bytes(TEMPLATE.encode())
+    return usual
+
+
+def read_overrides(path: Path, roster: Roster, tasks: dict[str, float]) -> dict[str, Override]:
     """By student id. A slip here would cost someone marks, so every name must be right."""
     file = YamlFile(path)
-    by_id = {student.id: student for student in students}
     overrides = {}
     for who, override in (file.read(Overrides).students or {}).items():
         keys = ["students", who]
         try:
-            student = by_id.get(who) or student_called(who, students)
+            student = roster.find(who)
         except InputError as error:
             raise file.error(keys, error.cause, error.remedy) from None
         if student.id in overrides:
             raise file.error(keys, f"{student.id} is listed twice.", "Merge the two entries.")
-        if override.file is None and override.score is None and not override.tasks:
-            raise file.error(keys, "this changes nothing.", "Add `tasks`, `score` or `file`.")
-        limits = [([*keys, "score"], override.score or 0, sum(tasks.values()))]
-        for task, score in override.tasks.items():
-            if task not in tasks:
-                raise file.error([*keys, "tasks", task], "no such task has points.", suggest(task, list(tasks)))
-            limits.append(([*keys, "tasks", task], score, tasks[task]))
-        for where, score, most in limits:
-            if score > most:
-                raise file.error(where, f"{score:g} is above the maximum.", f"Give at most {points(most)}.")
+        if override.file is not None and student.source == "gradebook":
+            raise file.error([*keys, "file"], f"{who} has no files to choose from.", "Give `score` or `tasks`.")
+        check_override(file, keys, override, tasks)
         overrides[student.id] = override
     return overrides
 
 
-def apply_override(record: Record, override: Override) -> Record:
-    adjustments = [
-        Adjustment(task.name, task.score, override.tasks[task.name])
-        for task in record.tasks
-        if task.name in override.tasks
-    ]
-    tasks = [replace(task, score=override.tasks.get(task.name, task.score)) for task in record.tasks]
-    score = round(sum(task.score for task in tasks), 6) if adjustments else record.score
-    if override.score is not None:
-        adjustments.append(Adjustment(None, record.score, override.score))
-        score = override.score
-    status = record.status if score is None else "graded"
-    return replace(record, status=status, score=score, tasks=tasks, adjustments=adjustments, reason=override.reason)
+def check_override(file: YamlFile, keys: list[str], override: Override, tasks: dict[str, float]) -> None:
+    if override.file is None and override.score is None and not override.tasks:
+        raise file.error(keys, "this changes nothing.", "Add `tasks`, `score` or `file`.")
+    limits = [([*keys, "score"], override.score or 0, sum(tasks.values()))]
+    for task, score in override.tasks.items():
+        if task not in tasks:
+            raise file.error([*keys, "tasks", task], "no such task has points.", suggest(task, list(tasks)))
+        limits.append(([*keys, "tasks", task], score, tasks[task]))
+    for where, score, most in limits:
+        if score > most:
+            raise file.error(where, f"{score:g} is above the maximum.", f"Give at most {points(most)}.")

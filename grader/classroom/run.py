@@ -1,7 +1,6 @@
 """From a download to a folder of reports, redoing only what has changed."""
 
 import platform
-import secrets
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from importlib.metadata import version
@@ -11,17 +10,24 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gdlab.errors import InputError
-from gdlab.text import counted
+from grader.classroom.adjust import basis_for
+from grader.classroom.batches import namesake_notes, require_one_kind_of_id, why_not_taken
+from grader.classroom.identity import claim_folder
 from grader.classroom.jobs import Jobs
-from grader.classroom.overrides import TEMPLATE, Override, read_overrides
-from grader.classroom.store import OUTPUTS_FOR_LMS, Store, open_store
+from grader.classroom.kept import bring_up_to_date
+from grader.classroom.migration import upgrade_from_version_1
+from grader.classroom.outputs import write_reports
+from grader.classroom.overrides import overrides_path, read_overrides
+from grader.classroom.roster import Roster
+from grader.classroom.store import Store, open_store
 from grader.classroom.work import Plan, Work, prepare, wanted_by
 from grader.exercise import Exercise
+from grader.intake.items import label
+from grader.intake.lms import Student
 from grader.intake.students import HandIn, find_students, student_called
-from grader.reports.overview import Overview, overview_of
-from grader.reports.record import ClassRun, Record, Setup
-from grader.reports.sheets import Sheet, read_sheet, write_moodle_feedback, write_sheet
-from grader.reports.tables import write_grades, write_results
+from grader.reports.overview import Overview
+from grader.reports.record import ClassRun, Concern, Override, Record, Setup
+from grader.reports.sheets import Sheet, read_sheet
 
 # Given the number of students, a context that yields the function to call as each is done.
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
@@ -36,7 +42,11 @@ class Options(Struct, frozen=True):
     overrides: Path | None = None
     sheet: Path | None = None
     column: str | None = None
+    id_column: str | None = None
     seed: int | None = None
+    remove: tuple[str, ...] = ()
+    remove_absent: bool = False
+    same_exercise: bool = False
     unconfined: bool = False
 
 
@@ -48,31 +58,41 @@ class Outcome(Struct):
     inspected: tuple[Work, Record] | None  # for --only, with the evidence
 
 
+class Members(Struct):
+    """Who is in the class after this run, and what staff have decided for them."""
+
+    students: dict[str, Student]
+    overrides: dict[str, Override]
+    removed: set[str]  # their results go; those who are also in this batch get new ones
+
+
 def grade_class(exercise: Exercise, options: Options, progress: Progress) -> Outcome:
     if options.out.resolve() == options.submissions.resolve():
         raise InputError("--out is the folder of submissions.", "Give the results a folder of their own.")
     intake = find_students(options.submissions, exercise.file, options.pattern, options.out)
+    batch = [hand_in.student for hand_in in intake.hand_ins]
     hand_ins = intake.hand_ins
     if options.only is not None:
-        chosen = student_called(options.only, [each.student for each in hand_ins])
+        chosen = student_called(options.only, batch)
         hand_ins = [each for each in hand_ins if each.student.id == chosen.id]
     titles = [exercise.name, exercise.title]
-    sheet = read_sheet(options.sheet, options.column, titles) if options.sheet else None
+    sheet = read_sheet(options.sheet, options.column, titles, options.id_column) if options.sheet else None
 
     with open_store(options.out) as store:
-        run = start_run(exercise, options, store)
-        run.skipped = intake.skipped
-        path = overrides_path(options, store)
-        overrides = read_overrides(path, [each.student for each in intake.hand_ins], run.tasks)
+        with store.starting():
+            run = start_run(exercise, options, store)
+            run.skipped = intake.skipped
+            path = overrides_path(options.overrides, store)
+            members = find_members(batch, options, path, sheet, run, store)
         private = [each.resolve() for each in (options.submissions, options.out, path, options.sheet) if each]
         plan = Plan(
             exercise, run.setup.seed, run.setup.confined, private,
-            feedback=store.feedback, setup=run.setup.digest, evidence=options.only is not None,
+            feedback=store.drafts, setup=run.setup.digest, evidence=options.only is not None,
         )  # fmt: skip
 
         redone, inspected = 0, None
         with progress(len(hand_ins)) as advance, Jobs(plan, options.jobs) as jobs:
-            for work, record in jobs.grade(out_of_date(hand_ins, overrides, plan, store, advance)):
+            for work, record in jobs.grade(out_of_date(hand_ins, options, members, plan, run, store, advance)):
                 if plan.evidence:
                     inspected = work, record
                     record = replace(record, tasks=[replace(task, evidence=[]) for task in record.tasks])
@@ -82,21 +102,22 @@ def grade_class(exercise: Exercise, options: Options, progress: Progress) -> Out
                     store.remember("confinement", jobs.level)
                 redone += 1
                 advance()
-        if options.only is None:
-            store.keep_only({each.student.id for each in hand_ins})
+        for student in members.removed - {student.id for student in batch}:
+            store.remove(student)
+        bring_up_to_date(members.students, members.overrides, plan, store)
         overview, written = write_reports(run, store, sheet)
     return Outcome(run, overview, redone, written, inspected)
 
 
 def start_run(exercise: Exercise, options: Options, store: Store) -> ClassRun:
-    earlier = store.setting("exercise")
-    if earlier not in (None, exercise.name) and next(iter(store), None):
-        raise InputError(f"{options.out} holds the results of {earlier}.", "Give each exercise its own --out.")
-    seed = options.seed if options.seed is not None else int(store.setting("seed") or secrets.randbits(52))
-    store.remember("exercise", exercise.name)
-    store.remember("seed", seed)
+    if store.version == 1:
+        upgrade_from_version_1(store, exercise)
+    claim_folder(store, exercise, options.same_exercise)
+    if options.seed is not None:
+        store.remember("seed", options.seed)
+    seed = int(store.setting("seed") or exercise.seed)
     versions = {"gdlab": version("gdlab"), "python": platform.python_version(), "numpy": version("numpy")}
-    return ClassRun(
+    run = ClassRun(
         Setup(exercise.name, exercise.digest, seed, not options.unconfined, versions),
         exercise.title,
         {name: task.points for name, task in exercise.spec.tasks.items() if not task.optional},
@@ -104,66 +125,65 @@ def start_run(exercise: Exercise, options: Options, store: Store) -> ClassRun:
         store.setting("confinement") or "none",
         exercise.built_in,
     )
+    if options.seed is None and seed != exercise.seed:
+        run.warnings.append(f"This folder keeps the seed {seed}. For the exercise's own, give --seed {exercise.seed}.")
+    return run
 
 
-def overrides_path(options: Options, store: Store) -> Path:
-    """A file named once stays in force, so that forgetting the option cannot undo a decision."""
-    usual = store.folder / "overrides.yaml"
-    if options.overrides:
-        is_usual = options.overrides.resolve() == usual.resolve()
-        store.remember("overrides", "" if is_usual else options.overrides.resolve())
-    if named := store.setting("overrides"):
-        if not Path(named).is_file():
-            raise InputError(f"The overrides were in {named}, which is gone.", "Name the file with --overrides.")
-        if usual.exists() and usual.read_bytes() != TEMPLATE.encode():
-            raise InputError(f"There are overrides in both {named} and {usual}.", "Keep only one of the files.")
-        return Path(named)
-    if not usual.exists():
-        usual.write_bytes(TEMPLATE.encode())
-    return usual
+def find_members(
+    batch: list[Student], options: Options, overrides: Path, sheet: Sheet | None, run: ClassRun, store: Store
+) -> Members:
+    """Join this batch to the earlier ones, and read the overrides for them all."""
+    earlier = {record.student: record.owner for record in store}
+    in_batch = {student.id: student for student in batch}
+    with_work = [student for student in earlier.values() if student.source != "gradebook"]
+    removed = {student_called(who, earlier.values(), str(options.out)).id for who in options.remove}
+    if options.remove_absent:
+        removed |= {student.id for student in with_work}
+    staying = [student for student in with_work if student.id not in removed]
+    require_one_kind_of_id(staying, batch, sheet, options.out)
+
+    kept = [student for student in staying if student.id not in in_batch]
+    run.kept = {student.id for student in kept}
+    run.warnings += namesake_notes(kept, [student for student in batch if student.id not in earlier])
+    if not options.remove_absent:
+        run.warnings += [f"{who} is in these submissions, and so stays." for who in sorted(removed & set(in_batch))]
+    # Under a disputed number, an override stays with the person whose result is there.
+    disputed = {each.id: each for each in staying if each.source == "moodle" and each.id in in_batch}
+    roster = Roster(earlier | in_batch | disputed, removed - set(in_batch), sheet, store)
+    members = Members(roster.students, read_overrides(overrides, roster, run.tasks), removed)
+    run.warnings += roster.notes
+    return members
 
 
 def out_of_date(
-    hand_ins: list[HandIn], overrides: dict[str, Override], plan: Plan, store: Store, advance: Callable[[], None]
+    hand_ins: list[HandIn],
+    options: Options,
+    members: Members,
+    plan: Plan,
+    run: ClassRun,
+    store: Store,
+    advance: Callable[[], None],
 ) -> Iterator[Work]:
-    wanted = wanted_by(plan.exercise)
+    """The hand-ins that need grading. Each is read only when a job is about to be free."""
+    wanted, batch = wanted_by(plan.exercise), label(str(options.submissions.resolve()))
     for hand_in in hand_ins:
-        work = prepare(hand_in, wanted, overrides.get(hand_in.student.id))
-        if plan.evidence or not store.is_current(hand_in.student.id, work.digest(plan)):
+        student = hand_in.student
+        work = replace(prepare(hand_in, wanted, members.overrides.get(student.id)), batch=batch)
+        earlier = store.record(student.id)
+        if earlier is None:
             yield work
+        elif why := why_not_taken(work, earlier, may_replace=student.id in members.removed):
+            run.concerns.append(Concern(student.id, student.name, "not taken", why))
+            run.kept.add(student.id)
+            advance()
+        elif plan.evidence or not store.is_current(earlier, work.digest(plan)):
+            yield replacing(work, earlier)
         else:
             advance()
 
 
-def write_reports(run: ClassRun, store: Store, sheet: Sheet | None) -> tuple[Overview, list[str]]:
-    from grader.reports.pages import write_class_report
-
-    run.changes = store.changes()
-    overview = overview_of(run, store)
-    if overview.stale:
-        stale = counted(overview.stale, "result")
-        run.warnings.append(f"Run again without --only: {stale} came from another exercise, seed or version.")
-    written = []
-
-    def writing(name: str) -> AbstractContextManager[Path]:
-        written.append(name)
-        return store.writing(name)
-
-    with writing("results.json") as path:
-        write_results(path, run, store)
-    with writing("grades.csv") as path:
-        write_grades(path, run, store)
-    if sheet:
-        with writing(f"{sheet.system}-upload.csv") as path:
-            run.warnings += write_sheet(path, sheet, store)
-    if overview.from_moodle:
-        with writing("moodle-feedback.zip") as path:
-            write_moodle_feedback(path, store.feedback, store)
-    for name in OUTPUTS_FOR_LMS:
-        if name not in written and run.changes and store.withdraw(name):
-            run.warnings.append(f"Removed {name}, which was out of date. Give --sheet to fill it in again.")
-    with writing("report.html") as path:
-        write_class_report(path, run, overview, store)
-    run.warnings += [f"A file of yours was in the way, and is now {name}." for name in store.set_aside]
-    store.mark_reported()
-    return overview, written
+def replacing(work: Work, earlier: Record) -> Work:
+    """The work, with what must be carried over from the record that it replaces."""
+    replaced = sorted({*earlier.replaced_work, earlier.work_sha256} - {work.sha256, ""})
+    return replace(work, basis=basis_for(work.override, earlier), replaced_work=replaced)

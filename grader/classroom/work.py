@@ -2,23 +2,31 @@
 
 import hashlib
 import traceback
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, msgpack
 from msgspec.structs import asdict, replace
 
+from gdlab.errors import InputError
 from gdlab.text import printable
-from grader.classroom.overrides import Override, apply_override
+from grader.classroom.adjust import with_override
 from grader.exercise import Exercise
 from grader.intake.answer import Answer, Wanted, find_answer
+from grader.intake.items import MB, files_in
 from grader.intake.lms import Student
 from grader.intake.students import HandIn
-from grader.reports.record import Record
+from grader.reports.record import Basis, Override, Record
 from grader.result import Notice, Result
 
 if TYPE_CHECKING:
     from grader.grade import Grader
+
+# How much is read to tell one hand-in with no answer from the next.
+MOST_ITEMS_DIGESTED = 200
+LARGEST_FILE_DIGESTED = 5 * MB
 
 
 class Plan(Struct, frozen=True):
@@ -38,10 +46,24 @@ class Work(Struct, frozen=True):
     answer: Answer
     override: Override | None = None
     fault: str = ""  # why the answer could not be read
+    sha256: str = ""  # of all that was handed in to be graded
+    batch: str = ""
+    basis: Basis | None = None
+    replaced_work: list[str] = []
+
+    @property
+    def chosen_file(self) -> str:
+        return (self.override.file or "") if self.override else ""
+
+    @property
+    def file_sha256(self) -> str:
+        submission = self.answer.submission
+        return hashlib.sha256(submission.files[submission.name]).hexdigest() if submission else ""
 
     def digest(self, plan: Plan) -> str:
-        """Changes whenever the record or the feedback could."""
-        return hashlib.sha256(msgpack.encode([plan.setup, self])).hexdigest()
+        """Changes whenever the automatic marks or the feedback could."""
+        inputs = [plan.setup, self.student, self.answer, self.chosen_file, self.fault, self.sha256]
+        return hashlib.sha256(msgpack.encode(inputs)).hexdigest()
 
 
 def wanted_by(exercise: Exercise) -> Wanted:
@@ -58,9 +80,26 @@ def wanted_by(exercise: Exercise) -> Wanted:
 
 def prepare(hand_in: HandIn, wanted: Wanted, override: Override | None = None) -> Work:
     try:
-        return Work(hand_in.student, find_answer(hand_in, wanted, override.file if override else None), override)
+        answer = find_answer(hand_in, wanted, override.file if override else None)
+        return Work(hand_in.student, answer, override, sha256=digest_of_work(hand_in, answer))
     except Exception:  # an unreadable file is no reason to stop the class, nor to give a zero
         return Work(hand_in.student, Answer("error"), override, last_fault())
+
+
+def digest_of_work(hand_in: HandIn, answer: Answer) -> str:
+    """By contents and not by names, since an LMS renames a file that is handed in again."""
+    contents = answer.submission.files.values() if answer.submission else loose_contents(hand_in)
+    digests = {hashlib.sha256(content).digest() for content in contents}
+    return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
+
+
+def loose_contents(hand_in: HandIn) -> Iterator[bytes]:
+    """What stands for work with no one answer, such as a PDF that staff marked by hand."""
+    for item in files_in([item for _, item in hand_in.items], MOST_ITEMS_DIGESTED):
+        yield str(item.size).encode()
+        if item.read and item.size <= LARGEST_FILE_DIGESTED:
+            with suppress(InputError, OSError):  # the size alone must do for a damaged file
+                yield item.read()
 
 
 def do_work(work: Work, plan: Plan, grader: "Grader") -> Record:
@@ -76,7 +115,6 @@ def do_work(work: Work, plan: Plan, grader: "Grader") -> Record:
 def finish(work: Work, plan: Plan, result: Result | None = None, fault: str = "") -> Record:
     student, answer = work.student, work.answer
     result = result or Result(student.id, "error" if fault else answer.status, None, plan.exercise.max_score)
-    code = answer.submission.files[answer.submission.name] if answer.submission else None
     record = replace(
         Record(**asdict(result)),
         file=answer.path,
@@ -84,13 +122,21 @@ def finish(work: Work, plan: Plan, result: Result | None = None, fault: str = ""
         name=student.name,
         late=student.late,
         moodle_prefix=student.moodle_prefix,
-        sha256=hashlib.sha256(code).hexdigest() if code else "",
+        source=student.source,
+        other_ids=student.other_ids,
+        sha256=work.file_sha256,
+        work_sha256=work.sha256,
+        replaced_work=work.replaced_work,
+        batch=work.batch,
+        chosen_file=work.chosen_file,
+        automatic_status=result.status,
         automatic_score=result.score,
         fault=fault,
         setup=plan.setup,
+        exercise_sha256=plan.exercise.digest,
+        seed=plan.seed,
     )
-    if work.override:
-        record = apply_override(record, work.override)
+    record = with_override(record, work.override, work.basis, plan.exercise)
     return with_feedback(record, plan.exercise.title, plan.feedback) if plan.feedback else record
 
 

@@ -67,6 +67,15 @@ def on_disk(path: Path) -> Item:
     return Item(name)
 
 
+def files_in(items: list[Item], most: int) -> list[Item]:
+    """The files among the first `most` things in these items and their folders. Zips stay closed."""
+    seen = list(items)
+    for item in seen:  # the list grows as folders are opened
+        if item.listing and len(seen) < most:
+            seen += item.children()
+    return [item for item in seen[:most] if item.read]
+
+
 class ZipStream(io.BufferedReader):
     """zipfile takes in a zip's whole index at one read, so this is the place to refuse a huge one."""
 

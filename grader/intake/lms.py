@@ -1,9 +1,10 @@
-"""How Canvas, Moodle and Gradescope say who handed in what."""
+"""Who a student is, and how Moodle and Gradescope say who handed in what."""
 
 import base64
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import Literal
 
 import yaml
 from msgspec import Struct
@@ -12,18 +13,21 @@ from gdlab.errors import InputError
 from gdlab.yamlfile import Loader
 from grader.intake.items import Item, label
 
-# quillnora_LATE_4102_990017_descent.py, or fennida_4104_text.html for a text entry
-CANVAS = re.compile(
-    r"(?P<name>.*?)(?P<late>_LATE|_late)?_"
-    r"(?!\d\d?_\d{3,}_\d{3,}_)"  # a short number before both ids belongs to the name, as in group_7
-    r"(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html$))(?P<file>.+)"
-)
-CANVAS_ANONYMOUS = re.compile(
-    r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{5})(?P<name>)_(?:\d+_|(?=(?:text|link)\.html$))(?P<file>.+)"
-)
 # Nora Quill_3107_assignsubmission_file, as a folder or in front of a file's name
 MOODLE = re.compile(r"(?P<prefix>(?P<name>.+?)(?:_(?P<id>\d*))?)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 GRADESCOPE_INDEX = "submission_metadata.yml"
+
+# Where an id comes from. Equal ids from two sources need not be one person.
+Source = Literal[
+    "files",  # the name of a file or folder
+    "pattern",  # what --pattern found in such a name
+    "canvas",
+    "anonymous",  # Canvas's stand-in for a user id, under anonymous grading
+    "moodle",  # a participant's number or a group's: the download does not say which
+    "gradescope",
+    "gradebook",  # a row of the sheet, for a student with an override and no file
+    "unknown",  # a results folder of version 1 did not record it
+]
 
 
 class Student(Struct, frozen=True):
@@ -31,38 +35,25 @@ class Student(Struct, frozen=True):
     name: str = ""
     late: bool = False
     moodle_prefix: str = ""  # how Moodle wants this student's feedback named
+    source: Source = "files"
+    other_ids: tuple[str, ...] = ()  # Gradescope's email, what else a Canvas file name could mean, or a row's id
 
 
 Claim = tuple[Student, str]  # whose an item is, and what they called it: "" for a folder that the LMS made
 
 
-def lms_claims(items: list[Item]) -> dict[str, list[Claim]]:
-    """The owners of each item that an LMS named, by the item's name."""
-    return {**canvas_claims(items), **moodle_claims(items), **gradescope_claims(items)}
-
-
-def canvas_claims(items: list[Item]) -> dict[str, list[Claim]]:
-    by_id = defaultdict(list)
-    for item in items:
-        if item.read and (found := CANVAS_ANONYMOUS.fullmatch(item.name) or CANVAS.fullmatch(item.name)):
-            by_id[found["id"]].append(found)
-    # ada_2027_02_lab.py and bo_2027_02_lab.py only look like Canvas's names: 2027 is not one student.
-    for names in by_id.values():
-        if len({found["name"] for found in names}) > 1 or len({found["file"] for found in names}) < len(names):
-            return {}
-    return {
-        found.string: [(Student(found["id"], found["name"], bool(found["late"])), found["file"])]
-        for names in by_id.values()
-        for found in names
-    }
-
-
 def moodle_claims(items: list[Item]) -> dict[str, list[Claim]]:
+    matches = [found for item in items if (found := MOODLE.fullmatch(item.name))]
+    names_by_id = defaultdict(set)
+    for found in matches:
+        names_by_id[found["id"] or found["name"]].add(found["name"])
     claims = {}
-    for item in items:
-        if found := MOODLE.fullmatch(item.name):
-            student = Student(found["id"] or found["name"], found["name"], moodle_prefix=found["prefix"])
-            claims[item.name] = [(student, found["file"] or "")]
+    for found in matches:
+        student_id = found["id"] or found["name"]  # the default group has no number
+        if len(names_by_id[student_id]) > 1:  # a group and a participant, from two downloads
+            student_id = found["prefix"]
+        student = Student(student_id, found["name"], moodle_prefix=found["prefix"], source="moodle")
+        claims[found.string] = [(student, found["file"] or "")]
     return claims
 
 
@@ -78,13 +69,17 @@ def gradescope_claims(items: list[Item]) -> dict[str, list[Claim]]:
                 submitters[keys[0], keys[2]][keys[3]] = label(value)
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{index.name} cannot be read: {error}", "Export the submissions again.") from None
+
+    # Staff type the student id, so it can repeat. Then nothing says whose it is.
+    uses: Counter[str | None] = Counter()
+    for who in submitters.values():
+        uses.update({who.get(":sid"), who.get(":email")})
     claims: dict[str, list[Claim]] = defaultdict(list)
-    taken = set()
     for (folder, place), who in submitters.items():
-        ids = (who.get(":sid"), who.get(":email"), f"{folder}-{place}")  # staff type the sid: it can repeat
-        student = next(each for each in ids if each and each not in taken)
-        taken.add(student)
-        claims[folder].append((Student(student, who.get(":name", "")), ""))
+        ids = [who[key] for key in (":sid", ":email") if key in who and uses[who[key]] == 1]
+        first, *others = ids or [f"{folder}-{place}"]
+        student = Student(first, who.get(":name", ""), source="gradescope", other_ids=tuple(others))
+        claims[folder].append((student, ""))
     return claims
 
 

@@ -5,14 +5,14 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
-from textwrap import shorten
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gdlab.errors import InputError
-from gdlab.yamlfile import suggest
+from grader.intake.canvas import canvas_claims
 from grader.intake.items import Item, label, on_disk
-from grader.intake.lms import Claim, Student, lms_claims
+from grader.intake.lms import Claim, Student, gradescope_claims, moodle_claims
 
 STATE_FILE = "gdlab-state.db"  # marks a folder of gdlab's own results
 MAX_WRAPPERS = 3  # folders or zips that hold nothing but the class
@@ -41,8 +41,9 @@ def find_students(submissions: Path, file: str, pattern: str | None = None, out:
     items = [item for item in items if not (out and is_results(item, out.resolve()))]
     earlier_results = [item.name for item in items if holds_results(item)]
     items = [item for item in items if item.name not in earlier_results]
-    items = class_inside(items, Path(file).stem, root.is_zip) or items
-    claims = pattern_claims(items, pattern) if pattern else {**plain_claims(items), **lms_claims(items)}
+    inside = class_inside(items, Path(file).stem, root.is_zip)
+    items = inside or download_among_strays(items) or items
+    claims = pattern_claims(items, pattern) if pattern else usual_claims(items)
 
     hand_ins: dict[str, HandIn] = {}
     for item in items:
@@ -94,6 +95,21 @@ def class_inside(items: list[Item], stem: str, zipped: bool, depth: int = 0) -> 
     return class_inside(inside, stem, zipped, depth + 1)
 
 
+def download_among_strays(items: list[Item]) -> list[Item] | None:
+    """Open the only folder or zip if it is an LMS's download of a class, and keep the loose files beside it."""
+    containers = [item for item in items if item.has_children]
+    if len(containers) != 1 or lms_claims(items):
+        return None
+    try:
+        inside = containers[0].children()
+        owners = {student.id for claims in lms_claims(inside).values() for student, _ in claims}
+    except InputError:
+        return None
+    if len(owners) < 2:
+        return None
+    return inside + [item for item in items if not item.has_children]
+
+
 def holds_answer(item: Item, stem: str) -> bool:
     if not item.listing:
         return item.is_zip
@@ -113,6 +129,26 @@ def own_stem(stem: str) -> str:
 
 def is_paperwork(item: Item) -> bool:
     return not item.has_children and not CODE.fullmatch(item.name) and bool(PAPERWORK.fullmatch(item.name))
+
+
+def usual_claims(items: list[Item]) -> dict[str, list[Claim]]:
+    """What an LMS named goes by its ids. A stray file beside it never joins one of its students."""
+    from_lms = lms_claims(items)
+    lms_ids = {student.id for claims in from_lms.values() for student, _ in claims}
+    strays = [item for item in items if item.name not in from_lms]
+    plain = plain_claims(strays)
+    for item in strays:
+        for student, name in plain.get(item.name, []):
+            if from_lms and (student.id in lms_ids or student.id.isdecimal()):
+                whole_name = f"{item.name}/" if item.name == student.id else item.name
+                plain[item.name] = [(replace(student, id=whole_name), name)]
+    return plain | from_lms
+
+
+def lms_claims(items: list[Item]) -> dict[str, list[Claim]]:
+    """The owners of each item that an LMS named, by the item's name."""
+    claims = moodle_claims(items) | gradescope_claims(items)
+    return claims | canvas_claims([item for item in items if item.name not in claims])
 
 
 def plain_claims(items: list[Item]) -> dict[str, list[Claim]]:
@@ -141,23 +177,28 @@ def pattern_claims(items: list[Item], pattern: str) -> dict[str, list[Claim]]:
         if (found := regex.search(item.name)) and found["student"]:
             groups = found.groupdict("")
             name = item.name if item.listing else groups.get("file") or item.name
-            claims[item.name] = [(Student(groups["student"], groups.get("name", "")), name)]
+            student = Student(groups["student"], groups.get("name", ""), source="pattern")
+            claims[item.name] = [(student, name)]
     if items and not claims:
         raise InputError(f"--pattern matches none of the names, such as {items[0].name}.", example)
     return claims
 
 
-def student_called(wanted: str, students: Iterable[Student]) -> Student:
-    """The one student with this id or, failing that, this name."""
+def students_called(wanted: str, students: Iterable[Student]) -> list[Student]:
+    """The student with this id or, failing that, those with this name."""
     students = list(students)
     same_id = [student for student in students if student.id == label(wanted)]
-    matches = same_id or [each for each in students if folded(wanted) in (folded(each.id), folded(each.name))]
+    return same_id or [each for each in students if folded(wanted) in (folded(each.id), folded(each.name))]
+
+
+def student_called(wanted: str, students: Iterable[Student], where: str = "the submissions") -> Student:
+    """The one student with this id or name. No near miss is offered: it would be someone else."""
+    matches = students_called(wanted, students)
     if len(matches) > 1:
         ids = ", ".join(student.id for student in matches[:10])
         raise InputError(f"Several students are called {wanted}.", f"Use one of their ids: {ids}.")
     if not matches:
-        hint = suggest(wanted, [student.id for student in students])
-        raise InputError(f"There is no student {wanted} in the submissions.", shorten(hint, 200))
+        raise InputError(f"There is no student {wanted} in {where}.", "Write the id or name as grades.csv has it.")
     return matches[0]
 
 

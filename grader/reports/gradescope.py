@@ -4,22 +4,43 @@ from typing import Any
 
 from gdlab.text import printable
 from grader.reports.wording import TASK_STATUS, leaning_on
-from grader.result import Result, TaskResult
+from grader.result import RIGHT, Result, TaskResult
 
 # Gradescope's default would read <class 'int'> as markup.
 FORMATS = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
-FAULT = "The grader failed, which says nothing about your code. There is no score yet: please tell the staff."
+NO_MARK = {
+    "error": "The grader failed, which says nothing about your code.",
+    "unjudged": "The grader could not judge all of your work, which may well be right.",
+}
+PLACEHOLDER = "You have no mark yet: a 0 here only holds its place. Please ask the staff to look."
 
 
 def gradescope_results(result: Result) -> dict[str, Any]:
-    """A fault of the grader has no score at all, so that it cannot pass for a student's zero."""
-    if result.status == "error":
-        return {**FORMATS, "output": FAULT}
+    """Gradescope needs a score in every file, even where gdlab has no mark to give."""
     lines = [f"{notice.where}: {notice.message}".removeprefix(": ") for notice in result.notices]
-    if result.status != "graded":
-        lines.append("Nothing was graded. Submit again, with one file that holds your answer.")
     tests = [task_entry(number, task) for number, task in enumerate(result.tasks, 1)]
-    return {**FORMATS, "score": result.score or 0, "output": printable("\n".join(lines)), "tests": tests}
+    if result.status in NO_MARK:
+        lines.insert(0, f"{NO_MARK[result.status]} {PLACEHOLDER}")
+        tests.append(staff_entry(result))
+    elif result.status != "graded":
+        lines.append("Nothing was graded. Submit again, with one file that holds your answer.")
+    return {
+        **FORMATS,
+        "score": result.score or 0,  # a part of the total would pass for a mark, where a 0 stands out
+        "output": printable("\n".join(lines)),
+        "tests": tests,
+        "extra_data": {"gdlab_status": result.status},
+    }
+
+
+def staff_entry(result: Result) -> dict[str, Any]:
+    """While a test is hidden, Gradescope does not show the student a total."""
+    return {
+        "name": "NO MARK YET: staff must look",
+        "status": "failed",
+        "visibility": "hidden",
+        "output": f"The status is {result.status}, and the 0 is not a mark. The autograder's output has the cause.",
+    }
 
 
 def task_entry(number: int, task: TaskResult) -> dict[str, Any]:
@@ -29,7 +50,9 @@ def task_entry(number: int, task: TaskResult) -> dict[str, Any]:
     entry = {
         "name": task.name + (" (optional)" if task.optional else ""),
         "number": str(number),
-        "status": "passed" if task.status in ("passed", "follow-through") else "failed",
         "output": printable("\n".join(filter(None, lines)) or TASK_STATUS[task.status]),
     }
+    if task.status == "unjudged":  # neither passed nor failed, and with no score
+        return {**entry, "name": f"{entry['name']}: {'not judged' if task.optional else TASK_STATUS[task.status]}"}
+    entry["status"] = "passed" if task.status in RIGHT else "failed"
     return entry if task.optional else {**entry, "score": task.score, "max_score": task.max_score}

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from grader.reports.record import ClassRun, Record
-from grader.reports.wording import listed, points
+from grader.reports.concerns import KINDS, URGENT, concerns_about
+from grader.reports.record import ClassRun, Concern, Record
 
 BINS = 10
 
@@ -20,13 +20,6 @@ class Mistake(Struct):
     students: list[str] = []
 
 
-class Concern(Struct, frozen=True):
-    student: str
-    name: str
-    kind: str
-    why: str
-
-
 class Overview(Struct):
     statuses: Counter[str]
     scores: list[float]
@@ -34,8 +27,13 @@ class Overview(Struct):
     tasks: dict[str, Counter[str]]
     mistakes: list[Mistake] = []
     concerns: list[Concern] = []
-    stale: int = 0  # records from a run with another Setup
+    other_versions: int = 0  # marks that stand, though another gdlab, Python or NumPy gave them
     from_moodle: bool = False
+
+    @property
+    def needs_staff(self) -> bool:
+        """Whether a mark is missing or in doubt until a person acts."""
+        return any(concern.kind in URGENT for concern in self.concerns)
 
     @property
     def mean(self) -> float:
@@ -47,18 +45,18 @@ class Overview(Struct):
 
 
 def overview_of(run: ClassRun, records: Iterable[Record]) -> Overview:
-    overview = Overview(Counter(), [], [0] * (BINS + 1), defaultdict(Counter))
+    overview = Overview(Counter(), [], [0] * (BINS + 1), defaultdict(Counter), concerns=list(run.concerns))
     mistakes: dict[tuple[str, str], Mistake] = {}
     setup = run.setup.digest
     for record in records:
         overview.statuses[record.status] += 1
-        overview.stale += record.setup != setup
+        if record.tasks and record.setup != setup and not record.outdated:
+            overview.other_versions += 1
         overview.from_moodle |= bool(record.moodle_prefix)
         if record.score is not None:
             overview.scores.append(record.score)
-            overview.bins[int(round(BINS * record.score / (record.max_score or 1), 9))] += 1
-        if concern := concern_about(record):
-            overview.concerns.append(Concern(record.student, record.name, *concern))
+            overview.bins[min(BINS, int(round(BINS * record.score / (record.max_score or 1), 9)))] += 1
+        overview.concerns += concerns_about(record)
         for task in record.tasks:
             overview.tasks[task.name][task.status] += 1
             if task.status == "failed" and (found := task.diagnosis) and not task.same_as:
@@ -70,25 +68,3 @@ def overview_of(run: ClassRun, records: Iterable[Record]) -> Overview:
     overview.mistakes = sorted(mistakes.values(), key=lambda each: (-len(each.students), not each.known, each.id))
     overview.concerns.sort(key=lambda concern: KINDS.index(concern.kind))
     return overview
-
-
-KINDS = ["error", "unjudged", "ambiguous", "missing", "package", "time-out", "under half"]  # the most pressing first
-
-
-def concern_about(record: Record) -> tuple[str, str] | None:
-    if record.status == "error" or (record.fault and not record.adjustments):
-        return "error", record.fault.splitlines()[-1]
-    if record.score is None:
-        return record.status, " ".join(notice.message for notice in record.notices)
-    if record.adjustments:  # staff have looked
-        return None
-    if needy := record.failing_by("missing-package"):
-        remedy = "If it is allowed, install it and grade again."
-        return "package", f"A module that is not installed here is needed by {listed(needy)}. {remedy}"
-    timed_out = record.failing_by("timeout")
-    if timed_out or record.stalled:
-        return "time-out", f"Ran out of time in {listed(timed_out or ['its top-level code'])}."
-    if record.score < record.max_score / 2:
-        stuck = listed([task.name for task in record.unfinished])
-        return "under half", f"{points(record.score)} of {points(record.max_score)}. Unfinished: {stuck}."
-    return None

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 
 from gdlab.text import counted, printable
 from grader.reports import wording
+from grader.reports.concerns import URGENT
 from grader.reports.filenames import file_stem
 from grader.reports.overview import Overview
 from grader.reports.record import ClassRun, Record
@@ -28,7 +29,7 @@ def template(name: str) -> Template:
     )
     environment.filters.update(points=wording.points, listed=wording.listed, counted=counted)
     environment.filters.update(file_stem=file_stem, prose=prose)
-    environment.globals.update(leaning_on=wording.leaning_on, TASK_STATUS=wording.TASK_STATUS)
+    environment.globals.update(leaning_on=wording.leaning_on, TASK_STATUS=wording.TASK_STATUS, URGENT=URGENT)
     return environment.get_template(name)
 
 

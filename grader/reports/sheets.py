@@ -1,33 +1,26 @@
-"""The instructor's own Canvas gradebook or Moodle worksheet, filled in, and Moodle's feedback zip."""
+"""Read the instructor's own Canvas gradebook or Moodle worksheet, and find the column to fill."""
 
 import csv
 import io
 import re
-import zipfile
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gdlab.errors import InputError
 from gdlab.text import decode
-from grader.reports.record import Record
-from grader.reports.tables import write_csv
 from grader.reports.wording import listed
 
 MAX_SHEET_BYTES = 30 * 2**20
 ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)")  # a Canvas column: Lab 2 (5511)
-PARTICIPANT = re.compile(r"\D+(\d+)")  # Moodle's Participant 3107, in any language
+PARTICIPANT = re.compile(r"(\D+)(\d+)")  # Moodle's Participant 3107, in any language
+EXCUSED = "EX"
+NO_MARK = ("", "-", "N/A", EXCUSED)
 GET_A_SHEET = "Use Canvas's Grades > Export, or Moodle's Download grading worksheet."
 
 Row = list[str]
-
-
-class Mark(Struct, frozen=True):
-    student: str
-    name: str
-    fraction: float | None  # of full marks; None unless graded
 
 
 class Sheet(Struct, frozen=True):
@@ -38,10 +31,44 @@ class Sheet(Struct, frozen=True):
     grade: int  # the column to fill
     maximum: float
     decimal: str
+    id_column: int = 0  # of the system's own ids
+    named_id_column: int | None = None  # where --id-column says that the submissions' ids are
+
+    @property
+    def headers(self) -> list[str]:
+        return stripped(self.head[0])
+
+    def id_in(self, row: Row) -> str:
+        """The id as a download has it: without Moodle's word for a participant."""
+        cell = row[self.id_column].strip()
+        return PARTICIPANT.sub(r"\2", cell) if self.system == "moodle" else cell
+
+    def name_in(self, row: Row) -> str:
+        if self.system == "canvas":
+            return ", ".join(stripped(row[: self.id_column]))
+        return row[1].strip() if self.grade > 1 and self.head[0][1] != "Status" else ""  # blind marking has none
+
+    def label(self, row: Row) -> str:
+        return f"{self.name_in(row)} ({row[self.id_column].strip()})".strip()
 
 
-def read_sheet(path: Path, column: str | None, titles: Sequence[str]) -> Sheet:
+def stripped(cells: Row) -> Row:
+    return [cell.strip() for cell in cells]
+
+
+def read_sheet(path: Path, column: str | None, titles: Sequence[str], id_column: str | None = None) -> Sheet:
     """Read before grading starts, so that a wrong file is known at once."""
+    sheet = parse_sheet(path, column, titles)
+    if id_column is None:
+        return sheet
+    headers = sheet.headers[: sheet.grade]
+    matches = [at for at, header in enumerate(headers) if header.casefold() == id_column.strip().casefold()]
+    if len(matches) != 1:
+        raise InputError(f"{path} has no one column of ids called {id_column}.", f"Choose from: {listed(headers, 30)}.")
+    return replace(sheet, named_id_column=matches[0])
+
+
+def parse_sheet(path: Path, column: str | None, titles: Sequence[str]) -> Sheet:
     if path.stat().st_size > MAX_SHEET_BYTES:
         raise InputError(f"{path} is larger than {MAX_SHEET_BYTES >> 20} MB.", GET_A_SHEET)
     text = decode(path.read_bytes())
@@ -53,13 +80,13 @@ def read_sheet(path: Path, column: str | None, titles: Sequence[str]) -> Sheet:
     except csv.Error as error:
         raise InputError(f"{path} cannot be read as CSV: {error}.", GET_A_SHEET) from None
     if len(rows) > 1:
-        headers = [header.strip() for header in rows[0]]
+        headers = stripped(rows[0])
         if any(len(row) != len(headers) for row in rows):
             raise InputError(f"The rows of {path} are not all as long as its first.", GET_A_SHEET)
         if "ID" in headers and "Section" in headers:
-            return canvas_sheet(path, [headers, *rows[1:]], delimiter, column, titles)
+            return canvas_sheet(path, rows, delimiter, column, titles)
         if all(PARTICIPANT.fullmatch(row[0].strip()) for row in rows[1:]):
-            return moodle_sheet(path, [headers, *rows[1:]], delimiter, column)
+            return moodle_sheet(path, rows, delimiter, column)
     raise InputError(
         f"{path} is neither a Canvas gradebook, whose first row has the headers ID and Section, "
         "nor a Moodle worksheet, whose later rows all start with a participant's number.",
@@ -69,26 +96,39 @@ def read_sheet(path: Path, column: str | None, titles: Sequence[str]) -> Sheet:
 
 def canvas_sheet(path: Path, rows: list[Row], delimiter: str, column: str | None, titles: Sequence[str]) -> Sheet:
     """Keep only this assignment's column: the others could undo grades given since the export."""
-    headers = rows[0]
-    assignments = {at: found for at, header in enumerate(headers) if (found := ASSIGNMENT.fullmatch(header))}
-    wanted = {title.strip().casefold() for title in ([column] if column else titles)}
-    matches = [at for at, found in assignments.items() if wanted & set(map(str.casefold, found.group(0, 1, 2)))]
-    if not column and len(assignments) == 1:
-        matches = list(assignments)
-    if len(matches) != 1:
-        choices = listed([headers[at] for at in assignments], 30)
-        raise InputError(f"Which column of {path} is this exercise?", f"Name it with --column: {choices}.")
+    headers = stripped(rows[0])
     identity = headers.index("Section") + 1
-    rows = [[*row[:identity], row[matches[0]]] for row in rows]
     possible = next((row for row in rows if row[0].strip() == "Points Possible"), None)
     if not possible:
         raise InputError(f"{path} has no Points Possible row, so scores cannot be scaled.", GET_A_SHEET)
     students = [row for row in rows[1:] if row is not possible and "".join(row[:identity]).strip()]
-    return Sheet("canvas", [rows[0], possible], students, delimiter, identity, *maximum_in(path, possible[-1]))
+    grade = canvas_column(path, headers, students, column, titles)
+    maximum, decimal = maximum_in(path, possible[grade])
+    narrowed = [[*row[:identity], row[grade]] for row in (rows[0], possible, *students)]
+    return Sheet("canvas", narrowed[:2], narrowed[2:], delimiter, identity, maximum, decimal, headers.index("ID"))
+
+
+def canvas_column(path: Path, headers: Row, students: list[Row], column: str | None, titles: Sequence[str]) -> int:
+    """The column that was named, or has the exercise's title, or is the only one and holds no mark to lose."""
+    assignments = {at: found for at, header in enumerate(headers) if (found := ASSIGNMENT.fullmatch(header))}
+    wanted = {title.strip().casefold() for title in ([column] if column else titles)}
+    matches = [at for at, found in assignments.items() if wanted & set(map(str.casefold, found.group(0, 1, 2)))]
+    if len(matches) == 1:
+        return matches[0]
+    if column or len(assignments) != 1:
+        choices = listed([headers[at] for at in assignments], 30)
+        raise InputError(f"Which column of {path} is this exercise?", f"Name it with --column: {choices}.")
+    [only] = assignments
+    if any(row[only].strip() not in NO_MARK for row in students):
+        raise InputError(
+            f"The only assignment in {path} is {headers[only]}. It has marks, and its title is not this exercise's.",
+            "Export a gradebook that has this exercise. To replace those marks instead, name the column with --column.",
+        )
+    return only
 
 
 def moodle_sheet(path: Path, rows: list[Row], delimiter: str, column: str | None) -> Sheet:
-    headers = [header.casefold() for header in rows[0]]
+    headers = [header.casefold() for header in stripped(rows[0])]
     if (column or "grade").casefold() not in headers[:-1]:
         raise InputError(
             f"{path} has no column {column or 'Grade'}, followed by the maximum grade.",
@@ -112,65 +152,3 @@ def maximum_in(path: Path, cell: str) -> tuple[float, str]:
             f"The maximum grade in {path} is {cell!r}.", "Set the assignment to be marked in points, above 0."
         )
     return maximum, found[2] or "."
-
-
-def write_sheet(path: Path, sheet: Sheet, records: Iterable[Record]) -> list[str]:
-    """Fill in every graded student, and say who could not be matched."""
-    marks = [
-        Mark(each.student, each.name, None if each.score is None else each.score / (each.max_score or 1))
-        for each in records
-    ]
-    matched = best_match(sheet, marks)
-    rows = []
-    for row, mark in zip(sheet.rows, matched):
-        if mark and mark.fraction is not None and row[sheet.grade].strip() != "EX":  # excused
-            grade = f"{mark.fraction * sheet.maximum:.2f}".replace(".", sheet.decimal)
-            rows.append([*row[: sheet.grade], grade, *row[sheet.grade + 1 :]])
-        elif sheet.system == "moodle":  # Canvas would take an empty cell to mean: erase the grade
-            rows.append(row)
-    write_csv(path, sheet.head + rows, sheet.delimiter)
-
-    found = {mark.student for mark in matched if mark}
-    unmatched = {
-        "Rows of the sheet with no submission, left as they were": [
-            " ".join(row[:2]) for row, mark in zip(sheet.rows, matched) if not mark
-        ],
-        "Submissions with no row in the sheet": [mark.student for mark in marks if mark.student not in found],
-    }
-    return [f"{what}: {'; '.join(who)}." for what, who in unmatched.items() if who]
-
-
-def best_match(sheet: Sheet, marks: list[Mark]) -> list[Mark | None]:
-    """The mark for each row, through the one column that matches most students.
-
-    Trying column after column for each student could give one student's SIS id another's Canvas id.
-    """
-    by_id = unique((mark.student, mark) for mark in marks)
-    by_name = unique((mark.name or mark.student, mark) for mark in marks)
-    choices: list[list[Mark | None]] = []
-    for at, header in enumerate(sheet.head[0][: sheet.grade]):
-        cells = [row[at].strip().casefold() for row in sheet.rows]
-        if sheet.system == "moodle" and header == "Group":  # first, as a group's id may be a participant's too
-            choices.insert(0, [by_name.get(cell) for cell in cells])
-            continue
-        if sheet.system == "moodle" and at == 0:
-            cells = [PARTICIPANT.sub(r"\1", cell) for cell in cells]
-        counts = Counter(cells)
-        choices.append([by_id.get(cell) if counts[cell] == 1 else None for cell in cells])
-    return max(choices, key=lambda choice: len({mark.student for mark in choice if mark}))
-
-
-def unique(pairs: Iterable[tuple[str, Mark]]) -> dict[str, Mark | None]:
-    found: dict[str, Mark | None] = {}
-    for key, mark in pairs:
-        found[key.casefold()] = None if key.casefold() in found else mark
-    return found
-
-
-def write_moodle_feedback(path: Path, feedback: Path, records: Iterable[Record]) -> None:
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for record in records:
-            if record.moodle_prefix and record.status != "error":
-                folder = f"{record.moodle_prefix}_assignsubmission_file"
-                for name in record.feedback:
-                    archive.write(feedback / name, f"{folder}/{'feedback.html' if name.endswith('.html') else name}")

@@ -1,11 +1,12 @@
 """What `gdlab grade` prints. Only staff read it."""
 
+from collections import defaultdict
 from textwrap import indent, shorten
 
 from gdlab.errors import InputError
 from gdlab.text import counted
 from grader.reports.overview import Overview
-from grader.reports.record import ClassRun, Record
+from grader.reports.record import ClassRun, Concern, Record
 from grader.reports.wording import listed, points
 from grader.result import Submission
 
@@ -18,15 +19,12 @@ def class_text(run: ClassRun, overview: Overview, redone: int) -> str:
     head = [f"{run.setup.exercise}: {counted(total, 'student')}, {statuses}."]
     if redone < total:
         head.append(f"{redone:,} done now, {total - redone:,} kept from the last run.")
+    if run.kept:
+        head.append(f"From earlier batches, and still in the results: {listed(sorted(run.kept))}.")
     if overview.scores:
         mean, median = points(round(overview.mean, 1)), points(overview.median)
         head.append(f"Mean {mean} and median {median}, out of {points(run.max_score)}.")
     mistakes = [f"{len(each.students):>4}  {each.id} ({listed(each.tasks)})" for each in overview.mistakes[:5]]
-    concerns = [
-        f"{' '.join(filter(None, [each.student, each.name]))}: {each.kind}. {shorten(each.why, 300)}"
-        for each in overview.concerns
-        if each.kind != "under half"
-    ]
     notes = [shorten(warning, 600, placeholder=" ... (see the report)") for warning in run.warnings]
     if overview.statuses["ambiguous"]:
         notes.append("To choose between a student's files, name one in the overrides file and run again.")
@@ -39,16 +37,35 @@ def class_text(run: ClassRun, overview: Overview, redone: int) -> str:
     sections = [
         "\n".join(head),
         section("Commonest mistakes", mistakes),
-        section("Needs a look", concerns),
+        section("Needs a look", concern_lines(overview.concerns), most=None),
         section("Changed since the last run", [f"{c.student}: {c.before} -> {c.after}" for c in run.changes]),
         "\n".join(notes),
+        section("To upload", run.upload_steps),
     ]
     return "\n\n".join(filter(None, sections))
 
 
-def section(title: str, lines: list[str]) -> str:
-    rest = [f"and {len(lines) - MOST:,} more in the report"] if len(lines) > MOST else []
-    return f"{title}:\n" + indent("\n".join(lines[:MOST] + rest), "  ") if lines else ""
+def concern_lines(concerns: list[Concern]) -> list[str]:
+    """Students with the same concern share a line. Each kind has its own limit, so that none hides another."""
+    students: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for concern in concerns:
+        if concern.kind != "under half":
+            students[concern.kind][concern.why].append(f"{concern.student} {concern.name}".strip())
+    lines = []
+    for kind, by_reason in students.items():
+        of_kind = [f"{listed(who, MOST)}: {kind}. {shorten(why, 600)}" for why, who in by_reason.items()]
+        lines += first_lines(of_kind, MOST)
+    return lines
+
+
+def first_lines(lines: list[str], most: int | None) -> list[str]:
+    if most is None or len(lines) <= most:
+        return lines
+    return [*lines[:most], f"and {len(lines) - most:,} more in the report"]
+
+
+def section(title: str, lines: list[str], most: int | None = MOST) -> str:
+    return f"{title}:\n" + indent("\n".join(first_lines(lines, most)), "  ") if lines else ""
 
 
 def inspection_text(record: Record, submission: Submission | None, run: ClassRun) -> str:
@@ -58,7 +75,7 @@ def inspection_text(record: Record, submission: Submission | None, run: ClassRun
     sections = [f"{record.student} {record.name}".strip() + f", graded with seed {run.setup.seed}"]
     if submission:
         sections += [f"{record.file}, SHA-256 {record.sha256}", numbered_code(submission)]
-    sections += [result_text(record), record.fault]
+    sections += [result_text(record), record.fault, *record.for_staff]
     for task in record.tasks:
         for case in task.evidence:
             parts = {"inputs": case.inputs, "expected": case.expected, "actual": case.actual}

@@ -2,19 +2,19 @@
 
 import csv
 import re
+from collections import defaultdict
 from collections.abc import Iterable
-from itertools import chain
 from pathlib import Path
 
 from msgspec import json, to_builtins
 
-from grader.reports.record import RESULTS_VERSION, ClassRun, Record
+from grader.reports.record import RESULTS_VERSION, ClassRun, Concern, Record
 from grader.reports.wording import points
 
-HARMLESS = re.compile(r"-|-?\d[\d.,]*")  # a number, or the dash that Moodle writes for no date
+HARMLESS = re.compile(r"-|-?\d[\d.,]*")  # a dash or a number
 
 
-def write_results(path: Path, run: ClassRun, records: Iterable[Record]) -> None:
+def write_results(path: Path, run: ClassRun, concerns: list[Concern], records: Iterable[Record]) -> None:
     head = {
         "version": RESULTS_VERSION,
         **to_builtins(run.setup),
@@ -23,6 +23,8 @@ def write_results(path: Path, run: ClassRun, records: Iterable[Record]) -> None:
         "max_score": run.max_score,
         "skipped": run.skipped,
         "changes": run.changes,
+        "kept": sorted(run.kept),
+        "needs_a_look": concerns,
     }
     with path.open("wb") as file:
         file.write(json.encode(head).removesuffix(b"}") + b',"submissions":[')
@@ -31,25 +33,28 @@ def write_results(path: Path, run: ClassRun, records: Iterable[Record]) -> None:
         file.write(b"\n]}\n")
 
 
-def write_grades(path: Path, run: ClassRun, records: Iterable[Record]) -> None:
+def write_grades(path: Path, run: ClassRun, concerns: list[Concern], records: Iterable[Record]) -> None:
     head = ["student", "name", "status", "score", "max_score", *run.tasks]
-    head += ["automatic_score", "override_reason", "late", "file", "feedback"]
-    write_csv(path, chain([head], (grade_row(record, run) for record in records)))
+    head += ["automatic_score", "override_reason", "late", "file", "feedback", "needs_a_look"]
+    reasons = defaultdict(list)
+    for concern in concerns:
+        reasons[concern.student].append(f"{concern.kind}: {concern.why}")
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(inert, head))
+        for record in records:
+            row = [*grade_row(record, run), " ".join(reasons[record.student])]
+            writer.writerow(map(inert, row))
 
 
 def grade_row(record: Record, run: ClassRun) -> list[str]:
-    scores = {task.name: task.score for task in record.tasks}
+    scores = record.task_scores
     return [
         *(record.student, record.name, record.status, points(record.score), points(record.max_score)),
         *(points(scores.get(task)) for task in run.tasks),
         *(points(record.automatic_score), record.reason, "late" if record.late else "", record.file),
         f"feedback/{record.feedback[0]}" if record.feedback else "",
     ]
-
-
-def write_csv(path: Path, rows: Iterable[list[str]], delimiter: str = ",") -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, delimiter=delimiter).writerows(map(inert, row) for row in rows)
 
 
 def inert(cell: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.result import Result, TaskResult
+from grader.result import TaskResult
 
 TASK_STATUS = {
     "passed": "passed",
@@ -20,10 +20,6 @@ def points(score: float | None) -> str:
     ('7', '0.6667', '')
     """
     return "" if score is None else f"{score:.4f}".rstrip("0").rstrip(".")
-
-
-def mark(result: Result) -> str:
-    return result.status if result.score is None else points(result.score)
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:

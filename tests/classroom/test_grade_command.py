@@ -50,7 +50,7 @@ def test_from_the_download_to_the_gradebook(graded):
     results = json.loads((home / "out/results.json").read_text("utf-8"))
     marks = [(each["student"], each["status"], each["score"]) for each in results["submissions"]]
     assert marks == [("1", "graded", 24), ("2", "graded", 21), ("3", "ambiguous", None), ("4", "missing", None)]
-    assert (results["version"], results["exercise"], done.returncode) == (1, "multivariate", 1)
+    assert (results["version"], results["exercise"], done.returncode) == (2, "multivariate", 1)
     assert results["confinement"] != "none" and "solution is public" in done.stdout
     assert "\x1b" not in done.stdout
     grades = [line.split(",")[2] for line in (home / "out/moodle-upload.csv").read_text().splitlines()]

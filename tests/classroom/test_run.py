@@ -1,93 +1,28 @@
-"""The class run, with real job processes round a stand-in grader that does as each submission says."""
+"""The class run: what is redone, and what happens when something fails."""
 
 import csv
-import json
+import multiprocessing
 import os
-import signal
-import sys
-import time
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from downloads import folder
+from stand_in import EXERCISE, StandIn, calls, canvas_sheet, grade, looks, marks, results, uploaded
 
 from gdlab.errors import InputError
 from grader.classroom import gradescope, run
-from grader.classroom.run import Options, grade_class
 from grader.classroom.store import open_store
 from grader.exercise import find_exercise
-from grader.result import Evidence, Result, TaskResult
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in reaches the jobs by fork")
-EXERCISE = find_exercise("multivariate")
-
-
-class StandIn:
-    level, key = "landlock", None
-
-    def __init__(self, exercise, seed, confined, private):
-        pass
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *error):
-        pass
-
-    def probe(self):
-        pass
-
-    def grade(self, submission, evidence):
-        order = submission.files[submission.name].decode()
-        with open("calls", "a") as calls:
-            print(submission.student, file=calls)
-        first_try = Path("calls").read_text().split().count(submission.student) == 1
-        if order == "raise":
-            raise RuntimeError("secret input")
-        if order == "die":
-            os.kill(os.getpid(), signal.SIGKILL)
-        time.sleep({"hang": 60, "slow": 0.3}.get(order, 0))
-        with open("ends", "a") as ends:
-            print(submission.student, file=ends)
-        stalled = order == "stall" or (order == "stall once" and first_try)
-        score = 0 if stalled else float(order) if order.isdigit() else 3
-        cases = [Evidence("h", True, "hidden X", "1", "2")] if evidence else []
-        tasks = [TaskResult("cost", "failed", score, 3, evidence=cases), TaskResult("predict", "passed", 3, 3)]
-        return Result(submission.student, "graded", score + 3, 24, tasks, stalled=stalled)
-
-
-@pytest.fixture(autouse=True)
-def classroom(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("grader.grade.Grader", StandIn)
-
-
-def grade(files=None, exercise=EXERCISE, advance=lambda: None, **options):
-    folder(Path("in"), files or {})
-    Path("calls").write_text("")
-    options = Options(**{"submissions": Path("in"), "out": Path("out"), "jobs": 2, **options})
-    return grade_class(exercise, options, lambda students: nullcontext(advance))
-
-
-def results():
-    return json.loads(Path("out/results.json").read_text())
-
-
-def marks():
-    return {each["student"]: (each["status"], each["score"]) for each in results()["submissions"]}
-
-
-def calls():
-    return sorted(Path("calls").read_text().split())
+pytestmark = pytest.mark.usefixtures("stand_in")
 
 
 def test_a_regrade_redoes_only_what_changed_and_lists_the_marks_that_moved():
     grade({"ada.py": "1", "bo.py": "2", "cy.py": "3", "di.py": "3"})
     seed = results()["seed"]
     Path("in/di.py").unlink()
-    grade({"bo.py": "0", "ed.py": "1"})
+    grade({"bo.py": "0", "ed.py": "1"}, remove_absent=True)
     assert (calls(), results()["seed"]) == (["bo", "ed"], seed)
     changes = [tuple(change.values()) for change in results()["changes"]]
     assert changes == [("bo", "5", "3"), ("di", "6", "absent"), ("ed", "absent", "4")]
@@ -117,8 +52,18 @@ def test_all_is_redone_when_the_setup_changes(monkeypatch, change):
     assert calls() == ["ada", "bo"]
 
 
-def test_each_class_has_a_seed_of_its_own():
-    assert grade({"ada.py": "1"}).run.setup.seed != grade(out=Path("other")).run.setup.seed
+def test_a_folder_takes_the_exercises_seed_and_remembers_only_one_that_was_given():
+    assert grade({"ada.py": "1"}).run.setup.seed == EXERCISE.seed
+    assert grade(exercise=replace(EXERCISE, seed=8)).run.setup.seed == 8
+    assert grade(seed=0).run.setup.seed == 0
+    assert grade(exercise=replace(EXERCISE, seed=9)).run.setup.seed == 0
+
+
+def test_a_refused_run_does_not_store_its_seed():
+    grade({"ada.py": "1"})
+    with pytest.raises(InputError):
+        grade(seed=5, remove=("nobody",))
+    assert grade().run.setup.seed == EXERCISE.seed
 
 
 @pytest.mark.parametrize("fault", ["raise", "die"])
@@ -180,7 +125,7 @@ def test_only_keeps_the_others_and_stores_no_evidence():
     Path("in/cy.py").unlink()
     outcome = grade({"ada.py": "0", "bo.py": "0"}, only="ada", seed=7)
     assert marks() == {"ada": ("graded", 3), "bo": ("graded", 5), "cy": ("graded", 6)}
-    assert outcome.inspected[1].tasks[0].evidence and "2 results" in outcome.run.warnings[0]
+    assert outcome.inspected[1].tasks[0].evidence and looks() == [("bo", "outdated"), ("cy", "outdated")]
     assert not any(b"hidden X" in path.read_bytes() for path in Path("out").rglob("*.*"))
 
 
@@ -208,7 +153,7 @@ def test_overrides_outlast_regrades_beside_the_automatic_score():
 @pytest.mark.parametrize(
     "entry, cause",
     [
-        ("adda: {score: 1, reason: x}", "Did you mean `ada`"),
+        ("adda: {score: 1, reason: x}", "no student adda"),
         ("ada: {score: 1}", "reason"),
         ("ada: {reason: x}", "changes nothing"),
         ("ada: {score: 25, reason: x}", "at most 24"),
@@ -237,10 +182,9 @@ def test_a_file_that_is_not_gdlabs_is_never_overwritten():
 
 
 def test_an_upload_that_is_out_of_date_is_withdrawn():
-    Path("sheet.csv").write_text("Student,ID,Section,Lab (1)\nPoints Possible,,,24\nAda,ada,A,\n")
-    grade({"ada.py": "1"}, sheet=Path("sheet.csv"))
-    assert "Ada,ada,A,4.00" in Path("out/canvas-upload.csv").read_text()
-    grade({"ada.py": "2"})
+    grade({"nora.py": "1"}, sheet=canvas_sheet())
+    assert uploaded() == {"4102": 4}
+    grade({"nora.py": "2"})
     assert not Path("out/canvas-upload.csv").exists()
 
 
@@ -259,6 +203,27 @@ def test_a_folder_holds_one_exercise_and_one_run_at_a_time():
         grade()
 
 
+def open_together(barrier, out, answers):
+    barrier.wait()
+    try:
+        with open_store(out):
+            answers.put("opened")
+    except InputError:
+        answers.put("refused")
+
+
+def test_of_two_runs_that_start_together_one_goes_ahead():
+    context = multiprocessing.get_context("fork")
+    for attempt in range(25):
+        arguments = (context.Barrier(2), Path(f"out{attempt}"), context.Queue())
+        runs = [context.Process(target=open_together, args=arguments) for _ in range(2)]
+        for each in runs:
+            each.start()
+        assert "opened" in [arguments[2].get(timeout=60) for _ in runs]
+        for each in runs:
+            each.join()
+
+
 def test_no_two_students_share_a_file_whatever_the_case_rules():
     names = ["ada", "Ada", "ADA", "a da", "a-da", "adá", "李", "王", "nul", "x" * 200, "x" * 201, "=1+1"]
     grade({f"{name}.py": "1" for name in names})
@@ -266,11 +231,36 @@ def test_no_two_students_share_a_file_whatever_the_case_rules():
     assert len(pages) == len(names) and "nul.html" not in pages
 
 
-@pytest.mark.parametrize("order, score", [("2", 5), (None, 0), ("stall", 3), ("raise", None), ("hang", None)])
-def test_gradescope_gets_results_whatever_happens_and_no_zero_for_a_fault(monkeypatch, order, score):
+@pytest.mark.parametrize(
+    "order, score, status",
+    [
+        ("2", 5, "graded"),
+        ("copied", 6, "graded"),
+        ("stall", 3, "graded"),
+        (None, 0, "missing"),
+        ("needs", 0, "unjudged"),
+        ("raise", 0, "error"),
+        ("hang", 0, "error"),
+    ],
+)
+def test_gradescope_always_gets_a_score_and_hides_one_that_is_no_mark(monkeypatch, capsys, order, score, status):
     monkeypatch.setattr(gradescope, "PATIENCE", 0.3 if order == "hang" else 60)
     folder(Path("in"), {"multivariate.py": order} if order else {})
     with pytest.raises(SystemExit) as stop:
         gradescope.main(["multivariate", "in", "out/results.json"])
-    assert (results().get("score"), stop.value.code) == (score, int(score is None))
-    assert "secret" not in str(results())
+    has_no_mark = status in ("unjudged", "error")
+    assert (results()["score"], results()["extra_data"], stop.value.code) == (
+        score,
+        {"gdlab_status": status},
+        has_no_mark,
+    )
+    assert any(test.get("visibility") == "hidden" for test in results()["tests"]) == has_no_mark
+    assert "secret" not in str(results()) and "Copied" not in str(results())
+    printed = capsys.readouterr().out
+    assert f"Seed: {EXERCISE.seed}\n" in printed and ("Copied" in printed) == (order == "copied")
+
+
+def test_gradescopes_placeholder_meets_the_spec():
+    with pytest.raises(SystemExit):
+        gradescope.main(["no such exercise", "in", "out/results.json"])
+    assert (results()["score"], results()["tests"][0]["visibility"]) == (0, "hidden")

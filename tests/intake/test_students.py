@@ -86,6 +86,56 @@ def test_names_that_only_look_like_canvas_are_not_merged(tmp_path, names):
     assert list(answers(folder(tmp_path, {f"{name}.py": ANSWER for name in names}))) == names
 
 
+CLASS = {"quillnora_4102_990017_multivariate.py": ANSWER, "oakesbram_4103_990018_multivariate.py": OTHER}
+
+
+@pytest.mark.parametrize(
+    "odd, theirs",
+    [
+        (
+            {"cy_4104_990019_multivariate.py": ANSWER, "cy_4104_990020_plot.png": "a", "cy_4104_990021_plot.png": "b"},
+            {"4104": ANSWER},
+        ),
+        ({"cy_4104_990020_multivariate.py": ANSWER, "cy_4104_990021_multivariate.py": OTHER}, {"4104": "ambiguous"}),
+        ({"cy_57_990020_multivariate.py": ANSWER, "cy_57_990021_multivariate.py": ANSWER}, {"57": ANSWER}),
+        ({"cy_4104_990020_20271234_multivariate.py": ANSWER}, {"4104": ANSWER}),
+        ({"cy_57_990020_2027_multivariate.py": ANSWER, "cy_57_990021_notes.txt": "a"}, {"57": ANSWER}),
+        ({"team_101_4104_990020_multivariate.py": ANSWER}, {"4104": ANSWER}),
+        ({"team_101_LATE_4104_990020_multivariate.py": ANSWER}, {"4104": ANSWER}),
+        ({"4102.py": OTHER}, {"4102.py": OTHER}),
+        ({"4103/multivariate.py": ANSWER}, {"4103/": ANSWER}),
+        ({"a_2027_02_x.pdf": "a", "b_2027_02_x.pdf": "b"}, {"a_2027_02_x": "missing", "b_2027_02_x": "missing"}),
+    ],
+    ids=lambda files: list(files)[-1],
+)
+def test_odd_files_in_a_canvas_download_affect_only_their_owner(tmp_path, odd, theirs):
+    assert answers(folder(tmp_path, CLASS | odd)) == {"4102": ANSWER, "4103": OTHER, **theirs}
+
+
+def test_a_late_batch_of_one_student_with_two_attachments_of_one_name(tmp_path):
+    files = {"cy_4104_990020_multivariate.py": ANSWER, "cy_4104_990021_multivariate.py": ANSWER}
+    assert answers(folder(tmp_path, files)) == {"4104": ANSWER}
+
+
+@pytest.mark.parametrize("groups", [("team_101", "team_102"), ("owls_2027", "larks_2027"), ("team_1", "team_2")])
+def test_canvas_groups_whose_names_all_end_in_a_number(tmp_path, groups):
+    files = {f"{group}_{57 + n}_99002{n}_multivariate.py": ANSWER for n, group in enumerate(groups)}
+    assert list(answers(folder(tmp_path, files))) == ["57", "58"]
+
+
+def test_a_stray_file_beside_the_download_does_not_hide_the_class(tmp_path):
+    folder(tmp_path, {"submissions.zip": zipped(CLASS), "rubric.pdf": "%PDF"})
+    assert answers(tmp_path) == {"4102": ANSWER, "4103": OTHER, "rubric": "missing"}
+
+
+def test_a_moodle_group_and_a_participant_with_one_number_are_not_merged(tmp_path):
+    files = {
+        "Owls_11_assignsubmission_file/multivariate.py": ANSWER,
+        "Bea_11_assignsubmission_file/multivariate.py": OTHER,
+    }
+    assert answers(folder(tmp_path, files)) == {"Owls_11": ANSWER, "Bea_11": OTHER}
+
+
 @pytest.mark.parametrize("joint", ["/", "_/", "_"])
 def test_moodle(download, joint):
     path = download(
@@ -97,7 +147,7 @@ def test_moodle(download, joint):
         }
     )
     assert answers(path) == {"3107": ANSWER, "3108": OTHER, "Default group": "missing"}
-    assert students(path)[0] == Student("3107", "Zoë (Jo) Quill", moodle_prefix="Zoë (Jo) Quill_3107")
+    assert students(path)[0] == Student("3107", "Zoë (Jo) Quill", moodle_prefix="Zoë (Jo) Quill_3107", source="moodle")
 
 
 def test_gradescope(download):
@@ -117,13 +167,14 @@ submission_2:
   :results: *results
   :submitters:
   - {{":name": Bo, ":sid": 007, ":email": bo@example.edu}}
+  - {{":name": Cy, ":sid": 008, ":email": cy@example.edu}}
 submission_3:
   :submitters:
 """
     files = {f"submission_{n}/multivariate.py": code for n, code in [(1, ANSWER), (2, OTHER), (3, OTHER)]}
     path = download({**files, "submission_metadata.yml": index})
-    expected = {"007": ANSWER, "zoe@example.edu": ANSWER, "bo@example.edu": OTHER, "submission_3": OTHER}
-    assert answers(path) == expected
+    expected = {"ada@example.edu": ANSWER, "zoe@example.edu": ANSWER, "bo@example.edu": OTHER, "submission_3": OTHER}
+    assert answers(path) == {**expected, "008": OTHER}  # 007 is given twice, and so is no one's
     assert students(path)[-1].name == "Zoë"
 
 

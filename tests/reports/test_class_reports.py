@@ -59,7 +59,7 @@ def test_students_text_stays_text_in_pages(tmp_path):
 
 @pytest.mark.parametrize("text", ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1", " =1"])
 def test_no_cell_is_a_formula(tmp_path, text):
-    write_grades(tmp_path / "grades.csv", RUN, [record_saying(text)])
+    write_grades(tmp_path / "grades.csv", RUN, [], [record_saying(text)])
     with open(tmp_path / "grades.csv", newline="") as file:
         row = next(csv.DictReader(file))
     assert row["student"] == row["name"] == row["file"] == f"'{text}"

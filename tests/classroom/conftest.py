@@ -1,0 +1,12 @@
+import sys
+
+import pytest
+from stand_in import StandIn
+
+
+@pytest.fixture
+def stand_in(tmp_path, monkeypatch):
+    if sys.platform != "linux":
+        pytest.skip("the stand-in reaches the jobs by fork")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("grader.grade.Grader", StandIn)
