@@ -21,6 +21,11 @@ def processors() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def use_one_thread_for_numpy() -> None:
+    """The jobs already fill the processors. This works only before NumPy is loaded."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
 class Job:
     def __init__(self, plan: Plan) -> None:
         context = (
@@ -121,7 +126,7 @@ def serve(pipe: Connection, plan: Plan) -> None:
     """A job's whole life."""
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the parent, which then ends its jobs
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the sandbox is cleared away
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    use_one_thread_for_numpy()
     from grader.grade import Grader
     from grader.sandbox import SandboxFault
 

@@ -1,5 +1,6 @@
 """From a download to a folder of reports, redoing only what has changed."""
 
+import dataclasses
 import platform
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
@@ -13,7 +14,7 @@ from gdlab.errors import InputError
 from grader.classroom.adjust import basis_for
 from grader.classroom.batches import namesake_notes, require_one_kind_of_id, why_not_taken
 from grader.classroom.identity import claim_folder
-from grader.classroom.jobs import Jobs
+from grader.classroom.jobs import Jobs, use_one_thread_for_numpy
 from grader.classroom.kept import bring_up_to_date
 from grader.classroom.migration import upgrade_from_version_1
 from grader.classroom.outputs import write_reports
@@ -77,6 +78,7 @@ def grade_class(exercise: Exercise, options: Options, progress: Progress) -> Out
         hand_ins = [each for each in hand_ins if each.student.id == chosen.id]
     titles = [exercise.name, exercise.title]
     sheet = read_sheet(options.sheet, options.column, titles, options.id_column) if options.sheet else None
+    require_sound_solution(exercise, options.seed)
 
     with open_store(options.out) as store:
         with store.starting():
@@ -107,6 +109,15 @@ def grade_class(exercise: Exercise, options: Options, progress: Progress) -> Out
         bring_up_to_date(members.students, members.overrides, plan, store)
         overview, written = write_reports(run, store, sheet)
     return Outcome(run, overview, redone, written, inspected)
+
+
+def require_sound_solution(exercise: Exercise, seed: int | None) -> None:
+    if exercise.built_in:  # validated before it ships, so there is no need to load NumPy here
+        return
+    use_one_thread_for_numpy()  # the jobs inherit this process's NumPy
+    from grader.authoring.soundness import require_sound
+
+    require_sound(exercise if seed is None else dataclasses.replace(exercise, seed=seed))
 
 
 def start_run(exercise: Exercise, options: Options, store: Store) -> ClassRun:

@@ -102,3 +102,11 @@ def test_a_students_bundle_is_not_taken_for_the_exercise(tmp_path):
     [spec] = (tmp_path / "bundle").rglob("exercise.yaml")
     done = gdlab("grade", spec.parent, tmp_path, "--out", tmp_path / "marks")
     assert done.returncode == 2 and "no hidden cases" in done.stderr
+
+
+def test_a_solution_that_keeps_state_is_refused_before_the_folder_is_made(tmp_path):
+    spec = "name: lab\ntasks: {double: {args: [x]}}\ncases: {a: {inputs: {x: 1.0}}, b: {inputs: {x: 2.0}}}\n"
+    solution = "seen = []\ndef double(x):\n    seen.append(x)\n    return 2 * sum(seen)\n"
+    folder(tmp_path, {"lab/exercise.yaml": spec, "lab/solution/lab.py": solution, "in/ada.py": "def double(x): ..."})
+    done = gdlab("grade", "lab", "in", "--out", "out", cwd=tmp_path)
+    assert done.returncode == 2 and "double" in done.stderr and not (tmp_path / "out").exists()

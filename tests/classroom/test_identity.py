@@ -18,7 +18,7 @@ id: "{id}"
 title: {title}
 cases: {{one: {{inputs: {{x: 1}}}}}}
 tasks:
-  {task}: {{points: {points}}}
+  {task}: {{args: [x], points: {points}}}
 """
 
 

@@ -74,7 +74,7 @@ def test_an_old_override_goes_stale_under_a_resubmission(stored):
     [late] = (stored / "late").iterdir()
     late.rename(late.with_name("oakesbram_LATE_4103_990070_logistic.py"))
     assert grade(stored).returncode == 1
-    assert [(each["student"], each["kind"]) for each in results(stored)["needs_a_look"]] == [("4103", "stale override")]
+    assert [each["student"] for each in results(stored)["submissions"] if each["stale_override"]] == ["4103"]
 
 
 def test_old_results_of_a_corrected_exercise_stay_out_of_the_upload(stored):
