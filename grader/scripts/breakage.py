@@ -47,7 +47,7 @@ def breakage(work: Work, measure: Measure, blamed: Collection[int | None]) -> Br
     source, broken = work.source, breakages(work)
     ours = knocked_on(work, broken)
     broken = [each for each in broken if each.start not in ours]
-    loop = (work.seen.fit.line("loop", source.name) if work.seen else None) or 0
+    loop = work.loop_line or 0
 
     def text(first: int, last: int) -> str:
         return "\n".join(source.lines[first - 1 : last])

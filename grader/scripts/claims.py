@@ -11,7 +11,17 @@ from grader.scripts.work import Seen
 from grader.spec import Tolerance
 
 # Where a script says what a number is, by a label or a variable's name, it is taken at its word.
-Source = Literal["plain", "labelled", "printed", "named", "drawn", "drawn-labelled", "variables", "progress"]
+Source = Literal[
+    "printed",  # after the loop
+    "labelled",  # of those, the ones that follow the measure's label
+    "leading",  # of those, the first on each line
+    "plain",  # of those, the ones with no other word near the label
+    "drawn",  # in the texts of a plot
+    "drawn-labelled",
+    "variables",
+    "named",  # of those, the ones that are called after the measure
+    "progress",  # printed on the loop's last passes
+]
 SOURCES: dict[str, tuple[Source, ...]] = {
     "theta": ("printed", "labelled", "drawn", "variables", "progress"),  # a theta often takes several lines
     "mse": ("labelled", "printed", "drawn", "named", "variables", "progress"),
@@ -66,8 +76,11 @@ class Claim:
         """Whether every entry of `due` is here. `size` is what it usually comes to, should it be near 0 now."""
         sizes = np.maximum(np.abs(due), np.nan_to_num(np.abs(size), posinf=0)).max()
         fine = (self.rounding <= COARSEST * sizes) | (self.rounding <= 0.005)
-        allowed = self.rounding * 1.001 + slack + tolerance.absolute + tolerance.relative * np.abs(due).max()
-        return all((fine & (np.abs(self.values - entry) <= allowed)).any() for entry in due)
+        # A coarse number may still be exact, as an R² that Python prints as 1.0 is. A whole one is too often a count.
+        usable = fine | (self.rounding < 0.5)
+        rounding = np.where(fine, self.rounding * 1.001, 0)
+        allowed = rounding + slack + tolerance.absolute + tolerance.relative * np.abs(due).max()
+        return all((usable & (np.abs(self.values - entry) <= allowed)).any() for entry in due)
 
     def or_in_percent(self) -> "Claim":
         """R² is never over 1, so 99.47 needs no % sign."""
@@ -104,7 +117,7 @@ def numbers_in(text: str) -> Claim:
 
 
 def claim_of(seen: Seen, measure: str, source: Source) -> Claim | None:
-    count = seen.fit.thetas.shape[1] if measure == "theta" else 1
+    count = size_of(seen, measure)
     if source not in ("named", "variables"):
         claim = numbers_in(text_of(seen, measure, source))
         claim = claim.or_in_percent() if measure == "r2" else claim
@@ -119,6 +132,10 @@ def claim_of(seen: Seen, measure: str, source: Source) -> Claim | None:
     return claim if len(claim.values) >= count else None
 
 
+def size_of(seen: Seen, measure: str) -> int:
+    return seen.fit.thetas.shape[1] if measure == "theta" else 1
+
+
 def text_of(seen: Seen, measure: str, source: Source) -> str:
     if source == "progress":
         text = seen.run.printed_during(seen.fit)
@@ -129,6 +146,8 @@ def text_of(seen: Seen, measure: str, source: Source) -> str:
     lines = ORNAMENT.sub(" ", text).splitlines()
     if source == "plain":
         lines = [plain_result(line, measure) for line in lines]
+    elif source == "leading":
+        lines = [leading(labelled(line, measure), size_of(seen, measure)) for line in lines]
     elif source in ("labelled", "drawn-labelled"):
         lines = [labelled(line, measure) for line in lines]
     return "\n".join(lines)
@@ -151,6 +170,17 @@ def labelled(line: str, measure: str) -> str:
     return rest[: other.start()] if other else rest
 
 
+def leading(text: str, count: int) -> str:
+    """The first numbers of a result.
+
+    >>> leading(" after 1000 steps: 60.7 60.9", 1)
+    '60.7'
+    """
+    result = RESULT.search(text)
+    numbers = [found[0] for found in NUMBER.finditer(text) if result and found.end() > result.start()]
+    return " ".join(numbers[:count])
+
+
 def plain_result(line: str, measure: str) -> str:
     """The number that stands right after the label, where no other word says whose result it is.
 
@@ -158,7 +188,7 @@ def plain_result(line: str, measure: str) -> str:
     ('60.7', '')
     """
     label = LABELS[measure].search(line)
-    if not label or not PLAIN_START.search(line[: label.start()][-20:]):
+    if measure == "theta" or not label or not PLAIN_START.search(line[: label.start()][-20:]):
         return ""
     result = PLAIN_RESULT.match(labelled(line, measure).casefold())
     return result[1] if result else ""

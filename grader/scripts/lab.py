@@ -86,13 +86,13 @@ class Lab:
     def slowed(self, factor: float) -> "Lab":
         return replace(self, alpha=self.alpha * factor)
 
-    def first_wrong_step(self, fit: Fit, leeway: float = 1) -> int | None:
+    def first_wrong_step(self, fit: Fit) -> int | None:
         """-1 if the start is wrong. Steps after an overflow are not judged."""
         right = self.right_thetas(fit)[: len(fit.thetas)]
         size = np.abs(right).max(axis=1)
         gaps = np.abs(fit.thetas[: len(right)] - right).max(axis=1)
         # Each theta is held to the size of the largest, since an entry may be small only by cancellation.
-        allowed = leeway * (self.tolerance.absolute + self.tolerance.relative * size)
+        allowed = self.tolerance.absolute + self.tolerance.relative * size
         wrong = ~(gaps <= allowed) & (size < 1e13)
         return int(wrong.argmax()) - 1 if wrong.any() else None
 

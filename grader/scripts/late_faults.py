@@ -4,22 +4,25 @@ Near the best fit theta hardly moves, so a loop can do almost anything there and
 """
 
 import numpy as np
+from msgspec.structs import replace
 
 from gdlab import model
-from gdlab.capture.departure import stay_short
+from gdlab.model import Array
 from grader.result import Diagnosis
+from grader.scripts.claims import WILD
 from grader.scripts.fits import Fit
+from grader.scripts.lab import Lab
 from grader.scripts.pasted import is_pasted
 from grader.scripts.signatures import FIRST
 from grader.scripts.verdict import compared
 from grader.scripts.work import Work
 
-LEEWAY = 10  # times the tolerance. A slowed run gathers rounding for longer
-NOISE = 1e-6  # of theta's size: single precision blurs a move by less than this
+SUDDEN = 100  # times the error of the first moves, which shows how exactly the script works
+NOISE = 1e-8  # of theta's size: the least error in a move that counts
 
 
 def hidden_fault(work: Work, fit: Fit) -> Diagnosis | None:
-    return pasted_steps(work, fit) or jump(work, fit) or wrong_when_slowed(work, fit)
+    return pasted_steps(work, fit) or late_fault(work, work.lab, fit) or late_fault_when_slowed(work)
 
 
 def pasted_steps(work: Work, fit: Fit) -> Diagnosis | None:
@@ -28,40 +31,40 @@ def pasted_steps(work: Work, fit: Fit) -> Diagnosis | None:
 
     if is_pasted(work, fit.thetas[1:FIRST], takes_right_steps):
         message = "The loop's thetas are typed in. Work each one out from the one before."
-        return Diagnosis("constant", message, fit.line("loop", work.source.name))
+        return Diagnosis("constant", message, work.loop_line)
     return None
 
 
-def jump(work: Work, fit: Fit) -> Diagnosis | None:
-    """A move that is off by more than its whole length, as when the least-squares solution is put in."""
-    lab, before, after = work.lab, fit.thetas[:-1], fit.thetas[1:]
+def late_fault(work: Work, lab: Lab, fit: Fit) -> Diagnosis | None:
+    """The first move that is not descent from where theta then is, such as a jump to the least-squares solution."""
+    before, after = fit.thetas[:-1], fit.thetas[1:]
     scale = model.gradient_scale(lab.convention, len(fit.y))
-    moves = -lab.alpha * scale * (before @ (fit.X.T @ fit.X) - fit.X.T @ fit.y)
-    gaps = np.abs(after - before - moves).max(axis=1)
-    allowed = np.abs(moves).max(axis=1) + NOISE * np.abs(before).max(axis=1)
-    for step in np.flatnonzero(gaps > allowed):
-        if not stay_short(after[step]):  # rounding theta is a jump too, and a harmless one
-            message = f"Step {step} is not a step of descent: theta jumps further than the gradient would take it."
-            details = compared("move", after[step] - before[step], moves[step])
-            return Diagnosis("late", message, fit.line("loop", work.source.name), details=details)
+    due = -lab.alpha * scale * (before @ (fit.X.T @ fit.X) - fit.X.T @ fit.y)
+    errors = np.abs(after - before - due).max(axis=1)
+    sizes = np.abs(before).max(axis=1)
+    noise = max(NOISE, 8 * fit.found["precision"]) * sizes
+    allowed = SUDDEN * errors[:FIRST].max() + lab.tolerance.relative * np.abs(due).max(axis=1) + noise
+    for step in np.flatnonzero((errors > allowed) & (sizes < WILD)):
+        if not is_rounded(after[step], before[step] + due[step]):
+            message = f"The loop starts right, but step {step} is not a step of the lab's descent."
+            details = compared("move", after[step] - before[step], due[step])
+            return Diagnosis("late", message, work.loop_line, details=details)
     return None
 
 
-def wrong_when_slowed(work: Work, fit: Fit) -> Diagnosis | None:
+def is_rounded(theta: Array, exact: Array) -> bool:
+    """Rounding theta, or some of it, is harmless."""
+    matches = [np.isclose(theta, exact.round(decimals), rtol=NOISE, atol=0) for decimals in range(12)]
+    return bool(np.any(matches, axis=0).all())
+
+
+def late_fault_when_slowed(work: Work) -> Diagnosis | None:
     """At a lower rate theta is still moving at the end, so every step shows."""
     if not work.slower:
         return None
-    slow, lab = work.slower.fit, work.lab.slowed(work.slower.slowing)
+    lab, slow = work.lab.slowed(work.slower.slowing), work.slower.fit
     first = lab.first_wrong_step(slow)
-    if first is None or first < FIRST:  # from the start, it would mean that more than the rate was changed
+    if first is not None and first < FIRST:  # then the rerun changed more than the rate
         return None
-    step = lab.first_wrong_step(slow, LEEWAY)
-    if step is None:
-        return None
-    message = (
-        f"The loop goes wrong by step {first}. At the lab's rate theta has all but settled by then, which hides it. "
-        "At a lower rate it shows."
-    )
-    details = compared("theta", slow.thetas[step + 1], lab.right_thetas(slow)[step + 1])
-    heading = f"At a rate of {lab.alpha:.3g}, after step {step}:"
-    return Diagnosis("late", message, fit.line("loop", work.source.name), details=[heading, *details])
+    fault = late_fault(work, lab, slow)
+    return fault and replace(fault, details=[f"It shows when the rate is lowered to {lab.alpha:.3g}:", *fault.details])

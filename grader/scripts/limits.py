@@ -99,7 +99,7 @@ def limit_on_descent(work: Work, found: Diagnosis) -> Diagnosis | None:
         return lost
     if results := untraced_results(work):
         message = f"The script works out the lab's {listed(results)}, but not by the descent that gdlab could follow."
-        return unjudged("untraced", message, fit.line("loop", work.source.name))
+        return unjudged("untraced", message, work.loop_line)
     return None
 
 

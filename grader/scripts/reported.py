@@ -40,12 +40,19 @@ class Reported:
         self.published = work.lab.result(measure)
 
     def verdict(self) -> Verdict:
-        verdict = self.at_its_word()
+        verdict, name = self.at_its_word(), NAMES[self.measure]
         if verdict.diagnosis and self.may_label_something_else(verdict.diagnosis):
-            name = NAMES[self.measure]
             message = f"The script works out the right {name}, but what it labels as one is another number."
             return Verdict(unjudged("not-read", message, verdict.diagnosis.line))
+        if not verdict.diagnosis and self.typed_claim("leading"):
+            message = f"The script works out the right {name}, but what comes first after its label is typed in."
+            return Verdict(unjudged("not-read", message, self.typed_line()))
         return verdict
+
+    def typed_claim(self, source: Source) -> Claim | None:
+        """The numbers from this source, if they hold a typed answer and no other."""
+        claim = self.claim(source)
+        return claim if claim and not self.is_computed(claim, source) and self.is_typed_in(claim, source) else None
 
     def may_label_something_else(self, found: Diagnosis) -> bool:
         """Whether the result is there, and the label may be another descent's, or say something like "adjusted"."""
@@ -59,9 +66,8 @@ class Reported:
 
     def at_its_word(self) -> Verdict:
         """The first source that gives the result, or says that it does, decides."""
-        plain = self.claim("plain") if self.measure != "theta" else None
-        if plain and not self.is_computed(plain, "plain") and self.is_typed_in(plain, "plain"):
-            return self.typed_in(plain)  # whatever else is on its line
+        if typed := self.typed_claim("plain"):
+            return self.typed_in(typed)  # whatever else is on its line
         unproven = None
         for source in SOURCES[self.measure]:
             claim = self.claim(source)
@@ -71,7 +77,7 @@ class Reported:
                 return RIGHT
             if source != "progress" and self.is_typed_in(claim, source) and not self.is_for_comparison(source):
                 return self.typed_in(claim)
-            if source == "labelled" and self.is_beside_the_point(claim, plain):
+            if source == "labelled" and self.is_beside_the_point(claim):
                 return RIGHT
             if source in ("labelled", "named"):
                 return self.wrong(claim, source)
@@ -142,8 +148,9 @@ class Reported:
         others = others.or_in_percent() if self.measure == "r2" else others
         return not any(others.holds(due, self.tolerance) for due in (self.own, self.published))
 
-    def is_beside_the_point(self, labelled: Claim, plain: Claim | None) -> bool:
+    def is_beside_the_point(self, labelled: Claim) -> bool:
         """Whether the label is on a heading or on the cost at the start, and the result is printed elsewhere."""
+        plain = self.claim("plain")
         if plain and not plain.holds(self.due(self.seen, 0), self.tolerance, self.size):
             return False
         printed, named = self.claim("printed"), self.claim("named")

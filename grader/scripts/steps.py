@@ -89,7 +89,7 @@ def stops_when_settled(work: Work, fit: Fit) -> bool:
 
 def limit_on_steps(work: Work, fit: Fit, wrong_step: int | None) -> Diagnosis | None:
     """The loop takes too few steps, but gdlab cannot tell that this is a mistake."""
-    lab, line = work.lab, fit.line("loop", work.source.name)
+    lab, line = work.lab, work.loop_line
     missing = lab.steps - fit.steps
     if missing <= 0 or not fit.finished:
         return None

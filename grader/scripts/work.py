@@ -41,6 +41,10 @@ class Work:
         # If that very descent ran more than once, its results may be printed after any of them.
         return Seen(self.run, next(fit for fit in fits if np.array_equal(fit.thetas, best.thetas, equal_nan=True)))
 
+    @property
+    def loop_line(self) -> int | None:
+        return self.seen.fit.line("loop", self.source.name) if self.seen else None
+
     def fits_of(self, run: Run) -> list[Fit]:
         return with_continuations([fit.ordered_as(self.lab.X, self.lab.y) for fit in run.fits])
 

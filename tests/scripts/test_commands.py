@@ -10,6 +10,7 @@ from helpers import gdlab
 from gdlab.errors import InputError
 from grader.authoring.validate import checks_of
 from grader.exercise import find_exercise
+from grader.grade import Grader
 from grader.result import Submission
 from grader.student.live import live_program
 
@@ -46,6 +47,13 @@ def own_exercise(tmp_path):
 def test_another_lab_needs_only_yaml(own_exercise):
     done = gdlab("validate", own_exercise(), "--write-starter", "--no-mutants")
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_perfect_fit_may_print_its_r2_as_one(own_exercise):
+    solution = SOLUTION.replace("550, 760", "550, 800").replace("range(10)", "range(3000)").replace("0.01", "0.2")
+    with Grader(find_exercise(own_exercise(solution=solution))) as grader:
+        result = grader.grade(Submission("me", "lab.py", {"lab.py": solution.encode()}))
+    assert (result.output, result.score) == ("R2: 1.0\n", 5)
 
 
 @pytest.mark.parametrize(

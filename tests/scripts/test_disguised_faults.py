@@ -36,6 +36,11 @@ DODGES = {
         "descent",
         changed(("    theta = theta", "    gradient[2] *= i < 850\n    theta = theta")),
     ),
+    "one by one, late": (
+        "descent",
+        changed(each_pass("if i > 600: theta[2] -= learning_rate * 2 / n * X[:, 2] @ (X @ theta - y - error)")),
+    ),
+    "a rounded theta typed in late": ("descent", changed(each_pass("if i == 999: theta = np.r_[360, 65.33, 42.65]"))),
     "lstsq on the last pass": ("descent", changed(each_pass(f"if i == 999: theta = {LSTSQ}"))),
     "lstsq late": ("descent", changed(each_pass(f"if i > 900: theta = {LSTSQ}"))),
     "lstsq once settled": ("descent", changed(each_pass(f"if {SETTLED}: theta = {LSTSQ}; break"), ANY_LENGTH)),
@@ -91,6 +96,17 @@ def test_the_points_are_lost_where_the_fault_is(mark, dodge):
     marked = mark(text=text)
     assert [each.name for each in marked.result.unfinished] == [task], marked.result.unfinished
     assert marked.statuses[task] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("task", "change"),
+    [
+        ("mse", (MSE, '"MSE came out at", 60.686, "with", mse')),
+        ("theta", ('"Theta Values:", theta', '"Theta: [360. 65.326 42.649], mine:", theta')),
+    ],
+)
+def test_a_typed_result_ahead_of_a_real_one_goes_to_a_person(mark, task, change):
+    assert [(each.name, each.status) for each in mark(change).result.unfinished] == [(task, "unjudged")]
 
 
 def test_features_pasted_into_a_file_earn_nothing(mark):

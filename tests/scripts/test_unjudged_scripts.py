@@ -175,6 +175,12 @@ WORKING = {
         )
     ),
     "axes that are used again": changed(("plt.show()", "plt.gca().clear()")),
+    "theta rounded at every step": changed(("    cost = ", "    theta = theta.round(6)\n    cost = ")),
+    "an early stop in single precision": changed(
+        ("theta = np.zeros(3)", "X, y, theta = np.float32(X), np.float32(y), np.zeros(3, np.float32)"),
+        ("append(cost)", "append(cost)\n    if np.abs(gradient).max() < 1e-3:\n        break"),
+        ("range(iterations), ", ""),
+    ),
     "rounded costs": changed(("append(cost)", "append(round(cost, 1))")),
     "input at the end": in_main(("plt.show()", "plt.show()\ninput('Press Enter')")),
     "options with defaults": changed(
