@@ -1,6 +1,6 @@
 """How a later batch joins the results that are there. It adds; it never merges two people, or doubles one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from gdlab.errors import InputError
@@ -8,7 +8,7 @@ from grader.classroom.work import Work
 from grader.intake.lms import Source, Student
 from grader.intake.students import folded
 from grader.reports.matching import RowFinder, words
-from grader.reports.record import Record
+from grader.reports.record import Concern, Record
 from grader.reports.sheets import Sheet
 
 NAMED_BY: dict[Source, str] = {
@@ -71,15 +71,18 @@ def have_separate_rows(sheet: Sheet, earlier: list[Student], newcomers: list[Stu
     return len(rows) == len(set(rows))
 
 
-def namesake_notes(kept: list[Student], newcomers: list[Student]) -> list[str]:
+def namesakes(kept: list[Student], newcomers: list[Student]) -> list[Concern]:
     """Moodle gives one person another number in another assignment, and Canvas may give a group another member's."""
-    kept_by_name = {folded(student.name): student for student in kept if student.name}
-    return [
-        f"{student.id} is new, but {kept_by_name[folded(student.name)].id} of an earlier batch is also called "
-        f"{student.name}. If they are one, take the older result out with --remove."
-        for student in newcomers
-        if folded(student.name) in kept_by_name and student.name != "Participant"
-    ]
+    kept_by_name = defaultdict(list)
+    for student in kept:
+        kept_by_name[folded(student.name)].append(student.id)
+    concerns = []
+    for student in newcomers:
+        ids = kept_by_name[folded(student.name)]
+        if student.name and len(ids) == 1:  # under blind marking, everyone has one name
+            why = f"{ids[0]}, of an earlier batch, has the same name. If they are one, add --remove {ids[0]}."
+            concerns.append(Concern(student.id, student.name, "namesake", why))
+    return concerns
 
 
 def why_not_taken(work: Work, earlier: Record, may_replace: bool) -> str:

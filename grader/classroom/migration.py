@@ -75,7 +75,7 @@ def upgraded(record: Record, last_run: LastRun) -> Record:
 def source_of(record: Record) -> Source:
     if record.moodle_prefix:
         return "moodle"
-    is_canvas_name = re.fullmatch(r"\w+", record.name) and record.name == record.name.lower()
+    is_canvas_name = re.fullmatch(r"\S+", record.name) and record.name == record.name.lower()
     return "canvas" if is_canvas_name and record.student.isdecimal() else "unknown"
 
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from gdlab.errors import InputError
 from grader.classroom.adjust import basis_for
-from grader.classroom.batches import namesake_notes, require_one_kind_of_id, why_not_taken
+from grader.classroom.batches import namesakes, require_one_kind_of_id, why_not_taken
 from grader.classroom.identity import claim_folder
 from grader.classroom.jobs import Jobs, use_one_thread_for_numpy
 from grader.classroom.kept import bring_up_to_date
@@ -156,7 +156,7 @@ def find_members(
 
     kept = [student for student in staying if student.id not in in_batch]
     run.kept = {student.id for student in kept}
-    run.warnings += namesake_notes(kept, [student for student in batch if student.id not in earlier])
+    run.concerns += namesakes(kept, [student for student in batch if student.id not in earlier])
     if not options.remove_absent:
         run.warnings += [f"{who} is in these submissions, and so stays." for who in sorted(removed & set(in_batch))]
     # Under a disputed number, an override stays with the person whose result is there.

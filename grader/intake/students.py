@@ -137,9 +137,11 @@ def usual_claims(items: list[Item]) -> dict[str, list[Claim]]:
     lms_ids = {student.id for claims in from_lms.values() for student, _ in claims}
     strays = [item for item in items if item.name not in from_lms]
     plain = plain_claims(strays)
+    numbered = [claims for claims in plain.values() if claims[0][0].id.isdecimal()]
+    numbers_are_strays = len(numbered) <= len(lms_ids)  # or else the class is named by numbers
     for item in strays:
         for student, name in plain.get(item.name, []):
-            if from_lms and (student.id in lms_ids or student.id.isdecimal()):
+            if student.id in lms_ids or (student.id.isdecimal() and numbers_are_strays):
                 whole_name = f"{item.name}/" if item.name == student.id else item.name
                 plain[item.name] = [(replace(student, id=whole_name), name)]
     return plain | from_lms

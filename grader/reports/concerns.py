@@ -15,6 +15,7 @@ URGENT = [
     "outdated",
     "not taken",
     "not uploaded",
+    "namesake",
 ]
 KINDS = [*URGENT, "remark", "missing", "package", "time-out", "under half"]  # the most pressing first
 

@@ -45,6 +45,8 @@ class RowFinder:
                 self.members[column, folder_name(row[column])].append(number)
         self.group_columns = group_columns
         self.moodle_names = Counter(folder_name(each.name) for each in students if each.source == "moodle")
+        sources = Counter(student.source for student in students if student.source != "gradebook")
+        self.is_mostly_from_canvas = 2 * sources["canvas"] >= sources.total()
         self.has_groups = any(name in self.moodle_names for _, name in self.members)
 
     def match(self, student: Student) -> Match:
@@ -73,6 +75,11 @@ class RowFinder:
             return Match(
                 doubt=f"The numbers in the file's name can be read in two ways, and one is {self._labels(rows)}. "
                 "If it is theirs, rename it NAME_ID_0_FILE, with no underscore in NAME."
+            )
+        if rows and not under_own_name and not self.is_mostly_from_canvas:
+            return Match(
+                doubt=f"The file's name looks like Canvas's, with the id of {self._labels(rows)}, but the class's "
+                "other files do not. Name it as they are named."
             )
         return self._only(under_own_name or rows)
 

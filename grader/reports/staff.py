@@ -50,7 +50,8 @@ def concern_lines(concerns: list[Concern]) -> list[str]:
     students: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for concern in concerns:
         if concern.kind != "under half":
-            students[concern.kind][concern.why].append(f"{concern.student} {concern.name}".strip())
+            who = concern.student if concern.name in ("", concern.student) else f"{concern.student} {concern.name}"
+            students[concern.kind][concern.why].append(who)
     lines = []
     for kind, by_reason in students.items():
         of_kind = [f"{listed(who, MOST)}: {kind}. {shorten(why, 600)}" for why, who in by_reason.items()]

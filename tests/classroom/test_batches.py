@@ -147,7 +147,7 @@ def test_a_canvas_group_that_comes_again_under_another_member_uploads_only_its_l
     batch("all", {"owls_4102_990017_multivariate.py": "1", BO: "2"}, sheet=canvas_sheet())
     assert uploaded() == {"4102": 4, "4104": 5}
     batch("late", {"owls_4103_990099_multivariate.py": "3"}, sheet=canvas_sheet())
-    assert (uploaded(), looks()) == ({"4103": 6, "4104": 5}, [("4102", "not uploaded")])
+    assert (uploaded(), looks()) == ({"4103": 6, "4104": 5}, [("4102", "not uploaded"), ("4103", "namesake")])
 
 
 def test_a_mark_that_was_changed_in_the_gradebook_is_not_undone():
@@ -156,3 +156,14 @@ def test_a_mark_that_was_changed_in_the_gradebook_is_not_undone():
     assert uploaded() == {"4102": 4, "4103": 5}
     batch("late", {BO: "3", BRAM: "3"}, sheet=canvas_sheet(nora="9.00", bram="5.00", bo="0.00"))
     assert (uploaded(), looks()) == ({"4103": 6, "4104": 6}, [("4102", "not uploaded")])
+
+
+def test_a_name_that_only_looks_like_canvas_does_not_reach_a_row():
+    grade({"nora.py": "1", "bram.py": "2", "cy_4104_02_multivariate.py": "3"}, sheet=canvas_sheet())
+    assert (uploaded(), looks()) == ({"4102": 4, "4103": 5}, [("4104", "not uploaded")])
+
+
+def test_someone_who_comes_again_under_another_moodle_number_is_listed():
+    batch("all", {"Bea Roe_11_assignsubmission_file/multivariate.py": "1"})
+    batch("late box", {"Bea Roe_58_assignsubmission_file/multivariate.py": "3"})
+    assert (scores(), looks()) == ({"11": 4, "58": 6}, [("58", "namesake")])

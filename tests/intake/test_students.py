@@ -112,6 +112,11 @@ def test_odd_files_in_a_canvas_download_affect_only_their_owner(tmp_path, odd, t
     assert answers(folder(tmp_path, CLASS | odd)) == {"4102": ANSWER, "4103": OTHER, **theirs}
 
 
+def test_one_name_that_looks_like_canvas_leaves_a_class_of_numbered_files_alone(tmp_path):
+    files = {"1001.py": ANSWER, "1002.py": OTHER, "1003_2027_01_multivariate.py": ANSWER}
+    assert answers(folder(tmp_path, files)).items() >= {"1001": ANSWER, "1002": OTHER}.items()
+
+
 def test_a_late_batch_of_one_student_with_two_attachments_of_one_name(tmp_path):
     files = {"cy_4104_990020_multivariate.py": ANSWER, "cy_4104_990021_multivariate.py": ANSWER}
     assert answers(folder(tmp_path, files)) == {"4104": ANSWER}
