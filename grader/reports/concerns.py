@@ -1,5 +1,6 @@
 """Who needs a look, and why."""
 
+import re
 from collections.abc import Iterator
 
 from grader.reports.record import Concern, Record
@@ -18,6 +19,8 @@ URGENT = [
     "namesake",
 ]
 KINDS = [*URGENT, "remark", "missing", "package", "time-out", "under half"]  # the most pressing first
+
+NO_MODULE = re.compile(r"No module named '[\w.]+'\.?")
 
 
 def concerns_about(record: Record) -> list[Concern]:
@@ -49,10 +52,13 @@ def doubts(record: Record) -> Iterator[tuple[str, str]]:
 
 def why_unjudged(record: Record) -> str:
     waiting = record.awaiting_staff
-    causes = [task.diagnosis.message for task in record.unjudged if task.diagnosis and task.name in waiting]
+    tasks = [task for task in record.unjudged if task.name in waiting]
+    roots = [task for task in tasks if not task.after] or tasks
+    causes = [task.diagnosis.message for task in roots if task.diagnosis]
     remedy = f"There is no mark until the overrides give `score`, or `tasks` for {listed(waiting, len(waiting))}."
     if record.failing_by("missing-package"):
-        remedy += " If the package is allowed, install it and grade again."
+        causes += [found[0] for notice in record.notices if (found := NO_MODULE.search(notice.message))]
+        remedy += " If the package is allowed, install it and grade their submission again."
     return " ".join([*dict.fromkeys(causes), remedy])
 
 

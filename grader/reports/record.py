@@ -82,12 +82,11 @@ class Record(Result, frozen=True):
     @property
     def for_hand_marking(self) -> list[str]:
         """The tasks that gdlab could not judge, and those that they block."""
-        names: list[str] = []
-        for task in self.unfinished:
-            is_blocked_by_one = task.status == "blocked" and any(root in names for root in task.after)
-            if task.status == "unjudged" or is_blocked_by_one:
-                names.append(task.name)
-        return names
+        names = {task.name for task in self.unjudged}
+        blocked = [task for task in self.unfinished if task.status == "blocked"]
+        for _ in blocked:  # a chain of blocked tasks may run in any order
+            names |= {task.name for task in blocked if names.intersection(task.after)}
+        return [task.name for task in self.tasks if task.name in names]
 
     @property
     def awaiting_staff(self) -> list[str]:
