@@ -7,11 +7,9 @@ import builtins
 import marshal
 import os
 import random
-import signal
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -22,6 +20,7 @@ from grader.runner.forbid import Trap
 from grader.runner.imports import run_import
 from grader.runner.plots import never_wait_for_a_window, plotted
 from grader.runner.stand_ins import StandIns
+from grader.runner.timer import cpu_limit
 from grader.runner.values import OutOfTime, Plain, plain_failure, plain_parts, plain_value
 
 Statement = tuple[int, bool, bytes]  # its line, whether it is an import, its marshalled code
@@ -37,24 +36,6 @@ def compiled(nodes: Sequence[ast.stmt], file: str) -> bytes:
 
 def statement_of(node: ast.stmt, file: str) -> Statement:
     return node.lineno, isinstance(node, ast.Import | ast.ImportFrom), compiled([node], file)
-
-
-@contextmanager
-def cpu_limit(seconds: float | None) -> Iterator[None]:
-    """Interrupt with an exception, whose traceback shows the line. The sandbox's own limit backs this up."""
-    if seconds is None or not hasattr(signal, "setitimer"):
-        yield
-        return
-
-    def interrupt(*_: object) -> None:
-        raise OutOfTime
-
-    signal.signal(signal.SIGPROF, interrupt)
-    signal.setitimer(signal.ITIMER_PROF, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 class Program:
