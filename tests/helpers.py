@@ -12,15 +12,15 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 
 
-def gdlab(*arguments, cwd=None, env=None, input=""):
+def gdlab(*arguments, cwd=None, env=None, input="", encoding="utf-8"):
     """Run the real command. Whatever it is given, it must not end in a traceback of its own."""
     done = subprocess.run(
         [sys.executable, "-m", "gdlab", *map(str, arguments)],
         cwd=cwd,
-        env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
+        env={**os.environ, "PYTHONIOENCODING": encoding, **(env or {})},
         input=input,
         capture_output=True,
-        encoding="utf-8",
+        encoding=encoding,
         errors="replace",
     )
     assert f"cli{os.sep}__init__.py" not in done.stderr, done.stderr

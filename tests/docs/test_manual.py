@@ -7,6 +7,7 @@ import re
 import runpy
 import shlex
 import shutil
+from decimal import Decimal
 
 import matplotlib
 import numpy as np
@@ -15,6 +16,7 @@ from helpers import ROOT, gdlab
 
 import gdlab as library
 from gdlab.cli import COMMANDS
+from gdlab.text import in_ascii
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 CORRECT = ROOT / "tests/grading/samples/corpus/s003/multivariate.py"
@@ -23,15 +25,60 @@ import matplotlib
 import numpy as np
 X = np.array([[1.0, 1], [1, 2], [1, 4]])
 y = np.array([2.0, 7, 8])
-def gradient_descent(X, y, theta, alpha, iterations):
-    for _ in range(iterations):
-        error = X @ theta - y
-        theta = theta - alpha * 2 / len(y) * X.T @ error
-    return theta, []
+
 def step(theta):
     return gradient_descent(X, y, theta, 0.01, 1)[0]
+
+def gradient_descent(X, y, theta, learning_rate, iterations):
+    costs = []
+
+    for _ in range(iterations):
+        y_pred = X @ theta
+        error = y_pred - y
+        gradient = 2 / len(y) * X.T @ error
+        theta = theta - learning_rate * gradient
+        cost = np.mean(error**2)
+        costs.append(cost)
+    return theta, costs
+
 theta, _ = gradient_descent(X, y, np.zeros(2), 0.01, 50)
 """
+# Output that a page shows with no command above it: how it begins, and the command that prints it.
+QUOTED = {
+    "gradient ": ["demo"],
+    "Found in the loop": ["trace", "my_lab.py"],
+    "Not gradient descent": ["trace", ROOT / "tests/capture/samples/bug_bias_never_updated.py"],
+}
+NUMBER = r"-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?"
+TIMING = rf"{NUMBER} m?s\b"
+
+
+def words_and_numbers(text):
+    """Spelled as on any console, and with no timings, which differ from run to run."""
+    untimed = re.sub(TIMING, "", in_ascii(text))
+    found = re.findall(rf"({NUMBER})|([A-Za-z]{{3,}})", untimed)
+    return [word or Decimal(number.replace(",", "")) for number, word in found]
+
+
+def agree(shown, printed):
+    """The same word, or a number that rounds to the digits shown."""
+    if isinstance(shown, str) or isinstance(printed, str):
+        return shown == printed
+    last_place = Decimal(10) ** shown.as_tuple().exponent
+    return abs(shown - printed) <= last_place / 2
+
+
+def first_line_not_printed(shown, printed):
+    """A page may leave out whole lines, and whatever it marks with an ellipsis. The rest must come in order."""
+    remaining = words_and_numbers(printed)
+    for line in re.split(r"\n|…|\.\.\.", shown):
+        wanted = words_and_numbers(line)
+        starts = range(len(remaining) - len(wanted) + 1)
+        start = next((start for start in starts if all(map(agree, wanted, remaining[start:]))), None)
+        if start is None:
+            return line
+        remaining = remaining[start + len(wanted) :]
+    return None
 
 
 def blocks(page, languages):
@@ -74,19 +121,49 @@ def test_commands(page, desk):
         if program == "cd":
             folder /= arguments[0]
             continue
-        done = gdlab(*arguments, cwd=folder, env={"PYTHONIOENCODING": "cp1252"})
+        done = gdlab(*arguments, cwd=folder, encoding="cp1252")
         assert done.returncode == (arguments[0] in ("check", "diff")), f"{line}\n{done.stdout}{done.stderr}"
-        assert set(re.findall("[A-Za-z]{3,}", shown)) <= set(re.findall("[A-Za-z]{3,}", done.stdout))
+        assert first_line_not_printed(shown, done.stdout + done.stderr) is None, done.stdout + done.stderr
         folder = desk if arguments[0] == "check" else folder
 
 
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "text")], ids=lambda page: page.name)
+def test_quoted_output(page, desk):
+    for shown in blocks(page, "text"):
+        arguments = next((command for start, command in QUOTED.items() if shown.startswith(start)), None)
+        if arguments:
+            done = gdlab(*arguments)
+            assert first_line_not_printed(shown, done.stdout + done.stderr) is None, done.stdout + done.stderr
+        else:
+            assert not re.search(r"\d", shown), f"Add the command that prints these numbers to QUOTED:\n{shown}"
+
+
+@pytest.mark.parametrize(
+    "shown, is_true",
+    [
+        ("cost 61.30 after 1,000 steps in 9 ms\nθ = −0.26", True),
+        ("cost 61.3 after … steps", True),
+        ("cost 61.31 after 1,000 steps", False),
+        ("cost 61.30 after 1,001 steps", False),
+        ("cost 1,000 after 61.30 steps", False),
+        ("θ = 0.26", False),
+        ("θ = −0.26\ncost 61.30", False),
+    ],
+)
+def test_a_changed_number_is_noticed(shown, is_true):
+    printed = "cost 61.2984 after 1000\n  steps in 2.5 ms\nanother line\ntheta = -2.648e-01"
+    assert (first_line_not_printed(shown, printed) is None) == is_true
+
+
 @pytest.mark.parametrize("name", ["python-api.md", "derive.md", "replay.md", "tracing-scripts.md"])
-def test_python_examples(name, desk):
+def test_python_examples(name, desk, capsys):
     matplotlib.use("agg")
     names = {**runpy.run_path("my_lab.py"), "gdlab": library}
     examples = [code for code in blocks(ROOT / "docs" / name, "python") if not code.startswith("%")]
     for code in examples:
         exec(code, names)
+        shown = "\n".join(re.findall(r"^print\(.*\)  # (.*)", code, re.M))
+        assert first_line_not_printed(shown, capsys.readouterr().out) is None
     assert examples and ("verdict" in names or np.isfinite(names["trace"].mse))
 
 
