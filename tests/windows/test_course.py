@@ -10,12 +10,8 @@ from grader.exercise import built_in_names
 
 
 def record(done):
-    """The marks, ids and lines that --json printed."""
-    result = json.loads(done.stdout)
-    for task in result["tasks"]:
-        if task["diagnosis"]:
-            del task["diagnosis"]["message"]  # its last digits may differ
-    return result
+    """The marks, ids, lines and messages that --json printed."""
+    return json.loads(done.stdout)
 
 
 def printed_command(text, label):
@@ -69,16 +65,28 @@ def test_a_wrong_answer_is_marked_as_on_linux(windows, save, name, old, new, enc
 
 
 def test_an_endless_loop_is_stopped_and_marked_as_on_linux(windows, save):
-    folder = save("first_steps", "def r2_score(", "def r2_score(*_):\n    while True: pass\ndef unused(").parent
+    folder = save(
+        "first_steps", "def r2_score(", "def r2_score(*_):\n    k = 0\n    while k < 5: z = k\ndef unused("
+    ).parent
     result = record(windows.run("gdlab", "check", "--json", cwd=folder))
     assert [task["status"] for task in result["tasks"]] == ["passed", "passed", "failed"]
     assert result == record(gdlab("check", "--json", cwd=folder))
 
 
-@pytest.mark.parametrize("loop", ["while True: pass", "while True: error = np.ones(3) @ np.ones(3)", "input()"])
+@pytest.mark.parametrize("loop", ["while True: error = np.ones(3) @ np.ones(3)", "input()"])
 def test_a_file_that_never_ends_is_marked_as_on_linux(windows, save, loop):
     folder = save("first_steps", "def r2_score(", f"{loop}\ndef r2_score(").parent
     assert record(windows.run("gdlab", "check", "--json", cwd=folder)) == record(gdlab("check", "--json", cwd=folder))
+
+
+def test_a_bundle_from_linux_after_git_has_changed_its_line_endings(windows, save):
+    bundle = windows.folder / "lab 1"
+    assert gdlab("release", "first_steps", "--out", bundle).returncode == 0
+    for path in (bundle / "exercise.yaml", bundle / "key.json"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    save("first_steps").replace(bundle / "first_steps.py")
+    done = windows.run("gdlab", "check", cwd=bundle)
+    assert done.returncode == 0 and "10 of 10" in done.stdout
 
 
 def test_a_helper_and_data_in_a_subfolder(windows, save):

@@ -26,7 +26,7 @@ def test_ctrl_c_in_a_console(windows, course):
     console = windows.console("gdlab", "check", "--watch", cwd=course)
     console.expect("0 of 10", "Watching")
     console.type(CTRL_C)
-    console.exit_status()
+    assert console.exit_status() == 1
     assert "Traceback" not in console.text
 
 
