@@ -44,15 +44,18 @@ def tasks_that_gdlab_passes(exercise: Exercise) -> dict[str, str]:
     for name, task in exercise.spec.tasks.items():
         if not task.is_function or task.role == "plot":
             continue
-        for module in map(import_module, MATHEMATICS):
-            for function in vars(module).values():
-                if (
-                    inspect.isfunction(function)
-                    and inspect.getmodule(function) is module
-                    and passes(key, name, function)
-                ):
-                    passed.setdefault(name, f"{function.__name__} in {file_of(module.__name__)}")
+        for function in our_functions():
+            if name not in passed and passes(key, name, function):
+                passed[name] = f"{function.__name__} in {file_of(function.__module__)}"
     return passed
+
+
+def our_functions() -> list[Callable[..., Any]]:
+    found = []
+    for module in MATHEMATICS:
+        members = inspect.getmembers(import_module(module), inspect.isfunction)
+        found += [function for _, function in members if function.__module__ == module]
+    return found
 
 
 def passes(key: Key, name: str, function: Callable[..., Any]) -> bool:
