@@ -40,6 +40,7 @@ def read_table(path: str | PathLike[str], target: str | None = None, features: S
 
 
 def _table(sheet: Sheet, target: Variable, features: list[Variable]) -> Table:
+    features = _without_constants(features, target, sheet.notes)
     complete = _complete_rows([*features, target], sheet)
     y = np.array(target.values[complete])
     _refuse_unlabelled_total(y, target.name)
@@ -64,6 +65,35 @@ def _table(sheet: Sheet, target: Variable, features: list[Variable]) -> Table:
     return Table(X, y, names, target.name, sheet.notes)
 
 
+def _without_constants(features: list[Variable], target: Variable, notes: list[str]) -> list[Variable]:
+    """Leave out each feature that would have one value in all the rows that are used, before its gaps cost any."""
+    gaps = [np.isnan(feature.values) for feature in features]
+    missing = np.sum([np.isnan(target.values), *gaps], axis=0)  # for each row, how many values it lacks
+    kept = []
+    # Those with one value throughout go first: the rows that they give back may show that another does vary.
+    varies = [not _is_constant(feature.values[~gap]) for feature, gap in zip(features, gaps)]
+    for j in np.argsort(varies, kind="stable").tolist():
+        feature = features[j]
+        # Constant numbers with no gaps are left for `fit`, which explains that the bias does their job.
+        if (feature.levels or gaps[j].any()) and _is_constant(feature.values[missing == 0]):
+            notes.append(_constant_note(feature, feature.values[missing == 0][0], bool(gaps[j].any())))
+            missing -= gaps[j]
+        else:
+            kept.append(j)
+    return [features[j] for j in sorted(kept)]
+
+
+def _is_constant(values: Array) -> bool:
+    return len(values) > 0 and values.min() == values.max()
+
+
+def _constant_note(feature: Variable, value: float, has_gaps: bool) -> str:
+    shown = quoted(feature.levels[int(value)]) if feature.levels else f"{value:.12g}"
+    if not has_gaps:
+        return f"Dropped {quoted(feature.name)}: it is {shown} in every row."
+    return f"Dropped {quoted(feature.name)}: it is {shown} in every complete row. If a gap means no, fill that in."
+
+
 def _complete_rows(variables: list[Variable], sheet: Sheet) -> Array | slice:
     """Only a gap in a column that is used costs a row."""
     gaps = {v.name: np.isnan(v.values) for v in variables if sheet.lines and np.isnan(v.values).any()}
@@ -85,10 +115,7 @@ def _levels_to_encode(feature: Variable, rows: Array | slice, notes: list[str]) 
         return [0]
     baseline, *others = np.unique(feature.values[rows]).astype(int).tolist()
     name, first = quoted(feature.name), quoted(feature.levels[baseline])
-    if others:
-        notes.append(f"Encoded {name} as {counted(len(others), 'column')} of 0 and 1; the baseline is {first}.")
-    else:
-        notes.append(f"Dropped {name}: it is {first} in every row.")
+    notes.append(f"Encoded {name} as {counted(len(others), 'column')} of 0 and 1; the baseline is {first}.")
     return others
 
 

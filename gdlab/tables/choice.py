@@ -12,7 +12,7 @@ import numpy as np
 from gdlab.errors import InputError
 from gdlab.model import Array
 from gdlab.tables.cells import DATE, MISSING, quoted
-from gdlab.tables.columns import Column
+from gdlab.tables.columns import Column, Habits
 from gdlab.tables.sheet import Sheet
 
 MAX_LEVELS = 60  # more distinct texts than this are free text, unless the column is asked for by name
@@ -63,7 +63,7 @@ class Reader:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self.text = {j: column for j, column in enumerate(sheet.columns) if isinstance(column, Column)}
-        self.marks = {mark for column in self.text.values() for mark in column.marks}
+        self.habits = Habits(list(self.text.values()), sheet.delimiter)
         count = Counter(sheet.names)
         self.names = [
             f"column{j + 1}" if not name else name if count[name] == 1 else f"{name} (column {j + 1})"
@@ -104,7 +104,7 @@ class Reader:
         if not isinstance(column, Column):
             return Variable(name, column, [])
         if column.is_numeric:
-            return Variable(name, column.numbers(self.marks, self.sheet.delimiter, self.sheet.notes), [])
+            return Variable(name, column.numbers(self.habits, self.sheet.notes), [])
         if self.is_empty(j) or _holds_dates(name, column):
             raise InputError(f"{quoted(name)} cannot be a feature: {self.useless(j)}.", "Turn it into numbers first.")
         return _categories(name, column, self.sheet.notes)

@@ -71,27 +71,52 @@ class Column:
         """The decimal marks that some cell proves."""
         if self.plain:
             return self.plain[1]
-        return set(self._proofs()) if self.is_numeric else set()
+        if not self.is_numeric:
+            return set()
+        return set(self._proofs()) or self._marks_of_round_amounts()
 
-    def numbers(self, others: set[str], delimiter: str, notes: list[str]) -> Array:
-        """The values, with NaN for gaps. `others` holds the decimal marks that the whole file proves."""
-        values = self.plain[0] if self.plain else self._read_closely(others, delimiter, notes)
+    @cached_property
+    def doubtful(self) -> list[str]:
+        """The distinct cells, such as 1.350, that are one number with a decimal point and another with a comma."""
+        if self.plain:
+            return []
+        return [cell for cell, reading in self.readings.items() if reading and _is_ambiguous(reading)]
+
+    def numbers(self, habits: "Habits", notes: list[str]) -> Array:
+        """The values, with NaN for gaps."""
+        values = self.plain[0] if self.plain else self._read_closely(habits, notes)
         for row in np.flatnonzero(np.isinf(values)).tolist():
             self.refuse(self.cells[row], "which is too large a number", "Correct it.")
         return values
+
+    def rough_numbers(self, mark_if_in_doubt: str) -> Array:
+        """The values, with NaN for words too. Nothing is refused: the column may never be used."""
+        if self.plain:
+            return self.plain[0]
+        return self._values(max(self.marks, default=mark_if_in_doubt))
 
     def refuse(self, cell: str, why: str, remedy: str) -> NoReturn:
         line = self.lines[self.cells.index(cell)]
         raise InputError(f"Line {line} has {quoted(cell)} in the column {quoted(self.name)}, {why}.", remedy)
 
-    def _read_closely(self, others: set[str], delimiter: str, notes: list[str]) -> Array:
+    def _read_closely(self, habits: "Habits", notes: list[str]) -> Array:
         found = {cell: reading or self._refuse_word(cell) for cell, reading in self.readings.items()}
         self._check_units(found, notes)
-        mark = self._decimal_mark(found, others, delimiter)
-        values = {cell: reading.with_point if mark == "." else reading.with_comma for cell, reading in found.items()}
-        if cell := next((cell for cell in found if _is_ambiguous(found[cell]) and ("," in cell or mark == ",")), None):
-            notes.append(f"In {quoted(self.name)}, {quoted(cell)} is read as {values[cell]:.12g}.")
-        return np.array([values.get(cell, np.nan) for cell in self.cells], dtype=float)
+        mark = self._decimal_mark(found, habits)
+        values = self._values(mark)
+        for cell in self.doubtful[:1]:
+            if "," in cell or mark == "," or not habits.marks:
+                value = values[self.cells.index(cell)]
+                notes.append(f"In {quoted(self.name)}, {quoted(cell)} is read as {value:.12g}.")
+        return values
+
+    def _values(self, mark: str) -> Array:
+        values = {
+            cell: reading.with_point if mark == "." else reading.with_comma
+            for cell, reading in self.readings.items()
+            if reading
+        }
+        return np.array([values.get(cell) for cell in self.cells], dtype=float)
 
     def _refuse_word(self, cell: str) -> NoReturn:
         remedy = "Correct it, empty the cell to skip its row, or leave the column out with --features."
@@ -116,31 +141,90 @@ class Column:
             if reading and None in reading
         }
 
-    def _decimal_mark(self, found: dict[str, Number], others: set[str], delimiter: str) -> str:
+    def _marks_of_round_amounts(self) -> set[str]:
+        """Nobody prices everything to a thousandth and never uses the last two places: 200.000 € is thousands."""
+        units = {reading.unit for reading in self.readings.values() if reading}
+        written = _marks_in(self.doubtful)
+        is_money = bool(units - {"", "%"})
+        if is_money and len(written) == 1 and all(_digits(cell).endswith("00") for cell in self.doubtful):
+            return set(MARKS) - written
+        return set()
+
+    def _decimal_mark(self, found: dict[str, Number], habits: "Habits") -> str:
         """Ask the column's own cells, then the other columns, then the delimiter."""
         proofs = self._proofs()
         if len(proofs) > 1:
             first, second = sorted(proofs.values(), key=self.cells.index)
             self.refuse(second, f"which also has {quoted(first)}", "Use one decimal mark in the whole column.")
-        doubtful = [cell for cell in found if _is_ambiguous(found[cell])]
-        if proofs or not doubtful:
+        if proofs or not self.doubtful:
             return next(iter(proofs), ".")
-        written = {mark for cell in doubtful for mark in MARKS if mark in cell}
-        # Whoever writes 850 with no decimals would not write one and a half as 1.500.
-        grouped = any(cell.isdigit() for cell in found) and any(cell.endswith("0") for cell in doubtful)
-        if len(written) == 1 and len(others) == 1:
-            return next(iter(others))
-        if len(written) == 1 and not others:
-            if delimiter == "," or (written == {"."} and delimiter != ";" and not grouped):
-                return "."
-            if delimiter == ";" and written == {","} and not grouped:
-                return ","
-        point, comma, _ = found[doubtful[0]]
-        self.refuse(
-            doubtful[0],
-            f"which may mean {point:.12g} or {comma:.12g}",
-            "Save the numbers without thousands separators; if these are decimals, add a 0 to this one.",
-        )
+        written = _marks_in(self.doubtful)
+        mark = habits.decimal_mark(written)
+        if mark is None or (mark in written and self._looks_like_thousands(found, habits)):
+            point, comma, _ = found[self.doubtful[0]]
+            self.refuse(
+                self.doubtful[0],
+                f"which may mean {point:.12g} or {comma:.12g}",
+                "Save the numbers without thousands separators; if these are decimals, add a 0 to this one.",
+            )
+        return mark
+
+    def _looks_like_thousands(self, found: dict[str, Number], habits: "Habits") -> bool:
+        """Whether the column makes poor sense if its doubtful cells are decimals."""
+        decimals = [min(abs(found[cell].with_point or 0), abs(found[cell].with_comma or 0)) for cell in self.doubtful]
+        whole = [reading.with_point or 0 for cell, reading in found.items() if not _marks_in([cell])]
+        if any(value >= 100 and value > 10 * min(decimals) for value in whole):  # 850 beside 1.352
+            return True
+        currencies = {reading.unit for reading in found.values()} - {"", "%"}
+        is_unit_price = max(decimals) < 10 and (currencies <= {"$", "£"} or bool(habits.marks))  # $3.459 a gallon
+        if currencies and not is_unit_price:
+            return True
+        if habits.marks:
+            return False
+        padded = [cell for cell in self.doubtful if _digits(cell).endswith("0")]
+        if whole and padded:  # whoever writes 3 with no decimals would not write one and a half as 1.500
+            return True
+        return len(padded) == len(self.doubtful) and not habits.pads_to_three_places
+
+
+@dataclass
+class Habits:
+    """How the file as a whole writes its numbers."""
+
+    columns: list[Column]
+    delimiter: str
+
+    @cached_property
+    def marks(self) -> set[str]:
+        """The decimal marks that some cell of the file proves."""
+        return {mark for column in self.columns for mark in column.marks}
+
+    @cached_property
+    def pads_to_three_places(self) -> bool:
+        """As the format %.3f does: every number has three places, and some need them all."""
+        numeric = [column for column in self.columns if column.is_numeric]
+        if not all(len(column.doubtful) == len(column.readings) for column in numeric):
+            return False
+        return any(not _digits(cell).endswith("0") for column in numeric for cell in column.doubtful)
+
+    def decimal_mark(self, written: set[str]) -> str | None:
+        """The mark to expect in a column that proves none, and whose doubtful cells have the `written` ones."""
+        if len(written) > 1 or len(self.marks) > 1:
+            return None
+        if self.marks:
+            return next(iter(self.marks))
+        if self.delimiter == ";":
+            return "," if written == {","} else None
+        return "." if self.delimiter == "," or written == {"."} else None
+
+
+def _marks_in(cells: list[str]) -> set[str]:
+    return {mark for cell in cells for mark in MARKS if mark in _digits(cell)}
+
+
+def _digits(cell: str) -> str:
+    """The number itself, without its sign or unit."""
+    return re.sub(r"^\D+|\D+$", "", cell)
 
 
 def _is_ambiguous(reading: Number) -> bool:

@@ -11,7 +11,8 @@ import numpy as np
 from gdlab.errors import InputError
 from gdlab.model import Array
 from gdlab.tables.columns import DECIMAL, Column
-from gdlab.tables.layout import TOTAL, data_rows, find_layout
+from gdlab.tables.examples import example_columns, may_have_summaries
+from gdlab.tables.layout import data_rows, find_layout
 from gdlab.tables.rows import (
     BLANKS,
     MAX_BYTES,
@@ -71,19 +72,10 @@ def _from_rows(rows: list[Row], delimiter: str, notes: list[str]) -> Sheet:
     rows = data_rows(rows, layout, notes)
     if not rows:
         raise InputError("The table has a header but no rows.", "Is it the right file?")
-    lines = [row.line for row in rows]
     # Without a header, only a column that holds something gets a name.
     names = layout.names or [f"column{j + 1}" * any(row.cells[j] for row in rows) for j in range(layout.width)]
-    columns = [Column(name or f"column{j + 1}", [row.cells[j] for row in rows], lines) for j, name in enumerate(names)]
-    for column in columns:
-        _refuse_subtotals(column)
-    return Sheet(names, columns, lines, delimiter, notes)
-
-
-def _refuse_subtotals(column: Column) -> None:
-    for cell in [] if column.plain else column.readings:
-        if TOTAL.fullmatch(cell.rstrip(":.")):
-            column.refuse(cell, "so that row seems to add up others", "Delete it, or reword it if it is data.")
+    columns = example_columns(names, rows, notes)
+    return Sheet(names, columns, columns[0].lines, delimiter, notes)
 
 
 def _only_numbers(path: Path, head: bytes) -> Sheet | None:
@@ -113,8 +105,24 @@ def _only_numbers(path: Path, head: bytes) -> Sheet | None:
         return None
     if values.shape[1] != layout.width or not np.isfinite(values).all():
         return None
+    first_cells = zip(*(row.cells for row in rows[layout.start :]))
+    if any(map(_may_hide_thousands, first_cells, values.T)) or may_have_summaries(values):
+        return None
     names = layout.names or [f"column{j + 1}" for j in range(layout.width)]
     return Sheet(names, list(values.T), [], delimiter, notes)
+
+
+def _may_hide_thousands(first_cells: Sequence[str], values: Array) -> bool:
+    """Whether NumPy may have read 1.350 as a decimal in a column where the careful route would doubt it."""
+    text = "\n".join(first_cells)
+    if DECIMAL["."].search(text):
+        return False
+    is_whole = values == np.floor(values)
+    if "." not in text:
+        return not is_whole.all()
+    only_zeros_last = all(cell.endswith("0") for cell in first_cells)
+    # Among true decimals of three places, one value in a thousand is whole.
+    return bool(only_zeros_last or is_whole.mean() > 0.01 or is_whole[np.abs(values).argmax()])
 
 
 def _may_group_thousands(path: Path) -> bool:

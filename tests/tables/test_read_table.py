@@ -232,7 +232,7 @@ def test_a_table_is_read_rightly_or_refused(read, rows, delimiter, comma, groupe
     try:
         assert rows_of(read("\n".join(lines))) == rows
     except InputError as error:
-        assert re.search("may be a header|sum of the rows", error.cause)
+        assert re.search("may be a header|sum of the rows|seems to be the", error.cause)
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
