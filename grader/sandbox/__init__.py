@@ -5,7 +5,7 @@
     launch.py  start and end processes      confine.py  give up rights
     child.py   ask, and blame               landlock.py, seccomp.py, seatbelt.py
     watch.py   measure a running child
-    places.py, probe.py, scratch.py         both sides: messages.py, records.py
+    places.py, probe.py, scratch.py         both sides: messages.py, records.py, orphans.py
 
 docs/confinement.md says what is promised.
 """

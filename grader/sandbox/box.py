@@ -112,7 +112,7 @@ class Sandbox:
         """What a worker must know. It is replaced, never changed, so that a launcher sees when it is new."""
         readable, listable = self._places.grants() if self._confined else ([], [])
         plan = {"level": self.level, "home": self._home, "readable": readable, "listable": listable}
-        return {"plan": plan, "limits": list(self._limits), "preload": [], "cache": ""}
+        return {"plan": plan, "limits": list(self._limits), "preload": [], "cache": "", "caller": os.getpid()}
 
     def _add_preloads(self, names: Iterable[str]) -> None:
         new = [name for name in names if name not in self._setup["preload"]]

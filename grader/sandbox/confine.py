@@ -12,6 +12,7 @@ if sys.platform != "win32":
     import resource
 
 OPEN_FILES = 128
+LIBRARY_MB = 1024  # of addresses for libraries' code, which takes little real memory
 LIFETIME_CPU_SECONDS = 3600  # ends a looping child whose caller was killed, where nothing else does
 
 
@@ -99,8 +100,10 @@ def _rlimits(limits: Limits) -> dict[int, int]:
     }
     if sys.platform == "linux":
         with open("/proc/self/statm") as file:
-            in_use = int(file.read().split()[0]) * resource.getpagesize()
-        wanted[resource.RLIMIT_AS] = in_use + limits.memory_mb * MB
+            sizes = [int(pages) * resource.getpagesize() for pages in file.read().split()]
+        addresses, data = sizes[0], sizes[5]
+        wanted[resource.RLIMIT_DATA] = data + limits.memory_mb * MB
+        wanted[resource.RLIMIT_AS] = addresses + (limits.memory_mb + LIBRARY_MB) * MB
     for kind, value in wanted.items():
         if (ceiling := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:
             wanted[kind] = min(value, ceiling)

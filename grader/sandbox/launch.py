@@ -30,6 +30,7 @@ ENVIRONMENT = {
     "PYTHONUTF8": "1",
     "MPLBACKEND": "Agg",
     "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the memory limit
+    "JOBLIB_MULTIPROCESSING": "0",  # so that scikit-learn's n_jobs needs no process
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",

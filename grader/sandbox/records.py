@@ -12,7 +12,8 @@ PROBE = "<probe>"  # a request that the worker answers itself; no function can h
 
 
 class Limits(NamedTuple):
-    memory_mb: int = 1024  # on top of what Python and the preloaded libraries take
+    # On top of what Python and the preloaded libraries take. With the grader's own, it fits Gradescope's 768 MB.
+    memory_mb: int = 320
     file_mb: int = 32  # one file, and what one ask may print
     scratch_mb: int = 128  # all files together
     output_kb: int = 64  # how much of the printed text is kept

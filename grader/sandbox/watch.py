@@ -5,10 +5,11 @@ from contextlib import suppress
 from typing import Any
 
 from grader.sandbox import scratch
+from grader.sandbox.orphans import exit_if_orphaned
 from grader.sandbox.records import MB, Limits, Stopped
 
 TICK = 0.05  # seconds between looks; most children are gone before the first
-PYTHON_MB = 256  # allowed for the interpreter and the preloaded libraries
+PYTHON_MB = 192  # allowed for the interpreter and the preloaded libraries
 
 
 class Watch:
@@ -33,6 +34,7 @@ class Watch:
         """Raise Stopped if the child is past a limit, and EOFError if it has died."""
         if time.monotonic() < self._next_look:
             return
+        exit_if_orphaned()
         import psutil
 
         try:

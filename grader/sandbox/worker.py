@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 
 from grader.sandbox import messages, scratch
 from grader.sandbox.confine import Confinement
+from grader.sandbox.orphans import end_with
 from grader.sandbox.records import OUT_OF_MEMORY, PROBE, REPLY_TOO_LARGE, Limits
 
 
@@ -33,7 +34,8 @@ def main(role: str, module_name: str, home: str) -> None:
         _stay_warm(module, requests)
         scratch.remove(home)  # the caller has died, and cannot tidy up
     else:
-        _serve(module, _prepare(messages.receive(partial(os.read, requests))), requests, replies)
+        setup = messages.receive(partial(os.read, requests))
+        _serve(module, _prepare(setup), requests, replies, spawned_by=setup["caller"])
 
 
 def _prepare(setup: dict[str, Any]) -> Confinement:
@@ -109,20 +111,22 @@ def _become_child(module: ModuleType, confinement: Confinement, control: int, ch
         for name in ("numpy.random", "sympy.core.random"):
             if name in sys.modules:
                 sys.modules[name].seed(int.from_bytes(os.urandom(4), "little"))
-        _serve(module, confinement, channel, channel, forked=True)
+        _serve(module, confinement, channel, channel)
     finally:
         os._exit(1)  # never return into the warm process's loop
 
 
-def _serve(module: ModuleType, confinement: Confinement, requests: int, replies: int, forked: bool = False) -> NoReturn:
+def _serve(module: ModuleType, confinement: Confinement, requests: int, replies: int, spawned_by: int = 0) -> NoReturn:
     """Give up rights, greet the caller, then answer until killed."""
     pid, status = os.getpid(), 1
     try:
         try:
-            confinement.enter(die_with_parent=forked)
+            confinement.enter(die_with_parent=not spawned_by)
         except OSError as error:
             _write(replies, messages.encode([pid, f"the system refused to confine a process ({error})"]))
             raise
+        if spawned_by:
+            end_with(spawned_by)
         _write(replies, messages.encode([pid, ""]))
         gc.enable()
         read = partial(os.read, requests)

@@ -185,7 +185,7 @@ def test_the_kernel_limits_a_file_and_leaves_sigprof_alone(sandbox):
 @forks
 def test_the_kernel_limits_memory_for_good(open_sandbox):
     with open_sandbox(True, limits=TIGHT).child() as child:
-        assert run(child, "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))") == "ValueError"
+        assert run(child, "import resource; resource.setrlimit(resource.RLIMIT_DATA, (-1, -1))") == "ValueError"
         assert run(child, "bytes(300 << 20)") == "MemoryError"
         assert run(child, "bytes(150 << 20)") == "done"
 

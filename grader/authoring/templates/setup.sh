@@ -3,12 +3,31 @@
 set -eu
 cd "${AUTOGRADER:-/autograder}"
 
-# Ubuntu's Python comes without venv. Gradescope's own harness runs on that Python, so we install beside it.
-if ! python3 -c "import ensurepip" 2>/dev/null; then
-    apt-get update
-    DEBIAN_FRONTEND=noninteractive apt-get install -y python3-venv
+# Students write for a current Python, and the image has 3.10. Gradescope's own harness runs on that one,
+# so ours goes beside it: conda-forge's build, fetched by a small installer that pip can get.
+python=python3
+if ! python3 -c "import sys; sys.exit(sys.version_info < (3, 13))"; then
+    if ! python3 -c "import ensurepip" 2>/dev/null; then  # Ubuntu's Python comes without venv
+        apt-get update
+        DEBIAN_FRONTEND=noninteractive apt-get install -y python3-venv
+    fi
+    installer=$(mktemp -d)
+    python3 -m venv "$installer"
+    "$installer/bin/python" -m pip install --no-cache-dir "py-rattler==0.30.*"
+    "$installer/bin/python" - "$PWD/python" "$installer/cache" <<'PYTHON'
+import asyncio
+import sys
+
+from rattler import VirtualPackage, install, solve
+
+folder, cache = sys.argv[1:]
+packages = asyncio.run(solve(["conda-forge"], ["python=3.13"], virtual_packages=VirtualPackage.detect()))
+asyncio.run(install(packages, folder, cache_dir=cache, show_progress=False))
+PYTHON
+    rm -r "$installer"
+    python=python/bin/python
 fi
-python3 -m venv venv
+"$python" -m venv venv
 venv/bin/python -m pip install --no-cache-dir source/{{wheel}}
 if [ -f source/exercise/requirements.txt ]; then
     venv/bin/python -m pip install --no-cache-dir -r source/exercise/requirements.txt
