@@ -14,7 +14,7 @@ from gdlab.source.cells import Cell, is_notebook, notebook_cells, script_cell
 from gdlab.source.magics import has_exported_magics, python_lines, unwrap_exported_calls
 from gdlab.source.recovery import Problem, TooMuch, parse, parse_leniently
 
-__all__ = ["MAX_CODE", "MAX_FILE", "Problem", "Source", "parse_source", "read_source"]
+__all__ = ["MAX_CODE", "MAX_FILE", "Problem", "Source", "TooMuch", "parse_source", "read_source"]
 
 MAX_FILE = 100_000_000  # bytes, a notebook's outputs included
 MAX_CODE = 1_000_000  # characters of code
@@ -30,6 +30,7 @@ class Source:
     problems: list[Problem] = field(default_factory=list)  # blocks left out of the tree
     not_code: dict[str, str] = field(default_factory=dict)  # function -> the text cell that alone defines it
     cells: list[tuple[int, int]] = field(default_factory=list)  # (lines before a code cell, its number)
+    included: list[tuple[int, "Source"]] = field(default_factory=list)  # (lines before it, a file that %run runs)
 
     def where(self, line: int) -> str:
         """The place as the learner's editor shows it.
@@ -37,6 +38,9 @@ class Source:
         >>> parse_source("lab.py", b"x = 1").where(1)
         'lab.py:1'
         """
+        for before, other in reversed(self.included):
+            if line > before:
+                return other.where(line - before)
         if not self.cells:
             return f"{self.name}:{line}"
         before, number = self.cells[max(bisect_left(self.cells, (line, 0)) - 1, 0)]
@@ -68,7 +72,7 @@ def parse_source(name: str, data: bytes) -> Source:
         _check_size(len(data))
         return _plain_python(name, data) or _from_cells(name, [script_cell(data)])
     except TooMuch as error:
-        raise InputError(f"{name} {error.cause}.", error.remedy) from None
+        raise TooMuch(f"{name} {error.cause}.", error.remedy) from None
 
 
 def _plain_python(name: str, data: bytes) -> Source | None:
@@ -87,8 +91,9 @@ def _from_cells(name: str, cells: list[Cell]) -> Source:
     _check_size(sum(len(line) + 1 for cell in code for line in cell.lines))
     for cell in code:
         before = len(source.lines)
-        lines = python_lines(cell.lines, in_notebook=cell.number is not None)
-        source.tree.body += unwrap_exported_calls(parse_leniently(lines, before, source.problems))
+        in_notebook = cell.number is not None
+        lines = python_lines(cell.lines, in_notebook)
+        source.tree.body += unwrap_exported_calls(parse_leniently(lines, before, source.problems, in_notebook))
         source.lines += cell.lines
         if cell.number is not None:
             source.cells.append((before, cell.number))

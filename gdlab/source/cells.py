@@ -5,6 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from gdlab.errors import InputError
+from gdlab.source.recovery import TooMuch
 from gdlab.text import decode
 
 MAX_CELLS = 10_000
@@ -41,7 +42,7 @@ def notebook_cells(name: str, data: bytes) -> list[Cell]:
     if not isinstance(cells, list):
         raise InputError(f"{name} is not a notebook of format 4: it has no list of cells.", SAVE_AGAIN)
     if len(cells) > MAX_CELLS:
-        raise InputError(f"{name} has more than {MAX_CELLS:,} cells.", "Delete those you do not need.")
+        raise TooMuch(f"has more than {MAX_CELLS:,} cells", "Delete those you do not need.")
     return [_cell(name, number, cell) for number, cell in enumerate(cells, 1)]
 
 

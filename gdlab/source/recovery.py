@@ -2,11 +2,14 @@
 
 import ast
 import re
+import sys
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 
 from gdlab.errors import InputError
+from gdlab.source.fstrings import parse_with_new_fstrings
+from gdlab.source.newer import older_spellings
 from gdlab.source.scanner import indent, is_blank, statement_end
 
 MAX_DEPTH = 200  # levels of the syntax tree: shallow enough for any recursive walk of it
@@ -16,6 +19,7 @@ MAX_REREAD = 4_000_000  # characters; an unclosed bracket or string is read to t
 DEFINES = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
 OPENS_BLOCK = re.compile(r"\s|@|(async|def|class|if|for|while|try|with|match)\b|.*:\s*$")
 CONTINUES = re.compile(r"\s|[)\]}]|(else|elif|except|finally)\b")
+FSTRING = re.compile(r"""\b(f|fr|rf)["']""", re.IGNORECASE)
 DEEPENS = re.compile(r"[-+*/@%&|^~<>.:(\[{]|not|if")
 
 
@@ -26,10 +30,12 @@ class Problem:
     line: int
     message: str
     defines: str | None  # the function or class that it would have defined
+    needs: str = ""  # what would accept the block, such as "Python 3.12", if it is no mistake
+    as_older: ast.Module | None = None  # then, the block in older syntax: to see its names, and never to run
 
 
 class TooMuch(InputError):
-    """A limit was passed. The cause follows the file's name."""
+    """A limit of gdlab's own was passed. Inside this package, the cause is worded to follow the file's name."""
 
 
 def parse(lines: list[str]) -> list[ast.stmt]:
@@ -37,11 +43,22 @@ def parse(lines: list[str]) -> list[ast.stmt]:
     text = "\n".join(lines) + "\n"
     with suppress(RecursionError, MemoryError), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        compile(text, "<source>", "exec", dont_inherit=True)  # finds what parsing cannot: a stray `break`
-        body = ast.parse(text).body
+        body = _compiling_tree(text).body
         if not any(_too_deep(statement, lines) for statement in body):
             return body
     raise TooMuch(f"has a statement that nests more than {MAX_DEPTH} deep", "Split it into several steps.")
+
+
+def _compiling_tree(text: str) -> ast.Module:
+    try:
+        compile(text, "<source>", "exec", dont_inherit=True)  # finds what parsing cannot: a stray `break`
+    except SyntaxError:
+        if sys.version_info >= (3, 12) or not FSTRING.search(text):
+            raise
+        tree = parse_with_new_fstrings(text)
+        compile(tree, "<source>", "exec", dont_inherit=True)
+        return tree
+    return ast.parse(text)
 
 
 def _too_deep(statement: ast.stmt, lines: list[str]) -> bool:
@@ -58,7 +75,7 @@ def _too_deep(statement: ast.stmt, lines: list[str]) -> bool:
     return True
 
 
-def parse_leniently(lines: list[str], before: int, problems: list[Problem]) -> list[ast.stmt]:
+def parse_leniently(lines: list[str], before: int, problems: list[Problem], in_notebook: bool) -> list[ast.stmt]:
     """The sound statements of a cell that has `before` lines above it. The others go into `problems`."""
     with suppress(SyntaxError):
         return _moved(parse(lines), before)
@@ -78,9 +95,17 @@ def parse_leniently(lines: list[str], before: int, problems: list[Problem]) -> l
             end = _resume_at(lines, start, end, closed)
             defines = _name(lines[start:end]) or _take_cut_off_function(body, lines[start:end])
             line = min(start + max(error.lineno or 1, 1), end)
-            problems.append(Problem(before + line, _message(error, start), defines))
+            needs, as_older = _as_older_python(lines[start:end], in_notebook)
+            problems.append(Problem(before + line, _message(error, start), defines, needs, as_older))
         start = end
     return body
+
+
+def _as_older_python(block: list[str], in_notebook: bool) -> tuple[str, ast.Module | None]:
+    for needs, text in older_spellings("\n".join(block), in_notebook):
+        with suppress(SyntaxError):
+            return needs, ast.Module(parse(text.split("\n")), [])
+    return "", None
 
 
 def _block_end(lines: list[str], start: int) -> tuple[int, bool]:

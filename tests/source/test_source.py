@@ -196,3 +196,32 @@ def test_damage_inside_one_function_spares_the_others(position, damage):
     assert {"predict", "gradient"} <= set(functions(source))
     compile(source.tree, "lab.py", "exec")
     assert all(1 <= problem.line <= len(source.lines) for problem in source.problems)
+
+
+@pytest.mark.parametrize(
+    "expression, text",
+    [
+        ('f"{d["a"]:>{d["a"] + 1}}"', "  2"),
+        ('"<" f"{d["a"] = } {{}}" ">"', '<d["a"] = 2 {}>'),
+        ('f"{"\\n".join("ab")!r}"', "'a\\nb'"),
+        ("f'{f'{d['a'] != 1}'}\\N{DEGREE SIGN}'", "True°"),
+        ('rf"\\{d["a"]}"', "\\2"),
+        ('f"{d[\n    "a"  # the only key }\n]}"', "2"),
+        ('f"""{ {"k": "}"}["k"] + """!""" }\n"""', "}!\n"),
+    ],
+)
+def test_the_fstrings_of_python_3_12_are_read_on_any_python(expression, text):
+    source = script(f"d = {{'a': 2}}  # it's\ntext = {expression}\ndef after():\n    pass\n")
+    assert (source.problems, run(source)["text"]) == ([], text)
+    assert functions(source) == {"after": 3 + expression.count("\n")}
+
+
+@pytest.mark.parametrize("line", ['f"{}"', 'f"{d["a"}"', 'f"{1 +}"', 'f"{x"', 'f"{x}}"', 'f"a "b" c"', "a[1, *] = 1"])
+def test_a_mistake_is_not_taken_for_newer_syntax(line):
+    [problem] = script(f"x = 1\n{line}\n").problems
+    assert (problem.line, problem.needs) == (2, "")
+
+
+def test_await_is_right_at_the_top_of_a_notebook_only():
+    assert notebook("x = await fetch()").problems[0].needs
+    assert not script("x = await fetch()").problems[0].needs
