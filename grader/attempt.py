@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -11,8 +11,10 @@ from grader.cases import Call
 from grader.code import Code
 from grader.formulas import judged_formula
 from grader.key import Key
-from grader.outcome import STOPPED, Failure, Outcome
+from grader.outcome import STOPPED, Event, Failure, Outcome, Text
 from grader.outline import DEFINITIONS
+from grader.runner.environment.events import MAX_EVENTS
+from grader.runner.imports import MAX_SKIPPED
 from grader.runner.program import compiled
 from grader.sandbox import Sandbox, SandboxFault, Stopped
 
@@ -21,6 +23,7 @@ IMPORT_SECONDS = 20.0
 MAX_RESTARTS = 4  # after that many top-level statements had to be stopped, only definitions are run
 
 Reply = TypeVar("Reply")
+Events = Annotated[list[Event], msgspec.Meta(max_length=MAX_EVENTS)]
 
 
 class LoadFailure(msgspec.Struct):
@@ -28,9 +31,19 @@ class LoadFailure(msgspec.Struct):
     failure: Failure
 
 
+class Skipped(msgspec.Struct):
+    """A statement that failed in one of the learner's modules."""
+
+    names: list[Text]  # those that it would have defined
+    is_import: bool
+    failure: Failure
+
+
 class Loaded(msgspec.Struct):
     defined: list[str] = []
     rebound: dict[str, int] = {}  # a task's name -> the line that gave it to something else
+    events: Events = []
+    skipped: Annotated[list[Skipped], msgspec.Meta(max_length=MAX_SKIPPED)] = []
 
 
 class Garbled(Exception):
@@ -54,6 +67,7 @@ class Attempt:
         preload: Sequence[str] = (),
     ) -> None:
         self.sandbox, self.spec, self.code = sandbox, key.exercise.spec, code
+        self.exercise_folder = key.exercise.folder
         self.replaced, self.skip = list(replaced), set(skip)
         self.preload = [*code.preloads, *preload]
         self.stand_ins = None
@@ -61,6 +75,8 @@ class Attempt:
             self.stand_ins = compiled(key.exercise.solution.stand_ins(replaced, withheld).body, "<solution>")
         self.load_failures: dict[int, Failure] = {}
         self.loaded: Loaded | None = None
+        self.events: list[Event] = []
+        self._had_hidden_input = False
         self.printed = ""
         self.stalled = False
         self._child: Any = None
@@ -76,6 +92,7 @@ class Attempt:
         task = self.spec.tasks[name]
         if not calls:
             return []
+        self._had_hidden_input |= any(call.hidden for call in calls)
         try:
             self.load()
             if task.variables:
@@ -84,6 +101,8 @@ class Attempt:
                 cases = [list(call.inputs.values()) for call in calls]
                 options = {"parts": len(task.parts), "plot": task.role == "plot", "seconds": self.spec.seconds}
                 found = self.ask("call", list[Outcome], name=name, cases=cases, **options)
+                if self.code.workspace.has_data and not self._had_hidden_input:  # students see the events
+                    self.events = self.ask("events", Events)
             else:
                 found = [Outcome(failure=Failure("undefined", text=name))] * len(calls)
             if len(found) != len(calls) or any(not o.failure and len(o.parts) != len(task.parts) for o in found):
@@ -138,6 +157,7 @@ class Attempt:
                     break
             else:
                 self.loaded = self.ask("finish", Loaded)
+                self.events = self.events or self.loaded.events
 
     def _batches(self, definitions_only: bool) -> list[list[tuple[ast.stmt, Any]]]:
         """Only the last statement of a batch runs much code, so it is to blame if the child has to be stopped."""
@@ -150,7 +170,8 @@ class Attempt:
         return [batch for batch in batches if batch]
 
     def _start_child(self) -> None:
-        self._child = self._stack.enter_context(self.sandbox.child(files=self.code.files, preload=self.preload))
+        files = self.code.workspace.files
+        self._child = self._stack.enter_context(self.sandbox.child(files=files, preload=self.preload))
         names = [name for name, task in self.spec.tasks.items() if task.is_function]
         as_script = len(names) < len(self.spec.tasks) or self.code.outline.needs_main(names)
         settings = {
@@ -161,6 +182,7 @@ class Attempt:
             "stand_ins": self.stand_ins,
             "replaced": self.replaced,
             "forbidden": msgspec.structs.asdict(self.spec.forbid),
+            "left_out": self.code.workspace.left_out,
         }
         try:
             self._child.ask("start", settings, seconds=IMPORT_SECONDS)

@@ -8,6 +8,7 @@ from gdlab.source import parse_source
 from grader.outline import Outline, without_spare_stubs
 from grader.result import Submission
 from grader.runner.program import statement_of
+from grader.workspace import Workspace
 
 # Slow to import, so the warm process does it once for all the submissions that want them.
 PRELOADS = {
@@ -24,10 +25,11 @@ class Code:
     def __init__(self, submission: Submission) -> None:
         name = PurePosixPath(submission.name)
         self.source = parse_source(name.name, submission.files[submission.name])
+        self.workspace = Workspace(submission, self.source)
         self.outline = Outline(without_spare_stubs(self.source.tree))
         self.statements = [(node, statement_of(node, name.name)) for node in self.outline.tree.body]
-        self.files = submission.files
-        self.has_modules = any(path.endswith(".py") for path in self.files if path != submission.name)
+        self.files = {**self.workspace.files, submission.name: submission.files[submission.name]}
+        self.has_modules = bool(self.workspace.modules)
 
     @cached_property
     def preloads(self) -> list[str]:

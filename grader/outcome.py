@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from msgspec import Meta, Struct
 
+from grader.runner.environment.events import Kind as EventKind
+
 Text = Annotated[str, Meta(max_length=4_000)]
 
 FailureKind = Literal[
@@ -35,6 +37,16 @@ class Failure(Struct, frozen=True):
     text: Text = ""
     line: int | None = None
     callers: Annotated[list[int], Meta(max_length=50)] = []  # the learner's lines that led there, outermost first
+
+
+class Event(Struct, frozen=True):
+    """Something that runner/environment did for the code, or refused it."""
+
+    kind: EventKind
+    statement: int  # the outermost line of the learner's that led to it
+    line: int
+    path: Text = ""  # as the code gave it
+    own_file: Text = ""  # the file that was found for it
 
 
 class Outcome(Struct, frozen=True):

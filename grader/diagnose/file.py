@@ -7,8 +7,11 @@ from msgspec.structs import replace
 
 from grader.attempt import Attempt
 from grader.code import Code
+from grader.diagnose.elsewhere import file_notices, package_notices
 from grader.diagnose.findings import Findings
 from grader.diagnose.general import STOPS
+from grader.diagnose.unjudged import unjudged_task
+from grader.obstacles import ANY_NAME, NO_MODULE, Obstacles
 from grader.outcome import Failure
 from grader.outline import bound_names
 from grader.result import Diagnosis, Notice, TaskResult
@@ -40,7 +43,9 @@ def at_own_line(diagnosis: Diagnosis, failure: Failure, code: Code, other_tasks:
 
 
 def why_absent(code: Code, first: Attempt, found: Findings) -> Diagnosis | None:
-    """For a task that has no answer yet, or none that could be loaded."""
+    """For a task that has no answer yet, or none that could be loaded or judged."""
+    if unjudged := unjudged_task(first, found) or misspelt_import(first, found):
+        return unjudged
     failures = [trial.actual.failure for trial in found.trials]
     if not all(failure and failure.kind in ("todo", "undefined") for failure in failures):
         return None
@@ -52,6 +57,23 @@ def why_absent(code: Code, first: Attempt, found: Findings) -> Diagnosis | None:
     return unreadable(code, first, found, name) or (
         unset(code, first, name) if variables else undefined(code, first, name)
     )
+
+
+def misspelt_import(first: Attempt, found: Findings) -> Diagnosis | None:
+    """No package could mend this, so it is the learner's to."""
+    visible = [trial for trial in found.trials if not trial.call.hidden]
+    failures = [trial.actual.failure for trial in visible[:1]]
+    if not found.trials and not first.code.outline.is_stub(found.name):
+        binders = [node for node, _ in first.code.statements if {found.name, ANY_NAME} & bound_names(node)]
+        failures = [first.load_failures.get(node.lineno) for node in binders]
+    for failure in filter(None, failures):
+        missing = NO_MODULE.search(failure.text)
+        if not missing or missing[1] not in first.code.outline.imports():
+            continue
+        if meant := Obstacles(first).meant_by(missing[1]):
+            message = f"There is no module called `{missing[1]}`. Is `{meant}` meant?"
+            return Diagnosis("exception", message, failure.line)
+    return None
 
 
 def unreadable(code: Code, first: Attempt, found: Findings, name: str) -> Diagnosis | None:
@@ -67,8 +89,7 @@ def unreadable(code: Code, first: Attempt, found: Findings, name: str) -> Diagno
         if broke and broke.kind != "todo" and name in bound_names(node):
             question = "A formula is text. Is it in quotes?" if found.task.role == "formula" else ""
             message = f"The line that sets {name} fails. {top_level_text(broke)}"
-            kind = "missing-package" if broke.name == "ModuleNotFoundError" else "exception"
-            return Diagnosis(kind, message, broke.line, question=question)
+            return Diagnosis("exception", message, broke.line, question=question)
     return None
 
 
@@ -111,7 +132,13 @@ def top_level_text(failure: Failure) -> str:
 
 def notices_for(code: Code, first: Attempt, tasks: list[TaskResult]) -> list[Notice]:
     reported = {task.diagnosis.line for task in tasks if task.diagnosis}
-    found = [(p.line, f"This part was left out. {p.message}") for p in code.source.problems if p.line not in reported]
+    found = []
+    for problem in code.source.problems:
+        why = f"It is written for {problem.needs}." if problem.needs else problem.message
+        if problem.line not in reported:
+            found.append((problem.line, f"This part was left out. {why}"))
+    found += file_notices(code, first)
+    found += package_notices(code, first)
     for failure in first.load_failures.values():
         # A notebook's own check cells call gdlab.
         ours = failure.kind == "forbidden" and failure.text.startswith(("gdlab", "grader"))

@@ -1,15 +1,22 @@
 """Which of a student's files is the answer. Where two could be, nothing is guessed."""
 
 import ast
+import io
+import posixpath
 import re
+import zipfile
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from msgspec import Struct
 
 from gdlab.errors import InputError
+from gdlab.source import MAX_FILE, parse_source
+from gdlab.source.magics import magic_of
 from gdlab.text import one_line
+from grader.beside import LEFT_OUT, files_beside, is_environment
 from grader.intake.items import MAX_ZIP_BYTES, MB, Item
-from grader.intake.students import CODE, COPY_MARK, HandIn, folded, own_stem
+from grader.intake.students import CODE, HandIn, folded, own_stem
 from grader.outline import Outline, has_loop
 from grader.reports.wording import listed
 from grader.result import MAX_BESIDE_BYTES, MAX_BESIDE_FILES, Status, Submission
@@ -19,9 +26,10 @@ MAX_ITEMS = 5000
 MAX_DEPTH = 16
 MAX_ZIP_DEPTH = 3
 MAX_CODE_FILES = 300
-MAX_CODE_BYTES = 50 * MB  # a notebook's pictures count
+MAX_CODE_BYTES = 2 * MAX_FILE  # a notebook's pictures count; any one file that `check` reads must fit
 
-BESIDE = re.compile(r".*\.(py|csv|tsv|txt|json|ya?ml|npy|npz|xlsx?|data?|mat)", re.IGNORECASE)
+LOOP = re.compile(r"\s*(for|while)\b")
+OTHER_ARCHIVE = re.compile(r".*\.(7z|rar|tar|tgz|tar\.\w+)", re.IGNORECASE)
 
 
 class Wanted(Struct, frozen=True):
@@ -57,7 +65,7 @@ def find_answer(hand_in: HandIn, wanted: Wanted, chosen: str | None = None) -> A
             contents.add(name, item)
         code = read_code(contents)
     except InputError as error:
-        return Answer("missing", [one_line(error)])
+        return Answer("unjudged", [one_line(error)])
     files, notes = contents.files, contents.notes
 
     if chosen is not None:
@@ -65,7 +73,10 @@ def find_answer(hand_in: HandIn, wanted: Wanted, chosen: str | None = None) -> A
         if len(paths) != 1:
             return Answer("ambiguous", [*notes, f"Staff chose {chosen}, but the code is: {listed(list(code))}."])
     else:
-        paths = plausible(code, wanted, hand_in.student.id)
+        paths = plausible(code, wanted)
+        has_work = any(essence(code[path]) != essence(wanted.starter) for path in paths)
+        if contents.has_unread and not has_work:
+            return Answer("unjudged", [*notes, "The answer may be in what was not read, so a person must look."])
     if not paths:
         found = f"The submission holds {listed(list(files))}." if files else "The submission holds no files."
         return Answer("missing", [*notes, f"Found no {wanted.file}, nor other code for its tasks. {found}"])
@@ -73,9 +84,10 @@ def find_answer(hand_in: HandIn, wanted: Wanted, chosen: str | None = None) -> A
         return Answer("ambiguous", [*notes, f"More than one file could be the answer: {listed(paths)}."])
 
     answer = PurePosixPath(paths[0])
-    if len(code) > 1 and answer.name != wanted.file:
+    namesakes = [path for path in code if PurePosixPath(path).name == answer.name]
+    if len(code) > 1 and (answer.name != wanted.file or len(namesakes) > 1):
         notes.append(f"Of {listed(list(code))}, the file graded is {answer}.")
-    beside = read_beside(answer, files, notes)
+    beside = read_beside(answer, code[paths[0]], contents)
     submission = Submission(hand_in.student.id, answer.name, {**beside, answer.name: code[paths[0]]})
     return Answer("graded", notes, paths[0], submission)
 
@@ -85,7 +97,9 @@ class Contents:
 
     def __init__(self) -> None:
         self.files: dict[str, Item] = {}
+        self.zips: dict[str, Item] = {}  # their contents are among the files
         self.notes: list[str] = []
+        self.has_unread = False  # whether something that could hold the answer was not looked into
         self._items = 0
         self._zip_bytes = 0
 
@@ -95,31 +109,47 @@ class Contents:
         if self._items > MAX_ITEMS or self._zip_bytes > MAX_ZIP_BYTES:
             raise too_much(f"{MAX_ITEMS:,} files, or {MAX_ZIP_BYTES // MB} MB of zips inside zips")
         if path.count("/") > MAX_DEPTH or zips + item.is_zip > MAX_ZIP_DEPTH:
-            self.notes.append(f"{path} is nested too deeply to be read.")
+            self.note_unread(f"{path} is nested too deeply to be read.")
         elif item.has_children:
+            if item.is_zip and path:
+                self.zips[path] = item
             for child in self._children(item):
                 self.add(f"{path}/{child.name}".lstrip("/"), child, zips + item.is_zip)
         elif item.read:
             while path in self.files:  # ada.zip and ada/ may both hold it, and so may one zip twice
                 path = f"again/{path}"
             self.files[path] = item
+            if OTHER_ARCHIVE.fullmatch(item.name):
+                self.note_unread(f"{path} was not opened: of archives, gdlab reads only zips.")
         else:
-            self.notes.append(f"{path or item.name} is a link or a special file, so it was not read.")
+            self.note_unread(f"{path or item.name} is a link or a special file, so it was not read.")
+
+    def note_unread(self, note: str) -> None:
+        self.notes.append(note)
+        self.has_unread = True
 
     def _children(self, item: Item) -> list[Item]:
         try:
             children = item.children()
         except InputError as error:
             self.notes.append(one_line(error))
+            self.has_unread |= not is_broken_zip(item)
             return []
-        is_environment = any(child.name in ("pyvenv.cfg", "conda-meta") for child in children)
-        return [] if is_environment else children
+        return [] if is_environment(child.name for child in children) else children
+
+
+def is_broken_zip(item: Item) -> bool:
+    """Cut short, or no zip at all: nobody else could open it either."""
+    assert item.read
+    with suppress(InputError):
+        return item.size <= MAX_ZIP_BYTES and not zipfile.is_zipfile(io.BytesIO(item.read()))
+    return False
 
 
 def read_code(contents: Contents) -> dict[str, bytes]:
     items = {path: item for path, item in contents.files.items() if CODE.fullmatch(item.name)}
     if len(items) > MAX_CODE_FILES or sum(item.size for item in items.values()) > MAX_CODE_BYTES:
-        raise too_much(f"{MAX_CODE_FILES} scripts and notebooks, or {MAX_CODE_BYTES // MB} MB of them")
+        raise too_much(f"{MAX_CODE_FILES} scripts and notebooks, or {MAX_CODE_BYTES // 10**6} MB of them")
     code = {}
     for path, item in items.items():
         assert item.read
@@ -136,14 +166,14 @@ def essence(data: bytes) -> bytes:
     return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").strip()
 
 
-def plausible(code: dict[str, bytes], wanted: Wanted, student: str) -> list[str]:
+def plausible(code: dict[str, bytes], wanted: Wanted) -> list[str]:
     """The files with the best claim to be the answer. Copies of one file count once."""
     stem = PurePosixPath(wanted.file).stem.casefold()
     by_content: dict[bytes, str] = {}
-    for path in sorted(code, key=lambda path: (stem not in stem_of(path), len(path), path)):
+    for path in sorted(code, key=lambda path: (stem not in stem_of(path), depth(path), len(path), path)):
         by_content.setdefault(essence(code[path]), path)
     paths = sorted(by_content.values())
-    if len(paths) == 1 and stem_of(paths[0]) in (stem, own_stem(student)):
+    if len(paths) <= 1:  # whatever it is called, and however broken
         return paths
 
     stems = set(map(stem_of, paths))
@@ -154,15 +184,36 @@ def plausible(code: dict[str, bytes], wanted: Wanted, student: str) -> list[str]
     candidates = [each for each in candidates if each not in helpers] or candidates
     worked = [each for each in candidates if essence(code[each.path]) != essence(wanted.starter)]
     named = [each for each in worked if each.named and (each.written or uses(each, helpers))]
+    named = without_deeper_copies(named, wanted)
     mostly_done = [each for each in worked if each.written > len(wanted.functions | wanted.variables) / 2]
     # The right name does not settle it if another file has more of the work.
     fuller = [each for each in mostly_done if all(each.written > n.written and not uses(n, helpers) for n in named)]
+    # The starter, handed back as it was, is the answer only if nothing else could be.
     ranks = (
         named + [each for each in fuller if each not in named],
+        [each for each in worked if each.written],
+        without_deeper_copies([each for each in exact if each in worked], wanted),
         exact,
         [each for each in candidates if each.tasks],
+        candidates,
     )
     return [each.path for each in next(filter(None, ranks), [])]
+
+
+def without_deeper_copies(candidates: list[Candidate], wanted: Wanted) -> list[Candidate]:
+    """The exact name outranks deeper files, as in old/, unless they have more of the work."""
+
+    def outranks(one: Candidate, other: Candidate) -> bool:
+        name, other_name = (PurePosixPath(each.path).name.casefold() for each in (one, other))
+        is_exact = name == wanted.file.casefold() or (name == other_name and stem_of(name) == stem_of(wanted.file))
+        return is_exact and depth(one.path) < depth(other.path) and one.written >= other.written
+
+    return [each for each in candidates if not any(outranks(rival, each) for rival in candidates)]
+
+
+def depth(path: str) -> int:
+    """A zip is no folder that the student chose, and neither is the mark of a name that came twice."""
+    return sum(not (name == "again" or name.lower().endswith(".zip")) for name in path.split("/")[:-1])
 
 
 def uses(candidate: Candidate, helpers: list[Candidate]) -> bool:
@@ -170,8 +221,6 @@ def uses(candidate: Candidate, helpers: list[Candidate]) -> bool:
 
 
 def inspect(path: str, data: bytes, stem: str, wanted: Wanted, stems: set[str]) -> Candidate:
-    from gdlab.source import parse_source
-
     named = stem in PurePosixPath(path).name.casefold()
     try:
         source = parse_source(PurePosixPath(path).name, data)
@@ -188,9 +237,13 @@ def inspect(path: str, data: bytes, stem: str, wanted: Wanted, stems: set[str]) 
         elif isinstance(node, ast.Import | ast.ImportFrom):
             modules = [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
             imports.update(module.rpartition(".")[2].casefold() for module in modules)
+        elif (magic := magic_of(node)) and magic.name in ("run", "load"):
+            imports.add(stem_of(magic.path.replace("\\", "/")) or magic.path.casefold())
     imports.discard(stem_of(path))
     if wanted.script:  # the loop may be in a module of theirs
-        has_work = int(has_loop(source.tree) or bool(imports & stems))
+        has_broken_loop = bool(source.problems) and any(map(LOOP.match, source.lines))
+        is_past_the_todos = named and len(source.tree.body) > 1 and "TODO" not in "".join(source.lines)
+        has_work = int(has_loop(source.tree) or has_broken_loop or bool(imports & stems) or is_past_the_todos)
         return Candidate(path, named, has_work, frozenset(imports), has_work)
     tasks = (wanted.functions | wanted.variables) & names
     outline = Outline(source.tree)
@@ -203,30 +256,16 @@ def stem_of(path: str) -> str:
     return own_stem(found["stem"]) if found else ""
 
 
-def read_beside(answer: PurePosixPath, files: dict[str, Item], notes: list[str]) -> dict[str, bytes]:
-    """The modules and data in the answer's folder, which its code may open."""
-    paths = [path for path in files if BESIDE.fullmatch(path) and answer.parent in PurePosixPath(path).parents]
-    beside: dict[str, bytes] = {}
-    left_out, room = [], MAX_BESIDE_BYTES
-    for path in sorted(paths, key=lambda path: (not path.endswith(".py"), files[path].size, path)):
-        item = files[path]
-        if path == str(answer) or not item.read:
-            continue
-        if item.size > room or len(beside) == MAX_BESIDE_FILES:
-            left_out.append(path)
-            continue
-        room -= item.size
-        try:
-            beside[str(PurePosixPath(path).relative_to(answer.parent))] = item.read()
-        except InputError as error:
-            notes.append(one_line(error))
-    if left_out:
+def read_beside(answer: PurePosixPath, code: bytes, contents: Contents) -> dict[str, bytes]:
+    offered = {
+        posixpath.relpath(f"/{path}", f"/{answer.parent}"): item
+        for path, item in {**contents.zips, **contents.files}.items()
+        if PurePosixPath(path) not in answer.parents
+    }
+    beside = files_beside(answer.name, code, offered)
+    if left_out := [path for path, content in beside.items() if content == LEFT_OUT]:
         limit = f"{MAX_BESIDE_BYTES // MB} MB in {MAX_BESIDE_FILES} files"
-        notes.append(f"The code ran without {listed(left_out)}: it may have {limit} beside it.")
-    # Canvas turns helpers.py into helpers-1.py, which `import helpers` would not find.
-    for name in map(PurePosixPath, list(beside)):
-        original = str(name.with_name((COPY_MARK.sub("", name.stem) or name.stem) + name.suffix))
-        beside.setdefault(original, beside[str(name)])
+        contents.notes.append(f"The code ran without {listed(left_out)}: unreadable, or past the limit of {limit}.")
     return beside
 
 

@@ -8,8 +8,10 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
+from grader.runner import environment
+from grader.runner.environment.notebook import Nothing
 from grader.runner.forbid import forbid
-from grader.runner.imports import forgive_modules_in
+from grader.runner.imports import forgive_modules_in, skipped
 from grader.runner.program import Program, Statement
 from grader.runner.values import Plain
 
@@ -28,15 +30,17 @@ def start(
     stand_ins: bytes | None,
     replaced: list[str],
     forbidden: Plain,
+    left_out: list[str],
 ) -> None:
     global program
     sys.argv = [file]
+    environment.prepare(file, left_out)
     forbid(forbidden["imports"], forbidden["calls"])
     program = Program(file, module, names, helpers)
+    program.globals["get_ipython"] = Nothing()
     sys.modules[module] = program.module
     if stand_ins:
         program.use_stand_ins(marshal.loads(stand_ins), replaced)
-    sys.path.insert(0, os.getcwd())  # for the learner's own modules
     if names:  # in a script exercise, the tracer loads them
         forgive_modules_in(os.getcwd())
 
@@ -46,7 +50,11 @@ def run(statements: list[Statement], seconds: float) -> list[Plain]:
 
 
 def finish() -> Plain:
-    return program.finish()
+    return {**program.finish(), "events": events(), "skipped": skipped}
+
+
+def events() -> list[Plain]:
+    return environment.events.noted
 
 
 def call(name: str, cases: list[list[Any]], parts: int, plot: bool, seconds: float) -> list[Plain]:

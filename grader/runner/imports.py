@@ -8,14 +8,21 @@ from importlib.machinery import FileFinder, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any
 
+from grader.outline import bound_names
 from grader.runner.forbid import Trap, TrapImporter
+from grader.runner.values import Plain, plain_failure
 
 MAX_MISSING = 10  # packages in one import statement
+MAX_SKIPPED = 50
+
+skipped: list[Plain] = []  # the statements of the learner's modules that failed
 
 
 class Missing(Trap):
     def __call__(self, *args: Any, **kwargs: Any) -> None:
         raise ModuleNotFoundError(f"No module named {self.__name__.partition('.')[0]!r}")
+
+    __mro_entries__ = __call__  # for `class Net(torch.nn.Module)`
 
 
 def run_import(code: CodeType, names: dict[str, Any], tries: int = MAX_MISSING) -> None:
@@ -36,11 +43,23 @@ class ForgivingLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         for node in ast.parse(self.get_data(self.path), self.path).body:
             code = compile(ast.Module([node], type_ignores=[]), self.path, "exec")
+            is_import = isinstance(node, ast.Import | ast.ImportFrom)
             try:
-                (run_import if isinstance(node, ast.Import | ast.ImportFrom) else exec)(code, vars(module))
+                (run_import if is_import else exec)(code, vars(module))
             except (Exception, SystemExit) as error:
                 print(f"{os.path.basename(self.path)}:{node.lineno} was skipped. {type(error).__name__}: {error}")
+                if len(skipped) < MAX_SKIPPED:
+                    names = sorted(bound_names(node))
+                    skipped.append({"names": names, "is_import": is_import, "failure": plain_failure(error, "")})
 
 
 def forgive_modules_in(folder: str) -> None:
-    sys.path_importer_cache[folder] = FileFinder(folder, (ForgivingLoader, [".py"]))
+    """And in the folders below it."""
+
+    def finder_for(entry: str) -> FileFinder:
+        if not (os.path.abspath(entry) + os.sep).startswith(folder + os.sep):
+            raise ImportError  # the next hook will take it
+        return FileFinder(os.path.abspath(entry), (ForgivingLoader, [".py"]))
+
+    sys.path_hooks.insert(0, finder_for)
+    sys.path_importer_cache.pop(folder, None)

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 import numpy.random  # NumPy would put this off until its first use, and so repeat it in every child
 
+from grader.runner.environment.notebook import display
 from grader.runner.forbid import Trap
 from grader.runner.imports import run_import
 from grader.runner.plots import never_wait_for_a_window, plotted
@@ -45,7 +46,8 @@ class Program:
         self.helpers = {name: getattr(builtins, name, None) for name in helpers if name not in names}
         self.module = ModuleType(module)
         self.globals = vars(self.module)
-        self.globals.update(__file__=file, display=print)  # notebooks have display() without importing it
+        self.globals.update(__file__=file, display=display)
+        self.folder = os.path.realpath(os.curdir)  # the code may leave it
         self.functions: dict[str, Callable[..., Any]] = {}
         self.last_seen: dict[str, Any] = {}
         self.rebound: dict[str, int] = {}
@@ -121,7 +123,7 @@ class Program:
             if value is kept or not is_new:
                 continue
             # `from numpy import *` brings its own `gradient`, which is nobody's answer.
-            if not callable(value) or ((is_import or kept is not None) and is_from_a_library(value)):
+            if not callable(value) or ((is_import or kept is not None) and is_from_a_library(value, self.folder)):
                 if kept is not None:
                     self.rebound.setdefault(name, line)
             elif name in self.stand_ins.functions:
@@ -131,13 +133,13 @@ class Program:
                 self.rebound.pop(name, None)
 
 
-def is_from_a_library(function: Any) -> bool:
+def is_from_a_library(function: Any, own_folder: str) -> bool:
     if isinstance(function, Trap):
         return True
     module = sys.modules.get(getattr(function, "__module__", None) or "")
     file = os.path.realpath(getattr(module, "__file__", None) or os.sep)
     is_its_own = getattr(module, getattr(function, "__name__", ""), None) is function  # no wrapper round the learner's
-    return is_its_own and not file.startswith(os.path.realpath(os.curdir) + os.sep)
+    return is_its_own and not file.startswith(own_folder + os.sep)
 
 
 def argument_for(value: Any) -> Any:

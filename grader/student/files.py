@@ -1,16 +1,18 @@
-"""A learner's file as a submission, with the modules and data that its code names."""
+"""A learner's file as a submission. What lies around it on disk stands in for the hand-in."""
 
-import ast
 import os
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from gdlab.errors import InputError
-from gdlab.source import MAX_FILE, parse_source
-from grader.result import MAX_BESIDE_BYTES, MAX_BESIDE_FILES, Submission
+from gdlab.source import MAX_FILE
+from grader.beside import files_beside, is_environment
+from grader.intake.items import DEBRIS, Item
+from grader.mentions import Mentions
+from grader.result import Submission
 
-MAX_PATH = 200  # characters; a longer string is not a file's name
+MAX_ENTRIES = 5000  # the file may lie in a home folder, so the search below it must end
 
 
 def read_submission(path: Path) -> Submission:
@@ -19,66 +21,55 @@ def read_submission(path: Path) -> Submission:
 
 
 def submission_of(name: str, code: bytes, folder: Path) -> Submission:
-    files, waiting, room = {name: code}, [name], MAX_BESIDE_BYTES
-    while waiting:
-        module = waiting.pop()
-        for named in paths_named(module, files[module]):
-            if named in files or not os.path.isfile(folder / named):
-                continue
-            room -= (folder / named).stat().st_size
-            if room < 0 or len(files) > MAX_BESIDE_FILES:
-                raise InputError(
-                    f"With {named}, the files that {name} names come to more than "
-                    f"{MAX_BESIDE_BYTES >> 20} MB or {MAX_BESIDE_FILES} files.",
-                    "Use a smaller file, or move that code to another script.",
-                )
-            files[named] = (folder / named).read_bytes()
-            waiting += [named] if named.endswith(".py") else []
-    return Submission(folder.name, name, files)
+    mentions = Mentions()
+    mentions.read_code(name, code)
+    offered = {}
+    for path in {*paths_below(folder), *paths_above(folder, mentions), *paths_as_written(mentions)}:
+        file = folder / path
+        if os.path.isfile(file):
+            offered[path] = Item(file.name, file.stat().st_size, file.read_bytes)
+    return Submission(folder.name, name, {name: code, **files_beside(name, code, offered)})
 
 
-def paths_named(module: str, code: bytes) -> list[str]:
-    """Every path below the learner's folder that this code could mean. Most will not exist.
-
-    >>> paths_named("lab.py", b"import helpers; open('./houses.csv'); open('../secret')")
-    ['helpers.py', 'helpers/__init__.py', 'houses.csv']
-    """
-    texts: set[str] = set()
-    with suppress(InputError):  # grading says what is wrong with a file that cannot be read
-        for node in ast.walk(parse_source(module, code).tree):
-            texts.update(texts_in(node, PurePosixPath(module).parent))
-    paths = {PurePosixPath(text.replace("\\", "/")) for text in texts if len(text) <= MAX_PATH}
-    return sorted(
-        str(path) for path in paths if not path.is_absolute() and ".." not in path.parts and ":" not in str(path)
-    )
-
-
-def texts_in(node: ast.AST, package: PurePosixPath) -> Iterator[str]:
-    match node:
-        case ast.Constant(str(text)):
-            yield text
-        case ast.Import(names):
-            for alias in names:
-                yield from module_files(alias.name, PurePosixPath())
-        case ast.ImportFrom(module, names, level):
-            start = PurePosixPath(*package.parts[: len(package.parts) + 1 - level]) if level else PurePosixPath()
-            for alias in names:
-                yield from module_files(f"{module or ''}.{alias.name}", start)
-        case ast.BinOp(op=ast.Div()) | ast.Call(func=ast.Attribute(attr="join")):  # Path("data") / "houses.csv"
-            yield "/".join(pieces(node))
+def paths_below(folder: Path) -> Iterator[str]:
+    """The nearest first."""
+    waiting = deque([""])
+    count = 0
+    while waiting and count < MAX_ENTRIES:
+        inside = waiting.popleft()
+        entries = entries_of(folder / inside)
+        if inside and is_environment(entry.name for entry in entries):
+            continue
+        count += len(entries)
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                waiting.append(f"{inside}{entry.name}/")
+            else:
+                yield inside + entry.name
 
 
-def module_files(dotted: str, folder: PurePosixPath) -> Iterator[str]:
-    for part in filter(None, dotted.split(".")):
-        folder /= part
-        yield from (f"{folder}.py", f"{folder}/__init__.py")
+def paths_above(folder: Path, mentions: Mentions) -> Iterator[str]:
+    """A project's data often lies one level up. The rest of what is there may be nothing of the learner's."""
+    for entry in entries_of(folder.parent):
+        name = entry.name.casefold()
+        if entry.name in mentions.modules:
+            yield f"../{entry.name}"
+        elif name in mentions.names or f"{entry.name}/__init__.py" in mentions.modules:
+            yield f"../{entry.name}"
+            if entry.name != folder.name:
+                yield from (f"../{entry.name}/{path}" for path in paths_below(Path(entry.path)))
 
 
-def pieces(node: ast.AST) -> list[str]:
-    """The last few strings in an expression that joins a path, in order."""
-    found: list[str] = []
-    while isinstance(node, ast.BinOp) and isinstance(node.right, ast.Constant) and len(found) < 10:
-        found.insert(0, str(node.right.value))
-        node = node.left
-    arguments = node.args if isinstance(node, ast.Call) else []
-    return [*(str(each.value) for each in arguments if isinstance(each, ast.Constant)), *found]
+def paths_as_written(mentions: Mentions) -> Iterator[str]:
+    """These reach what the search does not: a linked folder, or one far up."""
+    for text in mentions.paths:
+        path = PurePosixPath(os.path.normpath(text.replace("\\", "/")).replace(os.sep, "/"))
+        if not path.is_absolute() and ":" not in text:
+            yield str(path)
+
+
+def entries_of(folder: Path) -> list[os.DirEntry[str]]:
+    with suppress(OSError):
+        entries = [entry for entry in os.scandir(folder) if not DEBRIS.fullmatch(entry.name)]
+        return sorted(entries, key=lambda entry: entry.name)
+    return []

@@ -17,6 +17,7 @@ from typing import Any
 
 from gdlab.errors import InputError
 from gdlab.source import parse_source
+from gdlab.source.magics import magic_of
 from grader.outline import DEFINITIONS, bound_names, nested_statements, used_names
 from grader.runner.program import compiled
 from grader.spec import Spec
@@ -65,6 +66,8 @@ def statements_in(count: int, cell: str) -> list[Statement]:
         lines = source.lines[first - 1 : node.end_lineno]
         shares_a_line = sum(other.lineno <= first <= (other.end_lineno or 0) for other in source.tree.body) > 1
         text = ast.unparse(node) if shares_a_line or lines[0].startswith((">>>", "In [")) else "\n".join(lines)
+        if (magic := magic_of(node)) and magic.body is not None:
+            text = f"{magic.text}\n{magic.body}"
         found.append(Statement(count, node, "\n" * (first - 1) + text))
     return found
 
@@ -77,7 +80,7 @@ def live_program(spec: Spec, cells: list[str], namespace: dict[str, Any]) -> Pro
     if spec.is_script:  # any of its variables may be an answer
         assigned = {name for each in history for name in surely_assigned(each.node)}
         remake = {name for name in assigned & namespace.keys() if not is_code(namespace[name])}
-    definitions: set[Statement] = {statement for statement in history if "*" in statement.binds}
+    definitions: set[Statement] = {statement for statement in history if sets_the_scene(statement)}
     values: dict[str, Any] = {}
     settled: set[str] = set()
     while True:
@@ -98,6 +101,14 @@ def live_program(spec: Spec, cells: list[str], namespace: dict[str, Any]) -> Pro
                 remake.add(name)
     # Every definition comes before the script, as it would after "Run all", whenever it was last changed.
     return Program([*(each for each in history if each in definitions and each not in script), *script], values)
+
+
+def sets_the_scene(statement: Statement) -> bool:
+    """Whether it may define names, or tell Python where to look, in a way that we cannot follow."""
+    if magic := magic_of(statement.node):
+        return magic.name in ("run", "cd", "writefile", "file")
+    is_a_call = isinstance(statement.node, ast.Expr)
+    return "*" in statement.binds or (is_a_call and statement.text.lstrip().startswith(("sys.path.", "os.chdir(")))
 
 
 def with_output(script: list[Statement], history: list[Statement], variables: set[str]) -> list[Statement]:

@@ -18,7 +18,6 @@ R2 = "return 1 - ((y - y_pred) ** 2).mean() / y.var()"
         ("while True:\n    print('x' * 100_000)", "output"),
         ("import os\nos._exit(0)", "crash"),
         ("import ctypes\nctypes.string_at(0)", "crash"),
-        ("from not_installed import score\nreturn score(y, y_pred)", "missing-package"),
         ("raise SystemExit", "exception"),
         ("return r2_score(y, y_pred)", "exception"),
         ("return float(input())", "exception"),
@@ -40,7 +39,7 @@ def test_a_time_out_points_into_the_loop_and_is_not_paid_for_again(grade):
 
 def test_waiting_is_marked_for_a_retry(grade):
     graded = grade(r2_score="import time\ntime.sleep(3600)")
-    assert graded.failed == {"r2_score": "timeout"} and graded.result.stalled
+    assert [task.name for task in graded.result.unjudged] == ["r2_score"] and graded.result.stalled
 
 
 def test_odd_output_costs_nothing(grade):
@@ -58,7 +57,7 @@ def test_odd_output_costs_nothing(grade):
         ("while True: pass", "Timed out"),
         ("rate = float(input('rate? '))", "input()"),
         ("data = open('houses.csv').read()", "FileNotFoundError"),
-        ("from google.colab import drive", "ModuleNotFoundError"),
+        ("from not_installed import drive", "ModuleNotFoundError"),
         ("raise NotImplementedError", "Delete that line"),
         ("print 'hello'", "left out"),
     ],

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 from downloads import ANSWER, STARTER, WANTED, folder, zipped
 
+from grader.beside import LEFT_OUT
 from grader.intake import answer, items
 from grader.intake.answer import Wanted, find_answer
 from grader.intake.items import on_disk
@@ -50,12 +51,34 @@ def answer_in(path, files, chosen=None, wanted=WANTED):
         ("mine.py", ANSWER, {MAIN: STARTER}),
         ("lab2.ipynb", notebook(ANSWER), {MAIN: "# Ada\n" + STARTER}),
         ("multivariate (1).py", ANSWER, {MAIN: " \n"}),
+        ("notes.py", "x = = 1", {"report.pdf": "%PDF"}),
+        (MAIN, ANSWER, {f"old/{MAIN}": OTHER, "old/multivariate_v1.py": OTHER + "#"}),
+        (f"repo/{MAIN}", ANSWER, {f"repo/backup/{MAIN}": OTHER, f"repo/a/b/{MAIN}": STARTER}),
+        (f"work/{MAIN}", ANSWER, {MAIN: STARTER}),
+        (f"work/{MAIN}", ANSWER, {MAIN: "# Ada\n" + STARTER}),
+        ("work/multivariate.ipynb", notebook(ANSWER), {MAIN: STARTER}),
+        ("lab2.py", STARTER.replace("...", "return 1", 1), {MAIN: "# Ada\n" + STARTER}),
+        ("lab2.ipynb", notebook("%run parts.py\ndef cost(X, y, theta): return 1"), {"parts.py": ANSWER}),
     ],
 )
 def test_the_answer_is_found(tmp_path, expected, code, others):
     found = answer_in(tmp_path, {expected: code, **others})
     assert (found.status, found.path) == ("graded", expected)
     assert found.submission.files[found.submission.name] == code.encode()
+
+
+@pytest.mark.parametrize(
+    "expected, files",
+    [
+        ("lab2.py", {"lab2.py": "for k in range(9)\n    w -= 1"}),
+        ("lab2.py", {"lab2.py": "w = fit(X, y)"}),
+        ("lab2.py", {"lab2.py": "while True\n    w -= 1", "fit.py": "X = 1\ny = 2\n# TODO"}),
+        ("fit.py", {"fit.py": "X = 1\nw = reduce(step, range(9))", "plots.py": "for k in ks: plot(k)"}),
+    ],
+)
+def test_a_script_is_found_without_a_working_loop(tmp_path, expected, files):
+    wanted = Wanted("fit.py", frozenset(), starter=b"X = 1\ny = 2\n# TODO", script=True)
+    assert answer_in(tmp_path, files, wanted=wanted).path == expected
 
 
 def test_a_script_exercise_is_known_by_its_variables(tmp_path):
@@ -72,6 +95,8 @@ def test_a_script_exercise_is_known_by_its_variables(tmp_path):
         (MAIN, "multivariate.ipynb", '{"cells": [cut short'),
         ("old/multivariate.py", "new/multivariate.py", OTHER),
         ("a.py", "b.py", OTHER),
+        (f"final/{MAIN}", MAIN, STARTER.replace("...", "return 1", 1)),
+        (f"src/{MAIN}", "multivariate.ipynb", notebook(OTHER)),
         ("lab2.py", MAIN, STARTER.replace("...", "return 1", 1)),
     ],
 )
@@ -95,22 +120,32 @@ def test_one_name_in_a_folder_and_in_a_zip_is_two_files(tmp_path):
         ({}, "holds no files"),
         ({MAIN: ""}, "multivariate.py is empty"),
         ({"report.pdf": "%PDF"}, "holds report.pdf"),
-        ({"notes.py": "x = 1"}, "holds notes.py"),
         ({"lab.zip": zipped({MAIN: ANSWER})[:60]}, "lab.zip cannot be opened"),
+    ],
+)
+def test_no_usable_file_is_missing_with_the_reason(tmp_path, files, note):
+    found = answer_in(tmp_path, files)
+    assert found.status == "missing" and note in " ".join(found.notes)
+
+
+@pytest.mark.parametrize(
+    "files, note",
+    [
+        ({"lab.rar": "Rar!"}, "only zips"),
+        ({MAIN: STARTER, "work.tar.gz": ""}, "only zips"),
         ({"lab.zip": zipped({MAIN: ANSWER}, zipfile.ZIP_STORED).replace(b"theta", b"THETA")}, "damaged"),
         ({"lab.zip": zipped({MAIN: ANSWER}, zipfile.ZIP_BZIP2)}, "unusual way"),
         ({"lab.zip": zipped({MAIN: ANSWER}).replace(b"\x14\0\0\0\x08", b"\x14\0\1\0\x08")}, "password"),
         ({"a/" * 20 + MAIN: ANSWER}, "nested too deeply"),
         ({"1.zip": zipped({"2.zip": zipped({"3.zip": zipped({"4.zip": zipped({MAIN: ANSWER})})})})}, "deeply"),
-        ({"lab.zip": zipped({MAIN: ANSWER + " " * (answer.MAX_CODE_BYTES + 1)})}, "50 MB"),
         ({"lab.zip": zipped({MAIN: ANSWER, **{f"{n}.png": "" for n in range(answer.MAX_ITEMS)}})}, "5,000"),
         ({"lab.zip": zipped({MAIN: ANSWER, **{f"{n}.py": "" for n in range(answer.MAX_CODE_FILES)}})}, "300"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_no_usable_file_is_missing_with_the_reason(tmp_path, files, note):
+def test_what_gdlab_cannot_read_is_for_a_person(tmp_path, files, note):
     found = answer_in(tmp_path, files)
-    assert found.status == "missing" and note in " ".join(found.notes)
+    assert found.status == "unjudged" and note in " ".join(found.notes)
 
 
 @pytest.mark.parametrize(
@@ -120,25 +155,27 @@ def test_a_huge_zip_is_refused_unread(tmp_path, monkeypatch, module, limit, note
     monkeypatch.setattr(module, limit, 70_000)
     inner = zipped({MAIN: ANSWER, **{f"{n:0200}.png": "" for n in range(400)}})
     found = answer_in(tmp_path, {"lab.zip": zipped({"inner.zip": inner})})
-    assert found.status == "missing" and note in " ".join(found.notes)
+    assert found.status == "unjudged" and note in " ".join(found.notes)
 
 
-def test_helpers_and_data_come_with_the_answer(tmp_path):
-    beside = {"helpers-1.py": "N = 1", "data/houses.csv": "1,2", "lib/more.py": "M = 2", "plot.png": "PNG"}
-    files = {f"lab/{name}": text for name, text in {MAIN: ANSWER, **beside}.items()}
+def test_the_helpers_and_data_that_it_mentions_come_with_the_answer(tmp_path):
+    code = "import helpers, lib.more\nopen('houses.csv')\n" + ANSWER
+    beside = {"helpers-1.py": "N = 1", "data/houses.csv": "1,2", "lib/more.py": "M = 2"}
+    files = {f"lab/{name}": text for name, text in {MAIN: code, **beside, "plot.png": "PNG"}.items()}
     found = answer_in(tmp_path, {**files, "elsewhere.py": "K = 3"})
-    assert set(found.submission.files) == {MAIN, "helpers-1.py", "helpers.py", "data/houses.csv", "lib/more.py"}
-    assert found.submission.files["helpers.py"] == b"N = 1"
+    assert set(found.submission.files) == {MAIN, *beside}
 
 
 def test_huge_data_is_left_out_and_the_answer_still_graded(tmp_path):
-    found = answer_in(tmp_path, {"lab.zip": zipped({MAIN: ANSWER, "big.csv": "0" * (answer.MAX_BESIDE_BYTES + 1)})})
-    assert list(found.submission.files) == [MAIN] and "without lab.zip/big.csv" in found.notes[0]
+    files = {MAIN: ANSWER + "open('big.csv')", "big.csv": "0" * (answer.MAX_BESIDE_BYTES + 1)}
+    found = answer_in(tmp_path, {"lab.zip": zipped(files)})
+    assert found.submission.files["big.csv"] == LEFT_OUT and "without big.csv" in found.notes[0]
 
 
 def test_no_path_in_a_zip_leads_outside(tmp_path):
     names = ["../up.py", "/root.py", "C:\\drive.py", "a\\..\\..\\back.py"]
-    found = answer_in(tmp_path / "in", {"lab.zip": zipped({MAIN: ANSWER, **dict.fromkeys(names, "x = 1")})})
+    code = "import up, root, drive, back\n" + ANSWER
+    found = answer_in(tmp_path / "in", {"lab.zip": zipped({MAIN: code, **dict.fromkeys(names, "x = 1")})})
     assert set(found.submission.files) == {MAIN, "up.py", "root.py", "drive.py", "a/back.py"}
     assert [path.name for path in tmp_path.rglob("*")] == ["in", "lab.zip"]
 
@@ -157,4 +194,4 @@ def test_links_and_pipes_are_never_opened(tmp_path):
     (tmp_path / "ada" / "work").symlink_to(tmp_path / "staff")
     os.mkfifo(tmp_path / "ada" / "pipe.py")
     found = answer_in(tmp_path / "ada", {})
-    assert found.status == "missing" and sum("link or a special file" in note for note in found.notes) == 4
+    assert found.status == "unjudged" and sum("link or a special file" in note for note in found.notes) == 4
