@@ -16,7 +16,7 @@ from gdlab.source.recovery import Problem
 from grader.attempt import Attempt
 from grader.mentions import is_misspelling
 from grader.outcome import STOPPED, Failure
-from grader.outline import bound_names, spans
+from grader.outline import DEFINITIONS, Outline, bound_names, spans
 from grader.result import MAX_BESIDE_BYTES, MAX_BESIDE_FILES
 from grader.runner.environment.events import REFUSALS
 
@@ -61,6 +61,8 @@ class Obstacles:
         self.blocked: list[Blocked] = []
         self._add_unreadable()
         self._add_magics()
+        self._add_guarded_imports()
+        self._add_shared_variables()
         for skipped in attempt.loaded.skipped if attempt.loaded else []:
             if obstacle := self.behind(skipped.failure):
                 self.blocked.append(Blocked(obstacle, set(skipped.names), skipped.is_import))
@@ -177,6 +179,31 @@ class Obstacles:
             if binds := set(names_set_by(magic)):
                 self.blocked.append(Blocked(skipped_magic(line, magic), binds))
 
+    def _add_guarded_imports(self) -> None:
+        """`try: import scipy` does not fail, but leaves the name just as useless."""
+        own = {PurePosixPath(path).parts[0].removesuffix(".py") for path in self.code.workspace.modules}
+        guards = [node for node in self.code.outline.tree.body if isinstance(node, ast.Try)]
+        for node in (inner for guard in guards for inner in guard.body):
+            for package in Outline(ast.Module([node], [])).imports() - own - {*self.attempt.spec.forbid.imports}:
+                if not self._is_here(package) and (found := self._missing_package(package)):
+                    self.blocked.append(Blocked(Obstacle(*found, node.lineno), bound_names(node), is_import=True))
+
+    def _add_shared_variables(self) -> None:
+        """Jupyter gives a file under %run variables of its own. Here it shares the notebook's."""
+        if not self.code.source.included:
+            return
+        last_own_line = self.code.source.included[0][0]
+        set_by_notebook, set_by_file, read_by_file = set[str](), set[str](), set[str]()
+        for node, bound, used in self.code.outline.statements:
+            is_included = node.lineno > last_own_line
+            if not isinstance(node, DEFINITIONS):
+                (set_by_file if is_included else set_by_notebook).update(bound)
+            elif is_included:
+                read_by_file |= used
+        for name in sorted(set_by_notebook & set_by_file & read_by_file):
+            message = f"Both the notebook and a file that it runs set `{name}`, and here they share it. Rename one."
+            self.blocked.append(Blocked(Obstacle("skipped-magic", message), {name}))
+
     def _names_on(self, line: int | None) -> set[str]:
         lines = self.code.source.lines
         return set(re.findall(r"\w+", lines[line - 1])) if line and 0 < line <= len(lines) else set()
@@ -201,7 +228,7 @@ def names_set_by(magic: Magic) -> Iterator[str]:
             yield from [word for word in magic.words if word != "-r"] or [ANY_NAME]
     elif magic.name == "aimport":
         yield from re.findall(r"\w+", magic.argument)
-    elif magic.name in ("run", "load") or (magic.body is not None and magic.name not in SHELL):
+    elif magic.name in ("run", "load", "pylab") or (magic.body is not None and magic.name not in SHELL):
         yield ANY_NAME
 
 

@@ -17,7 +17,7 @@ EXPORTED_CALL = "get_ipython()."  # how Jupyter's "Export as script" writes a ma
 KEPT = "IPython magic: "  # starts the string that stands for a magic
 
 SHELL = {"!", "sx", "system", "bash", "sh", "script", "cp", "mv", "pip", "conda"}
-KEPT_LINE_MAGICS = SHELL | {"run", "load", "cd", "store", "aimport"}
+KEPT_LINE_MAGICS = SHELL | {"run", "load", "pylab", "cd", "store", "aimport"}
 ONLY_DISPLAY = {"html", "HTML", "markdown", "latex", "svg", "javascript", "js"}
 PYLAB_MODULES = "import numpy, numpy as np, matplotlib; from matplotlib import pylab, mlab, pyplot, pyplot as plt"
 PYLAB = f"{PYLAB_MODULES}; from matplotlib.pylab import *; from numpy import *"
@@ -107,7 +107,7 @@ def _replace_line_magic(lines: list[str], start: int) -> int:
     text = " ".join(line.strip().removesuffix("\\") for line in lines[start:end])
     margin = indent(lines[start])
     magic = Magic.read(text)
-    if magic.name == "pylab" and not margin:
+    if magic.name == "pylab" and not margin:  # `import *` is allowed only at the top level
         statement = PYLAB_MODULES if "--no-import-all" in magic.words else PYLAB
     elif magic.name in KEPT_LINE_MAGICS or magic.targets:
         statement = repr(KEPT + text)

@@ -25,6 +25,9 @@ READ = "data = np.loadtxt({}, delimiter=',', skiprows=1)"
          "houses.csv"),
         ("name = 'Houses'\n" + READ.format("f'/content/{name}.csv'"), "houses.csv"),
         (READ.format("glob.glob('/content/drive/*.csv')[0]"), "houses.csv"),
+        (READ.format("next(Path('/content/drive/MyDrive').glob('*.csv'))"), "houses.csv"),
+        (READ.format("Path('/content/drive/houses.csv').resolve(strict=True)"), "houses.csv"),
+        ("p = os.getcwd() + '\\\\houses.csv'\nassert os.access(p, os.R_OK)\n" + READ.format("p"), "houses.csv"),
         ("os.chdir('/content/drive/MyDrive')\n" + READ.format("'houses.csv'"), "data/houses.csv"),
     ],
 )  # fmt: skip

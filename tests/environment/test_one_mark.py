@@ -48,12 +48,23 @@ def test_pools(mark, functions, before, body):
         ("from IPython import display", "for _ in range(iterations):", "display.clear_output()"),
         ("from IPython.display import *", "for _ in range(iterations):", "display(HTML(''), clear=True)"),
         ("from google.colab import output", "for _ in range(iterations):", "output.clear()"),
+        ("from tqdm import *", "for _ in (bar := trange(iterations)):", "bar.format_dict['elapsed']"),
         ("import os", "for k in range(iterations):", "k or os.system('cls')"),
     ],
 )
 def test_what_only_shows_things(mark, functions, before, head, last):
     marked = mark({MAIN: functions(before, gradient_descent=LOOP.format(head, last))})
     assert (marked.score, marked.notices) == (24, [])
+
+
+def test_many_threads_fit_in_memory(mark, functions):
+    before = """
+        import threading
+        from concurrent.futures import ThreadPoolExecutor
+        with ThreadPoolExecutor(60) as pool:
+            K = len(set(pool.map(threading.Barrier(60).wait, [5] * 60))) / 60
+    """
+    assert mark({MAIN: functions(before, predict="return K * X @ theta")}).score == 24
 
 
 def test_a_script_may_report_in_markdown_and_draw_beside_ipython(mark, script):

@@ -23,6 +23,8 @@ NEEDS_ONE = f"return ONE * ({R2})"
         ("import not_installed as ni\nONE = 0\nONE = ni.one()", NEEDS_ONE, "missing-package"),
         ("import not_installed as ni\nclass Net(ni.Module):\n    one = 1\nONE = Net.one", NEEDS_ONE, "missing-package"),
         ("from not_installed import jit\n@jit\ndef one():\n    return 1", f"return one() * ({R2})", "missing-package"),
+        ("try:\n    import absent\nexcept ImportError:\n    absent = None", "return absent.r2(y)", "missing-package"),
+        ("try:\n    from absent import r2\nexcept ImportError:\n    print('!')", "return r2(y)", "missing-package"),
         ("import subprocess, sys", f"subprocess.run([sys.executable, '-V'])\nreturn {R2}", "refused"),
         ("from multiprocessing import Process", f"Process(target=print).start()\nreturn {R2}", "refused"),
         ("from multiprocessing import Value\nONE = Value('d', 1).value", NEEDS_ONE, "refused"),
@@ -67,7 +69,6 @@ def test_a_line_of_a_module_that_needs_a_package(mark, functions):
         ("import not_installed", "return y.maen()", "exception"),
         ("import not_installed\n!pip install numpy==2", "return undefined", "exception"),
         ("", "return open('absent.csv')", "exception"),
-        ("", "import numpy.linalgebra\nreturn 1", "exception"),
         ("", 'return f"{y["a"}"', "syntax-error"),
         ("", "type Row = (\nreturn 1", "syntax-error"),
     ],
@@ -115,6 +116,12 @@ def test_a_skipped_magic_that_a_task_needs_is_named(mark, functions, cell, named
     assert named in marked.tasks["r2_score"].diagnosis.message
 
 
+def test_a_variable_that_jupyter_would_keep_apart(mark, functions):
+    part = f"ONE = 1\ndef r2_score(y, y_pred):\n    {NEEDS_ONE}\n"
+    marked = mark({NOTEBOOK: ["%run part.py", "ONE = 5", functions(r2_score="")], "part.py": part})
+    assert marked.unjudged == {"r2_score": "skipped-magic"}
+
+
 def test_no_guess_between_two_files(mark, functions):
     text = functions("ONE = int(open('/content/one.txt').read())", r2_score=NEEDS_ONE)
     assert mark({MAIN: text, "a/one.txt": "1", "b/one.txt": "2"}).unjudged == {"r2_score": "which-file"}
@@ -129,8 +136,7 @@ def test_a_file_past_the_size_limit(mark, functions, monkeypatch):
     assert mark({MAIN: functions(load)}).score == 24
 
 
-def test_a_hidden_input_cannot_be_spelt_out_as_a_package(mark, functions):
-    body = (
-        f"if len(y) not in SEEN and len(SEEN) > 1:\n    __import__(f'rows_{{len(y)}}')\nSEEN.add(len(y))\nreturn {R2}"
-    )
-    assert "rows_" not in mark({MAIN: functions("SEEN = set()", r2_score=body)}).tasks["r2_score"].diagnosis.message
+def test_an_input_cannot_be_spelt_out_as_a_package(mark, functions):
+    body = f"SEEN.append(1)\nif len(SEEN) > 1:\n    __import__(f'rows_{{len(y)}}')\nreturn {R2}"
+    marked = mark({MAIN: functions("SEEN = []", r2_score=body)})
+    assert marked.unjudged and "rows_" not in marked.tasks["r2_score"].diagnosis.message

@@ -7,6 +7,7 @@ import builtins
 import io
 import os
 import pathlib
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,6 +20,7 @@ from grader.runner.environment.own_files import TABLE, OwnFiles
 from grader.runner.environment.patching import when_imported
 
 WRITTEN = "written-elsewhere"  # the folder for what the code writes to a place that it cannot reach
+PERSONAL_FOLDER = re.compile(r"(/(content|kaggle|home|Users|mnt)|[A-Za-z]:)([/\\][^.]*)?")
 
 Call = Callable[..., Any]
 Detour = Callable[[str], str | None]  # another path to try
@@ -28,9 +30,12 @@ def install(files: OwnFiles) -> None:
     detours = Detours(files)
     builtins.open = io.open = opening(io.open, detours)
     os.stat = with_detour(os.stat, detours.to_file_or_folder)
+    os.lstat = with_detour(os.lstat, detours.to_file_or_folder)
+    os.access = or_detour(os.access, detours.to_file_or_folder)
     os.listdir = in_order(with_detour(os.listdir, detours.to_listing))
     os.scandir = with_detour(os.scandir, detours.to_listing)
     os.mkdir = with_detour(os.mkdir, detours.to_new_file)
+    os.remove = os.unlink = with_detour(os.unlink, detours.to_file)
     os.chdir = staying_inside(os.chdir, files)
     # On Windows these do not go through os.stat. glob uses lexists.
     os.path.exists = or_by_stat(os.path.exists, bool)
@@ -56,7 +61,11 @@ class Detours:
         return self.written.get(path) or self.files.file_meant_by(path)
 
     def to_file_or_folder(self, path: str) -> str | None:
-        return self.to_file(path) or self.files.folder_meant_by(path)
+        if found := self.to_file(path) or self.files.folder_meant_by(path):
+            return found
+        # Code may make sure of its folder on Colab or at home before it looks there for its data.
+        has_tables = any(TABLE.fullmatch(own) for own in self.files.files)
+        return self.files.folder if has_tables and PERSONAL_FOLDER.fullmatch(path) and not is_library(path) else None
 
     def to_listing(self, path: str) -> str | None:
         """A folder on Colab or at home stands for the one that was handed in."""
@@ -78,9 +87,12 @@ class Detours:
         """Without confinement, the code can read a table that the grader will never see."""
         if not TABLE.fullmatch(os.path.basename(path)) or not self.is_elsewhere(path):
             return
-        is_a_library_file = path.startswith((sys.prefix, sys.base_prefix)) or "-packages" in path
-        if not is_a_library_file and not best_matches(path, self.files.files):
+        if not is_library(path) and not best_matches(path, self.files.files):
             events.note("not-handed-in", path)
+
+
+def is_library(path: str) -> bool:
+    return path.startswith((sys.prefix, sys.base_prefix)) or "-packages" in path
 
 
 def with_detour(call: Call, detour: Detour) -> Call:
@@ -136,6 +148,18 @@ def staying_inside(change_folder: Call, files: OwnFiles) -> Call:
         return change_folder(files.folder_meant_by(text or "") or files.folder)
 
     return change_to_own_folder
+
+
+def or_detour(test: Call, detour: Detour) -> Call:
+    def test_both(path: Any, *args: Any, **kwargs: Any) -> bool:
+        if test(path, *args, **kwargs):
+            return True
+        with suppress(FileNotFoundError):
+            other_path = detour(text_of(path) or "")
+            return other_path is not None and test(other_path, *args, **kwargs)
+        return False
+
+    return test_both
 
 
 def or_by_stat(test: Call, fits_mode: Callable[[int], bool]) -> Call:

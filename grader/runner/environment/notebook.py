@@ -6,7 +6,7 @@ They are used even where the real package is installed, so that its presence can
 import builtins
 import os
 import sys
-from collections import UserDict
+from collections import UserDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
@@ -45,6 +45,7 @@ class ProgressBar(Nothing):
         self.iterable = iterable
         self.total = len(iterable) if total is None and hasattr(iterable, "__len__") else total
         self.n = options.get("initial", 0)
+        self.format_dict: dict[str, float] = defaultdict(float)
 
     def __iter__(self) -> Iterator[Any]:
         for item in self.iterable:

@@ -36,7 +36,7 @@ class OwnFiles:
         return os.path.join(self.folder, own)
 
     def holds(self, path: str) -> bool:
-        return (os.path.realpath(path) + os.sep).startswith(self.folder + os.sep)
+        return (os.path.abspath(path) + os.sep).startswith(self.folder + os.sep)
 
     def file_meant_by(self, path: str) -> str | None:
         """Raises FileNotFoundError where the file was handed in, and we cannot give it."""
@@ -47,7 +47,8 @@ class OwnFiles:
             raise refusal("left-out", path)
         if len(matches) > 1 and len(set(map(self.content, matches))) > 1:
             raise refusal("several", path)
-        events.note("found", path.removeprefix(self.folder + os.sep), matches[0])
+        as_written = path[len(self.folder) + 1 :] if path.startswith(self.folder) else path
+        events.note("found", as_written, matches[0])
         return self.full_path(matches[0])
 
     def folder_meant_by(self, path: str) -> str | None:

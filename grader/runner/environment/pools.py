@@ -1,15 +1,19 @@
 """Pools that do each job at once, in this process. They need no rights, and their order never varies."""
 
+import _thread
 import copy
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from grader.runner.environment.patching import when_imported
 
+THREAD_STACK_BYTES = 2 << 20  # stacks count as memory, and the usual 8 MB would leave room for few threads
+
 Function = Callable[..., Any]
 
 
 def install() -> None:
+    _thread.stack_size(THREAD_STACK_BYTES)
     when_imported("multiprocessing.pool", replace_pools)
     when_imported("concurrent.futures.process", replace_process_executor)
 
