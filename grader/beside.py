@@ -19,7 +19,7 @@ from grader.result import MAX_BESIDE_BYTES, MAX_BESIDE_FILES
 # The content of a file that is past a limit or cannot be read. Code that needs one is not judged.
 LEFT_OUT = b"<gdlab left this file out>"
 
-DATA = re.compile(r".*\.(csv|tsv|txt|json|ya?ml|npy|npz|xlsx?|data?|mat)", re.IGNORECASE)
+DATA = re.compile(r".*\.(csv|tsv|txt|json|ya?ml|npy|npz|xlsx?|data?|mat|pkl|parquet)", re.IGNORECASE)
 
 
 def files_beside(answer: str, code: bytes, offered: Mapping[str, Item]) -> dict[str, bytes]:
@@ -76,11 +76,10 @@ class Offer:
             found.update(self._data_called(name, mentions))
         for module in mentions.modules:
             found.update(self._modules_at(module, mentions))
-        for path in self.items:
-            if not path.startswith("../") or in_named_folders(path, mentions):
-                is_listed = mentions.lists_files and DATA.fullmatch(path)
-                if is_listed or PurePosixPath(path).suffix.lower() in mentions.endings:
-                    found.add(path)
+        for path in filter(DATA.fullmatch, self.items):
+            is_near = not path.startswith("../") or in_named_folders(path, mentions)
+            if is_near and (mentions.lists_files or PurePosixPath(path).suffix.lower() in mentions.endings):
+                found.add(path)
         return found
 
     def _data_called(self, name: str, mentions: Mentions) -> Iterable[str]:

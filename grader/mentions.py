@@ -15,6 +15,7 @@ from grader.paths import folded_parts
 MAX_PATH = 300  # characters; a longer string is not a file's name
 MAX_SETTINGS_BYTES = 20_000
 
+OUR_SETUP = "set_up_gdlab"  # the first cell of gdlab's notebooks looks for files that are no part of the answer
 SETTINGS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg")
 LISTS_FILES = {"listdir", "scandir", "iterdir", "walk", "glob", "iglob", "rglob", "upload"}
 HALF_A_NAME = re.compile(r"^[._-]|[*?{%]")  # as in "*.csv", "_train.csv" or "{}.csv"
@@ -39,8 +40,10 @@ class Mentions:
 
     def read_code(self, name: str, content: bytes) -> None:
         with suppress(InputError):  # grading says what is wrong with a file that cannot be read
-            for node in ast.walk(parse_source(name, content).tree):
-                self._add(node)
+            for statement in parse_source(name, content).tree.body:
+                if getattr(statement, "name", None) != OUR_SETUP:
+                    for node in ast.walk(statement):
+                        self._add(node)
 
     def _add(self, node: ast.AST) -> None:
         if (magic := magic_of(node)) and magic.name in ("run", "load", "cd"):

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 # The version that brought each form, its pattern, and an older form that is allowed in the same places.
 FORMS = [
     ((3, 11), r"(?m)^(\s*except)\s*\*", r"\1 "),
-    ((3, 11), r"(?<=[\w\])])\[([^\[\]\n]*?(?:(?<=\[)|,)\s*)\*(?=[\w(])", r"[\1"),  # X[*index]
+    ((3, 11), r"(?<=[\w\])])\[([^\[\]\n]*?(?:(?<=\[)|,)\s*)\*(?=[\w(\[])", r"[\1"),  # X[*index]
     ((3, 12), r"(?m)^(\s*(?:async\s+)?(?:def|class)\s+\w+)\[(?:[^\[\]\n]|\[[^\[\]\n]*\])+\](?=\s*[(:])", r"\1"),
     ((3, 12), r"(?m)^(\s*)type\s+(\w+)(?:\[[^=\n]+\])?\s*=", r"\1\2 ="),
     ((3, 14), r"(?m)^(\s*except)\s+([\w.]+(?:\s*,\s*[\w.]+)+)\s*:", r"\1 (\2):"),

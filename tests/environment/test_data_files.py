@@ -1,10 +1,14 @@
 """A data file that was handed in is found, however the code names it and opens it."""
 
+import json
+
 import pytest
 from downloads import zipped
 
+from grader.exercise import find_exercise
 from grader.result import Submission
 from grader.student.files import read_submission
+from grader.student.notebooks import notebook_for
 
 HOUSES = "size,bedrooms,price\n1000,2,200\n1500,3,300\n1800,3,350\n2400,4,450\n3000,4,500\n"
 IMPORTS = "import csv, glob, io, json, os, pandas as pd; from pathlib import Path\n"
@@ -25,7 +29,6 @@ READ = "data = np.loadtxt({}, delimiter=',', skiprows=1)"
          "houses.csv"),
         ("name = 'Houses'\n" + READ.format("f'/content/{name}.csv'"), "houses.csv"),
         (READ.format("glob.glob('/content/drive/*.csv')[0]"), "houses.csv"),
-        (READ.format("next(Path('/content/drive/MyDrive').glob('*.csv'))"), "houses.csv"),
         (READ.format("Path('/content/drive/houses.csv').resolve(strict=True)"), "houses.csv"),
         ("p = os.getcwd() + '\\\\houses.csv'\nassert os.access(p, os.R_OK)\n" + READ.format("p"), "houses.csv"),
         ("os.chdir('/content/drive/MyDrive')\n" + READ.format("'houses.csv'"), "data/houses.csv"),
@@ -43,6 +46,7 @@ def test_it_is_found_by_name_with_a_notice(mark, script, load, path):
         ("os.chdir(r'C:\\lab\\data')\n" + READ.format("'houses.csv'"), {"data/houses.csv": HOUSES, "houses.csv": "1"}),
         (READ.format("'/content/new/houses.csv'"), {"new/houses.csv": HOUSES, "old/houses.csv": "1"}),
         (READ.format("'/content/houses.csv'"), {"a/houses.csv": HOUSES, "b/houses.csv": HOUSES}),
+        (READ.format("next(Path('/content/drive/MyDrive').glob('*.csv'))"), {"houses.csv": HOUSES}),
         (READ.format("'houses.csv'"), {"houses (1).csv": HOUSES}),
         (READ.format("json.load(open('set.json'))['data']"), {"set.json": '{"data": "h.csv"}', "h.csv": HOUSES}),
         (READ.format("'data/' + os.listdir('data')[0]"), {"data/h.csv": HOUSES}),
@@ -92,3 +96,10 @@ def test_check_says_that_the_grader_will_not_have_a_file(graders, script, tmp_pa
     result = graders["housing_script"][0].grade(Submission("ada", "lab.py", {"lab.py": code.encode()}))
     [notice] = result.notices
     assert (result.score, notice.line) == (20, 2) and "hand it in" in notice.message
+
+
+def test_the_first_cell_of_our_own_notebook_brings_nothing_along(tmp_path):
+    (tmp_path / "lab.ipynb").write_text(json.dumps(notebook_for(find_exercise("multivariate"))))
+    for name in ("key.json", "notes.txt", "gdlab-1-py3-none-any.whl"):
+        (tmp_path / name).write_text("")
+    assert list(read_submission(tmp_path / "lab.ipynb").files) == ["lab.ipynb"]

@@ -43,13 +43,20 @@ def install(files: OwnFiles) -> None:
     os.path.isfile = or_by_stat(os.path.isfile, S_ISREG)
     os.path.isdir = or_by_stat(os.path.isdir, S_ISDIR)
 
-    # np.loadtxt and Python 3.10's pathlib may already hold the calls as they were.
+    # np.loadtxt, and pathlib in Python 3.10 and 3.13, may already hold the calls as they were.
     numpy_files: Any = sys.modules["numpy.lib._datasource"]
     numpy_files._file_openers._file_openers[None] = io.open
     if accessor := getattr(pathlib, "_normal_accessor", None):
         vars(accessor).update(open=io.open, stat=os.stat, listdir=os.listdir, scandir=os.scandir, mkdir=os.mkdir)
+    when_imported("glob", renew_globber)
     # pandas would refuse to write before it tries.
     when_imported("pandas.io.common", lambda module: setattr(module, "check_parent_directory", lambda path: None))
+
+
+def renew_globber(glob: Any) -> None:
+    if sys.version_info[:2] == (3, 13):
+        glob._StringGlobber.scandir = staticmethod(os.scandir)
+        glob._StringGlobber.lstat = staticmethod(os.lstat)
 
 
 class Detours:
