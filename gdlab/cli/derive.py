@@ -12,6 +12,7 @@ def derive(formula: str | None, latex: bool) -> None:
     """Differentiate the cost step by step, and check the optimizer's code against the result.
 
     With --check, say only whether FORMULA is the gradient, and exit with 1 if it is not.
+    It may be written in NumPy, in LaTeX, or as in a textbook: (2/n) Σ(ŷ − y)·x.
     """
     from gdlab import symbolic
 

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from gdlab.symbolic.shapes import SHAPES
+from gdlab.symbolic.vocabulary import UnreadableFormula
 
 if TYPE_CHECKING:
     from gdlab.symbolic.compare import FormulaVerdict, check_formula
@@ -16,6 +17,7 @@ __all__ = [
     "Derivation",
     "FormulaVerdict",
     "Terms",
+    "UnreadableFormula",
     "check_formula",
     "derive",
     "read_polynomials",

@@ -12,6 +12,7 @@ from sympy.polys.matrices import DomainMatrix
 from gdlab.errors import InputError
 from gdlab.model import Array
 from gdlab.symbolic.polynomials import Polynomial, fraction, rational
+from gdlab.symbolic.vocabulary import UnreadableFormula
 
 MAX_POWER = 8
 MAX_WORK = 50_000  # terms multiplied or added
@@ -31,8 +32,8 @@ class Undefined(InputError):
     """The operation has no value at these numbers."""
 
 
-def too_large(what: str) -> InputError:
-    return InputError(f"The formula is too large to check: {what}.", "Simplify it.")
+def too_large(what: str) -> UnreadableFormula:
+    return UnreadableFormula(f"The formula is too large to check: {what}.", "Simplify it.")
 
 
 class Arithmetic:
@@ -71,6 +72,11 @@ class Arithmetic:
             return self.multiply(a, b)
         self._spend(_terms(a) * _terms(b))
         return self._combine(np.dot, a, b, "take the matrix product of")
+
+    def product(self, a: Array, b: Array) -> Array:
+        """As a textbook multiplies: a row times a column is a plain number, and not a 1×1 matrix."""
+        result = self.dot(a, b)
+        return result.reshape(()) if result.size == 1 else result
 
     def divide(self, a: Array, b: Array) -> Array:
         return self.multiply(a, self._each(b, "division by X, y or theta", lambda number: 1 / number))
@@ -153,7 +159,7 @@ class Arithmetic:
 def whole_number(value: Array) -> int:
     entry: Polynomial = value.flat[0]
     if value.ndim or not entry.is_ground or entry.LC.denominator != 1:
-        raise InputError("A power, an axis or an index in the formula is not a whole number.")
+        raise UnreadableFormula("A power, an axis or an index in the formula is not a whole number.")
     return int(entry.LC.numerator)
 
 

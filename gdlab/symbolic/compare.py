@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from gdlab.errors import InputError
 from gdlab.model import Array
-from gdlab.symbolic.arithmetic import NotPolynomial, Undefined
-from gdlab.symbolic.formula import Formula
+from gdlab.symbolic.arithmetic import Mismatch, NotPolynomial, Undefined
+from gdlab.symbolic.formula import Formula, read_formula
+from gdlab.symbolic.notation import parse
 from gdlab.symbolic.polynomials import (
     Inputs,
     derived_gradient,
@@ -21,9 +21,12 @@ from gdlab.symbolic.polynomials import (
     weight,
 )
 from gdlab.symbolic.shapes import SHAPES, describe
+from gdlab.symbolic.sums import LAYOUTS, as_loops, has_textbook_notation
+from gdlab.symbolic.vocabulary import UnreadableFormula
 from gdlab.text import counted
 
 TRIES = 4  # examples at each shape
+BEST_FIRST = ("equal", "factor", "different")
 Function = Callable[[Inputs], Array]
 
 
@@ -40,14 +43,30 @@ class FormulaVerdict:
 def check_formula(formula: str, against: str | None = None) -> FormulaVerdict:
     """Compare a formula with another one: by default, with the derivative of the mean squared error.
 
+    Raises UnreadableFormula if gdlab cannot judge it, and another InputError if it is empty or has no value.
+
     >>> check_formula("2/n * X.T @ (X @ theta - y)").kind
     'equal'
     >>> check_formula("2(XᵀXθ − Xᵀy)").factor
     'n'
     """
-    typed = Formula(formula)
-    right: Function = derived_gradient if against is None else Formula(against)
+    tree = parse(formula)
+    right: Function = derived_gradient if against is None else read_formula(against)
     subject = "the gradient" if against is None else "the expected formula"
+    if not has_textbook_notation(tree):
+        return _verdict(Formula(tree), right, subject)
+
+    # A textbook's formula is right if it is so with x as a plain vector, as a column or as a row.
+    verdicts, misfits = [], []
+    for layout in LAYOUTS:
+        try:
+            verdicts.append(_verdict(Formula(as_loops(tree, layout)), right, subject))
+        except Mismatch as error:
+            misfits.append(FormulaVerdict("different", None, f"Different from {subject}. {error.cause}"))
+    return min(verdicts or misfits, key=lambda verdict: BEST_FIRST.index(verdict.kind))
+
+
+def _verdict(typed: Function, right: Function, subject: str) -> FormulaVerdict:
     try:
         factor = _factor(typed, right)
     except NotPolynomial as error:
@@ -64,7 +83,7 @@ def check_formula(formula: str, against: str | None = None) -> FormulaVerdict:
         return FormulaVerdict("different", None, f"Different from {subject}. {example}")
     if not tolerance:
         return FormulaVerdict("different", None, f"Different from {subject}: {doubt} for some {describe(SHAPES)}.")
-    raise InputError(
+    raise UnreadableFormula(
         f"The formula can be neither proved nor disproved: {doubt}, and no example tells it from {subject}.",
         "Write it with sums, products and whole powers alone.",
     )

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 import msgspec
 
 from gdlab.errors import InputError
-from gdlab.symbolic.formula import Formula
+from gdlab.symbolic.formula import read_formula
 from gdlab.symbolic.polynomials import Polynomial, fraction, name_factor, rational, symbols, weight
 from gdlab.symbolic.shapes import describe
 from gdlab.text import counted
@@ -41,7 +41,7 @@ FORMS = [
     ["Xᵀ(Xθ + y)"],
     ["Σ(Xθ + y)²"],
     ["Σ((Xθ)[:, None] − y)²"],
-    ["Σ(Xθ − y)·sum(X, axis=0)"],
+    ["(Σ(Xθ − y))·sum(X, axis=0)"],
     ["Σ(Xθ − y)·θ"],
     ["(X.T * (Xθ − y))"],
     ["(X * (Xθ − y)[:, None])"],
@@ -96,7 +96,7 @@ def _polynomial(n: int, d: int, terms: Terms) -> Polynomial:
 
 @cache
 def _form(text: str, shape: tuple[int, int]) -> list[Polynomial]:
-    return list(Formula(text)(symbols(*shape)).flat)
+    return list(read_formula(text)(symbols(*shape)).flat)
 
 
 def _unrounded(numerator: int, denominator: int) -> Fraction:

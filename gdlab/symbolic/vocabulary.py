@@ -1,0 +1,25 @@
+"""The names that a formula may use, and the error for a formula that goes beyond what gdlab can read."""
+
+from gdlab.errors import InputError
+
+SYNONYMS = {
+    "X": "X x X_b",
+    "y": "y Y y_true y_actual actual",
+    "theta": "theta θ Theta Θ w W weights beta β",
+    "n": "n m N M n_samples",
+    "d": "d p D n_features",
+    "prediction": "prediction predictions predicted pred y_pred y_predicted y_hat yhat Y_hat Y_pred ŷ Ŷ h",
+    "error": "error errors err e",
+}
+NAMES = {spelling: name for name, spellings in SYNONYMS.items() for spelling in spellings.split()}
+SIZES = ("n", "d")
+INDEX_LETTERS = ("i", "j", "k", "l")
+
+HOW_TO_WRITE = "Write one expression in X, y, theta and n, with + - * / ** @ .T, np.dot, np.sum and np.mean."
+
+
+class UnreadableFormula(InputError):
+    """gdlab cannot judge this formula, which may well be right. Any other InputError means that it is wrong."""
+
+    def __init__(self, cause: str, remedy: str = HOW_TO_WRITE) -> None:
+        super().__init__(cause, remedy)
