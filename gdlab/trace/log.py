@@ -22,10 +22,11 @@ import numpy as np
 from gdlab.errors import InputError, require_readable_format
 from gdlab.model import Array
 from gdlab.outputs import TRACE_MAGIC, require_replaceable
+from gdlab.trace.checksums import data_check, record_checks
 from gdlab.trace.files import open_log, remove_log
 from gdlab.trace.records import Run, Stop
 
-VERSION = 1
+VERSION = 2
 PREAMBLE = struct.Struct("<8sIIQ")  # magic, version, the header's length, the header's CRC-32
 WORD = 8  # bytes in every number
 
@@ -60,16 +61,6 @@ def field_widths(run: Run, rows: int, columns: int) -> dict[str, int]:
     return {"next_theta": columns, "gradient": columns, "cost": 1, "batch": seen, "prediction": seen, "error": seen}
 
 
-def word_sum(*arrays: Array) -> int:
-    return sum(int(array.ravel(order="K").view("<u8").sum()) for array in arrays) % 2**64
-
-
-def checks(records: Array, first: int, salt: int) -> Array:
-    """A wrapping sum of each record's words and its place, so a changed, moved or blank record shows."""
-    words = records.view("<u8").reshape(len(records), -1)[:, :-1]
-    return words.sum(axis=1) + np.arange(salt + first + 1, salt + first + 1 + len(records), dtype="<u8")
-
-
 def create(path: Path) -> IO[bytes]:
     require_replaceable(path, "trace")
     if path.is_file():
@@ -95,7 +86,7 @@ class LogWriter:
         data = [np.asfortranarray(part, dtype="<f8") for part in (X, y, start)]
         widths = field_widths(run, *X.shape)
         fields = {name: width for name, width in widths.items() if name in (*recorded, "next_theta")}
-        self.header = Header(run, X.shape[0], X.shape[1], fields, 0, word_sum(*data))
+        self.header = Header(run, X.shape[0], X.shape[1], fields, 0, data_check(data, VERSION))
         self.full, self.slim = self.header.record(full=True), self.header.record(full=False)
         full_bytes = BRIEF_RECORD_BYTES if brief else FULL_RECORD_BYTES
         self.header.full_steps = full_bytes // self.full.itemsize
@@ -124,7 +115,7 @@ class LogWriter:
 
     def _append(self, records: Array) -> None:
         if len(records):
-            records["check"] = checks(records, self.steps, self.salt)
+            records["check"] = record_checks(records, self.steps, self.salt, VERSION)
             self._write(records.view(np.uint8))
             self.steps += len(records)
 
@@ -151,7 +142,7 @@ class Log:
         self.lock = threading.Lock()
         weakref.finalize(self, file.close)
         self.size = file.seek(0, os.SEEK_END)
-        self.header, self.salt, self.data_at = self._read_header()
+        self.version, self.header, self.salt, self.data_at = self._read_header()
         self.full, self.slim = self.header.record(full=True), self.header.record(full=False)
         n, d = self.header.rows, self.header.columns
         self.records_at = self.data_at + WORD * (n * d + n + d)
@@ -164,7 +155,7 @@ class Log:
         """X, y and the first theta."""
         n, d = self.header.rows, self.header.columns
         numbers = np.frombuffer(self._read(self.data_at, self.records_at - self.data_at), "<f8")
-        if word_sum(numbers) != self.header.data_check:
+        if data_check([numbers], self.version) != self.header.data_check:
             raise self._damaged("its data does not match its checksum")
         return numbers[: n * d].reshape(d, n).T, numbers[n * d : -d], numbers[-d:]
 
@@ -176,7 +167,7 @@ class Log:
             last = min(end, self.header.full_steps) if full else end
             count = max(1, min(last - first, BLOCK_BYTES // record.itemsize))
             block = np.frombuffer(self._read(self._offset(first), count * record.itemsize), record)
-            wrong = np.flatnonzero(block["check"] != checks(block, first, self.salt))
+            wrong = np.flatnonzero(block["check"] != record_checks(block, first, self.salt, self.version))
             if len(wrong):
                 raise self._damaged(f"step {first + wrong[0]} does not match its checksum")
             yield block
@@ -200,7 +191,7 @@ class Log:
         rest = self.size - self._offset(steps)
         return steps, ENDINGS.get(self._read(self.size - WORD, WORD), "cut-off") if rest == WORD else "cut-off"
 
-    def _read_header(self) -> tuple[Header, int, int]:
+    def _read_header(self) -> tuple[int, Header, int, int]:
         if self.size == 0 or not TRACE_MAGIC.startswith(self._read(0, min(self.size, len(TRACE_MAGIC)))):
             raise InputError(f"{self.path} is not a gdlab trace.", "Make one with `gdlab run` or `gdlab trace`.")
         _, version, length, crc = PREAMBLE.unpack(self._read(0, PREAMBLE.size))
@@ -213,7 +204,7 @@ class Log:
             raise self._damaged(f"its header is wrong ({error})") from None
         if not consistent(header):
             raise self._damaged("the sizes in its header contradict each other")
-        return header, crc, PREAMBLE.size + length
+        return version, header, crc, PREAMBLE.size + length
 
     def _read(self, offset: int, count: int) -> bytes:
         with self.lock:

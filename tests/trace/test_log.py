@@ -1,3 +1,4 @@
+import itertools
 import json
 import re
 import struct
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import xxhash
 from helpers import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -72,10 +74,39 @@ def test_no_changed_byte_goes_unnoticed(small, tmp_path):
             list(gdlab.load(tmp_path / "bad"))
 
 
+def test_no_two_words_can_change_places_unnoticed(small, tmp_path):
+    whole = small.path.read_bytes()
+    head, words = whole[: small.log.data_at], np.frombuffer(whole[small.log.data_at :], "<u8")
+    for a, distance in itertools.product(range(len(words) - 4), (1, 2, 3)):
+        swapped = words.copy()
+        swapped[[a, a + distance]] = words[[a + distance, a]]
+        if words[a] != words[a + distance]:
+            (tmp_path / "bad").write_bytes(head + swapped.tobytes())
+            with pytest.raises(InputError, match="damaged"):
+                list(gdlab.load(tmp_path / "bad"))
+
+
+def test_two_changes_cannot_cancel(small):
+    whole = bytearray(small.path.read_bytes())
+    for sign_byte in (7, 15):
+        whole[small.log.records_at + sign_byte] ^= 0x80
+    small.path.write_bytes(whole)
+    with pytest.raises(InputError, match="step 0"):
+        gdlab.load(small.path)[0]
+
+
+def test_the_checks_are_as_documented(small):
+    whole, start = small.path.read_bytes(), small.log.records_at
+    [header_check] = struct.unpack("<Q", whole[16:24])
+    assert small.log.header.data_check == xxhash.xxh3_64_intdigest(whole[small.log.data_at : start])
+    step_1 = whole[start + 96 : start + 192]
+    assert step_1[-8:] == struct.pack("<Q", xxhash.xxh3_64_intdigest(step_1[:-8], seed=header_check + 2))
+
+
 def test_a_newer_format_asks_for_an_upgrade(small):
     whole = small.path.read_bytes()
-    small.path.write_bytes(whole[:8] + struct.pack("<I", 2) + whole[12:])
-    with pytest.raises(InputError, match="format 2.*\nUpgrade"):
+    small.path.write_bytes(whole[:8] + struct.pack("<I", 3) + whole[12:])
+    with pytest.raises(InputError, match="format 3.*\nUpgrade"):
         gdlab.load(small.path)
 
 
@@ -145,3 +176,14 @@ def test_a_format_1_file_still_opens():
     trace = gdlab.load(Path(__file__).parent / "samples/format-1.gdtrace")
     assert_allclose(trace.theta, [66.47420131, 153.41274427])
     assert trace[0].error.tolist() == [-299, -548, -757]
+
+
+def test_a_format_1_file_is_still_checked_and_saved_whole(tmp_path):
+    sample = Path(__file__).parent / "samples/format-1.gdtrace"
+    gdlab.load(sample).save(tmp_path / "copy.gdtrace")
+    whole = bytearray((tmp_path / "copy.gdtrace").read_bytes())
+    assert whole == sample.read_bytes()
+    whole[-20] ^= 1
+    (tmp_path / "copy.gdtrace").write_bytes(whole)
+    with pytest.raises(InputError, match="damaged"):
+        list(gdlab.load(tmp_path / "copy.gdtrace"))
