@@ -65,10 +65,12 @@ class Attempt:
         withheld: Sequence[str] = (),
         skip: Collection[ast.stmt] = (),
         preload: Sequence[str] = (),
+        in_own_form: bool = False,
     ) -> None:
         self.sandbox, self.spec, self.code = sandbox, key.exercise.spec, code
         self.exercise_folder = key.exercise.folder
         self.replaced, self.skip = list(replaced), set(skip)
+        self.in_own_form = in_own_form
         self.preload = [*code.preloads, *preload]
         self.stand_ins = None
         if replaced and key.exercise.solution:
@@ -181,6 +183,7 @@ class Attempt:
             "helpers": self.code.outline.overwritten_functions if names else [],
             "stand_ins": self.stand_ins,
             "replaced": self.replaced,
+            "in_own_form": self.in_own_form,
             "forbidden": msgspec.structs.asdict(self.spec.forbid),
             "left_out": self.code.workspace.left_out,
         }

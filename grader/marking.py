@@ -146,6 +146,11 @@ class Marking:
         found = self.attempt(names, replaced, withheld, [*demo, *stopped])
         if demo and not all(each.passed for each in found.values()):
             found = self.attempt(names, replaced, withheld, stopped)
+        # A caller may be written for a root that returns a column, or too few values. That is the root's mistake.
+        failing = [name for name in names if not found[name].passed]
+        if failing and any(self.first[root].is_misshapen for root in self.roots):
+            fitted = self.attempt(failing, replaced, withheld, stopped, in_own_form=True)
+            found |= {name: each for name, each in fitted.items() if each.passed}
         return found
 
     def attempt(
@@ -154,9 +159,13 @@ class Marking:
         replaced: Sequence[str] = (),
         withheld: Sequence[str] = (),
         skip: Collection[ast.stmt] = (),
+        in_own_form: bool = False,
     ) -> dict[str, Findings]:
         """All the visible calls come first, so that no hidden input can reach the output that students see."""
-        with Attempt(self.sandbox, self.key, self.code, replaced=replaced, withheld=withheld, skip=skip) as attempt:
+        attempt = Attempt(
+            self.sandbox, self.key, self.code, replaced=replaced, withheld=withheld, skip=skip, in_own_form=in_own_form
+        )
+        with attempt:
             self.attempts.append(attempt)
             seen: dict[str, Findings] = {}
             for name in names:

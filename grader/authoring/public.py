@@ -51,7 +51,7 @@ def tasks_that_gdlab_passes(exercise: Exercise) -> dict[str, str]:
 
 
 def our_functions() -> list[Callable[..., Any]]:
-    found = []
+    found: list[Callable[..., Any]] = []
     for module in MATHEMATICS:
         members = inspect.getmembers(import_module(module), inspect.isfunction)
         found += [function for _, function in members if function.__module__ == module]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from grader.judge import Judgement, Trial, judge, same
 from grader.outcome import Outcome
 from grader.spec import Task, Tolerance
@@ -41,6 +43,17 @@ class Findings:
     def only_miscalculates(self) -> bool:
         """Whether it runs to the end on a visible case, and returns wrong numbers."""
         return any(not trial.actual.failure and not trial.call.hidden for trial in self.judgement.failures)
+
+    @property
+    def is_misshapen(self) -> bool:
+        """Whether it returns another number of values than is asked for, or values of other shapes."""
+        for trial in self.judgement.failures:
+            if trial.actual.failure and trial.actual.failure.kind == "returns":
+                return True
+            pairs = zip(trial.actual.parts, trial.expected.parts)
+            if any(np.shape(actual.data) != np.shape(expected.data) for actual, expected in pairs):
+                return True
+        return False
 
     def repeats(self, other: "Findings") -> bool:
         pairs = zip(self.trials, other.trials)

@@ -29,6 +29,7 @@ def start(
     helpers: list[str],
     stand_ins: bytes | None,
     replaced: list[str],
+    in_own_form: bool,
     forbidden: Plain,
     left_out: list[str],
 ) -> None:
@@ -40,7 +41,7 @@ def start(
     program.globals["get_ipython"] = Nothing()
     sys.modules[module] = program.module
     if stand_ins:
-        program.use_stand_ins(marshal.loads(stand_ins), replaced)
+        program.use_stand_ins(marshal.loads(stand_ins), replaced, in_own_form)
     if names:  # in a script exercise, the tracer loads them
         forgive_modules_in(os.getcwd())
 

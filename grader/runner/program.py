@@ -54,8 +54,8 @@ class Program:
         self.stand_ins = StandIns()
         self.seeded = False
 
-    def use_stand_ins(self, code: CodeType, names: list[str]) -> None:
-        self.stand_ins.load(code, names)
+    def use_stand_ins(self, code: CodeType, names: list[str], in_own_form: bool) -> None:
+        self.stand_ins.load(code, names, in_own_form)
         self.globals.update(self.stand_ins.functions)
         self.functions.update(self.stand_ins.functions)
 

@@ -2,8 +2,13 @@
 
 import inspect
 from collections.abc import Callable
+from copy import deepcopy
 from types import CodeType, FunctionType
 from typing import Any
+
+import numpy as np
+
+from grader.runner.values import plain_value
 
 Function = Callable[..., Any]
 
@@ -13,14 +18,18 @@ class StandIns:
         self.globals: dict[str, Any] = {}  # the solution's own
         self.functions: dict[str, Function] = {}
         self.ignored_an_option = False  # a caller set a parameter that only the learner's function has
+        self.in_own_form = False  # whether results are arranged as the learner's functions arrange theirs
 
-    def load(self, code: CodeType, names: list[str]) -> None:
+    def load(self, code: CodeType, names: list[str], in_own_form: bool) -> None:
+        self.in_own_form = in_own_form
         exec(code, self.globals)
         self.functions = {name: self.globals[name] for name in names}
 
     def replace(self, name: str, own: Function, learner_globals: dict[str, Any]) -> Function:
         """Put the stand-in wherever the learner's function is known: under an alias, in a module, or as a method."""
         stand_in = self._callable_like(own, self.functions[name])
+        if self.in_own_form:
+            stand_in = returning_like(own, stand_in)
         learner_globals[name] = stand_in
         function = getattr(own, "__func__", own)
         if isinstance(function, FunctionType):
@@ -56,6 +65,34 @@ class StandIns:
             return right(**arguments)
 
         return stand_in
+
+
+def returning_like(own: Function, right: Function) -> Function:
+    """`right`'s numbers, in the order and shapes of the learner's result, which a caller may be written for."""
+
+    def stand_in(*args: Any, **kwargs: Any) -> Any:
+        own_result = own(*deepcopy(args), **deepcopy(kwargs))
+        right_result = right(*args, **kwargs)
+        right_parts = right_result if isinstance(right_result, tuple) else (right_result,)
+        if isinstance(own_result, tuple):
+            return tuple(mended(part, right_parts) for part in own_result)
+        return mended(own_result, right_parts)
+
+    return stand_in
+
+
+def mended(own: Any, right_parts: tuple[Any, ...]) -> Any:
+    """The nearest right value of the same size, in the shape of the learner's. With none, the learner's stays.
+
+    >>> mended(np.array([[1.0], [5.0]]), ([90.0, 90.0], [2.0, 6.0], 3.0)).tolist()
+    [[2.0], [6.0]]
+    """
+    own_value = plain_value(own)
+    if own_value["kind"] not in ("array", "loose"):
+        return own
+    numbers = own_value["data"]
+    candidates = [np.reshape(part, numbers.shape) for part in right_parts if np.size(part) == numbers.size]
+    return min(candidates, key=lambda candidate: np.abs(candidate - numbers).sum(), default=own)
 
 
 def matching_names(own: inspect.Signature, right: inspect.Signature) -> dict[str, str]:

@@ -128,3 +128,29 @@ def test_a_cost_must_be_one_number(grade, boxed):
 def test_a_history_must_hold_numbers(grade):
     graded = grade(gradient_descent=loop(end="history = [np.array([each]) for each in history]"))
     assert graded.failed == {"gradient_descent": "shape"}
+
+
+FIT = """
+A = add_bias({scaled})
+{results} = gradient_descent(A, y, np.zeros(A.shape[1]), alpha, iterations)
+return theta, cost(A, y, theta), r2_score(y, predict(A, theta))
+"""
+
+
+@pytest.mark.parametrize(
+    ("root", "body", "scaled", "results"),
+    [
+        ("standardize", "return (X - X.mean(0)) / X.std(0, ddof=1)", "standardize(X)", "theta, history"),
+        ("standardize", "return X.mean(0), (X - X.mean(0)) / X.var(0)", "standardize(X)[1]", "theta, history"),
+        (
+            "gradient_descent",
+            loop(gradient="gradient(X, y, theta) / 2").replace("theta, history", "history, theta, step"),
+            "standardize(X)[0]",
+            "history, theta, steps",
+        ),
+    ],
+)
+def test_a_caller_written_for_a_misshapen_root_keeps_its_points(grade, root, body, scaled, results):
+    graded = grade(**{root: body}, fit_and_evaluate=FIT.format(scaled=scaled, results=results))
+    assert list(graded.failed) == [root]
+    assert graded.result.score == 21
