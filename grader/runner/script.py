@@ -14,7 +14,7 @@ import numpy as np
 
 from gdlab.capture.runner import run_tree
 from gdlab.capture.sink import Tape
-from grader.runner import steady
+from grader.runner import allowances
 from grader.runner.gallery import MAX_CURVES, Gallery
 from grader.runner.program import Program
 from grader.runner.values import Plain, plain_value
@@ -86,9 +86,8 @@ class Observer:
         self.definitions: list[ast.stmt] = []
         self.handed_in = set(self.folder.iterdir())
         sys.stdout, sys.stderr = Tee(sys.stdout, self.log), Tee(sys.stderr, self.log)
-        steady.fix_unseeded_generators()
-        steady.skip_sleeps()
-        steady.leave_room_for_recursion(notebook)
+        allowances.skip_sleeps()
+        allowances.leave_room_for_recursion(notebook)
         program.globals.update({TRACED: self.run, SHOWN: self.show})
 
     def run(self, pickled: bytes) -> None:

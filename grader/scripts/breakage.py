@@ -5,9 +5,11 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from gdlab.source import Problem
 from gdlab.text import counted
 from grader.diagnose.findings import Findings
 from grader.diagnose.general import from_failure
+from grader.obstacles import Obstacles, too_new
 from grader.outcome import STOPPED, Failure
 from grader.outline import DEFINITIONS, used_names
 from grader.result import Diagnosis
@@ -67,18 +69,29 @@ def breakage(work: Work, measure: Measure, blamed: Collection[int | None]) -> Br
 
 def breakages(work: Work) -> list[Breakage]:
     """In the order of the file."""
-    found = [
-        Breakage(problem.line, Diagnosis("syntax-error", problem.message, problem.line))
-        for problem in work.source.problems
-    ]
+    obstacles = Obstacles(work.run.attempt)
+    found = [left_out(problem) for problem in work.source.problems]
     for node in work.run.script.outline.tree.body:
         failure = work.run.attempt.load_failures.get(node.lineno)
-        if failure and not is_expected(failure):
-            names, code = with_functions(work, node)
-            diagnosis = our_failure(work, node, code, failure)
-            diagnosis = diagnosis or from_failure(failure, Findings("", Task(), []), quote=True)
-            found.append(Breakage(node.lineno, diagnosis, failure.text, node, names, code))
+        obstacle = obstacles.in_the_way_of(node)
+        if obstacle:
+            diagnosis = unjudged(obstacle.id, obstacle.message, obstacle.line)
+        elif failure and not is_expected(failure):
+            diagnosis = our_failure(work, node, failure) or from_failure(failure, Findings("", Task(), []), quote=True)
+        else:
+            continue
+        found.append(
+            Breakage(node.lineno, diagnosis, failure.text if failure else "", node, *with_functions(work, node))
+        )
     return sorted(found, key=lambda each: each.start)
+
+
+def left_out(problem: Problem) -> Breakage:
+    """A block that this Python cannot read. A newer one might."""
+    if not problem.as_older:
+        return Breakage(problem.line, Diagnosis("syntax-error", problem.message, problem.line))
+    diagnosis = unjudged("newer-python", too_new("This", problem), problem.line)
+    return Breakage(problem.line, diagnosis, names=used_names(problem.as_older), code=ast.unparse(problem.as_older))
 
 
 def is_expected(failure: Failure) -> bool:
@@ -97,8 +110,9 @@ def with_functions(work: Work, statement: ast.stmt) -> tuple[set[str], str]:
     return names, "\n".join(lines)
 
 
-def our_failure(work: Work, statement: ast.stmt, code: str, failure: Failure) -> Diagnosis | None:
+def our_failure(work: Work, statement: ast.stmt, failure: Failure) -> Diagnosis | None:
     """The failures of a whole script that come from running it here, and not at the learner's keyboard."""
+    _, code = with_functions(work, statement)
     asks_for_ever = failure.kind in STOPPED and READS_KEYBOARD.search(code) and "except" in code
     gives_up = failure.name == "SystemExit" and READS_KEYBOARD.search(code)
     if failure.name == "EOFError" or asks_for_ever or gives_up:
@@ -107,11 +121,9 @@ def our_failure(work: Work, statement: ast.stmt, code: str, failure: Failure) ->
     if reads and LACKS_SETTINGS.search(f"{failure.name}: {failure.text}"):
         message = f"The script uses {reads[0]}, and is given nothing here. This line then raises {failure.name}."
         return unjudged("input", message, failure.line)
-    if failure.name == "ModuleNotFoundError":
-        return unjudged("missing-package", "It needs a package that is not installed here.", failure.line)
     if failure.kind in STOPPED and work.run.only_when_traced:
         return unjudged("untraced", "This runs by itself, but had to be stopped while gdlab traced it.", failure.line)
-    if failure.kind in ("cpu", "wall"):
+    if failure.kind == "cpu":
         return too_slow(work, statement, failure)
     return None
 
@@ -146,9 +158,9 @@ def knocked_on(work: Work, broken: list[Breakage]) -> dict[int, Breakage]:
             continue
         names, _ = with_functions(work, node)
         for name in sorted(names & spoilt.keys()):
-            # A missing package spoils only the statements that fail for want of it.
+            # A failed import spoils only the statements that fail for want of it.
             is_import = isinstance(spoilt[name].statement, ast.Import | ast.ImportFrom)
-            if not is_import or node.lineno in failed:
+            if not is_import or (node.lineno in failed and f"'{name}'" in failed[node.lineno].text):
                 causes.setdefault(node.lineno, spoilt[name])
         if cause := causes.get(node.lineno):
             spoilt.update(dict.fromkeys(bound | changed_objects(node), cause))

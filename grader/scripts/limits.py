@@ -89,7 +89,7 @@ def limit_on_descent(work: Work, found: Diagnosis) -> Diagnosis | None:
         return unjudged("untraced", message, found.line)
     ours = knocked_on(work, broken)
     cause = ours.get(statement)
-    if cause and (cause.start < statement or cut_short):
+    if cause and (cause.start != statement or cut_short):
         return cause.diagnosis
     for each in broken:
         # A statement that runs out of time takes its descents with it.

@@ -51,11 +51,11 @@ class SpoilNumbers(Edit):
 
 def files_named(work: Work) -> list[str]:
     """The modules and small data files that the script mentions. A notebook's stored output is never read."""
-    submission, code = work.run.script.submission, "\n".join(work.source.lines).casefold()
+    script, code = work.run.script, "\n".join(work.source.lines).casefold()
     return [
         name
-        for name, content in submission.files.items()
-        if name != submission.name and not name.endswith(".ipynb") and len(content) <= MAX_DATA_BYTES
+        for name, content in script.files.items()
+        if name != script.submission.name and not name.endswith(".ipynb") and len(content) <= MAX_DATA_BYTES
         if PurePosixPath(name).stem.casefold() in code
     ]
 
@@ -64,7 +64,7 @@ def is_pasted(work: Work, values: Array, still_there: Callable[[Work], bool]) ->
     """Whether all these values are written down, and `still_there` is false of a run in which they are spoilt."""
     sizes = np.unique(np.abs(values[(values != 0) & (np.abs(values) != 1)]))
     names = files_named(work)
-    texts = [*work.source.lines, *(work.run.script.submission.files[name].decode("latin-1") for name in names)]
+    texts = [*work.source.lines, *(work.run.script.files[name].decode("latin-1") for name in names)]
     written = np.unique([float(numeral) for numeral in NUMERAL.findall("\n".join(texts))])
     relative = work.lab.tolerance.relative
     if not len(sizes) or not are_among(sizes, written, relative).all():

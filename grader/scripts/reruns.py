@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import PurePosixPath
 
 from gdlab.capture.syntax import last_name
@@ -125,20 +126,25 @@ def edited_alike(run: Run, edit: Edit) -> Script | None:
 
 
 def edited(run: Run, edit_for: Callable[[str], Edit]) -> Script | None:
-    """The script and its modules, less the statements that had to be stopped."""
-    submission, stopped = run.script.submission, {node.lineno for node in run.attempt.skip}
-    files = dict(submission.files)
-    main = str(PurePosixPath(submission.name).with_suffix(".py"))
-    for name in sorted(files, key=lambda name: name == submission.name):
-        if name == submission.name or name.endswith(".py"):
-            with suppress(InputError, RecursionError, ValueError):
-                tree = parse_source(name, files[name]).tree
-                if name == submission.name:
-                    tree.body = [node for node in tree.body if node.lineno not in stopped]
-                text = ast.unparse(edit_for(name).visit(tree))
-                files[main if name == submission.name else name] = text.encode(errors="replace")
-        else:
-            files[name] = edit_for(name).data_file(name, files[name])
-    with suppress(InputError, KeyError):
-        return Script(Submission(submission.student, main, files), like=run.script)
+    """The script and its files as they ran: with the magics followed, and less the statements that were stopped."""
+    script, stopped = run.script, {node.lineno for node in run.attempt.skip}
+    name = script.submission.name
+    files = {path: edited_file(path, content, edit_for(path)) for path, content in script.workspace.files.items()}
+    main = f"{name}.py" if script.source.cells else name  # lab.ipynb may import a lab.py
+    statements = [node for node in script.source.tree.body if node.lineno not in stopped]
+    with suppress(InputError, RecursionError, ValueError):
+        files[main] = edited_code(deepcopy(ast.Module(statements, [])), edit_for(name))
+        return Script(Submission(script.submission.student, main, files), like=script)
     return None
+
+
+def edited_file(path: str, content: bytes, edit: Edit) -> bytes:
+    if not path.endswith(".py"):
+        return edit.data_file(path, content)
+    with suppress(InputError, RecursionError, ValueError):
+        return edited_code(parse_source(path, content).tree, edit)
+    return content
+
+
+def edited_code(tree: ast.Module, edit: Edit) -> bytes:
+    return ast.unparse(edit.visit(tree)).encode(errors="replace")

@@ -1,5 +1,7 @@
 """A right script never pays for a limit of gdlab's: it works, or a person is asked. A wrong one troubles nobody."""
 
+import json
+import sys
 from pathlib import Path
 from textwrap import indent
 
@@ -209,6 +211,17 @@ def test_a_script_that_gdlab_can_follow_has_full_marks(mark, style):
     assert marked.score == 20, marked.result.unfinished
 
 
+def test_a_newer_python_s_syntax_is_no_mistake(mark):
+    marked = mark(text=in_main().replace("def main():", "def main[T]():"))
+    assert marked.score == (20 if sys.version_info >= (3, 12) else None)
+
+
+def test_a_notebook_may_import_a_module_of_its_own_name(mark):
+    module = LAB[: LAB.index("final = ")]
+    cells = [{"cell_type": "code", "source": "from lab import *\n" + LAB.removeprefix(module)}]
+    assert mark(text=json.dumps({"cells": cells}), name="lab.ipynb", files={"lab.py": module.encode()}).score == 20
+
+
 ANSWERS = "print('Theta: [360. 65.32586696 42.64908267]\\nMSE: 60.686\\nR²: 0.9947')\n"
 SEABORN = "import no_such_styles\nno_such_styles.set()\n"
 LOW = {
@@ -231,6 +244,13 @@ LOW = {
     ),
     "one step": (changed((LOOP, f"{STEP}theta = step(theta)\n")), 4),
     "a loop that is not least squares": (changed(("y_pred - y", "np.sign(y_pred * y)+ y_pred ** 2 - 1")), 4),
+    "a misspelt import": (changed(("import numpy", "import nunpy")), 0),
+    "a data file that was not handed in": (changed(("X = np.array(", "X = np.loadtxt('houses.csv', comments=")), 0),
+    "a slip in a main that needs a package": (
+        "import no_such_styles\n"
+        + in_main(("X.dot(theta)\n    e", "X.dot(teta)\n    e"), (PLOT, "no_such_styles.plot()\n")),
+        0,
+    ),
     "a wrong loop and a missing package": (SEABORN + changed(NO_2), 14),
     "a wrong loop and input at the end": (changed(NO_2) + "size = float(input())\nprint(size * theta[1])\n", 14),
     "a slip in the loop, after input": ("name = input()\n" + changed(("X.dot(theta)\n    e", "X.dot(teta)\n    e")), 4),
