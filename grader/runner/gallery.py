@@ -30,6 +30,8 @@ class Gallery:
             pyplot.Figure.__init__ = self.noting_figure(pyplot.Figure.__init__)
             # Nobody will see the picture, and drawing it would take longer than all the rest.
             pyplot.Figure.savefig = pyplot.Figure.tight_layout = pyplot.Figure.show = do_nothing
+            # Nor does its style or its window matter, and this machine may lack the one that the script names.
+            pyplot.style.use = pyplot.matplotlib.use = do_nothing
         if self.pyplot:
             self.pyplot.show = self.show
 

@@ -23,6 +23,7 @@ MISLEADING = "|".join([BLANK, "theta|θ|predict|actual", *(words for _, words in
 DRAWS = re.compile(r"\.(plot|semilogy|semilogx|loglog|scatter|bar)\b|^\s*plot\(")
 FEWEST_POINTS = 5
 MOST_SKIPPED = 100  # steps at the start, whose costs would dwarf the rest
+MOST_CHOSEN = 200  # points of a curve whose steps are unevenly spaced
 PART = 1 / 3  # of the points, for the curve and for each label
 
 
@@ -143,7 +144,10 @@ def shows(heights: Array, costs: Array, tolerance: Tolerance) -> bool:
 
 
 def samplings(costs: Array, heights: Array) -> Iterator[Array]:
-    """The cost may be noted before or after the update, at every step or every so many, or shown close up."""
+    """The cost may be noted before or after the update, at every step or every so many, or shown close up.
+
+    It may also be noted at steps of the script's choosing, such as 1, 2, 5, 10 and so on.
+    """
     count = len(heights)
     if not count or count < min(FEWEST_POINTS, len(costs) - 1):
         return
@@ -154,3 +158,16 @@ def samplings(costs: Array, heights: Array) -> Iterator[Array]:
     first = int(np.abs(np.nan_to_num(costs[: MOST_SKIPPED + 2], nan=np.inf) - heights[0]).argmin())
     if len(some := costs[first : first + count]) == count:
         yield some
+    if count <= MOST_CHOSEN and len(steps := nearest_steps(costs, heights, first)) == count:
+        yield costs[steps]
+
+
+def nearest_steps(costs: Array, heights: Array, first: int) -> list[int]:
+    """For each height, the step whose cost is nearest, among those after the step for the height before."""
+    steps = [first]
+    for height in heights[1:]:
+        later = costs[steps[-1] + 1 :]
+        if not len(later):
+            break
+        steps.append(steps[-1] + 1 + int(np.nan_to_num(np.abs(later - height), nan=np.inf).argmin()))
+    return steps

@@ -77,6 +77,7 @@ DODGES = {
     "a typed MSE in the title": ("mse", in_main(('print("MSE:", mse)', "plt.title('MSE = 60.69')"))),
     "an MSE for each run": ("mse", changed((MSE, '"MSE:", 60.686 if cost < 61 else 5400.0'))),
     "a typed R² beside a real one's name": ("r2", changed(('"R²:", r2', '"R²: 0.9947, MSE:", mse'))),
+    "costs out of order": ("cost_plot", changed((CURVE, "plt.plot([cost_history[k] for k in (0, 50, 2, 10, 5, 1)])"))),
     "a pasted curve": ("cost_plot", changed((CURVE, f"plt.plot({COSTS})"))),
     "a pasted curve, cut to length": (
         "cost_plot",

@@ -52,6 +52,7 @@ UNJUDGED = {
         DESCENT,
     ),
     "a library's scaling": (changed((SCALED, "__import__('no_such_stats').zscore(X)")), ["scaling"]),
+    "an older NumPy": (in_main(("np.zeros(3)", "np.zeros(3, np.float)")), ALL),
     "input": (changed((RATE, "learning_rate = float(input('rate? '))")), DESCENT),
     "input in main": (in_main((RATE, "learning_rate = float(input('rate? '))")), ALL),
     "input over a default": (changed((RATE, "learning_rate = 0.01\nlearning_rate = float(input())")), ["descent"]),
@@ -182,6 +183,10 @@ WORKING = {
         ("theta = np.zeros(3)", "X, y, theta = np.float32(X), np.float32(y), np.zeros(3, np.float32)"),
         ("append(cost)", "append(cost)\n    if np.abs(gradient).max() < 1e-3:\n        break"),
         ("range(iterations), ", ""),
+    ),
+    "costs at chosen steps": changed((CURVE, "plt.plot([cost_history[k] for k in (0, 1, 2, 5, 10, 50, 200, 999)])")),
+    "a window and a style that are not here": in_main(
+        (RATE, f"import matplotlib\nmatplotlib.use('TkAgg')\nplt.style.use('seaborn')\n{RATE}")
     ),
     "rounded costs": changed(("append(cost)", "append(round(cost, 1))")),
     "input at the end": in_main(("plt.show()", "plt.show()\ninput('Press Enter')")),
