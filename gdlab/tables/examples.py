@@ -19,7 +19,9 @@ from gdlab.text import counted
 
 END_COLUMNS = 12  # of a wide table, this many at each end are evidence enough
 SUMMARY_WORD = re.compile(
-    rf"({SUMMARY.pattern}|{EXTREME.pattern}|overall|variance|st(d|andard)?\.? ?dev(iation)?)( \(.*\))?", re.IGNORECASE
+    rf"({SUMMARY.pattern}|{EXTREME.pattern}|overall|highest|lowest|largest|smallest|variance"
+    r"|st(d|andard)?\.? ?dev(iation)?)( \(.*\))?",
+    re.IGNORECASE,
 )
 
 # The chance that a real example has ...

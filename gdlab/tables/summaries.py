@@ -22,6 +22,7 @@ WORKED_OUT = ("sum", "mean", "standard deviation", "population standard deviatio
 COPIED = ("minimum", "maximum")  # from another row, so never rounded
 UNUSUAL = ("range", "variance", "population variance", "standard error", "lower quartile", "upper quartile")
 UNUSUAL_PENALTY = 10.0
+ONE_NUMBER_CHANCE = 0.02  # that an example has one number in every column, as a count does, if no other has
 SPLIT_PENALTY = 100.0  # for summaries both above and below the table
 UNEXPLAINED_PENALTY = 30.0  # for each row of a block that is no known statistic
 MOST_UNEXPLAINED = 2
@@ -127,8 +128,15 @@ def chances_by_statistic(row: Array, known: dict[str, Array], others: Totals, sa
         chance *= chance_of_lying_so_far_out(row, agreed[k], others)
         if names[k] not in known:
             chance *= MIXED_PENALTY
+        if names[k] == "count" and is_one_number(row) and not is_one_number(sample).any():
+            chance *= ONE_NUMBER_CHANCE
         chances[names[k]] = chance
     return chances
+
+
+def is_one_number(rows: Array) -> Array:
+    """Whether a row has the same number in every column."""
+    return np.asarray(np.all(rows == rows[..., :1], axis=-1))
 
 
 def nearest(values: Array, options: list[Array]) -> Array:

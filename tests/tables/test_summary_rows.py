@@ -1,4 +1,4 @@
-"""Summary rows are known by their values. No label here is one that gdlab has a word for."""
+"""Summary rows are known by their values, so most labels here mean nothing to gdlab."""
 
 import numpy as np
 import openpyxl
@@ -77,6 +77,13 @@ def test_a_summary_is_no_category(tmp_path):
     rows = [[["north", "south"][k % 2], *row] for k, row in enumerate(HOUSES)]
     table = read_table(written(tmp_path, [*rows, ["Ensemble", *MEAN.round()]], "region,size,beds,price"))
     assert (table.features, len(table.y)) == (["region=south", "size", "beds"], 8)
+
+
+@pytest.mark.parametrize("extra", [[["N", 6, 6, 6]], [["Highest", 10, 8, 93], ["Lowest", 2, 5, 52]]])
+def test_summaries_that_lie_among_the_values(tmp_path, extra):
+    marks = [[2, 7, 52], [4, 6, 61], [5, 8, 70], [7, 7, 78], [8, 5, 75], [10, 8, 93]]
+    rows = [[name, *row] for name, row in zip(NAMES, marks)]
+    assert rows_of(read_table(written(tmp_path, rows + extra, "name,hours,sleep,score"))) == marks
 
 
 def test_a_german_sheet(tmp_path):
