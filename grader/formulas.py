@@ -7,7 +7,7 @@ from grader.outcome import Failure, Outcome, Value
 
 def judged_formula(outcome: Outcome) -> Outcome:
     """Put SymPy's verdict in place of the text, so that all spellings of a formula compare equal."""
-    from gdlab.symbolic import check_formula
+    from gdlab.symbolic import UnreadableFormula, check_formula
 
     if outcome.failure:
         return outcome
@@ -15,6 +15,8 @@ def judged_formula(outcome: Outcome) -> Outcome:
         return Outcome(failure=Failure("formula", text="Write the formula as text, in quotes."))
     try:
         verdict = check_formula(outcome.parts[0].data)
+    except UnreadableFormula as error:
+        return Outcome(failure=Failure("unreadable", text=one_line(error)))
     except InputError as error:
         return Outcome(failure=Failure("formula", text=one_line(error)))
     summary = f"{verdict.kind} {verdict.factor}" if verdict.kind == "factor" else verdict.kind

@@ -10,7 +10,7 @@ from grader.runner.environment.events import Kind as EventKind
 Text = Annotated[str, Meta(max_length=4_000)]
 
 FailureKind = Literal[
-    "exception", "todo", "forbidden", "returns", "undefined", "no-plot", "formula",
+    "exception", "todo", "forbidden", "returns", "undefined", "no-plot", "formula", "unreadable",
     "cpu", "wall", "memory", "output", "crash", "garbled",  # the code had to be stopped
     "untried",  # it calls a function that had to be stopped
 ]  # fmt: skip

@@ -82,8 +82,9 @@ def from_failure(failure: Failure, found: Findings, quote: bool) -> Diagnosis:
         due = f"{len(parts)} values: {', '.join(parts)}" if len(parts) > 1 else "its result"
         message = f"It returns {failure.text}, and should return {due}." if quote else f"It should return {due}."
         return Diagnosis("returns", message, question="Does every way through the function end in the right return?")
-    if failure.kind == "formula":
-        return Diagnosis("formula", failure.text if quote else "The formula cannot be read.")
+    if failure.kind in ("formula", "unreadable"):
+        message = failure.text if quote else "The formula cannot be read."
+        return Diagnosis("formula", message, our_limit=failure.kind == "unreadable")
     if failure.name == "ModuleNotFoundError":
         which = f" ({failure.text[:100]})" if quote else ""
         return Diagnosis("missing-package", f"It needs a package that is not installed here{which}.", failure.line)

@@ -128,3 +128,11 @@ def test_real_estate_points_at_each_of_its_three_todos_in_turn(grade):
         assert (next_up.id, next_up.line, result.notices) == ("todo", gap, [])
         code = code.replace("raise NotImplementedError", answer, 1)
     assert grade("real_estate", code).passed
+
+
+@pytest.mark.parametrize(
+    ("formula", "status"),
+    [("(2/n) Σ(ŷ − y)·x", "passed"), ("(1/n) Σ(ŷ − y)·x", "failed"), ("2/n * np.einsum('ij,i', X, e)", "unjudged")],
+)
+def test_a_formula_that_gdlab_cannot_read_waits_for_staff(grade, formula, status):
+    assert grade("derivation", f"gradient_formula = {formula!r}").tasks[0].status == status
