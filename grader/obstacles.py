@@ -17,7 +17,7 @@ from grader.attempt import Attempt
 from grader.mentions import is_misspelling
 from grader.outcome import STOPPED, Failure
 from grader.outline import DEFINITIONS, Outline, bound_names, spans
-from grader.result import MAX_BESIDE_BYTES, MAX_BESIDE_FILES
+from grader.result import MAX_BESIDE_BYTES, MAX_BESIDE_FILES, Diagnosis
 from grader.runner.environment.events import REFUSALS
 
 ANY_NAME = "*"  # what `from helpers import *` or a skipped %run would have defined
@@ -207,6 +207,10 @@ class Obstacles:
     def _names_on(self, line: int | None) -> set[str]:
         lines = self.code.source.lines
         return set(re.findall(r"\w+", lines[line - 1])) if line and 0 < line <= len(lines) else set()
+
+
+def diagnosis_of(obstacle: Obstacle) -> Diagnosis:
+    return Diagnosis(obstacle.id, obstacle.message, obstacle.line, our_limit=True)
 
 
 def too_new(what: str, problem: Problem) -> str:

@@ -2,7 +2,7 @@
 
 from grader.attempt import Attempt
 from grader.diagnose.findings import Findings
-from grader.obstacles import Obstacle, Obstacles
+from grader.obstacles import Obstacle, Obstacles, diagnosis_of
 from grader.result import Diagnosis
 
 HIDDEN = "On a hidden case, it needs something that gdlab does not give it."
@@ -10,11 +10,15 @@ HIDDEN = "On a hidden case, it needs something that gdlab does not give it."
 
 def unjudged_task(first: Attempt, found: Findings) -> Diagnosis | None:
     """For a function, or a task of variables. One case that fails by the code's own doing settles it."""
-    obstacles = Obstacles(first)
+    obstacle = obstacle_to(Obstacles(first), found)
+    return diagnosis_of(obstacle) if obstacle else None
+
+
+def obstacle_to(obstacles: Obstacles, found: Findings) -> Obstacle | None:
     if found.task.variables:
-        return diagnosis_of(spoiling_variables(obstacles, found))
+        return spoiling_variables(obstacles, found)
     if not found.trials:  # there was no function to call
-        return diagnosis_of(obstacles.spoiling(found.name))
+        return obstacles.spoiling(found.name)
     causes = []
     for trial in found.judgement.failures:
         failure = trial.actual.failure
@@ -23,7 +27,7 @@ def unjudged_task(first: Attempt, found: Findings) -> Diagnosis | None:
             return None
         # Once the code has had a hidden input, even the number of a line could spell it out.
         causes.append(Obstacle(obstacle.id, HIDDEN) if trial.call.hidden else obstacle)
-    return diagnosis_of(causes[0]) if causes else None
+    return causes[0] if causes else None
 
 
 def spoiling_variables(obstacles: Obstacles, found: Findings) -> Obstacle | None:
@@ -38,7 +42,3 @@ def spoiling_values(obstacles: Obstacles, name: str) -> Obstacle | None:
     """A wrong value may come from an older value, or definition, that a blocked statement was to replace."""
     needed = {name} | obstacles.code.outline.reach(name)
     return next((each.obstacle for each in obstacles.blocked if each.binds & needed and not each.is_import), None)
-
-
-def diagnosis_of(obstacle: Obstacle | None) -> Diagnosis | None:
-    return Diagnosis(obstacle.id, obstacle.message, obstacle.line, our_limit=True) if obstacle else None
