@@ -2,8 +2,8 @@
 
 import os
 import sys
-import time
 from contextlib import suppress
+from time import sleep  # by name, since the runner may replace time.sleep
 
 SECONDS_BETWEEN_LOOKS = 0.2
 
@@ -40,4 +40,4 @@ def _wait_for_end_of(caller: int) -> None:
         _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
     else:
         while os.getppid() == caller:
-            time.sleep(SECONDS_BETWEEN_LOOKS)
+            sleep(SECONDS_BETWEEN_LOOKS)
