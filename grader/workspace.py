@@ -25,7 +25,6 @@ class Workspace:
         self.left_out = [path for path, content in self.files.items() if content == LEFT_OUT]
         for path in self.left_out:
             del self.files[path]
-        self.written: dict[str, bytes] = {}  # by %%writefile
         self.skipped: list[tuple[int, Magic]] = []  # each with its line
         self.too_new: dict[str, Problem] = {}  # the learner's modules that this Python cannot read
 
@@ -51,7 +50,7 @@ class Workspace:
             magic = magic_of(node)
             if magic and magic.name in ("writefile", "file") and (path := self._place_for(magic.path)):
                 earlier = self.files.get(path, b"") if {"-a", "--append"} & set(magic.words) else b""
-                self.files[path] = self.written[path] = earlier + f"{magic.body or ''}\n".encode()
+                self.files[path] = earlier + f"{magic.body or ''}\n".encode()
                 source.tree.body.remove(node)
 
     def _place_for(self, path: str) -> str | None:
