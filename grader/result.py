@@ -8,6 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gdlab.source import TooMuch
 from gdlab.text import one_line
 
 # "unjudged": a limit of gdlab's own was in the way, so the answer may well be right. A person must look.
@@ -132,4 +133,5 @@ def marked_result(submission: Submission, tasks: list[TaskResult], max_score: fl
 def unreadable_result(submission: Submission, max_score: float, error: Exception) -> Result:
     """No code could be read, so there is nothing to put a mark on."""
     notice = Notice(one_line(error))
-    return Result(submission.student, "missing", None, max_score, [], submission.name, [notice])
+    status: Status = "unjudged" if isinstance(error, TooMuch) else "missing"
+    return Result(submission.student, status, None, max_score, [], submission.name, [notice])

@@ -85,9 +85,6 @@ def from_failure(failure: Failure, found: Findings, quote: bool) -> Diagnosis:
     if failure.kind in ("formula", "unreadable"):
         message = failure.text if quote else "The formula cannot be read."
         return Diagnosis("formula", message, our_limit=failure.kind == "unreadable")
-    if failure.name == "ModuleNotFoundError":
-        which = f" ({failure.text[:100]})" if quote else ""
-        return Diagnosis("missing-package", f"It needs a package that is not installed here{which}.", failure.line)
     if not quote:
         name = failure.name if isinstance(getattr(builtins, failure.name, None), type) else "an exception"
         return Diagnosis("exception", f"It raises {name}.", failure.line)

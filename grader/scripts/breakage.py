@@ -9,7 +9,7 @@ from gdlab.source import Problem
 from gdlab.text import counted
 from grader.diagnose.findings import Findings
 from grader.diagnose.general import from_failure
-from grader.obstacles import Obstacles, too_new
+from grader.obstacles import ANY_NAME, Obstacles, diagnosis_of, names_set_by, skipped_magic, too_new
 from grader.outcome import STOPPED, Failure
 from grader.outline import DEFINITIONS, used_names
 from grader.result import Diagnosis
@@ -76,11 +76,14 @@ def breakages(work: Work) -> list[Breakage]:
     """In the order of the file."""
     obstacles = Obstacles(work.run.attempt)
     found = [left_out(problem) for problem in work.source.problems]
+    for line, magic in work.run.script.workspace.skipped:
+        if ANY_NAME in names_set_by(magic):  # it may hold any part of the script
+            found.append(Breakage(line, diagnosis_of(skipped_magic(line, magic))))
     for node in work.run.script.outline.tree.body:
         failure = work.run.attempt.load_failures.get(node.lineno)
         obstacle = obstacles.in_the_way_of(node)
         if obstacle:
-            diagnosis = unjudged(obstacle.id, obstacle.message, obstacle.line)
+            diagnosis = diagnosis_of(obstacle)
         elif failure and not is_expected(failure):
             diagnosis = our_failure(work, node, failure) or from_failure(failure, Findings("", Task(), []), quote=True)
         else:

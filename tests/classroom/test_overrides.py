@@ -30,9 +30,7 @@ def grades():
 
 
 @pytest.mark.parametrize("entry", ["tasks: {cost: 2}", "score: 5"])
-@pytest.mark.parametrize(
-    "change", [{"ada/multivariate.py": "3"}, {"ada/multivariate.py": "01"}, {"ada/helpers.py": "N = 2"}]
-)
+@pytest.mark.parametrize("change", [{"ada/multivariate.py": "3"}, {"ada/multivariate.py": "01"}])
 def test_an_override_is_listed_on_every_run_until_staff_deal_with_it(entry, change):
     override(f"ada: {{{entry}, reason: Agreed}}")
     grade({"ada/multivariate.py": "1", "bo.py": "1"})
@@ -44,6 +42,13 @@ def test_an_override_is_listed_on_every_run_until_staff_deal_with_it(entry, chan
     override(f"ada: {{{entry}, reason: Still agreed}}")
     batch("late", {})
     assert looks() == []
+
+
+def test_an_override_is_stale_once_a_helper_changes():
+    override("ada: {score: 5, reason: Agreed}")
+    grade({"ada/multivariate.py": "import helpers", "ada/helpers.py": "N = 1"})
+    grade({"ada/helpers.py": "N = 2"})
+    assert looks() == STALE
 
 
 def test_an_override_written_before_a_resubmission_was_seen_is_stale_at_once():

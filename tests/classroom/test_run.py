@@ -33,7 +33,7 @@ def test_a_regrade_redoes_only_what_changed_and_lists_the_marks_that_moved():
 
 
 def test_a_changed_helper_is_a_changed_submission():
-    grade({"ada/multivariate.py": "1", "ada/helpers.py": "N = 1"})
+    grade({"ada/multivariate.py": "import helpers", "ada/helpers.py": "N = 1"})
     grade({"ada/helpers.py": "N = 2"})
     assert calls() == ["ada"]
 

@@ -68,6 +68,7 @@ def test_a_line_of_a_module_that_needs_a_package(mark, functions):
         ("", "from sklearn.metrics import r2_score\nreturn r2_score(y, y_pred)", "forbidden"),
         ("import not_installed", "return y.maen()", "exception"),
         ("import not_installed\n!pip install numpy==2", "return undefined", "exception"),
+        ("", "import numpy.linalgebra\nreturn 1", "exception"),
         ("", "return open('absent.csv')", "exception"),
         ("", 'return f"{y["a"}"', "syntax-error"),
         ("", "type Row = (\nreturn 1", "syntax-error"),

@@ -67,3 +67,11 @@ def test_a_mistake_beside_an_obstacle_that_does_not_matter(mark, script, change,
 
 def test_a_descent_that_is_written_to_a_file_and_then_run(mark, script):
     assert mark({"lab.ipynb": ["%%writefile fit.py\n" + script(), "%run fit.py"]}, "housing_script").score == 20
+
+
+def test_a_script_that_is_all_in_a_file_that_cannot_be_run(mark):
+    assert mark({"lab.ipynb": ["%run fit.py"]}, "housing_script").unjudged["descent"] == "skipped-magic"
+
+
+def test_code_past_a_limit_is_for_a_person(mark):
+    assert mark({"lab.py": "x = 1\n" * 200_000}).result.status == "unjudged"

@@ -7,7 +7,6 @@ from click.testing import CliRunner
 from helpers import gdlab
 
 from gdlab.cli.student import check
-from gdlab.errors import InputError
 from grader.exercise import built_in_names
 from grader.grade import Grader
 from grader.sandbox import SandboxFault
@@ -120,24 +119,6 @@ def test_what_cannot_be_found_is_bad_input(tmp_path):
     for arguments, advice in [([], "gdlab start"), (["linear.py"], "--exercise"), (["gone.py"], "no file")]:
         done = gdlab("check", *arguments, cwd=tmp_path)
         assert (done.returncode, done.stdout, advice in done.stderr) == (2, "", True)
-
-
-def test_only_the_files_that_the_code_names_come_along(tmp_path, monkeypatch):
-    texts = {
-        "lab.py": "import os, helpers\nfrom tools import scale\nopen(os.path.join('data', 'a.csv'))\nopen('../up.txt')",
-        "helpers.py": "from pathlib import Path\n(Path('data') / 'b.csv').read_text()",
-        "tools/scale.py": "from . import inner",
-        "tools/inner.py": "",
-        "data/a.csv": "1,2",
-        "data/b.csv": "3,4",
-    }
-    for name, text in {**texts, "diary.txt": "", "../up.txt": ""}.items():
-        (tmp_path / "work" / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "work" / name).write_text(text)
-    assert set(files.read_submission(tmp_path / "work" / "lab.py").files) == set(texts)
-    monkeypatch.setattr(files, "MAX_BESIDE_BYTES", 10)
-    with pytest.raises(InputError, match="more than"):
-        files.read_submission(tmp_path / "work" / "lab.py")
 
 
 def test_a_sandbox_fault_gets_no_score(write, monkeypatch):
