@@ -26,6 +26,12 @@ COMMON_LIBRARIES = ("numpy", "pandas", "matplotlib", "math", "random", "sympy")
 NO_MODULE = re.compile(r"No module named '([\w.]+)'")
 NO_NAME = re.compile(r"name '(\w+)' is not defined")
 REFUSED_BY_THE_KERNEL = re.compile(r"\[Errno 1\] Operation not permitted|can't start new thread")
+# How today's NumPy and pandas refuse what older ones accept, such as float() of an array with one entry.
+ONCE_ACCEPTED = re.compile(
+    r"was removed in the NumPy|was a deprecated alias|only 0-dimensional arrays can be converted"
+    r"|^setting an array element with a sequence\.$|'(DataFrame|Series)' object has no attribute '(append|iteritems)'"
+)
+MATH_FUNCTIONS = {"math", "sqrt", "exp", "log", "fabs", "pow"}  # they have never taken a whole array
 
 # For each kind of refusal: the diagnosis's id, and what to say.
 REFUSED = {
@@ -113,6 +119,8 @@ class Obstacles:
                 return REFUSED[kind]
         if REFUSED_BY_THE_KERNEL.search(failure.text):
             return "refused", "It needs a process, a thread or a connection, which the grader refused."
+        if (error := ONCE_ACCEPTED.search(failure.text)) and MATH_FUNCTIONS.isdisjoint(self._names_on(failure.line)):
+            return "library-version", f"An older NumPy or pandas may accept this line. Here it raises: …{error[0]}…"
         return None
 
     def _missing_package(self, name: str) -> tuple[str, str] | None:

@@ -27,11 +27,6 @@ READS_SETTINGS = re.compile(r"\b(argv|argparse|click|typer|stdin|environ|getenv)
 LACKS_SETTINGS = re.compile(
     r"SystemExit|IndexError: list index|not enough values|NoneType|convert string to float: ''|int\(\).*: ''|KeyError"
 )
-# How today's NumPy and pandas refuse what older ones accept, such as float() of an array with one entry.
-ONCE_ACCEPTED = re.compile(
-    r"was removed in|was a deprecated alias|only 0-dimensional arrays can be converted"
-    r"|^setting an array element with a sequence\.$|'(DataFrame|Series)' object has no attribute '(append|iteritems)'"
-)
 CHANGING_METHODS = ("append", "extend", "insert", "update", "fit", "train")
 
 
@@ -129,9 +124,6 @@ def our_failure(work: Work, statement: ast.stmt, failure: Failure) -> Diagnosis 
     if reads and LACKS_SETTINGS.search(f"{failure.name}: {failure.text}"):
         message = f"The script uses {reads[0]}, and is given nothing here. This line then raises {failure.name}."
         return unjudged("input", message, failure.line)
-    if ONCE_ACCEPTED.search(failure.text):
-        error = f"{failure.name}: {' '.join(failure.text.split())[:200]}"
-        return unjudged("library-version", f"An older NumPy or pandas may accept this. Here: {error}", failure.line)
     if failure.kind in STOPPED and work.run.only_when_traced:
         return unjudged("untraced", "This runs by itself, but had to be stopped while gdlab traced it.", failure.line)
     if failure.kind == "cpu":

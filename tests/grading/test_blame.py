@@ -154,3 +154,9 @@ def test_a_caller_written_for_a_misshapen_root_keeps_its_points(grade, root, bod
     graded = grade(**{root: body}, fit_and_evaluate=FIT.format(scaled=scaled, results=results))
     assert list(graded.failed) == [root]
     assert graded.result.score == 21
+
+
+def test_code_for_an_older_numpy_never_gets_a_low_mark(grade):
+    graded = grade(cost="return np.asscalar(np.float(((predict(X, theta) - y) ** 2).mean()))")
+    assert [(task.name, task.diagnosis.id) for task in graded.result.unjudged] == [("cost", "library-version")]
+    assert graded.result.score is None
