@@ -11,9 +11,9 @@ from typing import Any
 
 # Each name is imported when first used, so that `gdlab --help` waits for neither NumPy nor SymPy.
 HOMES = {
-    "fit": "gdlab.optimizer",
+    "fit": "gdlab.optimizer.fit",
     "run_lab": "gdlab.labs",
-    "read_table": "gdlab.tables",
+    "read_table": "gdlab.data.tables",
     "load": "gdlab.trace",
     "Trace": "gdlab.trace",
     "Step": "gdlab.trace",

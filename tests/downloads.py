@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from grader.intake.answer import Wanted
+from grader.classroom.intake.answer import Wanted
 
 ANSWER = "def predict(X, theta):\n    return X @ theta\n\ndef cost(X, y, theta):\n    return 0\n"
 STARTER = "def predict(X, theta):\n    ...  # TODO\n\ndef cost(X, y, theta):\n    ...  # TODO\n"

@@ -11,8 +11,8 @@ from pathlib import Path
 from downloads import folder
 
 from grader.classroom.run import Options, grade_class
-from grader.exercise import find_exercise
-from grader.result import Diagnosis, Evidence, TaskResult, marked_result
+from grader.exercise.load import find_exercise
+from grader.records.result import Diagnosis, Evidence, TaskResult, marked_result
 
 EXERCISE = find_exercise("multivariate")
 

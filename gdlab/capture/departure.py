@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdlab.capture.sink import Array, Found
-from gdlab.difference import describe
+from gdlab.core.difference import describe
 from gdlab.trace.compare import Departure
 
 CAUSES = {

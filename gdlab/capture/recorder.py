@@ -12,7 +12,8 @@ from gdlab.capture.build import Builder
 from gdlab.capture.parameters import precision_of
 from gdlab.capture.report import captures_of
 from gdlab.capture.sink import Array, Ending, Found
-from gdlab.data import numbers
+from gdlab.data.arrays import numbers
+from gdlab.data.scaling import add_bias
 from gdlab.errors import InputError
 from gdlab.trace import CodeLine, Trace
 
@@ -128,4 +129,4 @@ def design_matrix(X: Array, rows: int, parameters: int) -> Array:
             f"X has shape {X.shape}, y has {rows} values and start has {parameters}.",
             "Give one row of X for each y, and one parameter for each column, after the bias if there is one.",
         )
-    return model.add_bias(X) if parameters > X.shape[1] else X
+    return add_bias(X) if parameters > X.shape[1] else X

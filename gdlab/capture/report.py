@@ -6,7 +6,7 @@ from typing import Any
 from gdlab.capture.build import Builder, Capture
 from gdlab.capture.probe import Pointers
 from gdlab.capture.sink import Line, Miss
-from gdlab.difference import shape_text
+from gdlab.core.difference import shape_text
 from gdlab.errors import InputError
 from gdlab.trace import CodeLine
 from gdlab.trace.summary import summary, summary_record

@@ -32,7 +32,7 @@ def show(checks: Iterable["Check"]) -> bool:
 def new(folder: Path, original: str | None) -> None:
     """Write a small working exercise into DIR, for you to change."""
     from grader.authoring.scaffold import scaffold
-    from grader.exercise import find_exercise
+    from grader.exercise.load import find_exercise
 
     for name in scaffold(folder, find_exercise(original) if original else None):
         say(str(folder / name))
@@ -52,7 +52,7 @@ def validate(exercise: str, write_starter: bool, seeds: int, mutants: bool) -> N
     """
     from grader.authoring import starter
     from grader.authoring.validate import checks_of
-    from grader.exercise import find_exercise
+    from grader.exercise.load import find_exercise
 
     found = find_exercise(exercise)
     if write_starter:
@@ -78,7 +78,7 @@ def release(exercise: str, out: Path, gradescope: bool) -> None:
     from grader.authoring.public import public_warnings
     from grader.authoring.soundness import require_full_marks
     from grader.authoring.validate import basic_checks
-    from grader.exercise import find_exercise
+    from grader.exercise.load import find_exercise
 
     found = find_exercise(exercise)
     with Bench(found) as bench:

@@ -47,14 +47,14 @@ def demo() -> None:
 
 
 def graded_example() -> str:
-    from grader.exercise import built_in_names, find_exercise
-    from grader.grade import Grader
-    from grader.reports.terminal import result_text
-    from grader.result import Submission
+    from grader.exercise.load import built_in_names, find_exercise
+    from grader.local import local_grader
+    from grader.marking.terminal import result_text
+    from grader.records.result import Submission
 
     if not built_in_names():
         return "This copy of gdlab came with a class's exercise, and has no course to take an example from."
     exercise = find_exercise("multivariate")
-    with Grader(exercise, confined=False) as grader:
+    with local_grader(exercise, confined=False) as grader:
         code = grader.key.source("gradient-missing-2/0").encode()
         return result_text(grader.grade(Submission("demo", exercise.file, {exercise.file: code}), algebra="failures"))

@@ -55,9 +55,9 @@ def grade(exercise: str, jobs: int | None, **given: Any) -> None:
     EXERCISE is a built-in name or a path. Exits with 1 if a mark is missing or in doubt until a person has looked.
     """
     from grader.classroom.jobs import processors
+    from grader.classroom.reports.staff import class_text, inspection_text
     from grader.classroom.run import Options, grade_class
-    from grader.exercise import KEY_FILE, find_exercise
-    from grader.reports.staff import class_text, inspection_text
+    from grader.exercise.load import KEY_FILE, find_exercise
 
     options = Options(jobs=jobs or processors(), **given)
     if (options.column or options.id_column) and not options.sheet:

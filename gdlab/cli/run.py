@@ -40,7 +40,7 @@ def fit_settings(source: str, target: str | None, features: str | None, **option
         except ValueError:
             raise InputError(f"--start is {given['start']!r}.", "Use zeros, random or numbers such as 0,1.") from None
     if Path(source).is_file():
-        from gdlab.tables import read_table
+        from gdlab.data.tables import read_table
 
         table = read_table(Path(source), target, [name.strip() for name in features.split(",")] if features else None)
         data = {"X": table.X, "y": table.y, "features": table.features, "target": table.target, "notes": table.notes}
@@ -79,7 +79,7 @@ def run(trace: Path | None, as_json: bool, **options: Any) -> None:
 
     Exits with 1 if the run diverges.
     """
-    from gdlab.optimizer import fit
+    from gdlab.optimizer.fit import fit
     from gdlab.trace.summary import summary, summary_record
 
     settings = fit_settings(**options)

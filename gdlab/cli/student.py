@@ -18,7 +18,7 @@ EXERCISE = click.option(
 @contextmanager
 def owning_up() -> Iterator[None]:
     """A failure of the sandbox says nothing about the learner's code, so it gets no score."""
-    from grader.sandbox import SandboxFault
+    from grader.execute.sandbox import SandboxFault
     from grader.student.report import fault_text
 
     try:

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from gdlab.errors import InputError
 from gdlab.model import Convention
-from gdlab.optimizer import fit
+from gdlab.optimizer.fit import fit
 from gdlab.trace import Trace
 from gdlab.yamlfile import YamlFile, suggest
 

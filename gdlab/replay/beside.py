@@ -3,8 +3,8 @@
 import numpy as np
 from msgspec import Struct
 
+from gdlab.core.objective import Array
 from gdlab.errors import InputError
-from gdlab.model import Array
 from gdlab.replay.digits import alike, number
 from gdlab.replay.explain import Explanation
 from gdlab.trace import Step, Trace

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gdlab import model
-from gdlab.model import Array
+from gdlab.core.objective import Array
 from gdlab.replay.digits import number, written
 from gdlab.replay.scene import Range, cost_range, fit_view, path_view, sample_rows
 from gdlab.replay.timeline import FEW_STEPS, cost_curve, in_time, sample_steps
@@ -89,13 +89,13 @@ def path_chart(trace: Trace, steps: list[int], other: Trace | None, order: list[
     def trail(run: Trace, ks: Any) -> Any:
         return list(zip(*placed(run.thetas[np.minimum(ks, len(run))][:, offered], limits)))
 
-    stretched = trace.bowl.R[:, offered] * ((limits[1] - limits[0]) / np.abs(limits).max())
+    stretched = trace.landscape.R[:, offered] * ((limits[1] - limits[0]) / np.abs(limits).max())
     stretched /= np.abs(stretched).max() or 1
     return {
         "axes": [axis(trace.run.parameters[j], view.ranges[j]) for j in offered],
         "parameters": offered,
         "pair": view.pair,
-        "best": placed(trace.bowl.best_theta[offered], limits),
+        "best": placed(trace.landscape.best_theta[offered], limits),
         "curvature": (stretched.T @ stretched).tolist(),
         "theta": trail(trace, steps),
         "next": trail(trace, np.add(steps, 1)),
@@ -106,7 +106,7 @@ def path_chart(trace: Trace, steps: list[int], other: Trace | None, order: list[
 
 def cost_chart(trace: Trace, steps: list[int], other: Trace | None) -> Json:
     runs = [run for run in (trace, other) if run is not None]
-    curves, best = [cost_curve(run) for run in runs], trace.bowl.best_cost
+    curves, best = [cost_curve(run) for run in runs], trace.landscape.best_cost
     last = max(map(len, runs))
     low, high = cost_range(curves, best)
     bottom, top = math.log10(low), math.log10(high)

@@ -11,8 +11,8 @@ import numpy as np
 from msgspec import Struct
 
 from gdlab import model
+from gdlab.core.objective import Array
 from gdlab.errors import InputError
-from gdlab.model import Array
 from gdlab.replay.digits import EXACT, Equation, column, data_column, factor, moved, number, plus, sign
 from gdlab.replay.lesson import step_advice
 from gdlab.replay.reading import direction, reading

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from gdlab import model
-from gdlab.model import Array
+from gdlab.core.objective import Array
 from gdlab.replay.digits import number
 from gdlab.replay.scene import FitView, PathView, cost_range, fit_view, padded, path_view, sample_rows, steps_in_view
 from gdlab.replay.timeline import FEW_STEPS, cost_curve, sample_steps
@@ -65,7 +65,7 @@ def line_style(place: int) -> dict[str, Any]:
 
 def plot_cost(trace: Trace, ax: Axes | None = None) -> Axes:
     """The cost before each update, above the best that the data allows."""
-    return plot_curves([(trace.run.name, cost_curve(trace))], trace.bowl.best_cost, ax)
+    return plot_curves([(trace.run.name, cost_curve(trace))], trace.landscape.best_cost, ax)
 
 
 @quietly
@@ -142,13 +142,13 @@ def plot_path(trace: Trace, ax: Axes | None = None) -> Axes:
     if len(trace.theta) == 1:
         return plot_theta(trace, ax)
     view = path_view(trace)
-    (i, j), best = view.pair, trace.bowl.best_theta
+    (i, j), best = view.pair, trace.landscape.best_theta
     names = [literal(f"θ {name}") for name in trace.run.parameters]
     ax = prepared(ax, "Path" if len(best) == 2 else "Path (the others held at their best)", names[i], names[j])
 
     across, up = np.meshgrid(np.linspace(*view.ranges[i], 160), np.linspace(*view.ranges[j], 160))
     away = np.stack([across - best[i], up - best[j]], axis=-1)
-    distance = np.linalg.norm(away @ trace.bowl.R[:, [i, j]].T, axis=-1)
+    distance = np.linalg.norm(away @ trace.landscape.R[:, [i, j]].T, axis=-1)
     if distance.max() > 0:
         levels = distance.max() * np.linspace(0, 1, 13) ** 1.6
         ax.contourf(across, up, distance, levels, cmap="Blues_r", alpha=0.22)
@@ -165,7 +165,7 @@ def plot_path(trace: Trace, ax: Axes | None = None) -> Axes:
 def draw_trail(ax: Axes, trace: Trace, view: PathView, updates: int) -> None:
     """A path that runs away is left where it first goes out of sight."""
     thetas = trace.thetas[sample_steps(updates + 1, MOST_POINTS)]
-    trail = drawable(thetas[: steps_in_view(trace.bowl.excess(thetas)) + 2, view.pair])
+    trail = drawable(thetas[: steps_in_view(trace.landscape.excess(thetas)) + 2, view.pair])
     ax.plot(*trail.T, "o-", color=INK, ms=2.5, lw=1, label="descent", gid=MOVING)
 
 
@@ -174,7 +174,7 @@ def plot_theta(trace: Trace, ax: Axes | None = None) -> Axes:
     """Each parameter by step. A mark at the right edge shows its least-squares value."""
     ax = prepared(ax, "Theta", "step", "θ, as descended")
     steps = sample_steps(len(trace) + 1, MOST_POINTS)
-    thetas, best = drawable(trace.thetas[steps]), trace.bowl.best_theta
+    thetas, best = drawable(trace.thetas[steps]), trace.landscape.best_theta
     named = np.argsort(-np.abs(best))[:MOST_NAMED]
     for j, name in enumerate(trace.run.parameters):
         look = {**line_style(j), "label": literal(name, 24)} if j in named else {"color": GREY, "lw": 0.5}

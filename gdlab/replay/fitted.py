@@ -5,7 +5,7 @@ import math
 import numpy as np
 from msgspec import Struct
 
-from gdlab.model import Array
+from gdlab.core.objective import Array
 from gdlab.replay.digits import alike, data_column, number, plus
 from gdlab.trace import Run, Trace
 
@@ -35,7 +35,7 @@ def weights(trace: Trace) -> Array:
     Coefficients cannot be compared as they stand, since each is in its own feature's unit.
     """
     spreads = np.array([column.std() for column in trace.X.T])
-    return np.abs(trace.bowl.best_theta) * spreads
+    return np.abs(trace.landscape.best_theta) * spreads
 
 
 def by_weight(trace: Trace) -> list[int]:
@@ -58,8 +58,8 @@ def fitted(trace: Trace, order: list[int]) -> Fitted:
         weight = "" if is_bias else number(all_weights[j])
         coefficients.append(Coefficient(j, number(values[j]), number(best[j]), weight, round(float(shares[j]), 3)))
 
-    bowl = trace.bowl
-    best_r2 = 1 - bowl.best_cost / bowl.variance if bowl.variance else math.nan
+    landscape = trace.landscape
+    best_r2 = 1 - landscape.best_cost / landscape.variance if landscape.variance else math.nan
     score = f"Final R² {number(trace.r2)}." if math.isfinite(trace.r2) else ""
     headline = f"{score} {weightiest(trace, coefficients)}".strip()
     return Fitted(headline, number(trace.r2), number(best_r2), coefficients)
@@ -68,7 +68,7 @@ def fitted(trace: Trace, order: list[int]) -> Fitted:
 def weightiest(trace: Trace, coefficients: list[Coefficient]) -> str:
     """A sentence that names the features which matter most, where some matter more than others."""
     features = [coefficient for coefficient in coefficients if coefficient.weight]
-    if len(features) < 2 or trace.bowl.condition > COLLINEAR:
+    if len(features) < 2 or trace.landscape.condition > COLLINEAR:
         return ""
     least = features[-1].share
     names = [trace.run.parameters[feature.parameter] for feature in features[:MOST_NAMED] if feature.share > least]

@@ -11,8 +11,8 @@ from operator import mul
 from msgspec import Struct
 
 from gdlab import model
-from gdlab.analysis import ROUNDING
-from gdlab.model import Array
+from gdlab.core.landscape import ROUNDING
+from gdlab.core.objective import Array
 from gdlab.replay.digits import Equation, number
 from gdlab.replay.explain import Explanation
 from gdlab.trace import Trace

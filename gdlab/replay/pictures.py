@@ -12,8 +12,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from gdlab.core.objective import Array
 from gdlab.errors import InputError
-from gdlab.model import Array
 from gdlab.replay.digits import number
 from gdlab.replay.figures import (
     MOVING,
@@ -54,7 +54,7 @@ def sheet(trace: Trace, kinds: Sequence[str], against: Trace | None = None) -> F
         ax = figure.add_subplot(down, across, (place, place if place < len(kinds) else down * across))
         if kind == "cost" and against is not None:
             curves = [(trace.run.name, cost_curve(trace)), (f"other: {against.run.name}", cost_curve(against))]
-            plot_curves(curves, trace.bowl.best_cost, ax)
+            plot_curves(curves, trace.landscape.best_cost, ax)
         else:
             PLOTS[kind](trace, ax)
     return figure

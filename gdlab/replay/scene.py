@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdlab import model
-from gdlab.model import Array
+from gdlab.core.objective import Array
+from gdlab.data.scaling import add_bias
 from gdlab.replay.fitted import by_weight
 from gdlab.trace import Trace
 
@@ -50,26 +51,26 @@ def sample_rows(count: int, most: int) -> Array:
 
 def fit_view(trace: Trace) -> FitView:
     run, X, y = trace.run, trace.X, trace.y
-    in_view = trace.thetas[: steps_in_view(trace.bowl.excess(trace.thetas))]
-    y_range = padded(y, *(model.predict(X, theta) for theta in [in_view[0], *in_view[-2:], trace.bowl.best_theta]))
+    in_view = trace.thetas[: steps_in_view(trace.landscape.excess(trace.thetas))]
+    y_range = padded(y, *(model.predict(X, theta) for theta in [in_view[0], *in_view[-2:], trace.landscape.best_theta]))
     if len(run.features) != 1:
         return FitView(y, f"actual {run.target}", f"predicted {run.target}", padded(y), y_range, None)
     mean, std = (run.mean[0], run.std[0]) if run.mean and run.std else (0.0, 1.0)
     x = X[:, -1] * std + mean
     ends = (np.array(padded(x))[:, None] - mean) / std
-    return FitView(x, run.features[0], run.target, padded(x), y_range, model.add_bias(ends) if run.bias else ends)
+    return FitView(x, run.features[0], run.target, padded(x), y_range, add_bias(ends) if run.bias else ends)
 
 
 def path_view(trace: Trace, other: Trace | None = None) -> PathView:
-    bowl = trace.bowl
+    landscape = trace.landscape
     paths = [run.thetas for run in (trace, other) if run is not None]
-    in_view = [path[: max(2, steps_in_view(bowl.excess(path)))] for path in paths]  # the first move at least
-    points = np.vstack([bowl.best_theta, *in_view])
+    in_view = [path[: max(2, steps_in_view(landscape.excess(path)))] for path in paths]  # the first move at least
+    points = np.vstack([landscape.best_theta, *in_view])
     ranges = [padded(values, margin=0.16) for values in points.T]
 
     # A run that blows up does so along the steepest axis. Any other is shown by the features that matter most.
-    blows_up = not bowl.excess(trace.theta) <= bowl.excess(trace.thetas[0])
-    leading = np.argsort(np.abs(bowl.axes[0]))[-2:].tolist() if blows_up else by_weight(trace)[:2]
+    blows_up = not landscape.excess(trace.theta) <= landscape.excess(trace.thetas[0])
+    leading = np.argsort(np.abs(landscape.axes[0]))[-2:].tolist() if blows_up else by_weight(trace)[:2]
     return PathView((min(leading), max(leading)), ranges)
 
 

@@ -37,7 +37,7 @@ class Screen:
         self.departure = None if against is None else diff(trace, against)
         self.events = events(trace, self.departure)
         self.costs = cost_curve(trace)
-        self.cost_range = cost_range([self.costs], trace.bowl.best_cost)
+        self.cost_range = cost_range([self.costs], trace.landscape.best_cost)
         self.last = last_step(trace)
         self.k = opening_step(trace, self.departure)
         self.phase = PHASE_OF.get(self.departure.quantity if self.departure else "", PHASES[0])

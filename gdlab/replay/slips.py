@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gdlab import model
-from gdlab.difference import Sample, ratio
-from gdlab.model import Array
+from gdlab.core.difference import Sample, ratio
+from gdlab.core.objective import Array
 from gdlab.replay.lesson import SCALES
 from gdlab.trace import Run, Step
 

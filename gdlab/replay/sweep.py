@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from gdlab.core.objective import Array
 from gdlab.errors import InputError
-from gdlab.model import Array
-from gdlab.optimizer import fit
+from gdlab.optimizer.fit import fit
 from gdlab.replay.timeline import cost_curve, events
 from gdlab.trace import Trace
 from gdlab.trace.summary import summary_record
@@ -40,7 +40,7 @@ def run_sweep(settings: dict[str, Any], rates: list[float], scalings: list[bool]
 
 def telling_rates(probe: Trace, several: bool) -> list[float]:
     """A good rate; or a tiny one, a small one, the good one and one just too large."""
-    good, limit = probe.run.alpha or 0, probe.bowl.alpha_limit(probe.run.convention)
+    good, limit = probe.run.alpha or 0, probe.landscape.alpha_limit()
     return [float(f"{rate:.2g}") for rate in ([good / 100, good / 10, good, 1.1 * limit] if several else [good])]
 
 
@@ -49,7 +49,7 @@ def outcome_of(trace: Trace) -> Outcome:
     converged_at = next((event.step for event in events(trace) if event.kind == "converged"), None)
     result = {**summary_record(trace), "scaled": scaled, "converged_at": converged_at}
     label = f"α {trace.run.alpha:g}, {'scaled' if scaled else 'unscaled'}"
-    return Outcome(label, cost_curve(trace), trace.bowl.best_cost, result)
+    return Outcome(label, cost_curve(trace), trace.landscape.best_cost, result)
 
 
 def table(outcomes: list[Outcome]) -> list[str]:

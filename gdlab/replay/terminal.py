@@ -83,7 +83,7 @@ class Sheet:
     def heading(self) -> list[Line]:
         trace = self.trace
         try:
-            best = f" (best {number(trace.bowl.best_cost)})"
+            best = f" (best {number(trace.landscape.best_cost)})"
         except InputError:  # data that holds NaN has no best cost, but its steps can still be read
             best = ""
         facts = [self.short(trace.run.name), f"step {self.step.step} {step_range(trace)}"]

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import ArrayLike
 
-from gdlab.model import Array
+from gdlab.core.objective import Array
 from gdlab.trace import Trace
 from gdlab.trace.compare import Departure
 from gdlab.trace.trace import quietly
@@ -25,8 +25,8 @@ def cost_curve(trace: Trace) -> Array:
     """The cost before each step and after the last. A script's own kind of cost has no such last entry."""
     costs = trace.costs
     if len(costs) and trace.run.origin != "optimizer":
-        true_costs = trace.bowl.cost(trace.thetas[:-1])
-        if (np.abs(costs - true_costs) > 1e-5 * true_costs + 1e-12 * trace.bowl.variance).any():
+        true_costs = trace.landscape.cost(trace.thetas[:-1])
+        if (np.abs(costs - true_costs) > 1e-5 * true_costs + 1e-12 * trace.landscape.variance).any():
             return costs
     return np.append(costs, trace.mse)
 
@@ -34,14 +34,14 @@ def cost_curve(trace: Trace) -> Array:
 @quietly
 def events(trace: Trace, departure: Departure | None = None) -> list[Event]:
     """Each is placed at the step whose update brings it about."""
-    bowl, after = trace.bowl, trace.thetas[1:]
-    excess = bowl.excess(trace.thetas)
-    rounding = 1e-9 * (excess[:-1] + bowl.best_cost) + 1e-20 * (bowl.variance + excess[0])
+    landscape, after = trace.landscape, trace.thetas[1:]
+    excess = landscape.excess(trace.thetas)
+    rounding = 1e-9 * (excess[:-1] + landscape.best_cost) + 1e-20 * (landscape.variance + excess[0])
     happenings = [
         ("rise", "The cost first rises", np.diff(excess) > rounding),
         ("overflow", "The cost is no longer finite", ~np.isfinite(excess[1:])),
-        ("near", "Within 1% of the best cost", for_good(excess[1:] <= 0.01 * bowl.best_cost)),
-        ("converged", "Converged", for_good(bowl.converged(after))),
+        ("near", "Within 1% of the best cost", for_good(excess[1:] <= 0.01 * landscape.best_cost)),
+        ("converged", "Converged", for_good(landscape.converged(after))),
     ]
     found = [Event(int(when.argmax()), kind, label) for kind, label, when in happenings if when.any()]
     if departure:

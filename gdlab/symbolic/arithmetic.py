@@ -9,8 +9,8 @@ import numpy as np
 from sympy import QQ
 from sympy.polys.matrices import DomainMatrix
 
+from gdlab.core.objective import Array
 from gdlab.errors import InputError
-from gdlab.model import Array
 from gdlab.symbolic.polynomials import Polynomial, fraction, rational
 from gdlab.symbolic.vocabulary import UnreadableFormula
 

@@ -6,8 +6,9 @@ import numpy as np
 import sympy
 
 from gdlab import model
-from gdlab.model import Array
-from gdlab.optimizer import fit
+from gdlab.core.objective import Array
+from gdlab.data.scaling import add_bias
+from gdlab.optimizer.fit import fit
 from gdlab.symbolic.compare import check_formula
 from gdlab.symbolic.polynomials import derived_gradient, symbols
 from gdlab.symbolic.shapes import SHAPES, describe
@@ -42,7 +43,7 @@ def course_variants() -> list[str]:
 def check_optimizer() -> list[Check]:
     rng = np.random.default_rng(0)
     features, y, start = rng.normal(size=(20, 3)), rng.normal(size=20), rng.normal(size=4)
-    X = model.add_bias(features)
+    X = add_bias(features)
     trace = fit(features, y, alpha=0.1, iterations=STEPS, scale=False, start=start)
     steps = [trace[k] for k in range(len(trace))]
     formula_gap = _gap(model.gradient(X, y, start), finite_differences(X, y, start))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from gdlab.model import Array
+from gdlab.core.objective import Array
 from gdlab.symbolic.arithmetic import Mismatch, NotPolynomial, Undefined
 from gdlab.symbolic.formula import Formula, read_formula
 from gdlab.symbolic.notation import parse

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from gdlab.model import Array
+from gdlab.core.objective import Array
 from gdlab.symbolic.arithmetic import MAX_ENTRIES, Arithmetic, Mismatch, too_large, whole_number
 from gdlab.symbolic.notation import parse
 from gdlab.symbolic.polynomials import Inputs

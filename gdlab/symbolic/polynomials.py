@@ -11,7 +11,7 @@ import numpy as np
 from sympy import QQ
 from sympy.polys.rings import ring
 
-from gdlab.model import Array
+from gdlab.core.objective import Array
 
 Polynomial = Any  # SymPy's PolyElement: a dict from exponents to an exact coefficient
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import xxhash
 
-from gdlab.model import Array
+from gdlab.core.objective import Array
 
 SUMS_VERSION = 1  # this format only added the words up, so it cannot show two that changed places
 

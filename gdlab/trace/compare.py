@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdlab.difference import Difference, close, describe
+from gdlab.core.difference import Difference, close, describe
+from gdlab.core.objective import Array
 from gdlab.errors import InputError
-from gdlab.model import Array
 from gdlab.text import counted
 from gdlab.trace.records import Step
 from gdlab.trace.trace import Trace
@@ -21,7 +21,7 @@ class Departure:
 
     step: int
     quantity: str  # one of COMPARED; "data" if X or y differ from the start; "length" if one run just ends
-    kind: str  # as in gdlab.difference
+    kind: str  # as in gdlab.core.difference
     message: str
 
     def __str__(self) -> str:

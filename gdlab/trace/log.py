@@ -19,8 +19,8 @@ from typing import IO, Annotated, Any, get_args
 import msgspec
 import numpy as np
 
+from gdlab.core.objective import Array
 from gdlab.errors import InputError, require_readable_format
-from gdlab.model import Array
 from gdlab.outputs import TRACE_MAGIC, require_replaceable
 from gdlab.trace.checksums import data_check, record_checks
 from gdlab.trace.files import open_log, remove_log

@@ -6,7 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gdlab.model import Array, Convention
+from gdlab.core.objective import Array, LeastSquares, Objective, Scale
+from gdlab.core.rule import PlainDescent, Rule
 
 # In the order that one iteration computes them.
 QUANTITIES = ("theta", "prediction", "error", "cost", "gradient", "next_theta")
@@ -31,7 +32,8 @@ class Run(Struct, frozen=True, kw_only=True):
     target: str = "y"
     bias: bool = True  # whether X's first column is the ones
     alpha: float | None  # None where a script's updates follow no one rate
-    convention: Convention = "2/n"
+    convention: Scale = "2/n"  # of the gradient
+    cost_scale: Scale = "1/n"
     mean: list[float] | None = None  # what scaling took from each feature, ...
     std: list[float] | None = None  # ... and divided it by
     batch_size: int | None = None  # None: every step sees all the rows
@@ -40,6 +42,14 @@ class Run(Struct, frozen=True, kw_only=True):
     names: dict[str, str] = {}  # quantity -> the learner's name for it
     code: dict[str, CodeLine] = {}  # quantity -> the learner's line that computes it
     notes: list[str] = []
+
+    @property
+    def objective(self) -> Objective:
+        return LeastSquares(self.cost_scale, self.convention)
+
+    @property
+    def rule(self) -> Rule | None:
+        return None if self.alpha is None else PlainDescent(self.alpha)
 
     @property
     def parameters(self) -> list[str]:

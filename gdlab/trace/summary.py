@@ -22,7 +22,7 @@ def summary(trace: Trace) -> str:
         counted(len(trace), "step"),
     ]
     heading = f"{run.name}: {', '.join(filter(None, settings))}"
-    scores = f"MSE {trace.mse:.12g} (best possible {trace.bowl.best_cost:.12g})   R² {trace.r2:.12g}"
+    scores = f"MSE {trace.mse:.12g} (best possible {trace.landscape.best_cost:.12g})   R² {trace.r2:.12g}"
     notes = [textwrap.fill(note, WIDTH, initial_indent="  ", subsequent_indent="    ") for note in notes_on(trace)]
     return "\n".join([heading, *notes, "", *table(trace), "", scores, textwrap.fill(str(trace.verdict), WIDTH)])
 
@@ -49,7 +49,7 @@ def notes_on(trace: Trace) -> list[str]:
     if trace.stop == "too-slow":
         notes.append("Kept short: six digits would take more steps than the cap. Give --iterations to go on.")
     if trace.verdict.status == "converged" and len(trace) > MANY_STEPS:
-        notes += near_duplicates(trace.run, trace.bowl)
+        notes += near_duplicates(trace.run, trace.landscape)
     if len(trace) > trace.log.header.full_steps and {"prediction", "error"} & trace.recorded:
         first = trace.log.header.full_steps
         notes.append(f"To keep the log small, prediction and error are derived on reading from step {first:,} on.")
@@ -66,8 +66,8 @@ def summary_record(trace: Trace) -> dict[str, Any]:
         "rows": len(trace.y),
         "iterations": len(trace),
         "alpha": trace.run.alpha,
-        "alpha_limit": trace.bowl.alpha_limit(trace.run.convention),
-        "condition": trace.bowl.condition,
+        "alpha_limit": trace.landscape.alpha_limit(),
+        "condition": trace.landscape.condition,
         "convention": trace.run.convention,
         "mse": trace.mse,
         "r2": trace.r2,

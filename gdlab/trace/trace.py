@@ -11,10 +11,12 @@ from typing import Any, overload
 import numpy as np
 
 from gdlab import model
-from gdlab.analysis import Bowl, bowl_of
-from gdlab.data import placeholder_names, rows_to_predict
+from gdlab.core.landscape import Landscape, landscape_of
+from gdlab.core.objective import Array
+from gdlab.core.scores import r2_score
+from gdlab.data.arrays import placeholder_names, rows_to_predict
+from gdlab.data.scaling import add_bias, unscale
 from gdlab.errors import InputError
-from gdlab.model import Array
 from gdlab.text import counted
 from gdlab.trace.files import open_log
 from gdlab.trace.log import Log, LogWriter
@@ -78,8 +80,8 @@ class Trace:
     @property
     def least_squares(self) -> Array:
         """The coefficients that descent is heading for."""
-        best = self.in_data_units(self.bowl.best_theta)
-        return np.where(np.abs(best) < self.bowl.noise(self.in_data_units) / 100, 0.0, best)
+        best = self.in_data_units(self.landscape.best_theta)
+        return np.where(np.abs(best) < self.landscape.noise(self.in_data_units) / 100, 0.0, best)
 
     @cached_property
     @quietly
@@ -89,21 +91,21 @@ class Trace:
     @cached_property
     @quietly
     def r2(self) -> float:
-        return model.r2_score(self.y, model.predict(self.X, self.theta))
+        return r2_score(self.y, model.predict(self.X, self.theta))
 
     @cached_property
     @quietly
-    def bowl(self) -> Bowl:
+    def landscape(self) -> Landscape:
         if not (np.isfinite(self.X).all() and np.isfinite(self.y).all()):
             raise InputError("This run's data holds NaN or infinity, so it has no best fit.", "Clean the data first.")
-        return bowl_of(self.X, self.y)
+        return landscape_of(self.run.objective, self.X, self.y)
 
     @cached_property
     @quietly
     def verdict(self) -> Verdict:
         last = len(self)
         thetas = np.array([self.theta_at(0), self.theta_at(max(last - 1, 0)), self.theta])
-        return verdict_of(self.run, self.bowl, thetas, last, self.stop)
+        return verdict_of(self.run, self.landscape, thetas, last, self.stop)
 
     @property
     def recorded(self) -> frozenset[str]:
@@ -119,13 +121,13 @@ class Trace:
     @quietly
     def costs(self) -> Array:
         """The cost before every step."""
-        return self._column("cost") if "cost" in self.recorded else self.bowl.cost(self.thetas[:-1])
+        return self._column("cost") if "cost" in self.recorded else self.landscape.cost(self.thetas[:-1])
 
     @quietly
     def in_data_units(self, theta: Array) -> Array:
         if self.run.mean is None:
             return theta
-        return model.unscale(theta, np.array(self.run.mean), np.array(self.run.std))
+        return unscale(theta, np.array(self.run.mean), np.array(self.run.std))
 
     @quietly
     def predict(self, X: Any) -> Array:
@@ -134,7 +136,7 @@ class Trace:
         # A script's features are named after its variables, which need not be the names of any columns.
         unnamed = run.origin != "optimizer" or run.features == placeholder_names(len(run.features))
         rows = rows_to_predict(X, run.features, run.column_names, may_rename=unnamed and not run.column_names)
-        return model.predict(model.add_bias(rows) if self.run.bias else rows, self.coefficients)
+        return model.predict(add_bias(rows) if self.run.bias else rows, self.coefficients)
 
     def theta_at(self, k: int) -> Array:
         """Theta after k updates."""

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from gdlab.errors import InputError
 from grader.authoring.folders import private_files, template, write_files
-from grader.authoring.wheel import wheel, zipped
-from grader.exercise import KEY_FILE, Exercise
+from grader.exercise.load import KEY_FILE, Exercise
+from grader.student.wheel import wheel, zipped
 
 
 def write_autograder(exercise: Exercise, folder: Path) -> Path:

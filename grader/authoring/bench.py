@@ -8,16 +8,17 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from grader.attempt import Attempt
 from grader.authoring.starter import solution_of
 from grader.classroom.jobs import processors
-from grader.code import Code
-from grader.exercise import Exercise
-from grader.grade import Grader
-from grader.judge import judge, trial_of
-from grader.key import Key
-from grader.result import Result, Submission, TaskResult
-from grader.sandbox.confine import best_level
+from grader.execute.attempt import Attempt
+from grader.execute.code import Code
+from grader.execute.sandbox.confine import best_level
+from grader.exercise.key import Key
+from grader.exercise.load import Exercise
+from grader.local import sandbox_for
+from grader.marking.grader import Grader
+from grader.records.result import Result, Submission, TaskResult
+from grader.tasks.functions.judge import judge, trial_of
 
 WORTH_A_PROCESS = 25  # versions to grade
 
@@ -30,7 +31,8 @@ class Bench:
 
     def __init__(self, exercise: Exercise) -> None:
         self.exercise, self.solution = exercise, solution_of(exercise)
-        self.grader = Grader(exercise, confined=best_level() in ("landlock", "seatbelt"))
+        self.sandbox = sandbox_for(exercise, confined=best_level() in ("landlock", "seatbelt"))
+        self.grader = Grader(exercise, self.sandbox)
         self.key = self.grader.key
         self._narrow_keys: dict[tuple[str, int | None], Key] = {}
 
@@ -38,7 +40,7 @@ class Bench:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self.grader.__exit__(*error)
+        self.sandbox.close()
 
     def result(self, source: str, key: Key | None = None, evidence: bool = False) -> Result:
         self.grader.key = key or self.key
@@ -60,7 +62,7 @@ class Bench:
     def fails(self, source: str, task: str) -> bool:
         """A short cut, with no diagnosis: whether this one function fails."""
         calls = [*self.key.calls(task).graded, *self.key.calls(task).hidden]
-        with Attempt(self.grader.sandbox, self.key, Code(self.handed_in(source))) as attempt:
+        with Attempt(self.grader.executor, self.key, Code(self.handed_in(source))) as attempt:
             trials = [trial_of(self.key, *pair) for pair in zip(calls, attempt.outcomes(task, calls))]
         return not judge(self.exercise.spec.tasks[task], trials).passed
 

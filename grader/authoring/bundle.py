@@ -9,13 +9,13 @@ import msgspec
 from gdlab.errors import InputError
 from grader.authoring.bench import Bench
 from grader.authoring.folders import REQUIREMENTS, student_files, template, write_files
-from grader.authoring.wheel import digest, wheel
-from grader.exercise import KEY_FILE, Exercise
-from grader.key import SOLUTION, Key
-from grader.long_run import long_call
-from grader.spec import Change, Mistake
-from grader.stored_key import StoredKey, cases_digest
+from grader.exercise.key import SOLUTION, Key
+from grader.exercise.load import KEY_FILE, Exercise
+from grader.exercise.spec import Change, Mistake
+from grader.exercise.stored_key import StoredKey, cases_digest
 from grader.student.notebooks import notebook_for
+from grader.student.wheel import digest, wheel
+from grader.tasks.functions.long_run import long_call
 
 
 def write_bundle(exercise: Exercise, folder: Path) -> list[str]:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from gdlab.text import decode
 from grader.authoring.starter import solution_of, starter_of
-from grader.exercise import SPEC_FILE, STAFF_YAML, Exercise
+from grader.exercise.load import SPEC_FILE, STAFF_YAML, Exercise
 
 TEMPLATES = Path(__file__).with_name("templates")
 REQUIREMENTS = "requirements.txt"

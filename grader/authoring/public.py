@@ -11,13 +11,13 @@ import msgspec
 from gdlab.text import counted, decode
 from grader.authoring.folders import TEMPLATES
 from grader.authoring.starter import gaps, solution_of
-from grader.copied import MATHEMATICS, file_of
-from grader.exercise import COURSE, Exercise
-from grader.judge import trial_of
-from grader.key import Key, undisturbed
-from grader.outcome import Outcome
-from grader.runner.program import Program
-from grader.solution import Solution
+from grader.execute.runner.program import Program
+from grader.exercise.key import Key, undisturbed
+from grader.exercise.load import COURSE, Exercise
+from grader.exercise.solution import Solution
+from grader.marking.copied import MATHEMATICS, file_of
+from grader.records.outcome import Outcome
+from grader.tasks.functions.judge import trial_of
 
 ADVICE = "If the marks count, set other tasks: `gdlab new DIR --from EXERCISE` makes a copy to change."
 

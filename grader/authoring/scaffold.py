@@ -13,8 +13,8 @@ from gdlab.text import decode, in_ascii
 from grader.authoring.folders import private_files, template, write_files
 from grader.authoring.schema import RECORDS, schema_text
 from grader.authoring.starter import starter_text
-from grader.exercise import SPEC_FILE, Exercise
-from grader.solution import Solution
+from grader.exercise.load import SPEC_FILE, Exercise
+from grader.exercise.solution import Solution
 
 SCHEMA_LINE = "# yaml-language-server: $schema="
 LIBRARIES = {*sys.stdlib_module_names, "numpy", "matplotlib", "sympy", "pandas", "pytest", "gdlab", "grader"}

@@ -4,7 +4,7 @@ import json
 
 import msgspec
 
-from grader.spec import Hidden, Mistakes, Spec
+from grader.exercise.spec import Hidden, Mistakes, Spec
 
 RECORDS = {"exercise": Spec, "hidden": Hidden, "mistakes": Mistakes}
 

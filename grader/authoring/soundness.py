@@ -1,14 +1,14 @@
 """Refuse to mark with a faulty solution. It is tried in the sandbox, where one that never ends can be stopped."""
 
 from gdlab.errors import InputError
-from grader.attempt import Attempt
 from grader.authoring.bench import Bench
-from grader.cases import Call
-from grader.code import Code
-from grader.exercise import Exercise
-from grader.judge import judge, trial_of, wrong_parts
-from grader.key import is_finite
-from grader.outcome import Outcome
+from grader.execute.attempt import Attempt
+from grader.execute.code import Code
+from grader.exercise.cases import Call
+from grader.exercise.key import is_finite
+from grader.exercise.load import Exercise
+from grader.records.outcome import Outcome
+from grader.tasks.functions.judge import judge, trial_of, wrong_parts
 
 Outcomes = dict[tuple[str, str], Outcome]  # by task and case
 
@@ -51,7 +51,7 @@ def all_calls(bench: Bench) -> dict[str, list[Call]]:
 def outcomes_of(bench: Bench, calls: dict[str, list[Call]]) -> Outcomes:
     """In a process of its own, and in the order given."""
     outcomes = {}
-    with Attempt(bench.grader.sandbox, bench.key, Code(bench.handed_in(bench.solution.text))) as attempt:
+    with Attempt(bench.grader.executor, bench.key, Code(bench.handed_in(bench.solution.text))) as attempt:
         for name in calls:
             for call, outcome in zip(calls[name], attempt.outcomes(name, calls[name])):
                 if outcome.stopped:

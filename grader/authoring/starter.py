@@ -10,8 +10,8 @@ from pathlib import Path
 
 from gdlab.errors import InputError
 from gdlab.text import decode
-from grader.exercise import COURSE, Exercise
-from grader.solution import Solution
+from grader.exercise.load import COURSE, Exercise
+from grader.exercise.solution import Solution
 
 # Generous about spelling, because a marker that goes unseen leaves the answer in the starter.
 MARKER = re.compile(r"#+\s*(?:(?P<edge>BEGIN|END)[\s_-]*)?SOLUTION\b[:\s]*(?P<prompt>.*)", re.IGNORECASE)

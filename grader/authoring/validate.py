@@ -13,11 +13,11 @@ from grader.authoring.bench import Bench, on_benches, with_spec
 from grader.authoring.mutants import Mutant, mutants_of
 from grader.authoring.soundness import require_steady
 from grader.authoring.starter import starter_in_step, starter_of, starter_path
-from grader.cases import Call
-from grader.exercise import Exercise
-from grader.judge import wrong_parts
-from grader.key import Key, Variant, is_finite
-from grader.result import RIGHT, TaskResult
+from grader.exercise.cases import Call
+from grader.exercise.key import Key, Variant, is_finite
+from grader.exercise.load import Exercise
+from grader.records.result import RIGHT, TaskResult
+from grader.tasks.functions.judge import wrong_parts
 
 ROUNDING = 1e-14  # how far two right programs' sums may drift apart, relative to their size
 WILDER = 10  # times the largest visible input

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from grader.exercise import Exercise
-from grader.intake.students import folded
-from grader.reports.record import Adjustment, Basis, Override, Record
-from grader.reports.wording import listed, points
+from grader.classroom.intake.students import folded
+from grader.classroom.reports.record import Adjustment, Basis, Override, Record
+from grader.exercise.load import Exercise
+from grader.records.wording import listed, points
 
 
 def with_override(record: Record, override: Override | None, basis: Basis | None, exercise: Exercise) -> Record:

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from gdlab.errors import InputError
+from grader.classroom.intake.lms import Source, Student
+from grader.classroom.intake.students import folded
+from grader.classroom.reports.matching import RowFinder, words
+from grader.classroom.reports.record import Concern, Record
+from grader.classroom.reports.sheets import Sheet
 from grader.classroom.work import Work
-from grader.intake.lms import Source, Student
-from grader.intake.students import folded
-from grader.reports.matching import RowFinder, words
-from grader.reports.record import Concern, Record
-from grader.reports.sheets import Sheet
 
 NAMED_BY: dict[Source, str] = {
     "files": "the names of their files",

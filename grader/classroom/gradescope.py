@@ -10,15 +10,15 @@ import click
 
 from gdlab.errors import InputError
 from gdlab.text import printable
+from grader.classroom.intake.lms import Student
+from grader.classroom.intake.students import HandIn
 from grader.classroom.jobs import Jobs
+from grader.classroom.reports.gradescope import gradescope_results
+from grader.classroom.reports.record import Record
 from grader.classroom.work import Plan, prepare, wanted_by
-from grader.exercise import Exercise, find_exercise
-from grader.intake.items import on_disk
-from grader.intake.lms import Student
-from grader.intake.students import HandIn
-from grader.reports.gradescope import gradescope_results
-from grader.reports.record import Record
-from grader.result import Result
+from grader.exercise.load import Exercise, find_exercise
+from grader.records.result import Result
+from grader.submission.items import on_disk
 
 PATIENCE = 270.0  # two tries fit in the ten minutes after which Gradescope gives a zero
 

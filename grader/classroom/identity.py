@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from gdlab.errors import InputError
 from grader.classroom.store import Store
-from grader.exercise import SPEC_FILE, Exercise
+from grader.exercise.load import SPEC_FILE, Exercise
 
 BUILT_IN = "built-in"
 

@@ -11,8 +11,8 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.util import register_after_fork
 
 from gdlab.errors import InputError
+from grader.classroom.reports.record import Record
 from grader.classroom.work import Plan, Work, do_work, finish
-from grader.reports.record import Record
 
 PATIENCE = 900.0  # seconds. Students' code has its own limits, so only a fault of the grader lasts this long.
 
@@ -127,17 +127,19 @@ def serve(pipe: Connection, plan: Plan) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the parent, which then ends its jobs
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the sandbox is cleared away
     use_one_thread_for_numpy()
-    from grader.grade import Grader
-    from grader.sandbox import SandboxFault
+    from grader.execute.sandbox import SandboxFault
+    from grader.local import sandbox_for
+    from grader.marking.grader import Grader
 
     with suppress(EOFError, ConnectionError):
         try:
-            with Grader(plan.exercise, plan.seed, plan.confined, plan.private) as grader:
+            with sandbox_for(plan.exercise, plan.confined, plan.private) as sandbox:
+                grader = Grader(plan.exercise, sandbox, plan.seed)
                 work = pipe.recv()  # at once: the parent waits until a large one is taken
                 _ = grader.key  # loads NumPy while the sandbox loads its own
-                grader.probe()
+                sandbox.probe()
                 while True:
-                    pipe.send((grader.level, do_work(work, plan, grader)))
+                    pipe.send((sandbox.level, do_work(work, plan, grader)))
                     work = pipe.recv()
         except InputError as error:
             pipe.send(error)

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from grader.classroom.adjust import basis_for, is_from_chosen_file, with_override, without_override
+from grader.classroom.intake.answer import Answer
+from grader.classroom.intake.lms import Student
+from grader.classroom.reports.record import Override, Record
 from grader.classroom.store import Store
 from grader.classroom.work import Plan, Work, finish, with_feedback
-from grader.intake.answer import Answer
-from grader.intake.lms import Student
-from grader.reports.record import Override, Record
 
 NO_FILE = Answer("missing", ["No file came under this name."])
 

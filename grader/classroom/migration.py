@@ -9,12 +9,12 @@ from msgspec import DecodeError, Struct, json
 from msgspec.structs import replace
 
 from grader.classroom.identity import BUILT_IN, Identity, remember_identity
+from grader.classroom.intake.lms import Source
 from grader.classroom.owned import UNKNOWN
+from grader.classroom.reports.record import Record
 from grader.classroom.store import FEEDBACK, Store
-from grader.exercise import Exercise
-from grader.intake.lms import Source
-from grader.reports.record import Record
-from grader.result import Status
+from grader.exercise.load import Exercise
+from grader.records.result import Status
 
 
 class LastRun(Struct):

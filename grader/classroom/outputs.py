@@ -7,19 +7,19 @@ from msgspec import json
 
 from gdlab.text import counted
 from grader.classroom.owned import BEFORE_UPGRADE
+from grader.classroom.reports.overview import Overview, overview_of
+from grader.classroom.reports.record import ClassRun
+from grader.classroom.reports.sheets import Sheet
+from grader.classroom.reports.tables import write_grades, write_results
+from grader.classroom.reports.upload import History, plan_upload, upload_steps, write_moodle_feedback, write_upload
 from grader.classroom.store import Store
-from grader.reports.overview import Overview, overview_of
-from grader.reports.record import ClassRun
-from grader.reports.sheets import Sheet
-from grader.reports.tables import write_grades, write_results
-from grader.reports.upload import History, plan_upload, upload_steps, write_moodle_feedback, write_upload
 
 OUTPUTS_FOR_LMS = ("canvas-upload.csv", "moodle-upload.csv", "moodle-feedback.zip")
 
 
 def write_reports(run: ClassRun, store: Store, sheet: Sheet | None) -> tuple[Overview, list[str]]:
     """Return the overview, and the names of the files."""
-    from grader.reports.pages import write_class_report
+    from grader.classroom.reports.pages import write_class_report
 
     written = []
 

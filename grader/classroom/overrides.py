@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from gdlab.errors import InputError
 from gdlab.yamlfile import YamlFile, suggest
+from grader.classroom.reports.record import Override
 from grader.classroom.roster import Roster
 from grader.classroom.store import Store
-from grader.reports.record import Override
-from grader.reports.wording import points
+from grader.records.wording import points
 
 TEMPLATE = """\
 # Decisions that outlast a regrade. Edit this, then run `gdlab grade` again.

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from functools import cached_property
 
 from gdlab.errors import InputError
+from grader.classroom.intake.lms import Student
+from grader.classroom.intake.students import folded, student_called, students_called
+from grader.classroom.reports.matching import RowFinder
+from grader.classroom.reports.sheets import Sheet
 from grader.classroom.store import Store
-from grader.intake.lms import Student
-from grader.intake.students import folded, student_called, students_called
-from grader.reports.matching import RowFinder
-from grader.reports.sheets import Sheet
-from grader.reports.wording import listed
+from grader.records.wording import listed
 
 
 class Roster:

@@ -14,21 +14,21 @@ from gdlab.errors import InputError
 from grader.classroom.adjust import basis_for
 from grader.classroom.batches import namesakes, require_one_kind_of_id, why_not_taken
 from grader.classroom.identity import claim_folder
+from grader.classroom.intake.lms import Student
+from grader.classroom.intake.students import HandIn, find_students, student_called
 from grader.classroom.jobs import Jobs, use_one_thread_for_numpy
 from grader.classroom.kept import bring_up_to_date
 from grader.classroom.migration import upgrade_from_version_1
 from grader.classroom.outputs import write_reports
 from grader.classroom.overrides import overrides_path, read_overrides
+from grader.classroom.reports.overview import Overview
+from grader.classroom.reports.record import ClassRun, Concern, Override, Record, Setup
+from grader.classroom.reports.sheets import Sheet, read_sheet
 from grader.classroom.roster import Roster
 from grader.classroom.store import Store, open_store
 from grader.classroom.work import Plan, Work, prepare, wanted_by
-from grader.exercise import Exercise
-from grader.intake.items import label
-from grader.intake.lms import Student
-from grader.intake.students import HandIn, find_students, student_called
-from grader.reports.overview import Overview
-from grader.reports.record import ClassRun, Concern, Override, Record, Setup
-from grader.reports.sheets import Sheet, read_sheet
+from grader.exercise.load import Exercise
+from grader.submission.items import label
 
 # Given the number of students, a context that yields the function to call as each is done.
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]

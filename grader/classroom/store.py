@@ -11,9 +11,9 @@ from typing import Any
 from msgspec import json
 
 from gdlab.errors import InputError
+from grader.classroom.intake.students import STATE_FILE
 from grader.classroom.owned import OwnedFiles
-from grader.intake.students import STATE_FILE
-from grader.reports.record import Change, Record
+from grader.classroom.reports.record import Change, Record
 
 STATE_VERSION = 2
 SCHEMA = """

@@ -13,16 +13,16 @@ from msgspec.structs import asdict, replace
 from gdlab.errors import InputError
 from gdlab.text import printable
 from grader.classroom.adjust import with_override
-from grader.exercise import Exercise
-from grader.intake.answer import Answer, Wanted, find_answer
-from grader.intake.items import MB, files_in
-from grader.intake.lms import Student
-from grader.intake.students import HandIn
-from grader.reports.record import Basis, Override, Record
-from grader.result import Notice, Result
+from grader.classroom.intake.answer import Answer, Wanted, find_answer
+from grader.classroom.intake.lms import Student
+from grader.classroom.intake.students import HandIn
+from grader.classroom.reports.record import Basis, Override, Record
+from grader.exercise.load import Exercise
+from grader.records.result import Notice, Result
+from grader.submission.items import MB, files_in
 
 if TYPE_CHECKING:
-    from grader.grade import Grader
+    from grader.marking.grader import Grader
 
 # How much is read to tell one hand-in with no answer from the next.
 MOST_ITEMS_DIGESTED = 200
@@ -141,7 +141,7 @@ def finish(work: Work, plan: Plan, result: Result | None = None, fault: str = ""
 
 
 def with_feedback(record: Record, title: str, folder: Path) -> Record:
-    from grader.reports.feedback import write_feedback
+    from grader.classroom.reports.feedback import write_feedback
 
     try:
         return replace(record, feedback=write_feedback(folder, record, title))

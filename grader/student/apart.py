@@ -7,10 +7,10 @@ from pathlib import Path
 import msgspec
 
 from gdlab.errors import InputError
-from grader.exercise import load_exercise
-from grader.grade import Grader
-from grader.result import Result, Submission
-from grader.sandbox import SandboxFault
+from grader.execute.sandbox import SandboxFault
+from grader.exercise.load import load_exercise
+from grader.local import local_grader
+from grader.records.result import Result, Submission
 from grader.student.report import fault_text
 
 
@@ -36,7 +36,7 @@ def grade_apart(spec: Path, submission: Submission, algebra: str) -> Result | st
 
 def answer(request: Request) -> Result | str:
     try:
-        with Grader(load_exercise(Path(request.spec)), confined=False) as grader:
+        with local_grader(load_exercise(Path(request.spec)), confined=False) as grader:
             return grader.grade(request.submission, algebra=request.algebra)
     except InputError as error:
         return str(error)

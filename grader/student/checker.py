@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gdlab.errors import InputError
-from grader.exercise import KEY_FILE, SPEC_FILE, Exercise, find_exercise
-from grader.grade import Grader
-from grader.result import Result, TaskResult
+from grader.exercise.load import KEY_FILE, SPEC_FILE, Exercise, find_exercise
+from grader.local import local_grader
+from grader.marking.grader import Grader
+from grader.records.result import Result, TaskResult
 from grader.student import course, memory
 from grader.student.course import Lesson
 from grader.student.files import read_submission
@@ -118,7 +119,7 @@ class Checker:
     def _start(self, exercise: Exercise) -> None:
         self.close()
         # Nothing has loaded NumPy yet, so the sandbox's process and this one now load it side by side.
-        self._grader = self._stack.enter_context(Grader(exercise, confined=False))
+        self._grader = self._stack.enter_context(local_grader(exercise, confined=False))
         staff = [path for path in exercise.staff.iterdir() if path.is_file()] if exercise.staff else []
         self._exercise_files = stamps([exercise.folder / SPEC_FILE, exercise.folder / KEY_FILE, *staff])
         self._watch(list(self._exercise_files))

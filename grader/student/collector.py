@@ -9,9 +9,9 @@ import pytest
 
 from gdlab.errors import InputError
 from gdlab.text import printable, spelled_for
-from grader.exercise import KEY_FILE, SPEC_FILE, staff_folder
-from grader.reports.terminal import explanation, headline
-from grader.sandbox import SandboxFault
+from grader.execute.sandbox import SandboxFault
+from grader.exercise.load import KEY_FILE, SPEC_FILE, staff_folder
+from grader.marking.terminal import explanation, headline
 from grader.student.checker import Check, Checker
 from grader.student.course import MARKER, Lesson, read_lesson
 from grader.student.report import fault_text, printed_text, replay_command

@@ -8,9 +8,17 @@ from pathlib import Path
 
 from gdlab.errors import InputError
 from gdlab.source import read_source
-from grader.exercise import COURSE, SPEC_FILE, Exercise, built_in_names, find_exercise, load_exercise, read_document
-from grader.outline import bound_names, has_loop
-from grader.spec import Spec
+from gdlab.source.outline import bound_names, has_loop
+from grader.exercise.load import (
+    COURSE,
+    SPEC_FILE,
+    Exercise,
+    built_in_names,
+    find_exercise,
+    load_exercise,
+    read_document,
+)
+from grader.exercise.spec import Spec
 
 MARKER = ".gdlab-course"  # at the top of a folder that `gdlab start` made
 UNWRITTEN = re.compile(r"^\s*raise NotImplementedError|= \.\.\.$")

@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from gdlab.source import MAX_FILE
-from grader.beside import files_beside, is_environment
-from grader.intake.items import DEBRIS, Item
-from grader.mentions import Mentions
-from grader.result import Submission
+from grader.records.result import Submission
+from grader.submission.beside import files_beside, is_environment
+from grader.submission.items import DEBRIS, Item
+from grader.submission.mentions import Mentions
 
 MAX_ENTRIES = 5000  # the file may lie in a home folder, so the search below it must end
 

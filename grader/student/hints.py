@@ -1,8 +1,8 @@
 """Graded hints for the one thing to fix next: first a question, then one more hint each time."""
 
-from grader.reports.terminal import wrapped
-from grader.result import Result
-from grader.spec import Spec
+from grader.exercise.spec import Spec
+from grader.marking.terminal import wrapped
+from grader.records.result import Result
 from grader.student.checker import Check, to_fix_next
 from grader.student.course import Lesson
 from grader.student.memory import Memory, keep, recall

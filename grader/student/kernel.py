@@ -10,9 +10,9 @@ from typing import Any
 
 from gdlab.errors import InputError
 from gdlab.text import printable
-from grader.exercise import SPEC_FILE, built_in_names, find_exercise
-from grader.reports.terminal import result_text
-from grader.result import Result, WrongStep
+from grader.exercise.load import SPEC_FILE, built_in_names, find_exercise
+from grader.marking.terminal import result_text
+from grader.records.result import Result, WrongStep
 from grader.student.apart import grade_apart
 from grader.student.checker import to_fix_next
 from grader.student.course import Lesson, lesson_around, lessons_near
@@ -59,7 +59,7 @@ class Feedback:
         if not self.loop:
             return ""
         from gdlab.replay.page import player_html
-        from grader.diagnose.wrong_step import traces
+        from grader.tasks.functions.diagnose.wrong_step import traces
 
         with_right = traces(*self.loop)
         try:

@@ -18,9 +18,9 @@ from typing import Any
 from gdlab.errors import InputError
 from gdlab.source import parse_source
 from gdlab.source.magics import magic_of
-from grader.outline import DEFINITIONS, bound_names, nested_statements, used_names
-from grader.runner.program import compiled
-from grader.spec import Spec
+from gdlab.source.outline import DEFINITIONS, bound_names, nested_statements, used_names
+from grader.execute.runner.program import compiled
+from grader.exercise.spec import Spec
 
 VALUES_FILE = "kernel.pickle"  # it goes only into the learner's own process, and nothing comes back as a pickle
 MAX_VALUE_BYTES = 20 * 2**20  # a larger value is made again instead

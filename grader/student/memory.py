@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from grader.exercise import KEY_FILE, SPEC_FILE
-from grader.result import Submission
+from grader.exercise.load import KEY_FILE, SPEC_FILE
+from grader.records.result import Submission
 
 FOLDER = ".gdlab"
 VERSION = 1

@@ -9,9 +9,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from gdlab.source import Source, read_source
+from gdlab.source.outline import is_docstring
 from gdlab.text import decode
-from grader.exercise import KEY_FILE, SPEC_FILE, Exercise
-from grader.outline import is_docstring
+from grader.exercise.load import KEY_FILE, SPEC_FILE, Exercise
 from grader.student.course import Lesson
 from grader.student.files import read_submission
 

@@ -10,9 +10,9 @@ import click
 
 from gdlab.errors import InputError
 from gdlab.text import change_folder_command, command_line, counted, printable
-from grader.reports.terminal import result_text, wrapped
-from grader.reports.wording import listed
-from grader.result import Result, TaskResult
+from grader.marking.terminal import result_text, wrapped
+from grader.records.result import Result, TaskResult
+from grader.records.wording import listed
 from grader.student.checker import Check, to_fix_next
 from grader.student.course import Lesson
 from grader.student.memory import finished_file, own_folder
@@ -82,7 +82,7 @@ def replay_command(task: TaskResult, folder: Path) -> str:
     """Save a failed loop's run and the right one, and say how to step through them."""
     if not task.diagnosis or not (wrong := task.diagnosis.wrong_step):
         return ""
-    from grader.diagnose.wrong_step import traces
+    from grader.tasks.functions.diagnose.wrong_step import traces
 
     with suppress(OSError, InputError):  # a read-only folder costs only the replay
         paths = [own_folder(folder) / f"{task.name}{ending}.gdtrace" for ending in ("", "-right")]

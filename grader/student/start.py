@@ -37,7 +37,7 @@ def start_course(folder: Path, colab: bool = False) -> str:
     lessons = built_in_lessons()
     files = list(course_files(lessons))
     if colab:
-        from grader.authoring.wheel import build_wheel
+        from grader.student.wheel import build_wheel
 
         with tempfile.TemporaryDirectory() as scratch:
             wheel = build_wheel(Path(scratch), with_solutions=True)  # the checks need them

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import click
 
 from gdlab.errors import InputError
-from grader.sandbox import SandboxFault
+from grader.execute.sandbox import SandboxFault
 from grader.student.checker import Check, Checker, stamps
 from grader.student.course import Lesson
 from grader.student.hints import hint_for

@@ -2,7 +2,7 @@ import pytest
 
 from grader.authoring.scaffold import scaffold
 from grader.authoring.starter import write_starter
-from grader.exercise import find_exercise
+from grader.exercise.load import find_exercise
 
 
 class Draft:

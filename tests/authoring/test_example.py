@@ -7,11 +7,11 @@ import msgspec
 import pytest
 from helpers import ROOT
 
-from grader import spec
 from grader.authoring.bench import Bench
 from grader.authoring.public import public_warnings
 from grader.authoring.validate import checks_of
-from grader.exercise import find_exercise
+from grader.exercise import spec
+from grader.exercise.load import find_exercise
 
 FOLDER = ROOT / "docs" / "examples" / "logistic"
 PAGE = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")

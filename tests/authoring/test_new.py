@@ -12,7 +12,7 @@ from grader.authoring.public import public_warnings, tasks_that_gdlab_passes
 from grader.authoring.scaffold import scaffold, with_new_id
 from grader.authoring.schema import RECORDS, schema_text
 from grader.authoring.starter import starter_in_step
-from grader.exercise import find_exercise
+from grader.exercise.load import find_exercise
 
 
 def test_the_scaffold_validates_as_it_is(tmp_path):

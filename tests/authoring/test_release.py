@@ -15,11 +15,11 @@ from helpers import ROOT, gdlab
 from gdlab.errors import InputError
 from grader.authoring.autograder import write_autograder
 from grader.authoring.bundle import write_bundle
-from grader.authoring.wheel import build_wheel
-from grader.exercise import find_exercise
-from grader.grade import Grader
-from grader.key import Key
-from grader.result import Submission
+from grader.exercise.key import Key
+from grader.exercise.load import find_exercise
+from grader.local import local_grader
+from grader.records.result import Submission
+from grader.student.wheel import build_wheel
 
 
 def contents(name, data):
@@ -68,7 +68,7 @@ def test_a_built_in_bundle_names_mistakes_without_holding_them(tmp_path):
 
     bundle = find_exercise(tmp_path)
     assert bundle.solution is None and not bundle.hidden
-    with Grader(bundle, confined=False) as grader:
+    with local_grader(bundle, confined=False) as grader:
 
         def tasks(label):
             result = grader.grade(Submission("me", bundle.file, {bundle.file: key.source(label).encode()}))

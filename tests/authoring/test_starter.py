@@ -5,8 +5,8 @@ import pytest
 
 from gdlab.errors import InputError
 from grader.authoring.starter import starter_in_step, starter_text, write_starter
-from grader.exercise import COURSE, built_in_names, find_exercise
-from grader.solution import Solution
+from grader.exercise.load import COURSE, built_in_names, find_exercise
+from grader.exercise.solution import Solution
 
 RAISE = "raise NotImplementedError"
 

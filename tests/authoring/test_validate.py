@@ -5,7 +5,7 @@ from gdlab.errors import InputError
 from grader.authoring import bench
 from grader.authoring.mutants import mutants_of
 from grader.authoring.validate import checks_of
-from grader.exercise import built_in_names, find_exercise
+from grader.exercise.load import built_in_names, find_exercise
 
 SOLUTION, MISTAKES, HIDDEN = "solution/lab.py", "solution/mistakes.yaml", "solution/hidden.yaml"
 MEAN = "np.mean(np.abs(residuals(X, y, theta)))"

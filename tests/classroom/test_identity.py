@@ -8,7 +8,7 @@ from downloads import folder
 from stand_in import EXERCISE, grade, marks
 
 from gdlab.errors import InputError
-from grader.exercise import find_exercise
+from grader.exercise.load import find_exercise
 
 pytestmark = pytest.mark.usefixtures("stand_in")
 

@@ -13,7 +13,7 @@ from stand_in import EXERCISE, StandIn, calls, canvas_sheet, grade, looks, marks
 from gdlab.errors import InputError
 from grader.classroom import gradescope, run
 from grader.classroom.store import open_store
-from grader.exercise import find_exercise
+from grader.exercise.load import find_exercise
 
 pytestmark = pytest.mark.usefixtures("stand_in")
 
@@ -85,7 +85,7 @@ def test_an_unreadable_file_is_an_error(monkeypatch):
 
 
 def test_a_score_stands_when_its_page_fails(monkeypatch):
-    monkeypatch.setattr("grader.reports.feedback.write_feedback", None)
+    monkeypatch.setattr("grader.classroom.reports.feedback.write_feedback", None)
     assert grade({"ada.py": "1"}).overview.concerns[0].kind == "error"
     assert marks() == {"ada": ("graded", 4)}
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gdlab.difference import Sample, describe, describe_all
+from gdlab.core.difference import Sample, describe, describe_all
 
 RIGHT = np.array([3.7, -1.24, 8.91, 5.55])
 

@@ -7,7 +7,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import gdlab
-from gdlab import InputError, optimizer
+from gdlab import InputError
+from gdlab.optimizer import fit as optimizer
 
 X = np.array([[1000, 2], [1500, 3], [1800, 3], [2400, 4], [3000, 4]])
 Y = np.array([200, 300, 350, 450, 500])
@@ -138,7 +139,7 @@ def test_the_chosen_rate_for_batches_is_stable(size):
     rng = np.random.default_rng(size)
     features = rng.lognormal(size=(99, 3))
     trace = gdlab.fit(features, features @ [1, -2, 3] + rng.normal(size=99), batch_size=size)
-    assert trace.mse < 1.5 * trace.bowl.best_cost
+    assert trace.mse < 1.5 * trace.landscape.best_cost
 
 
 def test_memory_does_not_grow_with_iterations(tmp_path):

@@ -12,7 +12,7 @@ def test_housing():
     assert_allclose(trace.theta, [360, 65.32586696, 42.64908267], atol=5e-9, rtol=0)
     assert trace.mse == pytest.approx(60.68601583257023, rel=1e-9)
     assert trace.r2 == pytest.approx(0.9946766652778447, rel=1e-9)
-    assert_allclose(trace.bowl.best_theta, [360, 65.32597889, 42.64897074], atol=5e-9, rtol=0)
+    assert_allclose(trace.landscape.best_theta, [360, 65.32597889, 42.64897074], atol=5e-9, rtol=0)
     assert trace.verdict.status == "converged"
     assert "α < 0.514747" in trace.verdict.cause
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.exercise import find_exercise
-from grader.grade import Grader
-from grader.result import Submission
+from grader.exercise.load import find_exercise
+from grader.local import local_grader
+from grader.records.result import Submission
 
 SAMPLES = Path(__file__).with_name("samples")
 START = "np.random.default_rng().random((2, 1))"
@@ -76,7 +76,7 @@ SLIPS = {
 @pytest.fixture(scope="module")
 def grade():
     with ExitStack() as stack:
-        grader = cache(lambda name: stack.enter_context(Grader(find_exercise(name), seed=20)))
+        grader = cache(lambda name: stack.enter_context(local_grader(find_exercise(name), seed=20)))
         yield lambda name, code: grader(name).grade(Submission("ada", f"{name}.py", {f"{name}.py": code.encode()}))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from helpers import ROOT, gdlab
 
-from grader.exercise import built_in_names
+from grader.exercise.load import built_in_names
 
 NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e-\d+)?")
 LAST_DIGITS = re.compile(r"(?<=\.\d{7})\d+")  # these differ from one processor to another

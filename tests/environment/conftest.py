@@ -10,14 +10,14 @@ import msgspec
 import pytest
 from helpers import ROOT
 
+from grader.classroom.intake.answer import find_answer
+from grader.classroom.intake.lms import Student
+from grader.classroom.intake.students import HandIn
 from grader.classroom.work import wanted_by
-from grader.exercise import find_exercise
-from grader.grade import Grader
-from grader.intake.answer import find_answer
-from grader.intake.items import on_disk
-from grader.intake.lms import Student
-from grader.intake.students import HandIn
+from grader.exercise.load import find_exercise
+from grader.local import local_grader
 from grader.student.files import read_submission
+from grader.submission.items import on_disk
 
 SAMPLES = ROOT / "tests" / "environment" / "samples"
 
@@ -30,7 +30,7 @@ def graders():
         for name in ("multivariate", "housing_script"):
             exercise = find_exercise(name)
             exercise = replace(exercise, spec=msgspec.structs.replace(exercise.spec, seconds=5))
-            pairs[name] = [stack.enter_context(Grader(exercise, confined=confined)) for confined in (False, True)]
+            pairs[name] = [stack.enter_context(local_grader(exercise, confined=confined)) for confined in (False, True)]
         yield pairs
 
 

@@ -5,8 +5,8 @@ import json
 import pytest
 from downloads import zipped
 
-from grader.exercise import find_exercise
-from grader.result import Submission
+from grader.exercise.load import find_exercise
+from grader.records.result import Submission
 from grader.student.files import read_submission
 from grader.student.notebooks import notebook_for
 

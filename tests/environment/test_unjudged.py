@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from grader import beside
+from grader.submission import beside
 
 MAIN, NOTEBOOK = "multivariate.py", "multivariate.ipynb"
 R2 = "1 - ((y - y_pred) ** 2).mean() / y.var()"

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from grader import beside
+from grader.submission import beside
 
 HOUSES = "1000,2,200\n1500,3,300\n1800,3,350\n2400,4,450\n3000,4,500\n"
 READ = "data = np.loadtxt('/content/houses.csv', delimiter=',')"

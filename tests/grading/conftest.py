@@ -5,16 +5,16 @@ from dataclasses import replace
 import msgspec
 import pytest
 
-from grader.exercise import find_exercise
-from grader.grade import Grader
-from grader.result import Submission
+from grader.exercise.load import find_exercise
+from grader.local import local_grader
+from grader.records.result import Submission
 
 
 @pytest.fixture(scope="session")
 def housing_grader():
     """multivariate, with a short time limit so that endless loops end the test soon."""
     exercise = find_exercise("multivariate")
-    with Grader(replace(exercise, spec=msgspec.structs.replace(exercise.spec, seconds=0.7)), seed=11) as grader:
+    with local_grader(replace(exercise, spec=msgspec.structs.replace(exercise.spec, seconds=0.7)), seed=11) as grader:
         yield grader
 
 

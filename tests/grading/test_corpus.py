@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from grader.result import Submission
+from grader.records.result import Submission
 
 SAMPLES = Path(__file__).parent / "samples"
 LABELLED = [

@@ -8,8 +8,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import gdlab
-from grader.diagnose.wrong_step import traces
-from grader.reports.terminal import result_text
+from grader.marking.terminal import result_text
+from grader.tasks.functions.diagnose.wrong_step import traces
 
 LOOP = "h = []\nfor _ in range(iterations):\n    h.append(cost(X, y, theta))\n    {}\nreturn theta, h"
 
@@ -139,5 +139,6 @@ def test_a_retry_is_not_given_the_task_that_it_retries(grade):
 
 
 def test_the_runner_loads_none_of_gdlabs_mathematics():
-    code = "import sys, grader.runner.symbols; print([m for m in sys.modules if m.startswith(('gdlab', 'grader.key'))])"
+    loaded = "[m for m in sys.modules if m.startswith(('gdlab', 'grader.exercise'))]"
+    code = f"import sys, grader.execute.runner.symbols; print({loaded})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

@@ -5,10 +5,10 @@ from dataclasses import replace
 import msgspec
 import pytest
 
-from grader.exercise import find_exercise
-from grader.grade import Grader
-from grader.key import Key
-from grader.result import Submission
+from grader.exercise.key import Key
+from grader.exercise.load import find_exercise
+from grader.local import local_grader
+from grader.records.result import Submission
 
 LOOP = "h = []\n{}\nfor _ in range(iterations):\n    h.append(cost(X, y, theta))\n    {}\nreturn theta, h"
 HALF_GRADIENT = "return (predict(X, theta) - y) @ X / len(y)"
@@ -94,7 +94,7 @@ def test_with_no_solution_a_dependent_task_is_blocked(tmp_path):
         "cases: {one: {inputs: {x: 1.5}, expect: {double: 3, quadruple: 6}}}"
     )
     code = b"def double(x):\n    return x + 2\ndef quadruple(x):\n    return double(double(x))\n"
-    with Grader(find_exercise(tmp_path)) as grader:
+    with local_grader(find_exercise(tmp_path)) as grader:
         result = grader.grade(Submission("x", "twice.py", {"twice.py": code}))
     assert [(task.status, task.score) for task in result.tasks] == [("failed", 0), ("blocked", 0)]
 
@@ -178,7 +178,7 @@ def test_a_forbidden_call_fails_under_any_name(housing_grader):
     exercise = housing_grader.exercise
     forbid = msgspec.structs.replace(exercise.spec.forbid, calls=["numpy.column_stack"])
     code = b"from numpy import ones, column_stack as join\ndef add_bias(X):\n    return join([ones(len(X)), X])\n"
-    with Grader(replace(exercise, spec=msgspec.structs.replace(exercise.spec, forbid=forbid))) as grader:
+    with local_grader(replace(exercise, spec=msgspec.structs.replace(exercise.spec, forbid=forbid))) as grader:
         diagnosis = grader.grade(Submission("x", "a.py", {"a.py": code})).tasks[1].diagnosis
     assert (diagnosis.id, diagnosis.line) == ("forbidden", 3)
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from grader.result import Submission
+from grader.records.result import Submission
 
 R2 = "return 1 - ((y - y_pred) ** 2).mean() / y.var()"
 

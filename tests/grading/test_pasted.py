@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from helpers import ROOT
 
-from gdlab import model
+from gdlab.core import scores
 from grader.authoring.scaffold import scaffold
-from grader.exercise import find_exercise
-from grader.grade import Grader
-from grader.result import Submission
+from grader.exercise.load import find_exercise
+from grader.local import local_grader
+from grader.records.result import Submission
 
 SOLUTION = re.sub(
     r" *# (BEGIN|END) SOLUTION.*\n", "", (ROOT / "solutions/real_estate/real_estate.py").read_text("utf-8")
@@ -28,7 +28,7 @@ TYPED = f"theta_real_estate, cost_history = np.array({THETA.tolist()}), {COSTS.t
 
 @pytest.fixture(scope="module")
 def training():
-    with Grader(find_exercise("real_estate")) as grader:
+    with local_grader(find_exercise("real_estate")) as grader:
 
         def grade(code, **files):
             files = {f"{name}.txt": text.encode() for name, text in files.items()}
@@ -95,7 +95,7 @@ def without_hidden_cases(tmp_path_factory):
     folder = tmp_path_factory.mktemp("exercise") / "lab"
     scaffold(folder)
     (folder / "solution/hidden.yaml").unlink()
-    with Grader(find_exercise(folder)) as grader:
+    with local_grader(find_exercise(folder)) as grader:
         yield lambda code: grader.grade(Submission("ada", "lab.py", {"lab.py": code.encode()}))
 
 
@@ -123,10 +123,10 @@ def test_a_right_answer_that_checks_its_input_passes_with_no_hidden_cases(withou
 
 
 def test_gdlabs_own_source_is_listed_for_staff(grade):
-    source = inspect.getsource(model)
-    assert "gdlab/model.py" in grade(after=source).result.for_staff[0]
-    assert "gdlab/model.py" in grade(files={"helpers.py": source.encode()}).result.for_staff[0]
-    disguised = re.sub('""".*"""', "", inspect.getsource(model.r2_score)).replace("ss_", "sum_").replace(": Array", "")
+    source = inspect.getsource(scores)
+    assert "gdlab/core/scores.py" in grade(after=source).result.for_staff[0]
+    assert "gdlab/core/scores.py" in grade(files={"helpers.py": source.encode()}).result.for_staff[0]
+    disguised = re.sub('""".*"""', "", inspect.getsource(scores.r2_score)).replace("ss_", "sum_").replace(": Array", "")
     graded = grade(after=disguised)
     assert "r2_score" in graded.result.for_staff[0] and graded.result.score == 24
 

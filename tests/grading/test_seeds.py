@@ -6,10 +6,10 @@ import pytest
 from helpers import ROOT
 
 from grader.authoring.validate import wild_inputs
-from grader.exercise import built_in_names, find_exercise
-from grader.grade import Grader
-from grader.key import Key
-from grader.result import Submission
+from grader.exercise.key import Key
+from grader.exercise.load import built_in_names, find_exercise
+from grader.local import local_grader
+from grader.records.result import Submission
 
 SOLUTION = (ROOT / "solutions/multivariate/multivariate.py").read_text("utf-8")
 GRADIENT = "2 / len(y) * X.T @ error"
@@ -31,7 +31,7 @@ def test_an_answer_on_the_edge_gets_one_mark_over_20_seeds(old, new, mark):
     assert old in SOLUTION
     code = re.sub("if __name__.*", "", SOLUTION.replace(old, new), flags=re.DOTALL).partition("def plot_cost")[0]
     exercise, marks = find_exercise("multivariate"), set()
-    with Grader(exercise) as grader:
+    with local_grader(exercise) as grader:
         for seed in range(20):
             grader.key = Key(exercise, seed)
             marks.add(grader.grade(Submission("ada", "a.py", {"a.py": code.encode()})).score)

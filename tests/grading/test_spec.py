@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gdlab import InputError
-from grader.exercise import find_exercise
-from grader.key import Key
+from grader.exercise.key import Key
+from grader.exercise.load import find_exercise
 
 SPEC = """\
 name: double  # café

@@ -7,12 +7,13 @@ import zipfile
 import pytest
 from downloads import ANSWER, STARTER, WANTED, folder, zipped
 
-from grader.beside import LEFT_OUT
-from grader.intake import answer, items
-from grader.intake.answer import Wanted, find_answer
-from grader.intake.items import on_disk
-from grader.intake.lms import Student
-from grader.intake.students import HandIn
+from grader.classroom.intake import answer
+from grader.classroom.intake.answer import Wanted, find_answer
+from grader.classroom.intake.lms import Student
+from grader.classroom.intake.students import HandIn
+from grader.submission import items
+from grader.submission.beside import LEFT_OUT
+from grader.submission.items import on_disk
 
 OTHER = ANSWER.replace("return 0", "return 1")
 MAIN = "multivariate.py"

@@ -7,9 +7,9 @@ import pytest
 from downloads import ANSWER, WANTED, folder, zipped
 
 from gdlab.errors import InputError
-from grader.intake.answer import find_answer
-from grader.intake.lms import Student
-from grader.intake.students import STATE_FILE, find_students, student_called
+from grader.classroom.intake.answer import find_answer
+from grader.classroom.intake.lms import Student
+from grader.classroom.intake.students import STATE_FILE, find_students, student_called
 
 OTHER = ANSWER + "# another\n"
 

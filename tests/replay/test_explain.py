@@ -229,7 +229,7 @@ def test_events_lie_where_the_costs_say(runs):
     lab, diverged = gdlab.run_lab("housing"), runs["diverged"]()
     near, converged = events(lab)
     for event, margin in [(near, 1.01), (converged, 1 + 1e-6)]:
-        assert lab.costs[event.step] > margin * lab.bowl.best_cost >= lab.costs[event.step + 1]
+        assert lab.costs[event.step] > margin * lab.landscape.best_cost >= lab.costs[event.step + 1]
     assert [(event.kind, event.step) for event in events(diverged)] == [("rise", 1)]
     assert diverged.costs[0] > diverged.costs[1] < diverged.costs[2]
     assert [event.kind for event in events(runs["overflow"]())] == ["rise", "overflow"]
@@ -237,7 +237,7 @@ def test_events_lie_where_the_costs_say(runs):
 
 def test_a_run_that_passes_the_best_fit_has_not_converged(learner):
     right = learner()
-    thetas = np.array([right.thetas[0], right.bowl.best_theta, right.thetas[1]])
+    thetas = np.array([right.thetas[0], right.landscape.best_theta, right.thetas[1]])
     assert [event.kind for event in events(trace_of(right.run, right.X, right.y, thetas))] == ["rise"]
 
 

@@ -5,13 +5,13 @@ import json
 
 import pytest
 
-from grader.reports.feedback import write_feedback
-from grader.reports.gradescope import gradescope_results
-from grader.reports.overview import overview_of
-from grader.reports.pages import write_class_report
-from grader.reports.record import ClassRun, Record, Setup
-from grader.reports.tables import write_grades
-from grader.result import Diagnosis, Evidence, Notice, TaskResult
+from grader.classroom.reports.feedback import write_feedback
+from grader.classroom.reports.gradescope import gradescope_results
+from grader.classroom.reports.overview import overview_of
+from grader.classroom.reports.pages import write_class_report
+from grader.classroom.reports.record import ClassRun, Record, Setup
+from grader.classroom.reports.tables import write_grades
+from grader.records.result import Diagnosis, Evidence, Notice, TaskResult
 
 RUN = ClassRun(Setup("lab", "0" * 64, 1, True, {}), "Lab", {"cost": 5, "gradient": 5}, 10, "landlock", False)
 MARKUP = '"><img src=x>`<img>`\x1b'

@@ -6,9 +6,9 @@ import io
 import pytest
 
 from gdlab.errors import InputError
-from grader.reports.record import Record
-from grader.reports.sheets import read_sheet
-from grader.reports.upload import plan_upload, write_upload
+from grader.classroom.reports.record import Record
+from grader.classroom.reports.sheets import read_sheet
+from grader.classroom.reports.upload import plan_upload, write_upload
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (5510),Lab 2 (5511),Current Score

@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 import pytest
 
-from grader.sandbox import Limits, Sandbox, SandboxFault, Stopped
+from grader.execute.sandbox import Limits, Sandbox, SandboxFault, Stopped
 
 TIGHT = Limits(memory_mb=200, file_mb=8, scratch_mb=16, output_kb=4, processes=8)
 forks = pytest.mark.skipif(
@@ -120,7 +120,7 @@ HOSTILE = {
     "raise SystemExit": ("raise SystemExit", "crash"),
     "segfault": ("import faulthandler; faulthandler._sigsegv()", "crash"),
     "hang up": ("import os, time; os.closerange(3, 20); time.sleep(60)", "crash"),
-    "pose as a fault": ("from grader.sandbox import SandboxFault; raise SandboxFault('learner')", "crash"),
+    "pose as a fault": ("from grader.execute.sandbox import SandboxFault; raise SandboxFault('learner')", "crash"),
     "nonsense": (TO_EVERY_DESCRIPTOR.format(b"learner"), "garbled"),
     "pose as a greeting": (
         TO_EVERY_DESCRIPTOR.format(b"gdm1\x0a" + bytes(15) + b"\x92\x07\xa7learner") + "time.sleep(60)",
@@ -265,7 +265,7 @@ def test_the_death_of_the_warm_process_is_a_fault_and_the_next_child_recovers(op
 def test_a_killed_caller_leaves_nothing_behind():
     program = """
 import time
-from grader.sandbox import Sandbox
+from grader.execute.sandbox import Sandbox
 with Sandbox("guest", confined=False) as sandbox, sandbox.child() as child:
     code = "import os; result = [os.getpid(), os.getppid(), os.getcwd()]"
     print(*child.ask("run", {"code": code}, 9), flush=True)
@@ -307,5 +307,5 @@ def test_a_worker_loads_nothing_of_the_lesson(unconfined):
 
 
 def test_importing_the_sandbox_loads_no_heavy_library():
-    program = "import sys; from grader.sandbox import Sandbox; print({'numpy', 'msgspec'} & {*sys.modules})"
+    program = "import sys; from grader.execute.sandbox import Sandbox; print({'numpy', 'msgspec'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"

@@ -15,8 +15,8 @@ import pytest
 from helpers import ROOT
 
 from gdlab.errors import InputError
-from grader.sandbox import confine, landlock, seatbelt
-from grader.sandbox.places import Places, find_places
+from grader.execute.sandbox import confine, landlock, seatbelt
+from grader.execute.sandbox.places import Places, find_places
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no confinement")
 

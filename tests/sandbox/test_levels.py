@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from helpers import ROOT
 
-from grader.sandbox.confine import best_level
+from grader.execute.sandbox.confine import best_level
 
 SAMPLES = Path(__file__).parent / "samples"
 NOBODY = 65534
@@ -49,7 +49,7 @@ def machine():
             (top / folder).mkdir(parents=True)
         (top / "staff/solution.py").write_text("answer")
         site = top / "site-packages"
-        shutil.copytree(ROOT / "grader/sandbox", site / "grader/sandbox")
+        shutil.copytree(ROOT / "grader/execute", site / "grader/execute")
         shutil.copytree(SAMPLES, site, dirs_exist_ok=True)
         shutil.copy(ROOT / "gdlab/errors.py", site / "gdlab")
         for package in ("gdlab", "grader"):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from msgspec import msgpack
 
-from grader.sandbox import messages
-from grader.sandbox.messages import HEADER, MARK, Garbled, TooLarge, decode, encode
+from grader.execute.sandbox import messages
+from grader.execute.sandbox.messages import HEADER, MARK, Garbled, TooLarge, decode, encode
 
 DTYPES = arrays.boolean_dtypes() | arrays.integer_dtypes() | arrays.unsigned_integer_dtypes()
 ARRAYS = arrays.arrays(DTYPES | arrays.floating_dtypes(), arrays.array_shapes(min_dims=0, min_side=0))

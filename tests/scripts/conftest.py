@@ -4,16 +4,16 @@ import msgspec
 import pytest
 from lab_edits import LAB
 
-from grader.exercise import find_exercise
-from grader.grade import Grader
-from grader.result import Submission
+from grader.exercise.load import find_exercise
+from grader.local import local_grader
+from grader.records.result import Submission
 
 
 @pytest.fixture(scope="session")
 def script_grader():
     """Confined, with a short time limit so that endless loops end the test soon."""
     exercise = find_exercise("housing_script")
-    with Grader(replace(exercise, spec=msgspec.structs.replace(exercise.spec, seconds=1.5)), seed=5) as grader:
+    with local_grader(replace(exercise, spec=msgspec.structs.replace(exercise.spec, seconds=1.5)), seed=5) as grader:
         yield grader
 
 

@@ -9,9 +9,9 @@ from helpers import gdlab
 
 from gdlab.errors import InputError
 from grader.authoring.validate import checks_of
-from grader.exercise import find_exercise
-from grader.grade import Grader
-from grader.result import Submission
+from grader.exercise.load import find_exercise
+from grader.local import local_grader
+from grader.records.result import Submission
 from grader.student.live import live_program
 
 SPEC = """\
@@ -51,7 +51,7 @@ def test_another_lab_needs_only_yaml(own_exercise):
 
 def test_a_perfect_fit_may_print_its_r2_as_one(own_exercise):
     solution = SOLUTION.replace("550, 760", "550, 800").replace("range(10)", "range(3000)").replace("0.01", "0.2")
-    with Grader(find_exercise(own_exercise(solution=solution))) as grader:
+    with local_grader(find_exercise(own_exercise(solution=solution))) as grader:
         result = grader.grade(Submission("me", "lab.py", {"lab.py": solution.encode()}))
     assert (result.output, result.score) == ("R2: 1.0\n", 5)
 

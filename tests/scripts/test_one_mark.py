@@ -6,9 +6,9 @@ import pytest
 from helpers import gdlab
 from lab_edits import LAB, NO_2, changed
 
-from grader.exercise import find_exercise
-from grader.grade import Grader
-from grader.result import Submission
+from grader.exercise.load import find_exercise
+from grader.local import local_grader
+from grader.records.result import Submission
 
 DDOF = ("np.std(X, axis=0)", "np.std(X, axis=0, ddof=1)")
 R2 = "1 - np.sum((y - final) ** 2) / np.sum((y - np.mean(y)) ** 2)"
@@ -52,7 +52,7 @@ def test_a_bundle_and_the_staff_agree_whatever_the_seed(tmp_path):
     }
     staff = find_exercise(tmp_path / "lab")
     for exercise in [find_exercise(tmp_path / "bundle"), staff, replace(staff, seed=7)]:
-        with Grader(exercise) as grader:
+        with local_grader(exercise) as grader:
             results = [grader.grade(Submission("me", "lab.py", {"lab.py": text.encode()})) for text in scripts]
         assert [result.score for result in results] == list(scripts.values())
         assert results[0].failing_by("r2-squared-correlation") == ["r2"]

@@ -7,8 +7,8 @@ import pytest
 
 from gdlab.capture.runner import run_tree
 from gdlab.capture.sink import Tape
-from grader.attempt import Garbled
-from grader.scripts.fits import read_tape
+from grader.execute.attempt import Garbled
+from grader.tasks.scripts.fits import read_tape
 
 LOOP = """
 import numpy as np

@@ -4,7 +4,7 @@ import pytest
 from helpers import ROOT, gdlab
 
 from grader.authoring.bundle import write_bundle
-from grader.exercise import find_exercise
+from grader.exercise.load import find_exercise
 
 
 @pytest.fixture(scope="session")

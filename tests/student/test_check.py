@@ -7,9 +7,9 @@ from click.testing import CliRunner
 from helpers import gdlab
 
 from gdlab.cli.student import check
-from grader.exercise import built_in_names
-from grader.grade import Grader
-from grader.sandbox import SandboxFault
+from grader.execute.sandbox import SandboxFault
+from grader.exercise.load import built_in_names
+from grader.marking.grader import Grader
 from grader.student import files, memory
 from grader.student.checker import Checker
 from grader.student.course import course_around, exercise_for, read_lesson, work_file

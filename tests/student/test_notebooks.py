@@ -12,7 +12,7 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
 from gdlab.source import parse_source, read_source
-from grader.exercise import built_in_names, find_exercise
+from grader.exercise.load import built_in_names, find_exercise
 from grader.student import notebooks
 from grader.student.live import live_program
 from grader.student.notebooks import notebook_for, public_git_url, starter_cells

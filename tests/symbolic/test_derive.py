@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from helpers import gdlab
 
-from gdlab import model, optimizer
+from gdlab import model
+from gdlab.optimizer import fit as optimizer
 from gdlab.symbolic import derive
 
 

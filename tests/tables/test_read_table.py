@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gdlab.data.tables import read_table, sheet
 from gdlab.errors import InputError
-from gdlab.tables import read_table, sheet
 
 FLATS = Path(__file__).parent / "samples" / "flats.csv"
 ROWS = [[1000, 2.5, 200], [1500, 3, 300], [1800, -1.25, 350]]

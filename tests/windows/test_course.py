@@ -6,7 +6,7 @@ import re
 import pytest
 from helpers import gdlab
 
-from grader.exercise import built_in_names
+from grader.exercise.load import built_in_names
 
 
 def record(done):

@@ -6,8 +6,8 @@ import os
 import sys
 
 from gdlab.errors import InputError
-from grader.sandbox import Sandbox, linux, seccomp
-from grader.sandbox.landlock import CREATE_RULESET
+from grader.execute.sandbox import Sandbox, linux, seccomp
+from grader.execute.sandbox.landlock import CREATE_RULESET
 
 PRCTL = {"x86_64": 157, "aarch64": 167}[os.uname().machine]
 staff, actions, *lacking = sys.argv[1:]

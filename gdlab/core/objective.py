@@ -1,0 +1,94 @@
+"""The objective: what a model predicts, what its errors cost, and the slope of that cost.
+
+X has one row per example and a first column of ones, so theta[0] is the bias. y and theta are flat.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+# What stands in front of a sum over n rows. Courses differ.
+Scale = Literal["2/n", "1/n", "1/(2n)", "2", "1", "1/2"]
+
+# Each scale's constant, and whether it is also divided by n.
+SCALES: dict[Scale, tuple[float, bool]] = {
+    "2/n": (2.0, True),
+    "1/n": (1.0, True),
+    "1/(2n)": (0.5, True),
+    "2": (2.0, False),
+    "1": (1.0, False),
+    "1/2": (0.5, False),
+}
+
+
+def factor(scale: Scale, n: Any) -> Any:
+    """The number that a scale stands for, with n rows.
+
+    >>> factor("2/n", 5), factor("1/(2n)", 5), factor("1/2", 5)
+    (0.4, 0.1, 0.5)
+    """
+    constant, is_per_row = SCALES[scale]
+    return constant / n if is_per_row else constant
+
+
+@dataclass(frozen=True)
+class Objective(ABC):
+    """What descent minimises. A new loss is a subclass, which says how to predict and what a row costs.
+
+    The two scales are kept apart because courses mix them. Only some pairs make the gradient the cost's
+    derivative. The others point the same way, and so amount to another learning rate.
+    """
+
+    cost_scale: Scale = "1/n"
+    gradient_scale: Scale = "2/n"
+
+    @abstractmethod
+    def predict(self, X: Array, theta: Array) -> Array:
+        """ŷ, for each row."""
+
+    @abstractmethod
+    def losses(self, prediction: Array, y: Array) -> Array:
+        """What each row costs."""
+
+    def cost(self, prediction: Array, y: Array) -> Any:
+        """J: the sum of the losses, scaled. For a stack of predictions, one cost for each."""
+        total = self.losses(prediction, y).sum(axis=-1)
+        return factor(self.cost_scale, len(y)) * total
+
+    def gradient(self, X: Array, error: Array) -> Array:
+        """g = scale · Xᵀe: each error, weighted by the feature that a parameter multiplies."""
+        return factor(self.gradient_scale, len(X)) * (error @ X)
+
+    def cost_at(self, X: Array, y: Array, theta: Array) -> Any:
+        prediction = self.predict(X, theta)
+        return self.cost(prediction, y)
+
+    def gradient_at(self, X: Array, y: Array, theta: Array) -> Array:
+        error = self.predict(X, theta) - y
+        return self.gradient(X, error)
+
+
+@dataclass(frozen=True)
+class LeastSquares(Objective):
+    """Linear regression. By default J = (1/n) Σ e², whose derivative is (2/n) Xᵀe.
+
+    >>> import numpy as np
+    >>> X, y, theta = np.ones((2, 1)), np.array([0.0, 4.0]), np.array([1.0])
+    >>> float(LeastSquares().cost_at(X, y, theta))
+    5.0
+    >>> float(LeastSquares(cost_scale="1/(2n)", gradient_scale="1/n").cost_at(X, y, theta))
+    2.5
+    """
+
+    def predict(self, X: Array, theta: Array) -> Array:
+        """ŷ = Xθ"""
+        return X @ theta
+
+    def losses(self, prediction: Array, y: Array) -> Array:
+        """e², where e = ŷ − y."""
+        error = prediction - y
+        return error * error

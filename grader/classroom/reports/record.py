@@ -1,0 +1,150 @@
+"""A Result as staff keep it: with who it belongs to, what was graded, and what staff changed."""
+
+from hashlib import sha256
+from typing import Annotated
+
+from msgspec import Meta, Struct, json
+
+from grader.classroom.intake.lms import Source, Student
+from grader.records.result import Result, Status
+from grader.records.wording import points
+
+RESULTS_VERSION = 2
+
+Score = Annotated[float, Meta(ge=0)]
+
+
+class Override(Struct, frozen=True, forbid_unknown_fields=True):
+    """One student's entry in overrides.yaml."""
+
+    reason: Annotated[str, Meta(min_length=1)]
+    file: str | None = None
+    tasks: dict[str, Score] = {}
+    score: Score | None = None
+
+
+class Adjustment(Struct, frozen=True):
+    """A score that staff set. The reason is for staff alone."""
+
+    task: str | None  # None: the total
+    automatic: float | None
+    score: float
+
+
+class Basis(Struct, frozen=True):
+    """The work and its automatic marks, as they were when staff wrote an override."""
+
+    sha256: str
+    work_sha256: str
+    mark: str  # the score, or else the status
+    max_score: float
+    tasks: dict[str, float]
+
+
+class Record(Result, frozen=True):
+    name: str = ""
+    late: bool = False
+    sha256: str = ""  # of the graded file
+    automatic_score: float | None = None
+    adjustments: list[Adjustment] = []
+    reason: str = ""  # for the adjustments or the choice of file; staff only
+    fault: str = ""  # what went wrong in the grader; staff only, as it may quote a hidden input
+    feedback: list[str] = []  # the page, then its traces: names in the feedback folder
+    moodle_prefix: str = ""
+    source: Source = "files"
+    other_ids: tuple[str, ...] = ()
+
+    batch: str = ""  # the path of the submissions that held the work
+    work_sha256: str = ""  # of the graded file and all that went with it
+    replaced_work: list[str] = []  # the work_sha256 of each earlier hand-in
+    setup: str = ""  # Setup.digest of the run that made this record
+    exercise_sha256: str = ""
+    seed: int | None = None
+    outdated: str = ""  # why the score stays out of uploads until the work is graded again
+
+    automatic_status: Status = "graded"
+    chosen_file: str = ""  # what the override named when the work was graded
+    override: Override | None = None
+    basis: Basis | None = None
+    stale_override: str = ""  # what has changed under the override since it was written
+
+    @property
+    def owner(self) -> Student:
+        return Student(self.student, self.name, self.late, self.moodle_prefix, self.source, self.other_ids)
+
+    @property
+    def mark(self) -> str:
+        """The result in a word or two, to compare one run's with the next's."""
+        if self.score is None:
+            return self.status
+        return f"{points(self.score)} (outdated)" if self.outdated else points(self.score)
+
+    @property
+    def for_hand_marking(self) -> list[str]:
+        """The tasks that gdlab could not judge, and those that they block."""
+        names = {task.name for task in self.unjudged}
+        blocked = [task for task in self.unfinished if task.status == "blocked"]
+        for _ in blocked:  # a chain of blocked tasks may run in any order
+            names |= {task.name for task in blocked if names.intersection(task.after)}
+        return [task.name for task in self.tasks if task.name in names]
+
+    @property
+    def awaiting_staff(self) -> list[str]:
+        """Those of them that have no score yet."""
+        adjusted = {adjustment.task for adjustment in self.adjustments}
+        return [name for name in self.for_hand_marking if name not in adjusted]
+
+    @property
+    def task_scores(self) -> dict[str, float]:
+        """Each task that has a score, whether gdlab or staff gave it."""
+        waiting = self.awaiting_staff
+        automatic = {task.name: task.score for task in self.tasks if task.name not in waiting}
+        return automatic | {each.task: each.score for each in self.adjustments if each.task}
+
+
+class Setup(Struct, frozen=True):
+    """All that decides a score, other than the student's files."""
+
+    exercise: str
+    exercise_sha256: str
+    seed: int
+    confined: bool
+    versions: dict[str, str]
+
+    @property
+    def digest(self) -> str:
+        return sha256(json.encode(self)).hexdigest()[:16]
+
+
+class Change(Struct, frozen=True):
+    """How a student's mark differs from the one that the last finished run reported."""
+
+    student: str
+    before: str  # a score, a status, or "absent"
+    after: str
+
+
+class Concern(Struct, frozen=True):
+    """Why a person should look at a student's result."""
+
+    student: str
+    name: str
+    kind: str
+    why: str
+
+
+class ClassRun(Struct):
+    """What the reports say about a run as a whole."""
+
+    setup: Setup
+    title: str
+    tasks: dict[str, float]  # the required tasks and their points
+    max_score: float
+    confinement: str
+    public_solution: bool
+    skipped: list[str] = []
+    changes: list[Change] = []
+    warnings: list[str] = []
+    kept: set[str] = set()  # students whose results come from an earlier batch
+    concerns: list[Concern] = []  # those that no record shows by itself
+    upload_steps: list[str] = []

@@ -1,0 +1,1 @@
+"""An exercise: its YAML, its inputs, its solution and its answer key."""

@@ -1,0 +1,61 @@
+"""What came of one call, as the runner reports it. A learner's code can forge these, so they are checked."""
+
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from grader.execute.runner.environment.events import Kind as EventKind
+
+Text = Annotated[str, Meta(max_length=4_000)]
+
+FailureKind = Literal[
+    "exception", "todo", "forbidden", "returns", "undefined", "no-plot", "formula", "unreadable",
+    "cpu", "wall", "memory", "output", "crash", "garbled",  # the code had to be stopped
+    "untried",  # it calls a function that had to be stopped
+]  # fmt: skip
+STOPPED = ("cpu", "wall", "memory", "output", "crash", "garbled")
+
+
+class Value(Struct, frozen=True):
+    kind: Literal["array", "loose", "text", "other"]  # loose: numbers, but not in a plain NumPy array
+    data: Any  # an array of floats, or text
+
+    def __post_init__(self) -> None:
+        numbers = isinstance(self.data, np.ndarray) and self.data.dtype == float
+        if not (numbers if self.numeric else isinstance(self.data, str) and len(self.data) <= 4_000):
+            raise ValueError("a value is not what it claims to be")
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind in ("array", "loose")
+
+
+class Failure(Struct, frozen=True):
+    kind: FailureKind
+    name: Text = ""  # of the exception
+    text: Text = ""
+    line: int | None = None
+    callers: Annotated[list[int], Meta(max_length=50)] = []  # the learner's lines that led there, outermost first
+
+
+class Event(Struct, frozen=True):
+    """Something that runner/environment did for the code, or refused it."""
+
+    kind: EventKind
+    statement: int  # the outermost line of the learner's that led to it
+    line: int
+    path: Text = ""  # as the code gave it
+    own_file: Text = ""  # the file that was found for it
+
+
+class Outcome(Struct, frozen=True):
+    parts: list[Value] = []  # empty after a failure
+    failure: Failure | None = None
+    changed: list[int] = []  # the arguments that the call altered, by position
+    option_ignored: bool = False  # a stand-in was given an option that only the learner's function has
+    remark: str = ""  # SymPy's verdict on a formula
+
+    @property
+    def stopped(self) -> bool:
+        return self.failure is not None and self.failure.kind in STOPPED

@@ -1,0 +1,1 @@
+"""What a learner hands in: the answer, and the files that go with it."""
