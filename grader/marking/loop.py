@@ -26,11 +26,11 @@ from grader.tasks.functions.diagnose import diagnose
 from grader.tasks.functions.diagnose.algebra import Reading, read_code, with_formula
 from grader.tasks.functions.diagnose.file import located, notices_for, with_shared_helpers
 from grader.tasks.functions.diagnose.findings import Findings
-from grader.tasks.functions.diagnose.showing import staff_evidence
 from grader.tasks.functions.diagnose.stand_ins import fails_in_use, spoilt_by_stand_in, stand_in_did_not_fit
 from grader.tasks.functions.judge import Trial, trial_of
 from grader.tasks.functions.long_run import STEPS, long_call, steps_needed
 from grader.tasks.functions.pasted import Reruns, Suspicion, suspect_function
+from grader.tasks.showing import staff_evidence
 
 MAX_OUTPUT = 4_000  # characters shown back to the student
 

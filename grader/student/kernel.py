@@ -59,7 +59,7 @@ class Feedback:
         if not self.loop:
             return ""
         from gdlab.replay.page import player_html
-        from grader.tasks.functions.diagnose.wrong_step import traces
+        from grader.tasks.wrong_step import traces
 
         with_right = traces(*self.loop)
         try:

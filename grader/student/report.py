@@ -82,7 +82,7 @@ def replay_command(task: TaskResult, folder: Path) -> str:
     """Save a failed loop's run and the right one, and say how to step through them."""
     if not task.diagnosis or not (wrong := task.diagnosis.wrong_step):
         return ""
-    from grader.tasks.functions.diagnose.wrong_step import traces
+    from grader.tasks.wrong_step import traces
 
     with suppress(OSError, InputError):  # a read-only folder costs only the replay
         paths = [own_folder(folder) / f"{task.name}{ending}.gdtrace" for ending in ("", "-right")]

@@ -157,6 +157,6 @@ def test_a_caller_written_for_a_misshapen_root_keeps_its_points(grade, root, bod
 
 
 def test_code_for_an_older_numpy_never_gets_a_low_mark(grade):
-    graded = grade(cost="return np.asscalar(np.float(((predict(X, theta) - y) ** 2).mean()))")
+    graded = grade(cost="return np.float(((predict(X, theta) - y) ** 2).mean())")
     assert [(task.name, task.diagnosis.id) for task in graded.result.unjudged] == [("cost", "library-version")]
     assert graded.result.score is None

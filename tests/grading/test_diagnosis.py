@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 import gdlab
 from grader.marking.terminal import result_text
-from grader.tasks.functions.diagnose.wrong_step import traces
+from grader.tasks.wrong_step import traces
 
 LOOP = "h = []\nfor _ in range(iterations):\n    h.append(cost(X, y, theta))\n    {}\nreturn theta, h"
 

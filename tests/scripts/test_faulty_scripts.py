@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from grader.exercise.load import find_exercise
-from grader.tasks.functions.diagnose.wrong_step import traces
+from grader.tasks.wrong_step import traces
 
 SCALED = "(X - np.mean(X, axis=0)) / np.std(X, axis=0)"
 ONES = "X = np.c_[np.ones(X.shape[0]), X]"

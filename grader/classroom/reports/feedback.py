@@ -33,7 +33,7 @@ def write_feedback(folder: Path, record: Record, title: str) -> list[str]:
 
 def save_comparison(folder: Path, stem: str, task: str, wrong_step: WrongStep) -> Comparison:
     from gdlab.replay.page import player_html
-    from grader.tasks.functions.diagnose.wrong_step import traces
+    from grader.tasks.wrong_step import traces
 
     mine, right = traces(wrong_step, task)
     files = [f"{stem}.yours.gdtrace", f"{stem}.right.gdtrace"]

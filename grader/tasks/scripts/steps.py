@@ -14,7 +14,6 @@ from gdlab.text import counted
 from gdlab.trace import CodeLine
 from gdlab.trace.compare import describe_move
 from grader.records.result import Diagnosis, WrongStep
-from grader.tasks.functions.diagnose.wrong_step import for_json
 from grader.tasks.scripts.claims import claim_of
 from grader.tasks.scripts.fits import Fit
 from grader.tasks.scripts.lab import Lab
@@ -22,6 +21,7 @@ from grader.tasks.scripts.late_faults import hidden_fault
 from grader.tasks.scripts.signatures import alike, signature
 from grader.tasks.scripts.verdict import Verdict, compared, line_with, unjudged
 from grader.tasks.scripts.work import Seen, Work
+from grader.tasks.wrong_step import for_json
 
 REPLAYED = 20  # steps after the first wrong one
 MAX_REPLAYED_NUMBERS = 100_000

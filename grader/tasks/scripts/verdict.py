@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from gdlab.core.objective import Array
 from grader.records.outcome import Outcome
 from grader.records.result import Diagnosis
-from grader.tasks.functions.diagnose.showing import written
 from grader.tasks.scripts.work import Work
+from grader.tasks.showing import written
 
 TYPED_IN = Diagnosis(
     "constant",

@@ -14,8 +14,8 @@ from grader.tasks.functions.diagnose.file import at_own_line, located, why_absen
 from grader.tasks.functions.diagnose.findings import Findings
 from grader.tasks.functions.diagnose.general import general_diagnosis, late_diagnosis
 from grader.tasks.functions.diagnose.known import known_mistake
-from grader.tasks.functions.diagnose.showing import worked_case
-from grader.tasks.functions.diagnose.wrong_step import first_wrong_step
+from grader.tasks.showing import worked_case
+from grader.tasks.wrong_step import first_wrong_step
 
 ONLY_HIDDEN = "Only hidden cases failed: your code is right on the visible ones, but must work for any data."
 GUARDED = "This is a separate mistake. Fix the others first, and the next check will show this one's numbers."

@@ -11,7 +11,7 @@ from grader.execute.code import Code
 from grader.execute.obstacles import ANY_NAME, NO_MODULE, Obstacles
 from grader.records.outcome import Failure
 from grader.records.result import Diagnosis, Notice, TaskResult
-from grader.tasks.functions.diagnose.elsewhere import file_notices, package_notices
+from grader.tasks.elsewhere import file_notices, package_notices
 from grader.tasks.functions.diagnose.findings import Findings
 from grader.tasks.functions.diagnose.general import STOPS
 from grader.tasks.functions.diagnose.unjudged import unjudged_task
