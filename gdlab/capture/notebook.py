@@ -14,14 +14,14 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
-from gdlab.capture import hooks
-from gdlab.capture.build import Builder
-from gdlab.capture.instrument import compile_with_hooks
+from gdlab.capture.instrument import hooks
+from gdlab.capture.instrument.rewrite import compile_with_hooks
+from gdlab.capture.instrument.runner import run_tree
 from gdlab.capture.pointers import pointers_from
 from gdlab.capture.report import IN_PYTHON, ON_THE_COMMAND_LINE, captures_of, findings, remedy_for
-from gdlab.capture.runner import run_tree
 from gdlab.capture.script import line_of_file
-from gdlab.capture.sink import Line
+from gdlab.capture.sink import FileLine
+from gdlab.capture.verify.build import TraceBuilder
 from gdlab.errors import InputError
 from gdlab.text import printable, spelled_for
 from gdlab.trace import CodeLine, Trace
@@ -45,7 +45,7 @@ def traced(
     pointers = pointers_from(theta, x, y)
 
     def call(*arguments: Any, **keywords: Any) -> Trace:
-        builder = Builder(plain.__name__, code_at, None if trace is None else Path(trace))
+        builder = TraceBuilder(plain.__name__, code_at, None if trace is None else Path(trace))
         with hooked_functions(plain.__globals__, plain), hooks.capturing(builder, plain.__globals__, pointers):
             function(*arguments, **keywords)
         return captures_of(builder, remedy_for(pointers, IN_PYTHON))[0].trace
@@ -67,7 +67,7 @@ def load_ipython_extension(shell: Any) -> None:
         try:
             options = parser.parse_args(words_of(line))
             require_usable(options.variable, options.output)
-            builder = Builder("cell", code_at, options.output)
+            builder = TraceBuilder("cell", code_at, options.output)
             pointers = pointers_from(options.theta, options.x, options.y)
             try:
                 with hooked_functions(shell.user_ns):
@@ -115,7 +115,7 @@ def require_usable(variable: str, output: Path | None) -> None:
         raise InputError(f"There is no folder {output.parent}.", "Create it, or put the trace elsewhere.")
 
 
-def code_at(line: Line) -> CodeLine:
+def code_at(line: FileLine) -> CodeLine:
     """A notebook's cells have file names that mean nothing to their author."""
     code = line_of_file(line)
     return code if os.path.exists(line[0]) else CodeLine(f"line {line[1]}", code.text)

@@ -2,7 +2,7 @@
 
 import ast
 
-from gdlab.capture.probe import Pointers
+from gdlab.capture.search.probe import Pointers
 from gdlab.errors import InputError
 
 

@@ -8,10 +8,10 @@ from typing import Any, get_args
 import numpy as np
 
 from gdlab import model
-from gdlab.capture.build import Builder
-from gdlab.capture.parameters import precision_of
 from gdlab.capture.report import captures_of
-from gdlab.capture.sink import Array, Ending, Found
+from gdlab.capture.search.parameters import precision_of
+from gdlab.capture.sink import Array, Ending, FoundFit
+from gdlab.capture.verify.build import TraceBuilder
 from gdlab.data.arrays import numbers
 from gdlab.data.scaling import add_bias
 from gdlab.errors import InputError
@@ -52,8 +52,8 @@ class Recorder:
         self.rows, self.batch_size = len(y), batch_size
         self.thetas: list[Array] = []
         self.batches: list[Array] = []
-        self.builder = Builder("recording", lambda line: CodeLine("", ""), None if trace is None else Path(trace))
-        found = Found(
+        self.builder = TraceBuilder("recording", lambda line: CodeLine("", ""), None if trace is None else Path(trace))
+        found = FoundFit(
             loop=("", 0),
             X=X[:, self.order],
             y=y,

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from gdlab.capture.build import Builder, Capture
-from gdlab.capture.probe import Pointers
-from gdlab.capture.sink import Line, Miss
+from gdlab.capture.search.probe import Pointers
+from gdlab.capture.sink import FileLine, Miss
+from gdlab.capture.verify.build import Capture, TraceBuilder
 from gdlab.core.difference import shape_text
 from gdlab.errors import InputError
 from gdlab.trace import CodeLine
@@ -53,7 +53,7 @@ def remedy_for(pointers: Pointers, how_to_name: str) -> str:
     return ALREADY_NAMED if pointers.complete else how_to_name
 
 
-def captures_of(builder: Builder, remedy: str) -> list[Capture]:
+def captures_of(builder: TraceBuilder, remedy: str) -> list[Capture]:
     """At least one, or the reason why there is none."""
     if builder.error:
         raise builder.error
@@ -71,7 +71,7 @@ def captures_of(builder: Builder, remedy: str) -> list[Capture]:
     raise InputError(f"No trace of {builder.name}. {cause}", "Mend that and trace it again." if own_fault else remedy)
 
 
-def other_troubles(builder: Builder) -> list[str]:
+def other_troubles(builder: TraceBuilder) -> list[str]:
     """Loops that look like fits gone wrong. Any script has loops that merely change numbers."""
     fitted = {capture.loop for capture in builder.captures}
     return [
@@ -81,7 +81,7 @@ def other_troubles(builder: Builder) -> list[str]:
     ]
 
 
-def why_missed(miss: Miss, code_at: Callable[[Line], CodeLine]) -> str:
+def why_missed(miss: Miss, code_at: Callable[[FileLine], CodeLine]) -> str:
     loop, names = f"loop at {code_at(miss['loop']).where}", ", ".join(miss["names"])
     if miss["why"] == "shape":
         before, after = (shape_text(tuple(shape)) for shape in miss["shapes"])

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType, TracebackType
 
-from gdlab.capture import hooks, runner
-from gdlab.capture.build import Builder
-from gdlab.capture.probe import Pointers
-from gdlab.capture.sink import Line
+from gdlab.capture.instrument import hooks, runner
+from gdlab.capture.search.probe import Pointers
+from gdlab.capture.sink import FileLine
+from gdlab.capture.verify.build import TraceBuilder
 from gdlab.errors import InputError
 from gdlab.source import Source, read_source
 from gdlab.trace import CodeLine
@@ -20,18 +20,20 @@ from gdlab.trace import CodeLine
 INTERRUPTED = 130  # what a shell reports after Ctrl-C
 
 
-def trace_script(path: Path, arguments: Sequence[str], trace: Path | None, pointers: Pointers) -> tuple[Builder, int]:
+def trace_script(
+    path: Path, arguments: Sequence[str], trace: Path | None, pointers: Pointers
+) -> tuple[TraceBuilder, int]:
     """Returns what was captured, and the status that the script would have exited with."""
     source, file = read_source(path), str(path.absolute())
     for problem in source.problems[:1]:
         raise InputError(f"{source.where(problem.line)}: {problem.message}", "Mend it: nothing was run.")
 
-    def code_at(line: Line) -> CodeLine:
+    def code_at(line: FileLine) -> CodeLine:
         if line[0] == file:
             return CodeLine(source.where(line[1]), source.lines[line[1] - 1].strip())
         return line_of_file(line)
 
-    builder = Builder(path.stem, code_at, trace)
+    builder = TraceBuilder(path.stem, code_at, trace)
     with as_main(path, arguments) as main:
         if source.cells:
             linecache.cache[file] = (0, None, [f"{line}\n" for line in source.lines], file)
@@ -46,7 +48,7 @@ def trace_script(path: Path, arguments: Sequence[str], trace: Path | None, point
     return builder, 0
 
 
-def line_of_file(line: Line) -> CodeLine:
+def line_of_file(line: FileLine) -> CodeLine:
     return CodeLine(f"{Path(line[0]).name}:{line[1]}", linecache.getline(*line).strip())
 
 

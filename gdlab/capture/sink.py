@@ -6,8 +6,10 @@ from typing import Any, Literal, Protocol, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
+MOST_FITS = 32  # of one script. Later ones are not traced
+
 Array = NDArray[Any]
-Line = tuple[str, int]  # a file's name, as it was compiled, and a line of it
+FileLine = tuple[str, int]  # a file's name, as it was compiled, and a line of it
 
 # Why the variables are believed to be theta, X and y, the best reason first. See evidence.py.
 Evidence = Literal[
@@ -19,10 +21,10 @@ Evidence = Literal[
 Ending = Literal["finished", "interrupted", "data-changed", "lost"]
 
 
-class Found(TypedDict):
+class FoundFit(TypedDict):
     """A fit, in gdlab's terms: the bias comes first."""
 
-    loop: Line
+    loop: FileLine
     X: Array
     y: Array
     start: Array
@@ -34,8 +36,8 @@ class Found(TypedDict):
     convention: str
     precision: float  # of the script's numbers: float32 rounds more than float64
     names: dict[str, str]  # the script's name for theta, X, y, alpha, prediction, error, gradient and cost
-    lines: dict[str, Line]  # the first line that works each quantity out, ...
-    further_lines: dict[str, list[Line]]  # ... and the others, as when dw and db have one each
+    lines: dict[str, FileLine]  # the first line that works each quantity out, ...
+    further_lines: dict[str, list[FileLine]]  # ... and the others, as when dw and db have one each
     recorded: list[str]  # what each block holds besides next_theta
     flipped: list[str]  # the quantities that the script keeps with the other sign
     cost_history: Literal["before", "after", "none"]
@@ -44,7 +46,7 @@ class Found(TypedDict):
 class Miss(TypedDict):
     """A loop that changed some numbers, but in which no fit was found."""
 
-    loop: Line
+    loop: FileLine
     why: Literal["no-data", "steady", "one-row", "shape", "not-finite", "ambiguous", "fault"]
     names: list[str]
     shapes: list[list[int]]  # for "shape": before and after
@@ -53,7 +55,7 @@ class Miss(TypedDict):
 class Sink(Protocol):
     """Fits arrive one after another: begin, any number of blocks of steps, end."""
 
-    def begin(self, found: Found) -> None: ...
+    def begin(self, found: FoundFit) -> None: ...
 
     def blank_block(self, widths: dict[str, int], steps: int) -> dict[str, Array]:
         """Arrays in which to gather steps. The sink lends them, so that it need not copy what it is sent."""
@@ -76,7 +78,7 @@ class Tape:
     def __init__(self) -> None:
         self.calls: list[list[Any]] = []
 
-    def begin(self, found: Found) -> None:
+    def begin(self, found: FoundFit) -> None:
         self.calls.append(["begin", found])
 
     def blank_block(self, widths: dict[str, int], steps: int) -> dict[str, Array]:

@@ -39,9 +39,9 @@ def trace(
     and with 2 if none is found.
     """
     from gdlab.capture import report
-    from gdlab.capture.hooks import MOST_FITS
     from gdlab.capture.pointers import pointers_from
     from gdlab.capture.script import trace_script
+    from gdlab.capture.sink import MOST_FITS
 
     pointers, here = pointers_from(theta, x, y), Path.cwd()
     if output:  # better to hear now than after the script has run

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from timing import GDLAB, command, row, side_by_side
 
-from gdlab.capture.build import Builder, append
+from gdlab.capture.instrument.runner import run_tree
 from gdlab.capture.notebook import code_at
-from gdlab.capture.runner import run_tree
+from gdlab.capture.verify.build import TraceBuilder, append
 from gdlab.trace import LogWriter
 
 HOUSING = Path(__file__).parents[1] / "capture" / "samples" / "lab_housing.py"
@@ -38,7 +38,7 @@ def silent():
 
 
 def capture(text, folder):
-    builder = Builder("lab", code_at, folder / f"{next(NUMBERS)}.gdtrace")
+    builder = TraceBuilder("lab", code_at, folder / f"{next(NUMBERS)}.gdtrace")
     run_tree(ast.parse(text), "lab.py", silent(), builder)
     [fit] = builder.captures
     assert fit.departure is None and {"prediction", "error", "gradient", "cost"} <= fit.trace.recorded

@@ -14,7 +14,7 @@ import pytest
 from helpers import gdlab
 
 from gdlab import diff, load, run_lab
-from gdlab.capture.instrument import compile_with_hooks
+from gdlab.capture.instrument.rewrite import compile_with_hooks
 from gdlab.capture.script import line_of_entry
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 from gdlab import InputError, diff, fit, run_lab
-from gdlab.capture.build import Builder
+from gdlab.capture.instrument.runner import run_tree
 from gdlab.capture.notebook import code_at, traced
 from gdlab.capture.recorder import Recorder
-from gdlab.capture.runner import run_tree
 from gdlab.capture.sink import Tape, play
+from gdlab.capture.verify.build import TraceBuilder
 
 HOUSING = Path(__file__).parent / "samples" / "lab_housing.py"
 X, Y = np.array([[1.0, 1], [1, 2], [1, 3]]), np.array([300.0, 550, 760])
@@ -102,7 +102,7 @@ def is_plain(value):
 
 
 def test_a_tape_is_plain_data_that_builds_the_same_trace():
-    tape, builder = Tape(), Builder("lab", code_at)
+    tape, builder = Tape(), TraceBuilder("lab", code_at)
     run_tree(ast.parse(HOUSING.read_bytes()), str(HOUSING), {}, tape)
     assert is_plain(tape.calls)
     play(tape.calls, builder)
@@ -112,7 +112,7 @@ def test_a_tape_is_plain_data_that_builds_the_same_trace():
 def test_the_half_beside_the_script_needs_no_other_part_of_gdlab_and_imports_nothing_late():
     program = f"""
 import ast, sys
-from gdlab.capture.runner import run_tree
+from gdlab.capture.instrument.runner import run_tree
 from gdlab.capture.sink import Tape
 before = set(sys.modules)
 run_tree(ast.parse(open({str(HOUSING)!r}, "rb").read()), "lab.py", {{"print": lambda *words: None}}, Tape())

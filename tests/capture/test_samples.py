@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gdlab.capture.build import Builder
+from gdlab.capture.instrument.runner import run_tree
 from gdlab.capture.notebook import code_at
 from gdlab.capture.report import captures_of
-from gdlab.capture.runner import run_tree
+from gdlab.capture.verify.build import TraceBuilder
 from gdlab.errors import InputError
 from gdlab.trace import CodeLine
 
@@ -54,7 +54,7 @@ def plain_thetas(name):
 
 
 def captures(name):
-    path, builder = SAMPLES / f"{name}.py", Builder(name, code_at)
+    path, builder = SAMPLES / f"{name}.py", TraceBuilder(name, code_at)
     with np.errstate():
         run_tree(ast.parse(path.read_bytes()), str(path), {"__name__": "__main__"}, builder, folder=SAMPLES)
     assert not [miss for miss in builder.misses if miss["why"] == "fault"]

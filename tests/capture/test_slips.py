@@ -5,11 +5,12 @@ import ast
 import numpy as np
 import pytest
 
-from gdlab.capture import hooks, probe
-from gdlab.capture.build import Builder
+from gdlab.capture.instrument import hooks
+from gdlab.capture.instrument.runner import run_tree
 from gdlab.capture.notebook import code_at
 from gdlab.capture.pointers import pointers_from
-from gdlab.capture.runner import run_tree
+from gdlab.capture.search import probe
+from gdlab.capture.verify.build import TraceBuilder
 
 X = np.c_[np.ones(5), [1.0, 2, 3, 4, 5]]
 Y = np.array([3.1, 4.9, 7.2, 9.1, 10.8])
@@ -64,7 +65,7 @@ ONLY_IF_NAMED = {
 def traced(script, *options):
     start, body = script
     text = "\n    ".join([f"{start}\nfor i in range(30):", *body])
-    builder, thetas = Builder("slip", code_at), []
+    builder, thetas = TraceBuilder("slip", code_at), []
     namespace = {"np": np, "x": X[:, 1], "y": Y, "lr": 0.01, "note": lambda theta: thetas.append(np.array(theta))}
     run_tree(ast.parse(text), "slip.py", namespace, builder, pointers_from(*options) if options else None)
     [fit] = builder.captures
@@ -90,14 +91,14 @@ def test_any_loop_is_traced_when_all_is_named(script, theta):
 
 def test_named_features_keep_the_order_given():
     text = "for i in range(9): b += 1; u += i; v -= i * i"
-    builder, namespace = Builder("named", code_at), {"p": Y**2, "q": Y**0.5, "y": Y, "b": 0, "u": 0, "v": 0}
+    builder, namespace = TraceBuilder("named", code_at), {"p": Y**2, "q": Y**0.5, "y": Y, "b": 0, "u": 0, "v": 0}
     run_tree(ast.parse(text), "named.py", namespace, builder, pointers_from("b,u,v", "q,p", "y"))
     assert builder.captures[0].trace.run.features == ["q", "p"]
 
 
 def efforts(text):
     namespace = {"np": np, "x": X[:, 1], "y": Y, "z": Y**2, "spent": lambda: hooks.session.effort.total}
-    builder = Builder("busy", code_at)
+    builder = TraceBuilder("busy", code_at)
     run_tree(ast.parse(f"{text}\ntotal = spent()"), "busy.py", namespace, builder)
     return namespace["total"], builder.captures
 
@@ -107,7 +108,7 @@ def test_a_loop_that_only_adds_up_is_not_searched():
 
 
 def test_theta_may_be_read_only_by_a_lambda_from_an_earlier_cell():
-    builder, namespace = Builder("cells", code_at), {"X": X, "y": Y, "t": np.zeros(2)}
+    builder, namespace = TraceBuilder("cells", code_at), {"X": X, "y": Y, "t": np.zeros(2)}
     for cell in ("slope = lambda: X.T @ (X @ t - y)", "for i in range(9): t -= 0.01 * slope()"):
         run_tree(ast.parse(cell), "cells.py", namespace, builder)
     assert builder.captures[0].trace.theta.tolist() == namespace["t"].tolist()

@@ -5,7 +5,7 @@ import ast
 import numpy as np
 import pytest
 
-from gdlab.capture.runner import run_tree
+from gdlab.capture.instrument.runner import run_tree
 from gdlab.capture.sink import Tape
 from grader.execute.attempt import Garbled
 from grader.tasks.scripts.fits import read_tape

@@ -12,7 +12,7 @@ from typing import Any, Literal, TextIO
 
 import numpy as np
 
-from gdlab.capture.runner import run_tree
+from gdlab.capture.instrument.runner import run_tree
 from gdlab.capture.sink import Tape
 from grader.execute.runner import allowances
 from grader.execute.runner.gallery import MAX_CURVES, Gallery

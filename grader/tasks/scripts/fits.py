@@ -7,8 +7,8 @@ from typing import Any, get_args
 import msgspec
 import numpy as np
 
-from gdlab.capture.build import Builder
-from gdlab.capture.sink import Ending, Found, Miss, play
+from gdlab.capture.sink import Ending, FoundFit, Miss, play
+from gdlab.capture.verify.build import TraceBuilder
 from gdlab.core.objective import Array
 from gdlab.model import Convention
 from gdlab.trace import CodeLine
@@ -34,7 +34,7 @@ class Fit:
     X: Array
     y: Array
     thetas: Array  # the start, then one for each step
-    found: Found
+    found: FoundFit
     number: int  # among the script's fits
     ending: Ending
     departure: Departure | None  # the first step that is not along the gradient
@@ -149,13 +149,13 @@ def split(calls: list[list[Any]]) -> tuple[list[list[list[Any]]], list[Miss]]:
     return tapes, misses
 
 
-def checked(found: Any) -> Found:
+def checked(found: Any) -> FoundFit:
     X, y, start = found["X"], found["y"], found["start"]
     require(is_floats(X, 2) and is_floats(y, 1) and is_floats(start, 1) and X.shape == (len(y), len(start)))
     require(X.size > 0 and np.isfinite(X).all() and np.isfinite(y).all())
     if len(start) > MAX_PARAMETERS:
         raise TooLong
-    typed = msgspec.convert(found, Found, dec_hook=lambda _, array: array)
+    typed = msgspec.convert(found, FoundFit, dec_hook=lambda _, array: array)
     require(typed["convention"] in get_args(Convention) and len(typed["features"]) + typed["bias"] == len(start))
     typed["names"] = {role: name[:MAX_NAME] for role, name in typed["names"].items()}
     typed["features"] = [name[:MAX_NAME] for name in typed["features"]]
@@ -164,7 +164,7 @@ def checked(found: Any) -> Found:
 
 def fit_of(tape: list[list[Any]], number: int) -> Fit | None:
     found = tape[0][1]
-    builder = Builder("script", lambda _: CodeLine("", ""))
+    builder = TraceBuilder("script", lambda _: CodeLine("", ""))
     play([["begin", {**found, "recorded": [], "batch_size": None}], *tape[1:]], builder)
     if not builder.captures:
         return None

@@ -6,7 +6,7 @@ Each answer is a diagnosis that says what was seen. It leaves the task for a per
 import ast
 import re
 
-from gdlab.capture.hooks import MOST_FITS
+from gdlab.capture.sink import MOST_FITS
 from gdlab.text import counted
 from grader.execute.runner.gallery import MAX_CURVES
 from grader.execute.runner.script import MAX_PRINTED, MAX_VARIABLES

@@ -11,7 +11,7 @@ from contextlib import suppress
 from copy import deepcopy
 from pathlib import PurePosixPath
 
-from gdlab.capture.syntax import last_name
+from gdlab.capture.search.syntax import last_name
 from gdlab.errors import InputError
 from gdlab.source import parse_source
 from grader.records.result import Submission

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from gdlab.capture.report import why_missed
-from gdlab.capture.sink import Line, Miss
+from gdlab.capture.sink import FileLine, Miss
 from gdlab.core.difference import close
 from gdlab.core.objective import Array
 from gdlab.text import counted
@@ -134,10 +134,10 @@ def no_descent(work: Work) -> Diagnosis:
         question = "Does your loop run, and is the update of theta inside it?" if loops else ""
         return Diagnosis("todo", f"No loop of gradient descent runs in the script yet. {question}".strip())
 
-    def is_here(line: Line) -> bool:
+    def is_here(line: FileLine) -> bool:
         return line[0] == source.name and 0 < line[1] <= len(source.lines)
 
-    def code_at(line: Line) -> CodeLine:
+    def code_at(line: FileLine) -> CodeLine:
         return CodeLine(source.where(line[1]) if is_here(line) else f"line {line[1]} of a module", "")
 
     message = f"No descent could be followed. {why_missed(miss, code_at)[:500]}"

@@ -7,7 +7,7 @@ import ast
 
 import numpy as np
 
-from gdlab.capture.syntax import last_name
+from gdlab.capture.search.syntax import last_name
 from gdlab.core.objective import Array
 from grader.exercise.spec import Tolerance
 from grader.tasks.scripts.claims import ORNAMENT, Claim, numbers_in

@@ -9,8 +9,8 @@ from string import digits
 
 import numpy as np
 
-from gdlab.capture.audit import Audit
-from gdlab.capture.sink import Array, Ending, Found, Line, Miss
+from gdlab.capture.sink import Array, Ending, FileLine, FoundFit, Miss
+from gdlab.capture.verify.audit import Audit
 from gdlab.errors import InputError
 from gdlab.trace import CodeLine, LogWriter, Run, Trace, load
 from gdlab.trace.compare import Departure
@@ -31,17 +31,17 @@ class Capture:
     departure: Departure | None  # the first step that is not gradient descent on the trace's data
 
 
-class Builder:
+class TraceBuilder:
     """The first fit goes to `path`, the second to NAME.fit2.gdtrace beside it, and so on."""
 
-    def __init__(self, name: str, code_at: Callable[[Line], CodeLine], path: Path | None = None) -> None:
+    def __init__(self, name: str, code_at: Callable[[FileLine], CodeLine], path: Path | None = None) -> None:
         self.name, self.code_at, self.path = name, code_at, path and path.absolute()
         self.captures: list[Capture] = []
         self.misses: list[Miss] = []
         self.error: InputError | OSError | None = None  # kept until the script is over
         self.writer: LogWriter | None = None
 
-    def begin(self, found: Found) -> None:
+    def begin(self, found: FoundFit) -> None:
         self.found, self.writer = found, None
         self.records: Array = np.empty(0)
         self.code = {

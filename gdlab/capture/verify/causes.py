@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gdlab.capture.sink import Array, Found
+from gdlab.capture.sink import Array, FoundFit
 from gdlab.core.difference import describe
 from gdlab.trace.compare import Departure
 
@@ -26,7 +26,7 @@ UPHILL = (
 )
 
 
-def explain(found: Found, alpha: float | None, step: int, theta: Array, moves: Array, gradient: Array) -> Departure:
+def explain(found: FoundFit, alpha: float | None, step: int, theta: Array, moves: Array, gradient: Array) -> Departure:
     """`moves` has this step's move, and then those of the steps that follow it."""
     move = moves[0]
     due = -(alpha or abs(move @ gradient / (gradient @ gradient))) * gradient
@@ -36,7 +36,7 @@ def explain(found: Found, alpha: float | None, step: int, theta: Array, moves: A
     return Departure(step, "next_theta", kind, f"{cause} {lands}")
 
 
-def cause_of(found: Found, moves: Array, due: Array) -> tuple[str, str]:
+def cause_of(found: FoundFit, moves: Array, due: Array) -> tuple[str, str]:
     move = moves[0]
     if found["evidence"] in CAUSES:
         return found["evidence"], CAUSES[found["evidence"]]

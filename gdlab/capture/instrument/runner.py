@@ -9,9 +9,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from gdlab.capture import hooks
-from gdlab.capture.instrument import compile_with_hooks
-from gdlab.capture.probe import Pointers
+from gdlab.capture.instrument import hooks
+from gdlab.capture.instrument.rewrite import compile_with_hooks
+from gdlab.capture.search.probe import Pointers
 from gdlab.capture.sink import Sink
 
 

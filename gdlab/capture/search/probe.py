@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from gdlab.capture.sink import Array, Line
-from gdlab.capture.syntax import Facts
-from gdlab.capture.values import Place, Scope, Snapshot, Value
+from gdlab.capture.search.syntax import Facts
+from gdlab.capture.search.values import Place, Scope, Snapshot, Value
+from gdlab.capture.sink import Array, FileLine
 
 SEARCH_EFFORT = 1_000_000  # each unit is about a microsecond's work
 SCRIPT_EFFORT = 3_000_000
@@ -127,7 +127,7 @@ class Probe:
         held = [values[0] for place, values in self.scalars.items() if self.mentions(place) and not np.ptp(values)]
         return [*held, *(number for facts in self.facts.values() for number in facts.literals)]
 
-    def line_of(self, place: Place) -> Line | None:
+    def line_of(self, place: Place) -> FileLine | None:
         """Where the place gets its value, preferring the line that does the arithmetic."""
         nearest = [self.facts[place.scope]] if place.scope in self.facts else []
         lines = [(facts.file, facts.updated.get(place.name)) for facts in [*nearest, *self.facts.values()]]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdlab import model
-from gdlab.capture.departure import explain
-from gdlab.capture.evidence import SURE, Mask, agrees, common_rate, rounding, times
-from gdlab.capture.sink import Array, Found
+from gdlab.capture.search.evidence import SURE, Mask, agrees, common_rate, rounding, times
+from gdlab.capture.sink import Array, FoundFit
+from gdlab.capture.verify.causes import explain
 from gdlab.trace.compare import Departure
 
 SPOT_ROWS = 4  # of each prediction and error: enough to notice a variable that the loop has stopped updating
@@ -39,7 +39,7 @@ class Moves:
 
 
 class Audit:
-    def __init__(self, found: Found) -> None:
+    def __init__(self, found: FoundFit) -> None:
         self.found = found
         self.X, self.y, self.theta = found["X"], found["y"], found["start"]
         self.XtX, self.Xty, self.yty = self.X.T @ self.X, self.X.T @ self.y, self.y @ self.y

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from gdlab.capture.columns import ONES, Pool
-from gdlab.capture.probe import Probe
+from gdlab.capture.search.columns import ONES, Pool
+from gdlab.capture.search.probe import Probe
 from gdlab.capture.sink import Array, Evidence
 
 Mask = Any  # an array of yes or no

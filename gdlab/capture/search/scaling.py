@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
 
-from gdlab.capture.slices import HARMLESS
-from gdlab.capture.syntax import last_name, names_in
-from gdlab.capture.values import Namespaces, Place, Scope, Snapshot, Value, compiled, is_plain, numbers, size_of
+from gdlab.capture.search.slices import HARMLESS
+from gdlab.capture.search.syntax import last_name, names_in
+from gdlab.capture.search.values import Namespaces, Place, Scope, Snapshot, Value, compiled, is_plain, numbers, size_of
 
 CURVES = ("log", "log10", "sqrt")
 STATISTICS = ("len", "min", "max", "mean", "std", "ptp")

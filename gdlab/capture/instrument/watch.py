@@ -6,12 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from gdlab.capture.feed import UNREADABLE, Batches, Feed, Read
-from gdlab.capture.find import Fit
-from gdlab.capture.probe import Probe
-from gdlab.capture.roles import Casting, describe
+from gdlab.capture.instrument.feed import UNREADABLE, Batches, Feed, Read
+from gdlab.capture.search.find import Fit
+from gdlab.capture.search.probe import Probe
+from gdlab.capture.search.roles import Casting, describe
+from gdlab.capture.search.values import Namespaces, Place, Snapshot, compiled
 from gdlab.capture.sink import Array, Ending, Sink
-from gdlab.capture.values import Namespaces, Place, Snapshot, compiled
 
 BLOCK_NUMBERS = 2**18
 BLOCK_STEPS = 1024

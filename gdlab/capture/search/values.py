@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdlab.capture.instrument import HOOKS
+from gdlab.capture.instrument.rewrite import HOOKS
+from gdlab.capture.search.syntax import last_name
 from gdlab.capture.sink import Array
-from gdlab.capture.syntax import last_name
 
 SMALL = 2048  # numbers: up to here a value is copied at every look, and so may be theta
 DEPTH = 3  # model.layer.w

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from gdlab.capture.columns import as_table, fingerprints, same_rows
-from gdlab.capture.find import Fit, held_columns
+from gdlab.capture.search.columns import as_table, fingerprints, same_rows
+from gdlab.capture.search.find import Fit, held_columns
+from gdlab.capture.search.values import Place, Snapshot, numbers
 from gdlab.capture.sink import Array
-from gdlab.capture.values import Place, Snapshot, numbers
 
 UNREADABLE = (NameError, AttributeError, LookupError, TypeError, ValueError, OverflowError)
 

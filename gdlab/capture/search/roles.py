@@ -5,12 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from gdlab.capture.columns import ONES
-from gdlab.capture.evidence import SURE, rounding, sums_of_squares
-from gdlab.capture.find import SOUND, Fit
-from gdlab.capture.probe import Probe
-from gdlab.capture.sink import Array, Found
-from gdlab.capture.values import Place
+from gdlab.capture.search.columns import ONES
+from gdlab.capture.search.evidence import SURE, rounding, sums_of_squares
+from gdlab.capture.search.find import SOUND, Fit
+from gdlab.capture.search.probe import Probe
+from gdlab.capture.search.values import Place
+from gdlab.capture.sink import Array, FoundFit
 
 SCALES = {"2/n": (2, 1), "1/n": (1, 1), "2": (2, 0), "1": (1, 0)}  # a factor, and a power of 1/n
 
@@ -171,7 +171,7 @@ class Casting:
         return None
 
 
-def describe(probe: Probe, fit: Fit, roles: Roles) -> Found:
+def describe(probe: Probe, fit: Fit, roles: Roles) -> FoundFit:
     layout = [fit.data_layout[j] for j in fit.order]
     *features, target = (fit.data.columns[j] for j in [*layout[layout[0] == ONES :], fit.data_layout[-1]])
     starts = np.cumsum([0, *(parameter.size for parameter in fit.parameters)])
@@ -188,7 +188,7 @@ def describe(probe: Probe, fit: Fit, roles: Roles) -> Found:
     lines = {role: sorted({*filter(None, map(probe.line_of, held))}) for role, held in places.items()}
     lines.pop("alpha", None)
     lines["next_theta"] = lines.pop("theta") or [probe.loop.where]
-    return Found(
+    return FoundFit(
         loop=probe.loop.where,
         X=fit.data.matrix(layout),
         y=fit.data.values[fit.data_layout[-1]][0],

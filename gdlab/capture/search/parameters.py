@@ -7,9 +7,9 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from gdlab.capture.probe import Probe
+from gdlab.capture.search.probe import Probe
+from gdlab.capture.search.values import Place
 from gdlab.capture.sink import Array
-from gdlab.capture.values import Place
 
 MOST_VARIABLES = 16
 MOST_CHOICES = 128

@@ -16,7 +16,7 @@ from contextlib import contextmanager
 from functools import cache
 from types import CodeType
 
-from gdlab.capture.syntax import Facts, calls_itself, facts_of, shared_names
+from gdlab.capture.search.syntax import Facts, calls_itself, facts_of, shared_names
 
 HOOKS = "__gdlab__"
 COMPILERS = re.compile(r"jit|vectorize|compile|\.function")  # such decorators would choke on a hook

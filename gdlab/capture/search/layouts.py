@@ -9,7 +9,7 @@ from math import perm
 
 import numpy as np
 
-from gdlab.capture.columns import ONES, Pool
+from gdlab.capture.search.columns import ONES, Pool
 from gdlab.capture.sink import Array
 
 MOST_SHUFFLES = 3000

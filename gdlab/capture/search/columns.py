@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdlab.capture.parameters import precision_of
-from gdlab.capture.probe import Probe
+from gdlab.capture.search.parameters import precision_of
+from gdlab.capture.search.probe import Probe
+from gdlab.capture.search.values import Place, Value
 from gdlab.capture.sink import Array
-from gdlab.capture.values import Place, Value
 
 ONES = 0  # the first column of every pool
 WIDE = 100  # columns: a wider table is data only if theta is about as long

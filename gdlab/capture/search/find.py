@@ -7,10 +7,10 @@ from typing import get_args
 
 import numpy as np
 
-from gdlab.capture.columns import ONES, Pool, pools_of
-from gdlab.capture.evidence import Mask, Trial, maybe_parallel
-from gdlab.capture.layouts import layouts, strangers
-from gdlab.capture.parameters import (
+from gdlab.capture.search.columns import ONES, Pool, pools_of
+from gdlab.capture.search.evidence import Mask, Trial, maybe_parallel
+from gdlab.capture.search.layouts import layouts, strangers
+from gdlab.capture.search.parameters import (
     Parameter,
     bias_among,
     biases_of,
@@ -21,9 +21,9 @@ from gdlab.capture.parameters import (
     takes_turns,
     weights_of,
 )
-from gdlab.capture.probe import Pointers, Probe
+from gdlab.capture.search.probe import Pointers, Probe
+from gdlab.capture.search.sources import source_of
 from gdlab.capture.sink import Array, Evidence, Miss
-from gdlab.capture.sources import source_of
 
 LIKELY = 100  # layouts to try before the long shots
 LONG_SHOTS = 300_000  # layouts times their width squared

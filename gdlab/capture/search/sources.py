@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from gdlab.capture.columns import ONES, Pool
+from gdlab.capture.search.columns import ONES, Pool
 from gdlab.capture.sink import Array
 
 

@@ -16,13 +16,13 @@ from typing import Any
 
 import numpy as np
 
-from gdlab.capture.find import SOUND, Fit, as_told, find
-from gdlab.capture.instrument import HOOKS, facts_at
-from gdlab.capture.parameters import carried
-from gdlab.capture.probe import Effort, Pointers, Probe
-from gdlab.capture.scaling import scaled_data
-from gdlab.capture.sink import Array, Ending, Miss, Sink
-from gdlab.capture.values import (
+from gdlab.capture.instrument.rewrite import HOOKS, facts_at
+from gdlab.capture.instrument.watch import Stop, Watch
+from gdlab.capture.search.find import SOUND, Fit, as_told, find
+from gdlab.capture.search.parameters import carried
+from gdlab.capture.search.probe import Effort, Pointers, Probe
+from gdlab.capture.search.scaling import scaled_data
+from gdlab.capture.search.values import (
     Namespaces,
     Place,
     Scope,
@@ -35,13 +35,12 @@ from gdlab.capture.values import (
     size_of,
     snapshot,
 )
-from gdlab.capture.watch import Stop, Watch
+from gdlab.capture.sink import MOST_FITS, Array, Ending, Miss, Sink
 
 PASSES = 6  # looked at before choosing
 MOST_PASSES = 48  # if the first rows of the data are all alike
 FEWEST_PASSES = 3  # a shorter inner loop is followed into its next run
 CHANCES = 2  # for one loop to show a fit
-MOST_FITS = 32
 
 session: "Session | None" = None
 curious = False  # whether helpers should announce their calls

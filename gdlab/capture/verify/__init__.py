@@ -1,0 +1,1 @@
+"""Job 3: check every step against the mathematics, and write the trace."""
