@@ -3,11 +3,11 @@
 import io
 import zipfile
 
-from grader.classroom.intake.answer import Wanted
+from grader.classroom.intake.answer import WantedAnswer
 
 ANSWER = "def predict(X, theta):\n    return X @ theta\n\ndef cost(X, y, theta):\n    return 0\n"
 STARTER = "def predict(X, theta):\n    ...  # TODO\n\ndef cost(X, y, theta):\n    ...  # TODO\n"
-WANTED = Wanted("multivariate.py", frozenset({"predict", "cost"}), starter=STARTER.encode())
+WANTED = WantedAnswer("multivariate.py", frozenset({"predict", "cost"}), starter=STARTER.encode())
 
 
 def folder(path, files):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from downloads import folder
 
-from grader.classroom.run import Options, grade_class
+from grader.classroom.run import GradeOptions, grade_class
 from grader.exercise.load import find_exercise
 from grader.records.result import Diagnosis, Evidence, TaskResult, marked_result
 
@@ -60,7 +60,7 @@ class StandIn:
 def grade(files=None, exercise=EXERCISE, advance=lambda: None, **options):
     folder(Path("in"), files or {})
     Path("calls").write_text("")
-    options = Options(**{"submissions": Path("in"), "out": Path("out"), "jobs": 2, **options})
+    options = GradeOptions(**{"submissions": Path("in"), "out": Path("out"), "jobs": 2, **options})
     return grade_class(exercise, options, lambda students: nullcontext(advance))
 
 

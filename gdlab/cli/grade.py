@@ -55,11 +55,11 @@ def grade(exercise: str, jobs: int | None, **given: Any) -> None:
     EXERCISE is a built-in name or a path. Exits with 1 if a mark is missing or in doubt until a person has looked.
     """
     from grader.classroom.jobs import processors
-    from grader.classroom.reports.staff import class_text, inspection_text
-    from grader.classroom.run import Options, grade_class
+    from grader.classroom.reports.terminal import class_text, inspection_text
+    from grader.classroom.run import GradeOptions, grade_class
     from grader.exercise.load import KEY_FILE, find_exercise
 
-    options = Options(jobs=jobs or processors(), **given)
+    options = GradeOptions(jobs=jobs or processors(), **given)
     if (options.column or options.id_column) and not options.sheet:
         raise InputError("--column and --id-column name columns of the --sheet.", "Give --sheet as well.")
     if options.remove_absent and options.only:

@@ -10,12 +10,12 @@ import click
 
 from gdlab.errors import InputError
 from gdlab.text import printable
+from grader.classroom.grading.student import GradingPlan, prepare_request, wanted_by
 from grader.classroom.intake.lms import Student
 from grader.classroom.intake.students import HandIn
 from grader.classroom.jobs import Jobs
+from grader.classroom.records import StudentRecord
 from grader.classroom.reports.gradescope import gradescope_results
-from grader.classroom.reports.record import Record
-from grader.classroom.work import Plan, prepare, wanted_by
 from grader.exercise.load import Exercise, find_exercise
 from grader.records.result import Result
 from grader.submission.items import on_disk
@@ -23,10 +23,10 @@ from grader.submission.items import on_disk
 PATIENCE = 270.0  # two tries fit in the ten minutes after which Gradescope gives a zero
 
 
-def grade_one(exercise: Exercise, folder: Path, private: Path, seed: int, confined: bool) -> Record:
+def grade_one(exercise: Exercise, folder: Path, private: Path, seed: int, confined: bool) -> StudentRecord:
     hand_in = HandIn(Student("submission"), [("", on_disk(folder.resolve()))] if folder.exists() else [])
-    with Jobs(Plan(exercise, seed, confined, [folder, private]), 1, PATIENCE) as jobs:
-        [(_, record)] = jobs.grade([prepare(hand_in, wanted_by(exercise))])
+    with Jobs(GradingPlan(exercise, seed, confined, [folder, private]), 1, PATIENCE) as jobs:
+        [(_, record)] = jobs.grade([prepare_request(hand_in, wanted_by(exercise))])
     return record
 
 

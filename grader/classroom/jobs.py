@@ -11,8 +11,8 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.util import register_after_fork
 
 from gdlab.errors import InputError
-from grader.classroom.reports.record import Record
-from grader.classroom.work import Plan, Work, do_work, finish
+from grader.classroom.grading.student import GradingPlan, GradingRequest, grade_request, record_for
+from grader.classroom.records import StudentRecord
 
 PATIENCE = 900.0  # seconds. Students' code has its own limits, so only a fault of the grader lasts this long.
 
@@ -27,7 +27,7 @@ def use_one_thread_for_numpy() -> None:
 
 
 class Job:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: GradingPlan) -> None:
         context = (
             multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
         )
@@ -37,10 +37,10 @@ class Job:
         self.process = context.Process(target=serve, args=(theirs, plan))
         self.process.start()
         theirs.close()
-        self.work: Work | None = None
+        self.work: GradingRequest | None = None
         self.since = 0.0
 
-    def give(self, work: Work) -> None:
+    def give(self, work: GradingRequest) -> None:
         self.work, self.since = work, time.monotonic()
         with suppress(OSError):  # a job that has died is noticed when its answer is awaited
             self.pipe.send(work)
@@ -59,7 +59,7 @@ class Job:
 class Jobs:
     """Grades students side by side. A job starts when there is first work for it."""
 
-    def __init__(self, plan: Plan, count: int, patience: float = PATIENCE) -> None:
+    def __init__(self, plan: GradingPlan, count: int, patience: float = PATIENCE) -> None:
         self.plan, self.count, self.patience = plan, count, patience
         self.level = ""  # the confinement in force, once a job has said
         self._jobs: list[Job] = []
@@ -73,7 +73,7 @@ class Jobs:
         for job in self._jobs:
             job.join()
 
-    def grade(self, works: Iterable[Work]) -> Iterator[tuple[Work, Record]]:
+    def grade(self, works: Iterable[GradingRequest]) -> Iterator[tuple[GradingRequest, StudentRecord]]:
         """Each record as it is finished. What a busy machine may have spoiled is done again, alone."""
         doubtful = []
         for work, record in self._side_by_side(works, self.count):
@@ -83,7 +83,9 @@ class Jobs:
                 yield work, record
         yield from self._side_by_side(doubtful, 1)
 
-    def _side_by_side(self, works: Iterable[Work], count: int) -> Iterator[tuple[Work, Record]]:
+    def _side_by_side(
+        self, works: Iterable[GradingRequest], count: int
+    ) -> Iterator[tuple[GradingRequest, StudentRecord]]:
         for work in works:  # the next answer is read while the jobs are busy
             done = [self._collect()] if len(self._busy()) == count else []
             self._idle().give(work)
@@ -99,7 +101,7 @@ class Jobs:
             self._jobs.append(Job(self.plan))
         return next(job for job in self._jobs if not job.work)
 
-    def _collect(self) -> tuple[Work, Record]:
+    def _collect(self) -> tuple[GradingRequest, StudentRecord]:
         busy = sorted(self._busy(), key=lambda job: job.since)
         ready = wait([job.pipe for job in busy], max(0, busy[0].since + self.patience - time.monotonic()))
         job = next((job for job in busy if job.pipe in ready), busy[0])
@@ -116,13 +118,13 @@ class Jobs:
             job.join()
             self._jobs.remove(job)
             cause = f"ended with status {job.process.exitcode}" if ready else "stopped answering"
-            return work, finish(work, self.plan, fault=f"The grader's own process {cause}.")
+            return work, record_for(work, self.plan, fault=f"The grader's own process {cause}.")
         job.work = None
         self.level, record = reply
         return work, record
 
 
-def serve(pipe: Connection, plan: Plan) -> None:
+def serve(pipe: Connection, plan: GradingPlan) -> None:
     """A job's whole life."""
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the parent, which then ends its jobs
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the sandbox is cleared away
@@ -139,7 +141,7 @@ def serve(pipe: Connection, plan: Plan) -> None:
                 _ = grader.key  # loads NumPy while the sandbox loads its own
                 sandbox.probe()
                 while True:
-                    pipe.send((sandbox.level, do_work(work, plan, grader)))
+                    pipe.send((sandbox.level, grade_request(work, plan, grader)))
                     work = pipe.recv()
         except InputError as error:
             pipe.send(error)

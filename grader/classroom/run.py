@@ -11,22 +11,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gdlab.errors import InputError
-from grader.classroom.adjust import basis_for
-from grader.classroom.batches import namesakes, require_one_kind_of_id, why_not_taken
-from grader.classroom.identity import claim_folder
+from grader.classroom.gradebook.sheet import Gradebook, read_sheet
+from grader.classroom.grading.batches import namesakes, require_one_kind_of_id, why_not_taken
+from grader.classroom.grading.kept import bring_up_to_date
+from grader.classroom.grading.student import GradingPlan, GradingRequest, prepare_request, wanted_by
 from grader.classroom.intake.lms import Student
 from grader.classroom.intake.students import HandIn, find_students, student_called
 from grader.classroom.jobs import Jobs, use_one_thread_for_numpy
-from grader.classroom.kept import bring_up_to_date
-from grader.classroom.migration import upgrade_from_version_1
-from grader.classroom.outputs import write_reports
-from grader.classroom.overrides import overrides_path, read_overrides
+from grader.classroom.overrides.apply import basis_for
+from grader.classroom.overrides.file import overrides_path, read_overrides
+from grader.classroom.overrides.roster import Roster
+from grader.classroom.records import ClassRun, Concern, GradingSetup, Override, StudentRecord
+from grader.classroom.reports.outputs import write_reports
 from grader.classroom.reports.overview import Overview
-from grader.classroom.reports.record import ClassRun, Concern, Override, Record, Setup
-from grader.classroom.reports.sheets import Sheet, read_sheet
-from grader.classroom.roster import Roster
-from grader.classroom.store import Store, open_store
-from grader.classroom.work import Plan, Work, prepare, wanted_by
+from grader.classroom.results.identity import claim_folder
+from grader.classroom.results.migration import upgrade_from_version_1
+from grader.classroom.results.store import ResultsStore, open_store
 from grader.exercise.load import Exercise
 from grader.submission.items import label
 
@@ -34,7 +34,7 @@ from grader.submission.items import label
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
 
 
-class Options(Struct, frozen=True):
+class GradeOptions(Struct, frozen=True):
     submissions: Path
     out: Path
     jobs: int
@@ -51,12 +51,12 @@ class Options(Struct, frozen=True):
     unconfined: bool = False
 
 
-class Outcome(Struct):
+class FinishedRun(Struct):
     run: ClassRun
     overview: Overview
     redone: int
     written: list[str]
-    inspected: tuple[Work, Record] | None  # for --only, with the evidence
+    inspected: tuple[GradingRequest, StudentRecord] | None  # for --only, with the evidence
 
 
 class Members(Struct):
@@ -67,7 +67,7 @@ class Members(Struct):
     removed: set[str]  # their results go; those who are also in this batch get new ones
 
 
-def grade_class(exercise: Exercise, options: Options, progress: Progress) -> Outcome:
+def grade_class(exercise: Exercise, options: GradeOptions, progress: Progress) -> FinishedRun:
     if options.out.resolve() == options.submissions.resolve():
         raise InputError("--out is the folder of submissions.", "Give the results a folder of their own.")
     intake = find_students(options.submissions, exercise.file, options.pattern, options.out)
@@ -87,7 +87,7 @@ def grade_class(exercise: Exercise, options: Options, progress: Progress) -> Out
             path = overrides_path(options.overrides, store)
             members = find_members(batch, options, path, sheet, run, store)
         private = [each.resolve() for each in (options.submissions, options.out, path, options.sheet) if each]
-        plan = Plan(
+        plan = GradingPlan(
             exercise, run.setup.seed, run.setup.confined, private,
             feedback=store.drafts, setup=run.setup.digest, evidence=options.only is not None,
         )  # fmt: skip
@@ -108,7 +108,7 @@ def grade_class(exercise: Exercise, options: Options, progress: Progress) -> Out
             store.remove(student)
         bring_up_to_date(members.students, members.overrides, plan, store)
         overview, written = write_reports(run, store, sheet)
-    return Outcome(run, overview, redone, written, inspected)
+    return FinishedRun(run, overview, redone, written, inspected)
 
 
 def require_sound_solution(exercise: Exercise, seed: int | None) -> None:
@@ -120,7 +120,7 @@ def require_sound_solution(exercise: Exercise, seed: int | None) -> None:
     require_sound(exercise if seed is None else dataclasses.replace(exercise, seed=seed))
 
 
-def start_run(exercise: Exercise, options: Options, store: Store) -> ClassRun:
+def start_run(exercise: Exercise, options: GradeOptions, store: ResultsStore) -> ClassRun:
     if store.version == 1:
         upgrade_from_version_1(store, exercise)
     claim_folder(store, exercise, options.same_exercise)
@@ -129,7 +129,7 @@ def start_run(exercise: Exercise, options: Options, store: Store) -> ClassRun:
     seed = int(store.setting("seed") or exercise.seed)
     versions = {"gdlab": version("gdlab"), "python": platform.python_version(), "numpy": version("numpy")}
     run = ClassRun(
-        Setup(exercise.name, exercise.digest, seed, not options.unconfined, versions),
+        GradingSetup(exercise.name, exercise.digest, seed, not options.unconfined, versions),
         exercise.title,
         {name: task.points for name, task in exercise.spec.tasks.items() if not task.optional},
         exercise.max_score,
@@ -142,7 +142,12 @@ def start_run(exercise: Exercise, options: Options, store: Store) -> ClassRun:
 
 
 def find_members(
-    batch: list[Student], options: Options, overrides: Path, sheet: Sheet | None, run: ClassRun, store: Store
+    batch: list[Student],
+    options: GradeOptions,
+    overrides: Path,
+    sheet: Gradebook | None,
+    run: ClassRun,
+    store: ResultsStore,
 ) -> Members:
     """Join this batch to the earlier ones, and read the overrides for them all."""
     earlier = {record.student: record.owner for record in store}
@@ -169,18 +174,18 @@ def find_members(
 
 def out_of_date(
     hand_ins: list[HandIn],
-    options: Options,
+    options: GradeOptions,
     members: Members,
-    plan: Plan,
+    plan: GradingPlan,
     run: ClassRun,
-    store: Store,
+    store: ResultsStore,
     advance: Callable[[], None],
-) -> Iterator[Work]:
+) -> Iterator[GradingRequest]:
     """The hand-ins that need grading. Each is read only when a job is about to be free."""
     wanted, batch = wanted_by(plan.exercise), label(str(options.submissions.resolve()))
     for hand_in in hand_ins:
         student = hand_in.student
-        work = replace(prepare(hand_in, wanted, members.overrides.get(student.id)), batch=batch)
+        work = replace(prepare_request(hand_in, wanted, members.overrides.get(student.id)), batch=batch)
         earlier = store.record(student.id)
         if earlier is None:
             yield work
@@ -194,7 +199,7 @@ def out_of_date(
             advance()
 
 
-def replacing(work: Work, earlier: Record) -> Work:
+def replacing(work: GradingRequest, earlier: StudentRecord) -> GradingRequest:
     """The work, with what must be carried over from the record that it replaces."""
     replaced = sorted({*earlier.replaced_work, earlier.work_sha256} - {work.sha256, ""})
     return replace(work, basis=basis_for(work.override, earlier), replaced_work=replaced)

@@ -10,4 +10,4 @@ def stand_in(tmp_path, monkeypatch):
         pytest.skip("the stand-in reaches the jobs by fork")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("grader.classroom.run.require_sound_solution", lambda exercise, seed: None)
-    monkeypatch.setattr("grader.grade.Grader", StandIn)
+    monkeypatch.setattr("grader.marking.grader.Grader", StandIn)

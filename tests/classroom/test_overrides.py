@@ -9,7 +9,7 @@ import pytest
 from stand_in import EXERCISE, batch, calls, canvas_sheet, grade, looks, marks, override, results, uploaded
 
 from gdlab.errors import InputError
-from grader.classroom.reports.staff import class_text
+from grader.classroom.reports.terminal import class_text
 
 pytestmark = pytest.mark.usefixtures("stand_in")
 NORA, BO = "quillnora_4102_990017_multivariate.py", "libo_4104_990019_multivariate.py"

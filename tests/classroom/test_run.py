@@ -12,7 +12,7 @@ from stand_in import EXERCISE, StandIn, calls, canvas_sheet, grade, looks, marks
 
 from gdlab.errors import InputError
 from grader.classroom import gradescope, run
-from grader.classroom.store import open_store
+from grader.classroom.results.store import open_store
 from grader.exercise.load import find_exercise
 
 pytestmark = pytest.mark.usefixtures("stand_in")
@@ -79,7 +79,7 @@ def test_an_unreadable_file_is_an_error(monkeypatch):
     def refuse(hand_in, wanted, chosen):
         raise PermissionError("ada.py")
 
-    monkeypatch.setattr("grader.classroom.work.find_answer", refuse)
+    monkeypatch.setattr("grader.classroom.grading.student.find_answer", refuse)
     grade({"ada.py": "1"})
     assert marks() == {"ada": ("error", None)}
 

@@ -8,7 +8,7 @@ import pytest
 from downloads import ANSWER, STARTER, WANTED, folder, zipped
 
 from grader.classroom.intake import answer
-from grader.classroom.intake.answer import Wanted, find_answer
+from grader.classroom.intake.answer import WantedAnswer, find_answer
 from grader.classroom.intake.lms import Student
 from grader.classroom.intake.students import HandIn
 from grader.submission import items
@@ -78,12 +78,12 @@ def test_the_answer_is_found(tmp_path, expected, code, others):
     ],
 )
 def test_a_script_is_found_without_a_working_loop(tmp_path, expected, files):
-    wanted = Wanted("fit.py", frozenset(), starter=b"X = 1\ny = 2\n# TODO", script=True)
+    wanted = WantedAnswer("fit.py", frozenset(), starter=b"X = 1\ny = 2\n# TODO", script=True)
     assert answer_in(tmp_path, files, wanted=wanted).path == expected
 
 
 def test_a_script_exercise_is_known_by_its_variables(tmp_path):
-    wanted = Wanted("line.py", frozenset(), frozenset({"slope", "mse"}))
+    wanted = WantedAnswer("line.py", frozenset(), frozenset({"slope", "mse"}))
     assert answer_in(tmp_path, {"a.py": "slope, mse = 1, 2", "b.py": "x = 1"}, wanted=wanted).path == "a.py"
 
 

@@ -5,15 +5,15 @@ import json
 
 import pytest
 
+from grader.classroom.records import ClassRun, GradingSetup, StudentRecord
 from grader.classroom.reports.feedback import write_feedback
 from grader.classroom.reports.gradescope import gradescope_results
 from grader.classroom.reports.overview import overview_of
 from grader.classroom.reports.pages import write_class_report
-from grader.classroom.reports.record import ClassRun, Record, Setup
 from grader.classroom.reports.tables import write_grades
 from grader.records.result import Diagnosis, Evidence, Notice, TaskResult
 
-RUN = ClassRun(Setup("lab", "0" * 64, 1, True, {}), "Lab", {"cost": 5, "gradient": 5}, 10, "landlock", False)
+RUN = ClassRun(GradingSetup("lab", "0" * 64, 1, True, {}), "Lab", {"cost": 5, "gradient": 5}, 10, "landlock", False)
 MARKUP = '"><img src=x>`<img>`\x1b'
 
 
@@ -22,13 +22,13 @@ def record(student, score, *mistakes, **more):
         TaskResult(name, "failed", 0, 5, Diagnosis(mistake, "Look again.", known=mistake != "shape"))
         for name, mistake in zip(RUN.tasks, mistakes)
     ]
-    return Record(student, "missing" if score is None else "graded", score, 10, tasks, **more)
+    return StudentRecord(student, "missing" if score is None else "graded", score, 10, tasks, **more)
 
 
 def record_saying(text):
     found = Diagnosis("exception", text, 1, text, text, details=[text], question=text)
     task = TaskResult("cost", "failed", 0, 5, found, evidence=[Evidence("SECRET", True, "SECRET", "SECRET", "")])
-    return Record(text, "graded", 0, 10, [task], text, [Notice(text, 1, text)], text, name=text)
+    return StudentRecord(text, "graded", 0, 10, [task], text, [Notice(text, 1, text)], text, name=text)
 
 
 def test_the_overview_counts_students_and_ranks_their_mistakes():
@@ -77,7 +77,7 @@ def test_gradescope_marks_follow_through_as_passed_and_scores_no_optional_task()
         TaskResult("gradient", "follow-through", 5, 5, after=["cost"]),
         TaskResult("plot", "todo", 0, 0, optional=True),
     ]
-    results = gradescope_results(Record("a", "graded", 5, 10, tasks))
+    results = gradescope_results(StudentRecord("a", "graded", 5, 10, tasks))
     assert [(test["status"], test.get("score")) for test in results["tests"]] == [("passed", 5), ("failed", None)]
     assert "fix cost" in results["tests"][0]["output"] and results["output_format"] == "text"
 

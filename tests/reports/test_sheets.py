@@ -6,9 +6,9 @@ import io
 import pytest
 
 from gdlab.errors import InputError
-from grader.classroom.reports.record import Record
-from grader.classroom.reports.sheets import read_sheet
-from grader.classroom.reports.upload import plan_upload, write_upload
+from grader.classroom.gradebook.sheet import read_sheet
+from grader.classroom.gradebook.upload import plan_upload, write_upload
+from grader.classroom.records import StudentRecord
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (5510),Lab 2 (5511),Current Score
@@ -30,7 +30,7 @@ Participant 3,Ida Fenn,Larks,9.00,50.00,-,
 
 
 def student(id, score, name="", source="canvas", **more):
-    return Record(id, "missing" if score is None else "graded", score, 24, name=name, source=source, **more)
+    return StudentRecord(id, "missing" if score is None else "graded", score, 24, name=name, source=source, **more)
 
 
 def named(id, score):

@@ -32,7 +32,7 @@ LOOP = re.compile(r"\s*(for|while)\b")
 OTHER_ARCHIVE = re.compile(r".*\.(7z|rar|tar|tgz|tar\.\w+)", re.IGNORECASE)
 
 
-class Wanted(Struct, frozen=True):
+class WantedAnswer(Struct, frozen=True):
     """What intake must know of an exercise."""
 
     file: str
@@ -42,7 +42,7 @@ class Wanted(Struct, frozen=True):
     script: bool = False  # its names are the student's own, so any file with a loop could be it
 
 
-class Answer(Struct, frozen=True):
+class FoundAnswer(Struct, frozen=True):
     status: Status  # "graded" if there is a submission to grade
     notes: list[str] = []
     path: str = ""
@@ -57,7 +57,7 @@ class Candidate(Struct, frozen=True):
     written: int = 0  # how many of those tasks are more than a TODO
 
 
-def find_answer(hand_in: HandIn, wanted: Wanted, chosen: str | None = None) -> Answer:
+def find_answer(hand_in: HandIn, wanted: WantedAnswer, chosen: str | None = None) -> FoundAnswer:
     """`chosen` is the file that staff have picked, if they have."""
     contents = Contents()
     try:
@@ -65,23 +65,23 @@ def find_answer(hand_in: HandIn, wanted: Wanted, chosen: str | None = None) -> A
             contents.add(name, item)
         code = read_code(contents)
     except InputError as error:
-        return Answer("unjudged", [one_line(error)])
+        return FoundAnswer("unjudged", [one_line(error)])
     files, notes = contents.files, contents.notes
 
     if chosen is not None:
         paths = [chosen] if chosen in code else [path for path in code if folded(path) == folded(chosen)]
         if len(paths) != 1:
-            return Answer("ambiguous", [*notes, f"Staff chose {chosen}, but the code is: {listed(list(code))}."])
+            return FoundAnswer("ambiguous", [*notes, f"Staff chose {chosen}, but the code is: {listed(list(code))}."])
     else:
         paths = plausible(code, wanted)
         has_work = any(essence(code[path]) != essence(wanted.starter) for path in paths)
         if contents.has_unread and not has_work:
-            return Answer("unjudged", [*notes, "The answer may be in what was not read, so a person must look."])
+            return FoundAnswer("unjudged", [*notes, "The answer may be in what was not read, so a person must look."])
     if not paths:
         found = f"The submission holds {listed(list(files))}." if files else "The submission holds no files."
-        return Answer("missing", [*notes, f"Found no {wanted.file}, nor other code for its tasks. {found}"])
+        return FoundAnswer("missing", [*notes, f"Found no {wanted.file}, nor other code for its tasks. {found}"])
     if len(paths) > 1:
-        return Answer("ambiguous", [*notes, f"More than one file could be the answer: {listed(paths)}."])
+        return FoundAnswer("ambiguous", [*notes, f"More than one file could be the answer: {listed(paths)}."])
 
     answer = PurePosixPath(paths[0])
     namesakes = [path for path in code if PurePosixPath(path).name == answer.name]
@@ -89,7 +89,7 @@ def find_answer(hand_in: HandIn, wanted: Wanted, chosen: str | None = None) -> A
         notes.append(f"Of {listed(list(code))}, the file graded is {answer}.")
     beside = read_beside(answer, code[paths[0]], contents)
     submission = Submission(hand_in.student.id, answer.name, {**beside, answer.name: code[paths[0]]})
-    return Answer("graded", notes, paths[0], submission)
+    return FoundAnswer("graded", notes, paths[0], submission)
 
 
 class Contents:
@@ -166,7 +166,7 @@ def essence(data: bytes) -> bytes:
     return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").strip()
 
 
-def plausible(code: dict[str, bytes], wanted: Wanted) -> list[str]:
+def plausible(code: dict[str, bytes], wanted: WantedAnswer) -> list[str]:
     """The files with the best claim to be the answer. Copies of one file count once."""
     stem = PurePosixPath(wanted.file).stem.casefold()
     by_content: dict[bytes, str] = {}
@@ -200,7 +200,7 @@ def plausible(code: dict[str, bytes], wanted: Wanted) -> list[str]:
     return [each.path for each in next(filter(None, ranks), [])]
 
 
-def without_deeper_copies(candidates: list[Candidate], wanted: Wanted) -> list[Candidate]:
+def without_deeper_copies(candidates: list[Candidate], wanted: WantedAnswer) -> list[Candidate]:
     """The exact name outranks deeper files, as in old/, unless they have more of the work."""
 
     def outranks(one: Candidate, other: Candidate) -> bool:
@@ -220,7 +220,7 @@ def uses(candidate: Candidate, helpers: list[Candidate]) -> bool:
     return any(helper.tasks and stem_of(helper.path) in candidate.imports for helper in helpers)
 
 
-def inspect(path: str, data: bytes, stem: str, wanted: Wanted, stems: set[str]) -> Candidate:
+def inspect(path: str, data: bytes, stem: str, wanted: WantedAnswer, stems: set[str]) -> Candidate:
     named = stem in PurePosixPath(path).name.casefold()
     try:
         source = parse_source(PurePosixPath(path).name, data)

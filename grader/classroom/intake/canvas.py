@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
-from grader.classroom.intake.lms import Claim, Source, Student
+from grader.classroom.intake.lms import Claim, IdSource, Student
 from grader.submission.items import Item
 
 # A text entry or a link has no attachment id: fennida_4104_text.html
@@ -19,7 +19,7 @@ AFTER_NAME = re.compile(r"_(?P<id>\d+)_" + ATTACHMENT_AND_FILE)
 ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{5})_" + ATTACHMENT_AND_FILE)
 
 
-class Reading(Struct, frozen=True):
+class CanvasFields(Struct, frozen=True):
     """One way to split a file name into Canvas's fields."""
 
     name: str
@@ -27,7 +27,7 @@ class Reading(Struct, frozen=True):
     id: str
     attachment: str
     file: str
-    source: Source = "canvas"
+    source: IdSource = "canvas"
 
     @property
     def digits(self) -> tuple[int, int]:
@@ -51,7 +51,7 @@ def canvas_claims(items: list[Item]) -> dict[str, list[Claim]]:
     return claims
 
 
-def readings_of(file_name: str) -> list[Reading]:
+def readings_of(file_name: str) -> list[CanvasFields]:
     """Every reading, the likeliest first.
 
     >>> [reading.id for reading in readings_of("group_7_4114_990062_lab.py")]
@@ -59,19 +59,19 @@ def readings_of(file_name: str) -> list[Reading]:
     """
     if found := ANONYMOUS.fullmatch(file_name):
         is_late = bool(found["late"])
-        return [Reading("", is_late, found["id"], found["attachment"] or "", found["file"], "anonymous")]
+        return [CanvasFields("", is_late, found["id"], found["attachment"] or "", found["file"], "anonymous")]
     readings = []
     for underscore in re.finditer("_", file_name):
         if found := AFTER_NAME.fullmatch(file_name, underscore.start()):
             before = file_name[: underscore.start()]
             name = re.sub("_(LATE|late)$", "", before)
-            readings.append(Reading(name, name != before, found["id"], found["attachment"] or "", found["file"]))
+            readings.append(CanvasFields(name, name != before, found["id"], found["attachment"] or "", found["file"]))
             if name != before:  # the id always comes right after the late mark
                 return readings[-1:]
     return sorted(readings, key=lambda reading: len(reading.id) < 3)  # a short number is likelier a group's
 
 
-def choose_readings(readings: dict[str, list[Reading]]) -> dict[str, Reading]:
+def choose_readings(readings: dict[str, list[CanvasFields]]) -> dict[str, CanvasFields]:
     """One reading for each file that has a usable one: that which agrees best with the rest of the download."""
     certain = [options[0] for options in readings.values() if len(options) == 1]
     certain_ids = {reading.id for reading in certain}
@@ -82,7 +82,7 @@ def choose_readings(readings: dict[str, list[Reading]]) -> dict[str, Reading]:
             names_by_id[options[0].id].add(options[0].name)
             ids_by_name[options[0].name].add(options[0].id)
 
-    def agreement(reading: Reading) -> tuple[bool, bool, bool]:
+    def agreement(reading: CanvasFields) -> tuple[bool, bool, bool]:
         has_own_name = ids_by_name[reading.name] <= {reading.id}  # not so for "team" in team_101 and team_102
         return reading.id in certain_ids, reading.digits in usual_digits, has_own_name
 
@@ -95,7 +95,7 @@ def choose_readings(readings: dict[str, list[Reading]]) -> dict[str, Reading]:
     return chosen
 
 
-def lookalike_ids(readings: list[Reading], copies: Counter[tuple[str, str]]) -> set[str]:
+def lookalike_ids(readings: list[CanvasFields], copies: Counter[tuple[str, str]]) -> set[str]:
     """In lab_2_1001_answer.py and lab_2_1002_answer.py, 2 is the number of a lab and not of one student."""
     repeating = {student for (student, _), count in copies.items() if count > 1 and len(student) < 4}
     names = {reading.name for reading in readings if reading.id in repeating}
@@ -105,7 +105,7 @@ def lookalike_ids(readings: list[Reading], copies: Counter[tuple[str, str]]) -> 
     return {reading.id for reading in readings}
 
 
-def numbered_name(reading: Reading) -> str:
+def numbered_name(reading: CanvasFields) -> str:
     """Tell apart two attachments of one name, without favouring either."""
     path = PurePosixPath(reading.file)
     return f"{path.stem} ({reading.attachment}){path.suffix}"

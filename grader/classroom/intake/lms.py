@@ -18,7 +18,7 @@ MOODLE = re.compile(r"(?P<prefix>(?P<name>.+?)(?:_(?P<id>\d*))?)_assignsubmissio
 GRADESCOPE_INDEX = "submission_metadata.yml"
 
 # Where an id comes from. Equal ids from two sources need not be one person.
-Source = Literal[
+IdSource = Literal[
     "files",  # the name of a file or folder
     "pattern",  # what --pattern found in such a name
     "canvas",
@@ -35,7 +35,7 @@ class Student(Struct, frozen=True):
     name: str = ""
     late: bool = False
     moodle_prefix: str = ""  # how Moodle wants this student's feedback named
-    source: Source = "files"
+    source: IdSource = "files"
     other_ids: tuple[str, ...] = ()  # Gradescope's email, what else a Canvas file name could mean, or a row's id
 
 

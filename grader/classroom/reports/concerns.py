@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from grader.classroom.reports.record import Concern, Record
+from grader.classroom.records import Concern, StudentRecord
 from grader.records.wording import listed, points
 
 # A mark is missing or in doubt until a person acts. `gdlab grade` then exits with 1.
@@ -23,14 +23,14 @@ KINDS = [*URGENT, "remark", "missing", "package", "time-out", "under half"]  # t
 NO_MODULE = re.compile(r"No module named '[\w.]+'\.?")
 
 
-def concerns_about(record: Record) -> list[Concern]:
+def concerns_about(record: StudentRecord) -> list[Concern]:
     reasons = [*doubts(record), *(("remark", remark) for remark in record.for_staff)]
     if record.score is not None and not record.adjustments:  # with adjustments, staff have looked
         reasons += lost_points(record, record.score)
     return [Concern(record.student, record.name, kind, why) for kind, why in reasons]
 
 
-def doubts(record: Record) -> Iterator[tuple[str, str]]:
+def doubts(record: StudentRecord) -> Iterator[tuple[str, str]]:
     """Each reason why there is no mark, or why the mark may not be the one that staff want."""
     if record.status == "unjudged":
         yield "unjudged", why_unjudged(record)
@@ -50,7 +50,7 @@ def doubts(record: Record) -> Iterator[tuple[str, str]]:
         yield "outdated", f"{record.outdated} It is left out of the uploads. {remedy}"
 
 
-def why_unjudged(record: Record) -> str:
+def why_unjudged(record: StudentRecord) -> str:
     waiting = record.awaiting_staff
     tasks = [task for task in record.unjudged if task.name in waiting]
     roots = [task for task in tasks if not task.after] or tasks
@@ -62,7 +62,7 @@ def why_unjudged(record: Record) -> str:
     return " ".join([*dict.fromkeys(causes), remedy])
 
 
-def lost_points(record: Record, score: float) -> list[tuple[str, str]]:
+def lost_points(record: StudentRecord, score: float) -> list[tuple[str, str]]:
     """The likeliest cause of a low mark, if it deserves a look."""
     if needy := record.failing_by("missing-package"):
         remedy = "If it is allowed, install it and grade again."

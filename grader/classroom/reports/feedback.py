@@ -6,9 +6,9 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from gdlab.text import command_line
+from grader.classroom.records import StudentRecord
 from grader.classroom.reports.filenames import file_stem
 from grader.classroom.reports.pages import template
-from grader.classroom.reports.record import Record
 from grader.records.result import WrongStep
 
 
@@ -18,7 +18,7 @@ class Comparison(Struct, frozen=True):
     command: str
 
 
-def write_feedback(folder: Path, record: Record, title: str) -> list[str]:
+def write_feedback(folder: Path, record: StudentRecord, title: str) -> list[str]:
     """Return the names of the files, the page first."""
     stem = file_stem(record.student)
     comparisons = {

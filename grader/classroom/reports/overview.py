@@ -6,13 +6,13 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from grader.classroom.records import ClassRun, Concern, StudentRecord
 from grader.classroom.reports.concerns import KINDS, URGENT, concerns_about
-from grader.classroom.reports.record import ClassRun, Concern, Record
 
 BINS = 10
 
 
-class Mistake(Struct):
+class MistakeTally(Struct):
     id: str
     message: str  # as the first student to make it was told
     known: bool
@@ -25,7 +25,7 @@ class Overview(Struct):
     scores: list[float]
     bins: list[int]  # how many are in each tenth of full marks, and last, how many have full marks
     tasks: dict[str, Counter[str]]
-    mistakes: list[Mistake] = []
+    mistakes: list[MistakeTally] = []
     concerns: list[Concern] = []
     other_versions: int = 0  # marks that stand, though another gdlab, Python or NumPy gave them
     from_moodle: bool = False
@@ -44,9 +44,9 @@ class Overview(Struct):
         return statistics.median(self.scores)
 
 
-def overview_of(run: ClassRun, records: Iterable[Record]) -> Overview:
+def overview_of(run: ClassRun, records: Iterable[StudentRecord]) -> Overview:
     overview = Overview(Counter(), [], [0] * (BINS + 1), defaultdict(Counter), concerns=list(run.concerns))
-    mistakes: dict[tuple[str, str], Mistake] = {}
+    mistakes: dict[tuple[str, str], MistakeTally] = {}
     setup = run.setup.digest
     for record in records:
         overview.statuses[record.status] += 1
@@ -62,7 +62,7 @@ def overview_of(run: ClassRun, records: Iterable[Record]) -> Overview:
             if task.status == "failed" and (found := task.diagnosis) and not task.same_as:
                 # A general kind, such as a wrong shape, is a different mistake in each task.
                 key = found.id, "" if found.known else task.name
-                mistake = mistakes.setdefault(key, Mistake(found.id, found.message, found.known))
+                mistake = mistakes.setdefault(key, MistakeTally(found.id, found.message, found.known))
                 mistake.tasks += [task.name] if task.name not in mistake.tasks else []
                 mistake.students += [record.student] if mistake.students[-1:] != [record.student] else []
     overview.mistakes = sorted(mistakes.values(), key=lambda each: (-len(each.students), not each.known, each.id))

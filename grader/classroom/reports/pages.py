@@ -9,10 +9,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
 from gdlab.text import counted, printable
+from grader.classroom.records import ClassRun, StudentRecord
 from grader.classroom.reports.concerns import URGENT
 from grader.classroom.reports.filenames import file_stem
 from grader.classroom.reports.overview import Overview
-from grader.classroom.reports.record import ClassRun, Record
 from grader.records import wording
 
 
@@ -41,6 +41,6 @@ def prose(message: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(printable(message)))))
 
 
-def write_class_report(path: Path, run: ClassRun, overview: Overview, records: Iterable[Record]) -> None:
+def write_class_report(path: Path, run: ClassRun, overview: Overview, records: Iterable[StudentRecord]) -> None:
     with path.open("w", encoding="utf-8") as file:
         file.writelines(template("class.html").generate(run=run, overview=overview, records=records))

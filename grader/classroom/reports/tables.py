@@ -8,13 +8,13 @@ from pathlib import Path
 
 from msgspec import json, to_builtins
 
-from grader.classroom.reports.record import RESULTS_VERSION, ClassRun, Concern, Record
+from grader.classroom.records import RESULTS_VERSION, ClassRun, Concern, StudentRecord
 from grader.records.wording import points
 
 HARMLESS = re.compile(r"-|-?\d[\d.,]*")  # a dash or a number
 
 
-def write_results(path: Path, run: ClassRun, concerns: list[Concern], records: Iterable[Record]) -> None:
+def write_results(path: Path, run: ClassRun, concerns: list[Concern], records: Iterable[StudentRecord]) -> None:
     head = {
         "version": RESULTS_VERSION,
         **to_builtins(run.setup),
@@ -33,7 +33,7 @@ def write_results(path: Path, run: ClassRun, concerns: list[Concern], records: I
         file.write(b"\n]}\n")
 
 
-def write_grades(path: Path, run: ClassRun, concerns: list[Concern], records: Iterable[Record]) -> None:
+def write_grades(path: Path, run: ClassRun, concerns: list[Concern], records: Iterable[StudentRecord]) -> None:
     head = ["student", "name", "status", "score", "max_score", *run.tasks]
     head += ["automatic_score", "override_reason", "late", "file", "feedback", "needs_a_look"]
     reasons = defaultdict(list)
@@ -47,7 +47,7 @@ def write_grades(path: Path, run: ClassRun, concerns: list[Concern], records: It
             writer.writerow(map(inert, row))
 
 
-def grade_row(record: Record, run: ClassRun) -> list[str]:
+def grade_row(record: StudentRecord, run: ClassRun) -> list[str]:
     scores = record.task_scores
     return [
         *(record.student, record.name, record.status, points(record.score), points(record.max_score)),

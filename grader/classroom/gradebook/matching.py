@@ -12,9 +12,9 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
+from grader.classroom.gradebook.sheet import PARTICIPANT, Gradebook, Row
 from grader.classroom.intake.lms import Student
 from grader.classroom.intake.students import folded
-from grader.classroom.reports.sheets import PARTICIPANT, Row, Sheet
 from grader.records.wording import listed
 
 CANVAS_ID_HEADERS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Integration ID")
@@ -31,7 +31,7 @@ class Match(Struct, frozen=True):
 class RowFinder:
     """Finds the rows of each student of one class."""
 
-    def __init__(self, sheet: Sheet, students: list[Student]) -> None:
+    def __init__(self, sheet: Gradebook, students: list[Student]) -> None:
         self.sheet = sheet
         self.rows_by_id: dict[str, list[int]] = defaultdict(list)
         self.rows_by_cell: dict[tuple[int, str], list[int]] = defaultdict(list)
@@ -173,7 +173,7 @@ class RowFinder:
         return listed([self.sheet.label(self.sheet.rows[row]) for row in rows])
 
 
-def possible_group_columns(sheet: Sheet) -> list[int]:
+def possible_group_columns(sheet: Gradebook) -> list[int]:
     """Moodle translates its headers, so in another language any column after the name may be that of groups."""
     if sheet.system != "moodle" or sheet.named_id_column == sheet.id_column:
         return []
@@ -199,7 +199,7 @@ def words(name: str) -> set[str]:
     return set(re.findall(r"\w+", without_accents(folder_name(name))))
 
 
-def is_own_canvas_name(student: Student, sheet: Sheet, row: int) -> bool:
+def is_own_canvas_name(student: Student, sheet: Gradebook, row: int) -> bool:
     """Whether the files carry this row's name, as quillnora does for "Quill, Nora", and not a group's."""
     in_file = re.findall(r"[^\W_]", without_accents(student.name))
     in_row = re.findall(r"[^\W_]", without_accents(sheet.name_in(sheet.rows[row])))

@@ -12,8 +12,8 @@ from msgspec import json
 
 from gdlab.errors import InputError
 from grader.classroom.intake.students import STATE_FILE
-from grader.classroom.owned import OwnedFiles
-from grader.classroom.reports.record import Change, Record
+from grader.classroom.records import MarkChange, StudentRecord
+from grader.classroom.results.owned_files import OwnedFiles
 
 STATE_VERSION = 2
 SCHEMA = """
@@ -30,7 +30,7 @@ FEEDBACK = "feedback"
 OUTPUTS = ("results.json", "grades.csv", "report.html")
 
 
-class Store:
+class ResultsStore:
     """Iterating gives every student's record, one at a time, so a class of any size fits in memory."""
 
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
@@ -40,9 +40,9 @@ class Store:
         self.files = OwnedFiles(folder, database)
         self._database = database
 
-    def __iter__(self) -> Iterator[Record]:
+    def __iter__(self) -> Iterator[StudentRecord]:
         for (record,) in self._database.execute("SELECT record FROM results ORDER BY student"):
-            yield json.decode(record, type=Record)
+            yield json.decode(record, type=StudentRecord)
 
     @property
     def version(self) -> int:
@@ -66,11 +66,11 @@ class Store:
     def students(self) -> list[str]:
         return [student for (student,) in self._database.execute("SELECT student FROM results ORDER BY student")]
 
-    def record(self, student: str) -> Record | None:
+    def record(self, student: str) -> StudentRecord | None:
         record = self._one("SELECT record FROM results WHERE student = ?", student)
-        return json.decode(record, type=Record) if record else None
+        return json.decode(record, type=StudentRecord) if record else None
 
-    def is_current(self, record: Record, inputs: str) -> bool:
+    def is_current(self, record: StudentRecord, inputs: str) -> bool:
         """Whether grading these inputs again could only give this record."""
         if self._one("SELECT inputs FROM results WHERE student = ?", record.student) != inputs:
             return False
@@ -78,7 +78,7 @@ class Store:
             return False
         return all((self.feedback / name).exists() for name in record.feedback)
 
-    def save(self, record: Record, inputs: str | None = None) -> None:
+    def save(self, record: StudentRecord, inputs: str | None = None) -> None:
         """Store a record, and take in whichever of its feedback files were drafted. `inputs`, if they are new."""
         self._remove_feedback(record.student, keep=record.feedback)
         for name in record.feedback:
@@ -92,11 +92,11 @@ class Store:
         self._remove_feedback(student, keep=[])
         self._database.execute("DELETE FROM results WHERE student = ?", (student,))
 
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[MarkChange]:
         before = dict(self._database.execute("SELECT student, mark FROM reported"))
         after = dict(self._database.execute("SELECT student, mark FROM results"))
         return [
-            Change(student, before.get(student, "absent"), after.get(student, "absent"))
+            MarkChange(student, before.get(student, "absent"), after.get(student, "absent"))
             for student in sorted(before | after)
             if before and before.get(student) != after.get(student)
         ]
@@ -117,7 +117,7 @@ class Store:
 
 
 @contextmanager
-def open_store(folder: Path) -> Iterator[Store]:
+def open_store(folder: Path) -> Iterator[ResultsStore]:
     state = folder / STATE_FILE
     in_the_way = [name for name in (*OUTPUTS, FEEDBACK) if os.path.lexists(folder / name)]
     if in_the_way and not state.exists():
@@ -129,7 +129,7 @@ def open_store(folder: Path) -> Iterator[Store]:
     try:
         with locked(folder), closing(sqlite3.connect(state, timeout=0, isolation_level=None)) as database:
             database.execute("PRAGMA locking_mode = EXCLUSIVE")  # needs no shared memory, which network disks lack
-            store = Store(folder, database)
+            store = ResultsStore(folder, database)
             if store.version > STATE_VERSION:
                 raise InputError(f"{folder} was written by a later gdlab.", "Upgrade, or use another --out.")
             database.executescript(SCHEMA)

@@ -6,18 +6,18 @@ from pathlib import Path
 from msgspec import json
 
 from gdlab.text import counted
-from grader.classroom.owned import BEFORE_UPGRADE
+from grader.classroom.gradebook.sheet import Gradebook
+from grader.classroom.gradebook.upload import History, plan_upload, upload_steps, write_moodle_feedback, write_upload
+from grader.classroom.records import ClassRun
 from grader.classroom.reports.overview import Overview, overview_of
-from grader.classroom.reports.record import ClassRun
-from grader.classroom.reports.sheets import Sheet
 from grader.classroom.reports.tables import write_grades, write_results
-from grader.classroom.reports.upload import History, plan_upload, upload_steps, write_moodle_feedback, write_upload
-from grader.classroom.store import Store
+from grader.classroom.results.owned_files import BEFORE_UPGRADE
+from grader.classroom.results.store import ResultsStore
 
 OUTPUTS_FOR_LMS = ("canvas-upload.csv", "moodle-upload.csv", "moodle-feedback.zip")
 
 
-def write_reports(run: ClassRun, store: Store, sheet: Sheet | None) -> tuple[Overview, list[str]]:
+def write_reports(run: ClassRun, store: ResultsStore, sheet: Gradebook | None) -> tuple[Overview, list[str]]:
     """Return the overview, and the names of the files."""
     from grader.classroom.reports.pages import write_class_report
 
@@ -62,7 +62,7 @@ def write_reports(run: ClassRun, store: Store, sheet: Sheet | None) -> tuple[Ove
     return overview, written
 
 
-def fill_sheet(path: Path, sheet: Sheet, run: ClassRun, store: Store) -> int:
+def fill_sheet(path: Path, sheet: Gradebook, run: ClassRun, store: ResultsStore) -> int:
     """Return how many marks were filled in."""
     setting = f"marks in {sheet.system} column {sheet.headers[sheet.grade]}"
     history = json.decode(store.setting(setting) or "{}", type=History)
@@ -74,7 +74,7 @@ def fill_sheet(path: Path, sheet: Sheet, run: ClassRun, store: Store) -> int:
     return len(upload.cells)
 
 
-def notes_on_moved_files(store: Store) -> list[str]:
+def notes_on_moved_files(store: ResultsStore) -> list[str]:
     """Of the files moved since this was last called."""
     files = store.files
     notes = [f"A file of yours was in the way, and is now {name}." for name in files.set_aside]

@@ -8,13 +8,13 @@ from msgspec import Struct, json
 from msgspec.structs import replace
 
 from gdlab.errors import InputError
-from grader.classroom.store import Store
+from grader.classroom.results.store import ResultsStore
 from grader.exercise.load import SPEC_FILE, Exercise
 
 BUILT_IN = "built-in"
 
 
-class Identity(Struct, frozen=True):
+class ExerciseIdentity(Struct, frozen=True):
     """What a results folder remembers of its exercise."""
 
     name: str
@@ -27,7 +27,7 @@ class Identity(Struct, frozen=True):
     places: list[str] = []
 
 
-def identity_of(exercise: Exercise, results: Path) -> Identity:
+def identity_of(exercise: Exercise, results: Path) -> ExerciseIdentity:
     folder = exercise.folder.resolve()
     places = [BUILT_IN] if exercise.built_in else [str(folder)]
     if not exercise.built_in and folder.drive == results.resolve().drive:
@@ -35,19 +35,21 @@ def identity_of(exercise: Exercise, results: Path) -> Identity:
     tasks = sorted(exercise.spec.tasks)
     readme = folder / "README.md"
     readme_sha256 = hashlib.sha256(readme.read_bytes()).hexdigest() if readme.is_file() else ""
-    return Identity(exercise.name, exercise.title, tasks, exercise.digest, exercise.spec.id, readme_sha256, places)
+    return ExerciseIdentity(
+        exercise.name, exercise.title, tasks, exercise.digest, exercise.spec.id, readme_sha256, places
+    )
 
 
-def remember_identity(store: Store, identity: Identity) -> None:
+def remember_identity(store: ResultsStore, identity: ExerciseIdentity) -> None:
     store.remember("identity", json.encode(identity).decode())
 
 
-def claim_folder(store: Store, exercise: Exercise, is_vouched_for: bool) -> None:
+def claim_folder(store: ResultsStore, exercise: Exercise, is_vouched_for: bool) -> None:
     """Refuse a folder that holds another exercise's results, unless staff say that it is the same one."""
     new = identity_of(exercise, store.folder)
     stored = store.setting("identity")
     if stored and store.students() and not is_vouched_for:
-        old = json.decode(stored, type=Identity)
+        old = json.decode(stored, type=ExerciseIdentity)
         if difference := how_they_differ(old, new, store.folder):
             raise InputError(
                 f"{store.folder} holds the results of {old.name} ({old.title}), and {difference}.",
@@ -58,14 +60,14 @@ def claim_folder(store: Store, exercise: Exercise, is_vouched_for: bool) -> None
     remember_identity(store, new)
 
 
-def is_copy(old: Identity, new: Identity, results: Path) -> bool:
+def is_copy(old: ExerciseIdentity, new: ExerciseIdentity, results: Path) -> bool:
     """Whether the exercise that made the results is still where it was, and this one is elsewhere."""
     if set(old.places) & set(new.places):
         return False
     return any(place == BUILT_IN or (results / place / SPEC_FILE).exists() for place in old.places)
 
 
-def how_they_differ(old: Identity, new: Identity, results: Path) -> str:
+def how_they_differ(old: ExerciseIdentity, new: ExerciseIdentity, results: Path) -> str:
     """Why these may be two exercises, or "" if they are one."""
     if old.sha256 == new.sha256 and old.readme_sha256 in ("", new.readme_sha256):
         return ""

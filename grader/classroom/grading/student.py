@@ -12,11 +12,11 @@ from msgspec.structs import asdict, replace
 
 from gdlab.errors import InputError
 from gdlab.text import printable
-from grader.classroom.adjust import with_override
-from grader.classroom.intake.answer import Answer, Wanted, find_answer
+from grader.classroom.intake.answer import FoundAnswer, WantedAnswer, find_answer
 from grader.classroom.intake.lms import Student
 from grader.classroom.intake.students import HandIn
-from grader.classroom.reports.record import Basis, Override, Record
+from grader.classroom.overrides.apply import with_override
+from grader.classroom.records import Override, OverrideBasis, StudentRecord
 from grader.exercise.load import Exercise
 from grader.records.result import Notice, Result
 from grader.submission.items import MB, files_in
@@ -29,7 +29,7 @@ MOST_ITEMS_DIGESTED = 200
 LARGEST_FILE_DIGESTED = 5 * MB
 
 
-class Plan(Struct, frozen=True):
+class GradingPlan(Struct, frozen=True):
     """What is the same for the whole class."""
 
     exercise: Exercise
@@ -41,14 +41,14 @@ class Plan(Struct, frozen=True):
     evidence: bool = False
 
 
-class Work(Struct, frozen=True):
+class GradingRequest(Struct, frozen=True):
     student: Student
-    answer: Answer
+    answer: FoundAnswer
     override: Override | None = None
     fault: str = ""  # why the answer could not be read
     sha256: str = ""  # of all that was handed in to be graded
     batch: str = ""
-    basis: Basis | None = None
+    basis: OverrideBasis | None = None
     replaced_work: list[str] = []
 
     @property
@@ -60,16 +60,16 @@ class Work(Struct, frozen=True):
         submission = self.answer.submission
         return hashlib.sha256(submission.files[submission.name]).hexdigest() if submission else ""
 
-    def digest(self, plan: Plan) -> str:
+    def digest(self, plan: GradingPlan) -> str:
         """Changes whenever the automatic marks or the feedback could."""
         inputs = [plan.setup, self.student, self.answer, self.chosen_file, self.fault, self.sha256]
         return hashlib.sha256(msgpack.encode(inputs)).hexdigest()
 
 
-def wanted_by(exercise: Exercise) -> Wanted:
+def wanted_by(exercise: Exercise) -> WantedAnswer:
     starter = exercise.folder / exercise.file
     tasks = exercise.spec.tasks
-    return Wanted(
+    return WantedAnswer(
         exercise.file,
         functions=frozenset(name for name, task in tasks.items() if task.is_function),
         variables=frozenset(name for task in tasks.values() for name in task.variables),
@@ -78,15 +78,15 @@ def wanted_by(exercise: Exercise) -> Wanted:
     )
 
 
-def prepare(hand_in: HandIn, wanted: Wanted, override: Override | None = None) -> Work:
+def prepare_request(hand_in: HandIn, wanted: WantedAnswer, override: Override | None = None) -> GradingRequest:
     try:
         answer = find_answer(hand_in, wanted, override.file if override else None)
-        return Work(hand_in.student, answer, override, sha256=digest_of_work(hand_in, answer))
+        return GradingRequest(hand_in.student, answer, override, sha256=digest_of_work(hand_in, answer))
     except Exception:  # an unreadable file is no reason to stop the class, nor to give a zero
-        return Work(hand_in.student, Answer("error"), override, last_fault())
+        return GradingRequest(hand_in.student, FoundAnswer("error"), override, last_fault())
 
 
-def digest_of_work(hand_in: HandIn, answer: Answer) -> str:
+def digest_of_work(hand_in: HandIn, answer: FoundAnswer) -> str:
     """By contents and not by names, since an LMS renames a file that is handed in again."""
     contents = answer.submission.files.values() if answer.submission else loose_contents(hand_in)
     digests = {hashlib.sha256(content).digest() for content in contents}
@@ -102,21 +102,21 @@ def loose_contents(hand_in: HandIn) -> Iterator[bytes]:
                 yield item.read()
 
 
-def do_work(work: Work, plan: Plan, grader: "Grader") -> Record:
+def grade_request(work: GradingRequest, plan: GradingPlan, grader: "Grader") -> StudentRecord:
     if not work.answer.submission:
-        return finish(work, plan, fault=work.fault)
+        return record_for(work, plan, fault=work.fault)
     try:
         result = grader.grade(work.answer.submission, evidence=plan.evidence)
     except Exception:
-        return finish(work, plan, fault=last_fault())
-    return finish(work, plan, result)
+        return record_for(work, plan, fault=last_fault())
+    return record_for(work, plan, result)
 
 
-def finish(work: Work, plan: Plan, result: Result | None = None, fault: str = "") -> Record:
+def record_for(work: GradingRequest, plan: GradingPlan, result: Result | None = None, fault: str = "") -> StudentRecord:
     student, answer = work.student, work.answer
     result = result or Result(student.id, "error" if fault else answer.status, None, plan.exercise.max_score)
     record = replace(
-        Record(**asdict(result)),
+        StudentRecord(**asdict(result)),
         file=answer.path,
         notices=[*map(Notice, answer.notes), *result.notices],
         name=student.name,
@@ -140,7 +140,7 @@ def finish(work: Work, plan: Plan, result: Result | None = None, fault: str = ""
     return with_feedback(record, plan.exercise.title, plan.feedback) if plan.feedback else record
 
 
-def with_feedback(record: Record, title: str, folder: Path) -> Record:
+def with_feedback(record: StudentRecord, title: str, folder: Path) -> StudentRecord:
     from grader.classroom.reports.feedback import write_feedback
 
     try:

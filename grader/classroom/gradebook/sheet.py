@@ -23,7 +23,7 @@ GET_A_SHEET = "Use Canvas's Grades > Export, or Moodle's Download grading worksh
 Row = list[str]
 
 
-class Sheet(Struct, frozen=True):
+class Gradebook(Struct, frozen=True):
     system: str  # "canvas" or "moodle"
     head: list[Row]  # the headers, and Canvas's Points Possible
     rows: list[Row]
@@ -56,7 +56,7 @@ def stripped(cells: Row) -> Row:
     return [cell.strip() for cell in cells]
 
 
-def read_sheet(path: Path, column: str | None, titles: Sequence[str], id_column: str | None = None) -> Sheet:
+def read_sheet(path: Path, column: str | None, titles: Sequence[str], id_column: str | None = None) -> Gradebook:
     """Read before grading starts, so that a wrong file is known at once."""
     sheet = parse_sheet(path, column, titles)
     if id_column is None:
@@ -68,7 +68,7 @@ def read_sheet(path: Path, column: str | None, titles: Sequence[str], id_column:
     return replace(sheet, named_id_column=matches[0])
 
 
-def parse_sheet(path: Path, column: str | None, titles: Sequence[str]) -> Sheet:
+def parse_sheet(path: Path, column: str | None, titles: Sequence[str]) -> Gradebook:
     if path.stat().st_size > MAX_SHEET_BYTES:
         raise InputError(f"{path} is larger than {MAX_SHEET_BYTES >> 20} MB.", GET_A_SHEET)
     text = decode(path.read_bytes())
@@ -94,7 +94,7 @@ def parse_sheet(path: Path, column: str | None, titles: Sequence[str]) -> Sheet:
     )
 
 
-def canvas_sheet(path: Path, rows: list[Row], delimiter: str, column: str | None, titles: Sequence[str]) -> Sheet:
+def canvas_sheet(path: Path, rows: list[Row], delimiter: str, column: str | None, titles: Sequence[str]) -> Gradebook:
     """Keep only this assignment's column: the others could undo grades given since the export."""
     headers = stripped(rows[0])
     identity = headers.index("Section") + 1
@@ -105,7 +105,7 @@ def canvas_sheet(path: Path, rows: list[Row], delimiter: str, column: str | None
     grade = canvas_column(path, headers, students, column, titles)
     maximum, decimal = maximum_in(path, possible[grade])
     narrowed = [[*row[:identity], row[grade]] for row in (rows[0], possible, *students)]
-    return Sheet("canvas", narrowed[:2], narrowed[2:], delimiter, identity, maximum, decimal, headers.index("ID"))
+    return Gradebook("canvas", narrowed[:2], narrowed[2:], delimiter, identity, maximum, decimal, headers.index("ID"))
 
 
 def canvas_column(path: Path, headers: Row, students: list[Row], column: str | None, titles: Sequence[str]) -> int:
@@ -127,7 +127,7 @@ def canvas_column(path: Path, headers: Row, students: list[Row], column: str | N
     return only
 
 
-def moodle_sheet(path: Path, rows: list[Row], delimiter: str, column: str | None) -> Sheet:
+def moodle_sheet(path: Path, rows: list[Row], delimiter: str, column: str | None) -> Gradebook:
     headers = [header.casefold() for header in stripped(rows[0])]
     if (column or "grade").casefold() not in headers[:-1]:
         raise InputError(
@@ -136,7 +136,7 @@ def moodle_sheet(path: Path, rows: list[Row], delimiter: str, column: str | None
         )
     grade = headers.index((column or "grade").casefold())
     maximum = headers.index("maximum grade") if "maximum grade" in headers else grade + 1
-    return Sheet("moodle", rows[:1], rows[1:], delimiter, grade, *maximum_in(path, rows[1][maximum]))
+    return Gradebook("moodle", rows[:1], rows[1:], delimiter, grade, *maximum_in(path, rows[1][maximum]))
 
 
 def maximum_in(path: Path, cell: str) -> tuple[float, str]:

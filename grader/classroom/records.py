@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, json
 
-from grader.classroom.intake.lms import Source, Student
+from grader.classroom.intake.lms import IdSource, Student
 from grader.records.result import Result, Status
 from grader.records.wording import points
 
@@ -31,7 +31,7 @@ class Adjustment(Struct, frozen=True):
     score: float
 
 
-class Basis(Struct, frozen=True):
+class OverrideBasis(Struct, frozen=True):
     """The work and its automatic marks, as they were when staff wrote an override."""
 
     sha256: str
@@ -41,7 +41,7 @@ class Basis(Struct, frozen=True):
     tasks: dict[str, float]
 
 
-class Record(Result, frozen=True):
+class StudentRecord(Result, frozen=True):
     name: str = ""
     late: bool = False
     sha256: str = ""  # of the graded file
@@ -51,7 +51,7 @@ class Record(Result, frozen=True):
     fault: str = ""  # what went wrong in the grader; staff only, as it may quote a hidden input
     feedback: list[str] = []  # the page, then its traces: names in the feedback folder
     moodle_prefix: str = ""
-    source: Source = "files"
+    source: IdSource = "files"
     other_ids: tuple[str, ...] = ()
 
     batch: str = ""  # the path of the submissions that held the work
@@ -65,7 +65,7 @@ class Record(Result, frozen=True):
     automatic_status: Status = "graded"
     chosen_file: str = ""  # what the override named when the work was graded
     override: Override | None = None
-    basis: Basis | None = None
+    basis: OverrideBasis | None = None
     stale_override: str = ""  # what has changed under the override since it was written
 
     @property
@@ -102,7 +102,7 @@ class Record(Result, frozen=True):
         return automatic | {each.task: each.score for each in self.adjustments if each.task}
 
 
-class Setup(Struct, frozen=True):
+class GradingSetup(Struct, frozen=True):
     """All that decides a score, other than the student's files."""
 
     exercise: str
@@ -116,7 +116,7 @@ class Setup(Struct, frozen=True):
         return sha256(json.encode(self)).hexdigest()[:16]
 
 
-class Change(Struct, frozen=True):
+class MarkChange(Struct, frozen=True):
     """How a student's mark differs from the one that the last finished run reported."""
 
     student: str
@@ -136,14 +136,14 @@ class Concern(Struct, frozen=True):
 class ClassRun(Struct):
     """What the reports say about a run as a whole."""
 
-    setup: Setup
+    setup: GradingSetup
     title: str
     tasks: dict[str, float]  # the required tasks and their points
     max_score: float
     confinement: str
     public_solution: bool
     skipped: list[str] = []
-    changes: list[Change] = []
+    changes: list[MarkChange] = []
     warnings: list[str] = []
     kept: set[str] = set()  # students whose results come from an earlier batch
     concerns: list[Concern] = []  # those that no record shows by itself

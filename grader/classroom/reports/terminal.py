@@ -5,8 +5,8 @@ from textwrap import indent, shorten
 
 from gdlab.errors import InputError
 from gdlab.text import counted
+from grader.classroom.records import ClassRun, Concern, StudentRecord
 from grader.classroom.reports.overview import Overview
-from grader.classroom.reports.record import ClassRun, Concern, Record
 from grader.records.result import Submission
 from grader.records.wording import listed, points
 
@@ -69,7 +69,7 @@ def section(title: str, lines: list[str], most: int | None = MOST) -> str:
     return f"{title}:\n" + indent("\n".join(first_lines(lines, most)), "  ") if lines else ""
 
 
-def inspection_text(record: Record, submission: Submission | None, run: ClassRun) -> str:
+def inspection_text(record: StudentRecord, submission: Submission | None, run: ClassRun) -> str:
     """For a regrade request: the code as graded, what the student was told, and every failing case."""
     from grader.marking.terminal import result_text
 

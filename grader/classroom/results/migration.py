@@ -8,11 +8,11 @@ from pathlib import Path
 from msgspec import DecodeError, Struct, json
 from msgspec.structs import replace
 
-from grader.classroom.identity import BUILT_IN, Identity, remember_identity
-from grader.classroom.intake.lms import Source
-from grader.classroom.owned import UNKNOWN
-from grader.classroom.reports.record import Record
-from grader.classroom.store import FEEDBACK, Store
+from grader.classroom.intake.lms import IdSource
+from grader.classroom.records import StudentRecord
+from grader.classroom.results.identity import BUILT_IN, ExerciseIdentity, remember_identity
+from grader.classroom.results.owned_files import UNKNOWN
+from grader.classroom.results.store import FEEDBACK, ResultsStore
 from grader.exercise.load import Exercise
 from grader.records.result import Status
 
@@ -25,7 +25,7 @@ class LastRun(Struct):
     seed: int | None = None
 
 
-def upgrade_from_version_1(store: Store, exercise: Exercise) -> None:
+def upgrade_from_version_1(store: ResultsStore, exercise: Exercise) -> None:
     """The stored seed stays, so that the class keeps its hidden inputs."""
     last_run = read_last_run(store.folder / "results.json")
     tasks: list[str] = []
@@ -40,7 +40,7 @@ def upgrade_from_version_1(store: Store, exercise: Exercise) -> None:
     report = read_report(store.folder / "report.html")
     title = re.search("<title>(.*): class report</title>", report)
     # What cannot be found out is taken to be as it is now: the name alone then decides, as it did in version 1.
-    identity = Identity(
+    identity = ExerciseIdentity(
         name=store.setting("exercise") or exercise.name,
         title=html.unescape(title[1]) if title else exercise.title,
         tasks=tasks or sorted(exercise.spec.tasks),
@@ -60,7 +60,7 @@ def read_report(path: Path) -> str:
     return path.read_text("utf-8", errors="replace") if path.is_file() else ""
 
 
-def upgraded(record: Record, last_run: LastRun) -> Record:
+def upgraded(record: StudentRecord, last_run: LastRun) -> StudentRecord:
     if record.setup == last_run.setup:
         record = replace(record, exercise_sha256=last_run.exercise_sha256, seed=last_run.seed)
     only_chose_a_file = record.reason and not record.adjustments
@@ -72,14 +72,14 @@ def upgraded(record: Record, last_run: LastRun) -> Record:
     )
 
 
-def source_of(record: Record) -> Source:
+def source_of(record: StudentRecord) -> IdSource:
     if record.moodle_prefix:
         return "moodle"
     is_canvas_name = re.fullmatch(r"\S+", record.name) and record.name == record.name.lower()
     return "canvas" if is_canvas_name and record.student.isdecimal() else "unknown"
 
 
-def automatic_status_of(record: Record) -> Status:
+def automatic_status_of(record: StudentRecord) -> Status:
     """An override of the total hid the status that it replaced."""
     if record.status != "graded" or record.automatic_score is not None:
         return record.status

@@ -3,12 +3,14 @@
 from msgspec.structs import replace
 
 from grader.classroom.intake.students import folded
-from grader.classroom.reports.record import Adjustment, Basis, Override, Record
+from grader.classroom.records import Adjustment, Override, OverrideBasis, StudentRecord
 from grader.exercise.load import Exercise
 from grader.records.wording import listed, points
 
 
-def with_override(record: Record, override: Override | None, basis: Basis | None, exercise: Exercise) -> Record:
+def with_override(
+    record: StudentRecord, override: Override | None, basis: OverrideBasis | None, exercise: Exercise
+) -> StudentRecord:
     """`record` has only automatic marks. `basis` is what staff saw when they wrote the override, if not this record."""
     if override is None:
         return record
@@ -32,7 +34,7 @@ def with_override(record: Record, override: Override | None, basis: Basis | None
     return adjusted if adjusted.score is None else replace(adjusted, status="graded")
 
 
-def total_of_tasks(record: Record, exercise: Exercise) -> float | None:
+def total_of_tasks(record: StudentRecord, exercise: Exercise) -> float | None:
     """None while a task has no score, since the total could then only be too low."""
     scores = record.task_scores
     if record.tasks:
@@ -44,7 +46,7 @@ def total_of_tasks(record: Record, exercise: Exercise) -> float | None:
     return round(sum(scores.values()), 6) if is_complete else None
 
 
-def without_override(record: Record) -> Record:
+def without_override(record: StudentRecord) -> StudentRecord:
     automatic = {each.task: each.automatic or 0 for each in record.adjustments}
     tasks = [replace(task, score=automatic.get(task.name, task.score)) for task in record.tasks]
     return replace(
@@ -60,7 +62,7 @@ def without_override(record: Record) -> Record:
     )
 
 
-def basis_for(override: Override | None, earlier: Record | None) -> Basis | None:
+def basis_for(override: Override | None, earlier: StudentRecord | None) -> OverrideBasis | None:
     """What staff had before them when they wrote this override. None if it is about work not yet graded.
 
     A new or edited override was written with the last run's results in view, whatever has been handed in since.
@@ -72,21 +74,21 @@ def basis_for(override: Override | None, earlier: Record | None) -> Basis | None
     return basis_of(without_override(earlier))
 
 
-def is_from_chosen_file(record: Record, override: Override | None) -> bool:
+def is_from_chosen_file(record: StudentRecord, override: Override | None) -> bool:
     """Whether the record was graded under the choice of file that is now in force."""
     if override is None or override.file is None:
         return not record.chosen_file
     return folded(override.file) in (folded(record.chosen_file), folded(record.file))
 
 
-def basis_of(record: Record) -> Basis:
+def basis_of(record: StudentRecord) -> OverrideBasis:
     mark = record.status if record.score is None else points(record.score)
     scores = record.task_scores
     required = {task.name: scores[task.name] for task in record.tasks if task.name in scores and not task.optional}
-    return Basis(record.sha256, record.work_sha256, mark, record.max_score, required)
+    return OverrideBasis(record.sha256, record.work_sha256, mark, record.max_score, required)
 
 
-def what_changed(then: Basis, now: Basis, override: Override) -> str:
+def what_changed(then: OverrideBasis, now: OverrideBasis, override: Override) -> str:
     changes = []
     is_other_work = then.work_sha256 not in ("", now.work_sha256)  # version 1 knew only the graded file's digest
     if is_other_work or then.sha256 != now.sha256:

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from gdlab.errors import InputError
-from grader.classroom.intake.lms import Source, Student
+from grader.classroom.gradebook.matching import RowFinder, words
+from grader.classroom.gradebook.sheet import Gradebook
+from grader.classroom.grading.student import GradingRequest
+from grader.classroom.intake.lms import IdSource, Student
 from grader.classroom.intake.students import folded
-from grader.classroom.reports.matching import RowFinder, words
-from grader.classroom.reports.record import Concern, Record
-from grader.classroom.reports.sheets import Sheet
-from grader.classroom.work import Work
+from grader.classroom.records import Concern, StudentRecord
 
-NAMED_BY: dict[Source, str] = {
+NAMED_BY: dict[IdSource, str] = {
     "files": "the names of their files",
     "pattern": "--pattern",
     "canvas": "Canvas's ids",
@@ -21,7 +21,7 @@ NAMED_BY: dict[Source, str] = {
     "gradebook": "the gradebook's ids",
     "unknown": "ids that are neither Canvas's nor Moodle's",
 }
-HOW_TO_NAME: dict[Source, str] = {
+HOW_TO_NAME: dict[IdSource, str] = {
     "files": "Name each file or folder by the student's id in grades.csv",
     "unknown": "Name each file or folder by the student's id in grades.csv",
     "pattern": "Give --pattern again",
@@ -30,7 +30,7 @@ HOW_TO_NAME: dict[Source, str] = {
 }
 
 
-def share_ids(earlier: Source, later: Source) -> bool:
+def share_ids(earlier: IdSource, later: IdSource) -> bool:
     """Whether an id means the same in both."""
     if earlier == "gradebook":
         return later in ("canvas", "moodle")
@@ -39,7 +39,7 @@ def share_ids(earlier: Source, later: Source) -> bool:
     return earlier == later
 
 
-def require_one_kind_of_id(earlier: list[Student], batch: list[Student], sheet: Sheet | None, out: Path) -> None:
+def require_one_kind_of_id(earlier: list[Student], batch: list[Student], sheet: Gradebook | None, out: Path) -> None:
     """Refuse a batch that names its students in another way, unless the sheet shows that they are all new."""
     earlier = [student for student in earlier if student.source != "gradebook"]
     if not earlier:
@@ -59,7 +59,7 @@ def require_one_kind_of_id(earlier: list[Student], batch: list[Student], sheet: 
     )
 
 
-def have_separate_rows(sheet: Sheet, earlier: list[Student], newcomers: list[Student]) -> bool:
+def have_separate_rows(sheet: Gradebook, earlier: list[Student], newcomers: list[Student]) -> bool:
     finder = RowFinder(sheet, earlier + newcomers)
     matches = [finder.match(student) for student in earlier + newcomers]
     if any(match.doubt for match in matches) or not all(match.rows for match in matches[len(earlier) :]):
@@ -85,7 +85,7 @@ def namesakes(kept: list[Student], newcomers: list[Student]) -> list[Concern]:
     return concerns
 
 
-def why_not_taken(work: Work, earlier: Record, may_replace: bool) -> str:
+def why_not_taken(work: GradingRequest, earlier: StudentRecord, may_replace: bool) -> str:
     """Why this hand-in must not replace the result under its id, or "" if it may."""
     remedy = f"To replace that result with this hand-in, add --remove {earlier.student}."
     if may_be_someone_else(work, earlier):
@@ -102,7 +102,7 @@ def why_not_taken(work: Work, earlier: Record, may_replace: bool) -> str:
     return ""
 
 
-def may_be_someone_else(work: Work, earlier: Record) -> bool:
+def may_be_someone_else(work: GradingRequest, earlier: StudentRecord) -> bool:
     student = work.student
     has_same_name = folded(student.name) == folded(earlier.name)
     has_same_file = bool(earlier.sha256) and earlier.sha256 == work.file_sha256

@@ -4,18 +4,20 @@ from collections.abc import Collection
 from functools import cached_property
 
 from gdlab.errors import InputError
+from grader.classroom.gradebook.matching import RowFinder
+from grader.classroom.gradebook.sheet import Gradebook
 from grader.classroom.intake.lms import Student
 from grader.classroom.intake.students import folded, student_called, students_called
-from grader.classroom.reports.matching import RowFinder
-from grader.classroom.reports.sheets import Sheet
-from grader.classroom.store import Store
+from grader.classroom.results.store import ResultsStore
 from grader.records.wording import listed
 
 
 class Roster:
     """`students` gains each student who is found only on the sheet."""
 
-    def __init__(self, students: dict[str, Student], leaving: Collection[str], sheet: Sheet | None, store: Store):
+    def __init__(
+        self, students: dict[str, Student], leaving: Collection[str], sheet: Gradebook | None, store: ResultsStore
+    ):
         self.students = students
         self.leaving = leaving
         self.sheet = sheet
@@ -69,7 +71,7 @@ class Roster:
         if len(ids) > 1:
             raise InputError(f"{who} fits several rows of the sheet.", f"Name each student by id: {listed(ids)}.")
 
-    def _owner_of(self, number: int, who: str, sheet: Sheet) -> Student:
+    def _owner_of(self, number: int, who: str, sheet: Gradebook) -> Student:
         """The student whose own work is already matched to this row, or else a new one."""
         row = sheet.rows[number]
         identifier = row[sheet.id_column].strip()

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from gdlab.errors import InputError
 from gdlab.yamlfile import YamlFile, suggest
-from grader.classroom.reports.record import Override
-from grader.classroom.roster import Roster
-from grader.classroom.store import Store
+from grader.classroom.overrides.roster import Roster
+from grader.classroom.records import Override
+from grader.classroom.results.store import ResultsStore
 from grader.records.wording import points
 
 TEMPLATE = """\
@@ -31,7 +31,7 @@ class Overrides(Struct, forbid_unknown_fields=True):
     students: dict[str, Override] | None = None
 
 
-def overrides_path(given: Path | None, store: Store) -> Path:
+def overrides_path(given: Path | None, store: ResultsStore) -> Path:
     """A file named once stays in force, so that forgetting the option cannot undo a decision."""
     usual = store.folder / "overrides.yaml"
     if given:

@@ -11,10 +11,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gdlab.text import counted
+from grader.classroom.gradebook.matching import RowFinder, is_own_canvas_name
+from grader.classroom.gradebook.sheet import EXCUSED, NO_MARK, Gradebook, Row
 from grader.classroom.intake.lms import Student
-from grader.classroom.reports.matching import RowFinder, is_own_canvas_name
-from grader.classroom.reports.record import Concern, Record
-from grader.classroom.reports.sheets import EXCUSED, NO_MARK, Row, Sheet
+from grader.classroom.records import Concern, StudentRecord
 from grader.records.wording import listed
 
 # By a row's id: each mark that gdlab has put in its cell, or replaced there.
@@ -43,7 +43,7 @@ class Upload(Struct):
             self.concerns.append(Concern(mark.student.id, mark.student.name, "not uploaded", why))
 
 
-def plan_upload(sheet: Sheet, records: Iterable[Record], kept: Collection[str], history: History) -> Upload:
+def plan_upload(sheet: Gradebook, records: Iterable[StudentRecord], kept: Collection[str], history: History) -> Upload:
     """Decide each cell. Where there is any doubt the cell is left alone, and the cause is named."""
     upload = Upload(history=dict(history))
     marks = find_rows(sheet, records, upload)
@@ -72,7 +72,7 @@ def note(what: str, who: list[str]) -> list[str]:
     return [f"{what}: {'; '.join(who)}."] if who else []
 
 
-def find_rows(sheet: Sheet, records: Iterable[Record], upload: Upload) -> list[Mark]:
+def find_rows(sheet: Gradebook, records: Iterable[StudentRecord], upload: Upload) -> list[Mark]:
     unmatched = [Mark(each.owner, uploadable_fraction(each), each.status == "missing", each.batch) for each in records]
     finder = RowFinder(sheet, [mark.student for mark in unmatched])
     marks, rowless = [], []
@@ -91,13 +91,13 @@ def find_rows(sheet: Sheet, records: Iterable[Record], upload: Upload) -> list[M
     return marks
 
 
-def uploadable_fraction(record: Record) -> float | None:
+def uploadable_fraction(record: StudentRecord) -> float | None:
     if record.score is None or record.outdated:
         return None
     return record.score / (record.max_score or 1)
 
 
-def without_superseded_groups(sheet: Sheet, marks: list[Mark], kept: Collection[str], upload: Upload) -> list[Mark]:
+def without_superseded_groups(sheet: Gradebook, marks: list[Mark], kept: Collection[str], upload: Upload) -> list[Mark]:
     """Canvas gives a group's work one member's id, and a later download may give it another's."""
     from_canvas = [mark for mark in marks if mark.student.source == "canvas"]
     groups = [mark for mark in from_canvas if not is_own_canvas_name(mark.student, sheet, mark.rows[0])]
@@ -132,7 +132,7 @@ def sole_owner(label: str, claims: list[Mark], upload: Upload) -> Mark | None:
     return claims[0] if claims else None
 
 
-def fill_cell(sheet: Sheet, number: int, mark: Mark, upload: Upload) -> None:
+def fill_cell(sheet: Gradebook, number: int, mark: Mark, upload: Upload) -> None:
     row = sheet.rows[number]
     old = row[sheet.grade].strip()
     if mark.fraction is None or old == EXCUSED:
@@ -167,7 +167,7 @@ def is_other_mark(cell: str, marks: list[str]) -> bool:
     return all(abs(value - other) > rounding for other in values)
 
 
-def write_upload(path: Path, sheet: Sheet, upload: Upload) -> None:
+def write_upload(path: Path, sheet: Gradebook, upload: Upload) -> None:
     """Every cell but the marks goes back as it came, even one that looks like a formula: the LMS reads this file."""
     rows: list[Row] = list(sheet.head)
     for number, row in enumerate(sheet.rows):
@@ -179,7 +179,7 @@ def write_upload(path: Path, sheet: Sheet, upload: Upload) -> None:
         csv.writer(file, delimiter=sheet.delimiter).writerows(rows)
 
 
-def write_moodle_feedback(path: Path, feedback: Path, records: Iterable[Record]) -> None:
+def write_moodle_feedback(path: Path, feedback: Path, records: Iterable[StudentRecord]) -> None:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for record in records:
             if not record.moodle_prefix or record.outdated or record.status in ("error", "unjudged"):
@@ -189,7 +189,7 @@ def write_moodle_feedback(path: Path, feedback: Path, records: Iterable[Record])
                 archive.write(feedback / name, f"{folder}/{'feedback.html' if name.endswith('.html') else name}")
 
 
-def upload_steps(sheet: Sheet | None, marks: int, has_feedback_zip: bool) -> list[str]:
+def upload_steps(sheet: Gradebook | None, marks: int, has_feedback_zip: bool) -> list[str]:
     """What to upload, in order. Moodle skips a row that changed after its worksheet was downloaded."""
     steps = []
     count = counted(marks, "mark")
