@@ -17,20 +17,21 @@ from grader.records.result import Diagnosis, Evidence, TaskResult, marked_result
 EXERCISE = find_exercise("multivariate")
 
 
-class StandIn:
-    level, key = "landlock", None
+class StandInSandbox(nullcontext):
+    level = "landlock"
 
-    def __init__(self, exercise, seed, confined, private):
-        self.max_score = exercise.max_score
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *error):
-        pass
+    def __init__(self, *arguments):
+        super().__init__(self)
 
     def probe(self):
         pass
+
+
+class StandIn:
+    key = None
+
+    def __init__(self, exercise, executor, seed):
+        self.max_score = exercise.max_score
 
     def grade(self, submission, evidence):
         order = submission.files[submission.name].decode()

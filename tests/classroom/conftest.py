@@ -1,7 +1,7 @@
 import sys
 
 import pytest
-from stand_in import StandIn
+from stand_in import StandIn, StandInSandbox
 
 
 @pytest.fixture
@@ -11,3 +11,4 @@ def stand_in(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("grader.classroom.run.require_sound_solution", lambda exercise, seed: None)
     monkeypatch.setattr("grader.marking.grader.Grader", StandIn)
+    monkeypatch.setattr("grader.local.sandbox_for", StandInSandbox)

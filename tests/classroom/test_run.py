@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from downloads import folder
-from stand_in import EXERCISE, StandIn, calls, canvas_sheet, grade, looks, marks, results, uploaded
+from stand_in import EXERCISE, StandInSandbox, calls, canvas_sheet, grade, looks, marks, results, uploaded
 
 from gdlab.errors import InputError
 from grader.classroom import gradescope, run
@@ -100,7 +100,7 @@ def test_no_one_is_graded_where_confinement_fails(monkeypatch):
     def refuse(self):
         raise InputError("Pass --unconfined.")
 
-    monkeypatch.setattr(StandIn, "probe", refuse)
+    monkeypatch.setattr(StandInSandbox, "probe", refuse)
     with pytest.raises(InputError, match="--unconfined"):
         grade({"ada.py": "1"})
     assert calls() == [] and not Path("out/results.json").exists()
