@@ -5,230 +5,307 @@ It decides what is worth running again and where to point. Marks come from behav
 
 import ast
 import builtins
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection
 from functools import cached_property
+from typing import NamedTuple
 
-DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+from gdlab.source.names import bound_names, declared_global, nested_statements, used_names
+
+IMPORTS = (ast.Import, ast.ImportFrom)
+DEFINITIONS = (ast.FunctionDef, ast.ClassDef, *IMPORTS)
+
+
+class StatementNames(NamedTuple):
+    """A top-level statement, with the names that it binds and the names that it uses."""
+
+    node: ast.stmt
+    bound: set[str]
+    used: set[str]
 
 
 class Outline:
+    """A file's functions and top-level statements. A method goes by ".name", as it is written where it is used."""
+
     def __init__(self, tree: ast.Module) -> None:
         self.tree = tree
-        # A method goes by ".name", as it is written where it is used.
         self.functions: dict[str, ast.FunctionDef] = {}
         for node in tree.body:
             if isinstance(node, ast.FunctionDef):
                 self.functions[node.name] = node
             elif isinstance(node, ast.ClassDef):
-                self.functions.update({f".{f.name}": f for f in node.body if isinstance(f, ast.FunctionDef)})
+                for method in _functions_among(node.body):
+                    self.functions[f".{method.name}"] = method
 
     @cached_property
-    def statements(self) -> list[tuple[ast.stmt, set[str], set[str]]]:
-        """Each top-level statement, with the names it binds and the names it uses."""
-        return [(node, bound_names(node), used_names(node)) for node in self.tree.body]
+    def statements(self) -> list[StatementNames]:
+        statements = []
+        for node in self.tree.body:
+            bound = bound_names(node)
+            used = used_names(node)
+            statements.append(StatementNames(node, bound, used))
+        return statements
+
+    @cached_property
+    def last_binding(self) -> dict[str, ast.stmt]:
+        """For each name, the last top-level statement that binds it."""
+        bindings = {}
+        for node in self.tree.body:
+            for name in bound_names(node):
+                bindings[name] = node
+        return bindings
 
     @cached_property
     def uses(self) -> dict[str, set[str]]:
-        graph = {name: used_names(node) for name, node in self.functions.items() if name.startswith(".")}
+        """For each name, the names that its definition uses directly."""
+        graph: dict[str, set[str]] = defaultdict(set)
+        for name, function in self.functions.items():
+            if name.startswith("."):
+                graph[name] = used_names(function)
         for node, bound, used in self.statements:
-            if isinstance(node, ast.ClassDef):  # its other methods count when they are named
-                implicit = [n for n in node.body if not isinstance(n, ast.FunctionDef) or n.name.startswith("__")]
-                used = set().union(*map(used_names, [*implicit, *node.bases, *node.decorator_list]))
+            if isinstance(node, ast.ClassDef):
+                used = _always_used_by_class(node)
             for name in bound:
-                if node is self.functions.get(name) or not self._only_rebinds(name, node):
-                    graph.setdefault(name, set()).update(used)
-        for name, original in self.aliases.items():
-            graph.setdefault(name, set()).add(original)
-            graph.setdefault(original, set()).add(name)
-        return graph
+                if not self._only_rebinds(name, node):
+                    graph[name] |= used
+        for alias, original in self.aliases.items():
+            graph[alias].add(original)
+            graph[original].add(alias)
+        return dict(graph)
 
     @cached_property
     def aliases(self) -> dict[str, str]:
-        """`cost = model.cost` makes two names for one function: whoever uses either, uses both."""
-        found = {}
+        """Second names for functions, as after `cost = model.cost`. Whoever uses either name, uses both."""
+        aliases = {}
         for node in self.tree.body:
-            if isinstance(node, ast.Assign):
-                targets, values = (getattr(side, "elts", [side]) for side in (node.targets[0], node.value))
-                for target, value in zip(targets, values):
-                    original = f".{value.attr}" if isinstance(value, ast.Attribute) else getattr(value, "id", None)
-                    if isinstance(target, ast.Name) and original in self.functions:
-                        found[target.id] = original
-        return found
+            if not isinstance(node, ast.Assign):
+                continue
+            targets = _elements(node.targets[0])
+            values = _elements(node.value)
+            for target, value in zip(targets, values):
+                original = _name_as_used(value)
+                if isinstance(target, ast.Name) and original in self.functions:
+                    aliases[target.id] = original
+        return aliases
 
     def reach(self, name: str, stop_at: Collection[str] = ()) -> set[str]:
         """All that `name` uses, directly or not, without looking inside those to stop at."""
-        found: set[str] = set()
+        reached: set[str] = set()
         waiting = [name]
         while waiting:
-            new = self.uses.get(waiting.pop(), set()) - found
-            found |= new
+            user = waiting.pop()
+            new = self.uses.get(user, set()) - reached
+            reached |= new
             waiting += new.difference(stop_at)
-        return found - {name}
+        return reached - {name}
 
     def demo_statements(self, names: Collection[str]) -> list[ast.stmt]:
         """Top-level code that these functions can do without: it touches no variable or class of theirs."""
-        if any(isinstance(node, ast.Global) for node in nested_statements(self.tree)):
+        if declared_global(self.tree):
             return []
-        needed = set(names).union(*map(self.reach, names))
-        plain = (ast.FunctionDef, ast.Import, ast.ImportFrom)
-        variables = {name for node, bound, _ in self.statements if not isinstance(node, plain) for name in bound}
-        state = needed & variables
-        return [
-            node
-            for node, bound, used in self.statements
-            if not isinstance(node, DEFINITIONS) and not (bound | used) & state and not sets_attribute(node)
-        ]
+        variables: set[str] = set()
+        for node, bound, _ in self.statements:
+            if not isinstance(node, (ast.FunctionDef, *IMPORTS)):
+                variables |= bound
+        needed_variables = variables & self._needed_by(names)
+
+        demos = []
+        for node, bound, used in self.statements:
+            if isinstance(node, DEFINITIONS) or sets_attribute(node):
+                continue
+            if needed_variables.isdisjoint(bound | used):
+                demos.append(node)
+        return demos
 
     @cached_property
     def overwritten_functions(self) -> list[str]:
         """What the functions call, but whose name top-level code takes for something else."""
-        defined = set().union(*(bound_names(node) for node in self.tree.body if isinstance(node, DEFINITIONS)))
-        taken = set().union(*(bound_names(node) for node in self.tree.body if not isinstance(node, DEFINITIONS)))
-        taken = {name for name in taken if name in defined or "*" in defined or hasattr(builtins, name)}
-        nodes = (node for function in self.functions.values() for node in ast.walk(function)) if taken else ()
-        return sorted(taken & {getattr(node.func, "id", "") for node in nodes if isinstance(node, ast.Call)})
+        defined: set[str] = set()
+        assigned: set[str] = set()
+        for node in self.tree.body:
+            if isinstance(node, DEFINITIONS):
+                defined |= bound_names(node)
+            else:
+                assigned |= bound_names(node)
+
+        overwritten = set()
+        for name in assigned:
+            if name in defined or "*" in defined or hasattr(builtins, name):
+                overwritten.add(name)
+        if not overwritten:  # the usual case, which needs no walk through the functions
+            return []
+        called = _called_names(*self.functions.values())
+        return sorted(overwritten & called)
 
     def needs_main(self, names: Collection[str]) -> bool:
-        """Code under `if __name__ == "__main__"` is a demo, unless these functions need something made only there."""
-        guards = {node for node in self.tree.body if isinstance(node, ast.If) and "__name__" in ast.unparse(node.test)}
+        """Whether these functions need something that is made only under `if __name__ == "__main__"`."""
+        guards = [node for node in self.tree.body if is_main_guard(node)]
         if not guards:
             return False
-        outside = set().union(*(bound for node, bound, _ in self.statements if node not in guards))
-        only_there = set().union(*map(bound_names, guards)) - outside
-        return bool(only_there & set(names).union(*map(self.reach, names)))
+        made_only_there = bound_names(*guards)
+        for node, bound, _ in self.statements:
+            if node not in guards:
+                made_only_there -= bound
+        return not made_only_there.isdisjoint(self._needed_by(names))
 
     def enclosing_function(self, name: str) -> tuple[str, int] | None:
         """The function that `name` is defined inside, and the line."""
-        for outer, function in self.functions.items():
-            for node in nested_statements(function):
+        for outer_name, outer in self.functions.items():
+            for node in nested_statements(outer):
                 if isinstance(node, ast.FunctionDef) and node.name == name:
-                    return outer.lstrip("."), node.lineno
+                    return outer_name.lstrip("."), node.lineno
         return None
 
     def is_stub(self, name: str) -> bool:
         """Whether this function's body is still a placeholder."""
         function = self.functions.get(name)
-        if function is None or not all(map(is_placeholder, function.body)):
+        if function is None or not _is_empty_function(function):
             return False
         return self.last_binding[name] is function
 
-    @cached_property
-    def last_binding(self) -> dict[str, ast.stmt]:
-        return {name: node for node in self.tree.body for name in bound_names(node)}
-
     def imports(self) -> set[str]:
         """The packages that the code imports, apart from those that only placeholders do."""
-        packages = set()
-        for top in self.tree.body:
-            if not (isinstance(top, ast.FunctionDef) and all(map(is_placeholder, top.body))):
-                for node in [top, *nested_statements(top)]:
-                    if isinstance(node, ast.Import):
-                        packages |= {alias.name for alias in node.names}
-                    elif isinstance(node, ast.ImportFrom) and node.module:
-                        packages.add(node.module)
-        return {package.partition(".")[0] for package in packages}
+        written = [node for node in self.tree.body if not _is_empty_function(node)]
+        modules = []
+        for node in nested_statements(ast.Module(written, [])):
+            if isinstance(node, ast.Import):
+                modules += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and node.module:
+                modules.append(node.module)
+        return {module.partition(".")[0] for module in modules}
 
     def line_of(self, name: str) -> int | None:
         """Where to look for a mistake in `name`: at its definition, or at its only statement."""
-        if function := self.functions.get(self.aliases.get(name, name)):
+        original = self.aliases.get(name, name)
+        function = self.functions.get(original)
+        if function:
             body = [node for node in function.body if not is_docstring(node)]
             return body[0].lineno if len(body) == 1 else function.lineno
-        return self.last_binding[name].lineno if name in self.last_binding else None
+        binding = self.last_binding.get(name)
+        return binding.lineno if binding else None
 
     def function_at(self, line: int) -> str | None:
-        names = {original: name for name, original in self.aliases.items()}
-        return next((names.get(name, name) for name, node in self.functions.items() if spans(node, line)), None)
+        """The function that holds this line, by its alias if it has one."""
+        alias_of = {original: alias for alias, original in self.aliases.items()}
+        for name, function in self.functions.items():
+            if spans(function, line):
+                return alias_of.get(name, name)
+        return None
 
     def while_around(self, line: int) -> int | None:
-        loops = [node for node in nested_statements(self.tree) if isinstance(node, ast.While) and spans(node, line)]
-        return max((loop.lineno for loop in loops), default=None)
+        """The first line of the innermost `while` that holds this line."""
+        first_lines = []
+        for node in nested_statements(self.tree):
+            if isinstance(node, ast.While) and spans(node, line):
+                first_lines.append(node.lineno)
+        return max(first_lines, default=None)
+
+    def _needed_by(self, names: Collection[str]) -> set[str]:
+        """These names, and all that they use."""
+        needed = set(names)
+        for name in names:
+            needed |= self.reach(name)
+        return needed
 
     def _only_rebinds(self, name: str, node: ast.stmt) -> bool:
-        """A demo's `cost = cost(X, y, theta)` says nothing of what the function `cost` uses."""
-        if name not in self.functions or self.is_stub(name):
-            return isinstance(node, ast.FunctionDef) and name in self.functions
-        return isinstance(node, ast.FunctionDef | ast.For | ast.While | ast.If) or any(
-            isinstance(inner, ast.Call) and isinstance(inner.func, ast.Name) and inner.func.id == name
-            for inner in ast.walk(node)
-        )
+        """Whether a statement takes a function's name, yet says nothing of what the function uses.
+
+        A demo's `cost = cost(X, y, theta)` does that, and so does an earlier `def cost`.
+        """
+        function = self.functions.get(name)
+        if function is None or node is function:
+            return False
+        if isinstance(node, ast.FunctionDef):
+            return True
+        if self.is_stub(name):
+            return False
+        if isinstance(node, ast.For | ast.While | ast.If):
+            return True
+        return name in _called_names(node)
 
 
-def without_spare_stubs(tree: ast.Module) -> ast.Module:
-    """A starter's empty function does not undo an answer to it, wherever a duplicated cell has put it."""
-    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
-    stubs = {node for node in functions if all(map(is_placeholder, node.body))}
-    written = {node.name for node in functions if node not in stubs}
-    spare = {node for node in stubs if node.name in written}
-    return ast.Module([node for node in tree.body if node not in spare], type_ignores=[])
+def _functions_among(statements: list[ast.stmt]) -> list[ast.FunctionDef]:
+    return [node for node in statements if isinstance(node, ast.FunctionDef)]
 
 
-def spans(node: ast.stmt, line: int) -> bool:
-    return node.lineno <= line <= (node.end_lineno or node.lineno)
+def _always_used_by_class(node: ast.ClassDef) -> set[str]:
+    """What any user of a class uses. An ordinary method counts only where it is named."""
+    used = used_names(*node.bases, *node.decorator_list)
+    for member in node.body:
+        if not isinstance(member, ast.FunctionDef) or member.name.startswith("__"):
+            used |= used_names(member)
+    return used
 
 
-def nested_statements(node: ast.AST) -> Iterator[ast.AST]:
-    """Like ast.walk, but quick, because it enters no expression."""
-    waiting = [node]
-    while waiting:
-        outer = waiting.pop()
-        for block in ("body", "orelse", "finalbody", "handlers", "cases"):
-            inner = getattr(outer, block, [])
-            yield from inner
-            waiting += inner
+def _elements(node: ast.expr) -> list[ast.expr]:
+    """The parts of `a, b`, or else the one expression."""
+    return getattr(node, "elts", [node])
 
 
-def has_loop(tree: ast.AST) -> bool:
-    return any(isinstance(node, ast.For | ast.While) for node in nested_statements(tree))
+def _name_as_used(node: ast.expr) -> str:
+    if isinstance(node, ast.Attribute):
+        return f".{node.attr}"
+    return getattr(node, "id", "")
 
 
-def bound_names(node: ast.AST) -> set[str]:
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        return {node.name}
+def _called_names(*nodes: ast.AST) -> set[str]:
     names = set()
-    for inner in ast.walk(node):
-        if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store):
-            names.add(inner.id)
-        elif isinstance(inner, ast.FunctionDef | ast.ClassDef):
-            names.add(inner.name)
-        elif isinstance(inner, ast.alias):
-            names.add((inner.asname or inner.name).partition(".")[0])
-        elif (
-            isinstance(inner, ast.Subscript) and isinstance(inner.ctx, ast.Store) and isinstance(inner.value, ast.Name)
-        ):
-            names.add(inner.value.id)
+    for node in nodes:
+        for part in ast.walk(node):
+            if isinstance(part, ast.Call) and isinstance(part.func, ast.Name):
+                names.add(part.func.id)
     return names
 
 
-def used_names(node: ast.AST) -> set[str]:
-    used: set[str] = set()
-    own: set[str] = set()
-    passing: set[str] = set()  # a comprehension's variables hide nothing outside it
-    for inner in ast.walk(node):
-        if isinstance(inner, ast.Name):
-            (used if isinstance(inner.ctx, ast.Load) else own).add(inner.id)
-        elif isinstance(inner, ast.Attribute):
-            used.add(f".{inner.attr}")
-        elif isinstance(inner, ast.arg):
-            own.add(inner.arg)
-        elif isinstance(inner, ast.comprehension):
-            passing |= bound_names(inner.target)
-    if not isinstance(node, ast.FunctionDef):
-        return used
-    defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
-    return (used - (own - passing)).union(*map(used_names, defaults))
+def without_spare_stubs(tree: ast.Module) -> ast.Module:
+    """The tree, less each empty function that is also written out. A duplicated cell must not undo an answer."""
+    functions = _functions_among(tree.body)
+    stubs = {node for node in functions if _is_empty_function(node)}
+    written = {node.name for node in functions if node not in stubs}
+    spare = {node for node in stubs if node.name in written}
+    body = [node for node in tree.body if node not in spare]
+    return ast.Module(body, type_ignores=[])
+
+
+def spans(node: ast.stmt, line: int) -> bool:
+    """Whether a statement stands on this line."""
+    return node.lineno <= line <= (node.end_lineno or node.lineno)
+
+
+def has_loop(tree: ast.AST) -> bool:
+    statements = nested_statements(tree)
+    return any(isinstance(node, ast.For | ast.While) for node in statements)
+
+
+def is_main_guard(node: ast.stmt) -> bool:
+    """Whether this is `if __name__ == "__main__":`, or the like."""
+    return isinstance(node, ast.If) and "__name__" in ast.unparse(node.test)
 
 
 def sets_attribute(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Assign) and any(isinstance(target, ast.Attribute) for target in node.targets)
+    if not isinstance(node, ast.Assign):
+        return False
+    return any(isinstance(target, ast.Attribute) for target in node.targets)
 
 
 def is_docstring(node: ast.stmt) -> bool:
+    """Whether this is a bare constant: a docstring, or `...`."""
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
-def is_placeholder(node: ast.stmt) -> bool:
-    if isinstance(node, ast.Raise):
-        return node.exc is not None and "NotImplemented" in ast.unparse(node.exc)
-    if isinstance(node, ast.Return):
-        return node.value is None or (isinstance(node.value, ast.Constant) and node.value.value in (None, ...))
-    return is_docstring(node) or isinstance(node, ast.Pass | ast.Import | ast.ImportFrom)
+def _is_empty_function(node: ast.stmt) -> bool:
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    return all(map(_is_placeholder, node.body))
+
+
+def _is_placeholder(node: ast.stmt) -> bool:
+    """Whether a starter's empty function could hold this statement."""
+    match node:
+        case ast.Raise(ast.expr() as exception):
+            return "NotImplemented" in ast.unparse(exception)
+        case ast.Return(ast.Constant(value)):
+            return value in (None, ...)
+        case ast.Return(None) | ast.Pass() | ast.Import() | ast.ImportFrom():
+            return True
+    return is_docstring(node)

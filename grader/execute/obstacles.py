@@ -12,7 +12,8 @@ from importlib.util import find_spec
 from pathlib import PurePosixPath
 
 from gdlab.source.magics import SHELL, Magic
-from gdlab.source.outline import DEFINITIONS, Outline, bound_names, spans
+from gdlab.source.names import bound_names
+from gdlab.source.outline import DEFINITIONS, Outline, spans
 from gdlab.source.recovery import Problem
 from grader.execute.attempt import Attempt
 from grader.execute.runner.environment.events import REFUSALS

@@ -6,7 +6,8 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from gdlab.source.outline import is_docstring, nested_statements
+from gdlab.source.names import nested_statements
+from gdlab.source.outline import is_docstring
 from grader.execute.code import Code
 from grader.records.wording import listed
 

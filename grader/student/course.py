@@ -8,7 +8,8 @@ from pathlib import Path
 
 from gdlab.errors import InputError
 from gdlab.source import read_source
-from gdlab.source.outline import bound_names, has_loop
+from gdlab.source.names import bound_names
+from gdlab.source.outline import has_loop
 from grader.exercise.load import (
     COURSE,
     SPEC_FILE,

@@ -18,7 +18,8 @@ from typing import Any
 from gdlab.errors import InputError
 from gdlab.source import parse_source
 from gdlab.source.magics import magic_of
-from gdlab.source.outline import DEFINITIONS, bound_names, nested_statements, used_names
+from gdlab.source.names import bound_names, nested_statements, used_names
+from gdlab.source.outline import DEFINITIONS
 from grader.execute.runner.program import compiled
 from grader.exercise.spec import Spec
 

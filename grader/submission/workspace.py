@@ -9,7 +9,7 @@ from gdlab.errors import InputError
 from gdlab.source import Problem, Source, parse_source
 from gdlab.source.included import include_run_files
 from gdlab.source.magics import Magic, magic_of
-from gdlab.source.outline import nested_statements
+from gdlab.source.names import nested_statements
 from grader.records.result import Submission
 from grader.submission.beside import LEFT_OUT, original_path
 from grader.submission.paths import best_matches

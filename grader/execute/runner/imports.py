@@ -8,7 +8,7 @@ from importlib.machinery import FileFinder, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any
 
-from gdlab.source.outline import bound_names
+from gdlab.source.names import bound_names
 from grader.execute.runner.forbid import Trap, TrapImporter
 from grader.execute.runner.values import Plain, plain_failure
 

@@ -6,7 +6,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from gdlab.source import Problem
-from gdlab.source.outline import DEFINITIONS, used_names
+from gdlab.source.names import used_names
+from gdlab.source.outline import DEFINITIONS
 from gdlab.text import counted
 from grader.execute.obstacles import ANY_NAME, Obstacles, diagnosis_of, names_set_by, skipped_magic, too_new
 from grader.exercise.spec import Measure, Task

@@ -5,7 +5,7 @@ import re
 
 from msgspec.structs import replace
 
-from gdlab.source.outline import bound_names
+from gdlab.source.names import bound_names
 from grader.execute.attempt import Attempt
 from grader.execute.code import Code
 from grader.execute.obstacles import ANY_NAME, NO_MODULE, Obstacles
