@@ -6,6 +6,8 @@ A suffix cannot tell a replay from a page that somebody wrote, or a plot from a 
 import os
 import struct
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -19,6 +21,21 @@ PICTURE_SIGNATURE = b"Drawn by gdlab"
 
 HEAD_BYTES = 2**16
 TAIL_BYTES = 64
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """Yield the path of a draft to write, and rename it over `path` if all goes well.
+
+    So a reader finds the old file or the new one, and never half of one.
+    """
+    unique = os.urandom(4).hex()  # two processes may be writing the same file
+    draft = path.with_name(f".gdlab-{unique}{path.suffix}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def require_replaceable(path: Path, kind: Kind) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from gdlab.errors import InputError
+from gdlab.outputs import written_whole
 from gdlab.text import printable
 from grader.classroom.grading.student import GradingPlan, prepare_request, wanted_by
 from grader.classroom.intake.lms import Student
@@ -31,9 +32,9 @@ def grade_one(exercise: Exercise, folder: Path, private: Path, seed: int, confin
 
 
 def write(path: Path, result: Result) -> None:
-    draft = path.with_name(f".{path.name}")
-    draft.write_text(json.dumps(gradescope_results(result), indent=1, allow_nan=False), encoding="ascii")
-    draft.replace(path)
+    text = json.dumps(gradescope_results(result), indent=1, allow_nan=False)
+    with written_whole(path) as draft:
+        draft.write_text(text, encoding="ascii")
 
 
 @click.command()

@@ -1,12 +1,12 @@
 """What gdlab remembers about a learner's work, in a hidden folder beside it. Deleting that loses no work."""
 
-import os
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
+from gdlab.outputs import written_whole
 from grader.exercise.load import KEY_FILE, SPEC_FILE
 from grader.records.result import Submission
 
@@ -40,9 +40,9 @@ def recall(folder: Path) -> Memory:
 
 def keep(folder: Path, memory: Memory) -> None:
     with suppress(OSError):  # in a read-only folder, checking still works
-        draft = own_folder(folder) / f"progress.{os.getpid()}"
-        draft.write_bytes(msgspec.json.encode(memory))
-        draft.replace(draft.with_suffix(".json"))
+        path = own_folder(folder) / "progress.json"
+        with written_whole(path) as draft:
+            draft.write_bytes(msgspec.json.encode(memory))
 
 
 def note_outcome(folder: Path, submission: Submission, passed: bool) -> None:

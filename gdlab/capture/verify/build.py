@@ -1,9 +1,7 @@
 """The sink that turns captured steps into traces."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from string import digits
 
@@ -12,6 +10,7 @@ import numpy as np
 from gdlab.capture.sink import Array, Ending, FileLine, FoundFit, Miss
 from gdlab.capture.verify.audit import Audit
 from gdlab.errors import InputError
+from gdlab.outputs import written_whole
 from gdlab.trace import CodeLine, LogWriter, Run, Trace, load
 from gdlab.trace.compare import Departure
 from gdlab.trace.log import BULKY, Header, Log, field_widths
@@ -103,21 +102,22 @@ class TraceBuilder:
 
     def rewrite(self, log: Log, ending: Ending) -> Log:
         """The header comes first in a log, but some of what it says is known only at the end."""
-        drafts = (Path(f"{log.path}.{number}.part") for number in count())
-        draft = next(path for path in drafts if not path.exists()) if log.path else None
+        if log.path is None:
+            return self.copy(log, None, ending)
+        with written_whole(log.path) as draft:
+            new = self.copy(log, draft, ending)
+            log.file.close()
+            new.file.close()
+        return load(log.path).log
+
+    def copy(self, log: Log, draft: Path | None, ending: Ending) -> Log:
         if self.audit.stale and log.steps > log.header.full_steps:
             self.audit.stale |= set(BULKY)  # narrower records would claim more of them than the old log has
         writer = self.open(draft, ending)
         blank = writer.blank_block()
         for records in log.blocks(0, log.steps):
             append(writer, {name: records[name] for name in records.dtype.names or ()}, blank)
-        new = writer.finish(log.stop)
-        if not (draft and log.path):
-            return new
-        log.file.close()
-        new.file.close()
-        os.replace(draft, log.path)
-        return load(log.path).log
+        return writer.finish(log.stop)
 
     def run(self, ending: Ending) -> Run:
         found, audit = self.found, self.audit

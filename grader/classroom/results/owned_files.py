@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
+from gdlab.outputs import written_whole
+
 UNKNOWN = "unknown"  # in place of a digest: version 1 kept none for feedback, so an edit cannot be noticed
 BEFORE_UPGRADE = "feedback-before-upgrade"
 
@@ -24,19 +26,24 @@ class OwnedFiles:
     @contextmanager
     def writing(self, name: str) -> Iterator[Path]:
         """Write to the path given; the output is then replaced whole or not at all."""
-        draft = self.folder / f".gdlab-{name}"
-        try:
+        with written_whole(self.folder / name) as draft:
             yield draft
-            self.replace(name, draft)
-        finally:
-            draft.unlink(missing_ok=True)
+            digest = digest_of(draft)
+            self._make_way(name, digest)
+        self.note(name, digest)
 
     def replace(self, name: str, draft: Path) -> None:
-        path, digest = self.folder / name, digest_of(draft)
-        if not (path.is_file() and digest_of(path) == digest):
-            self._protect(name)
-        draft.replace(path)
+        """Take in a file that another process has drafted."""
+        digest = digest_of(draft)
+        self._make_way(name, digest)
+        draft.replace(self.folder / name)
         self.note(name, digest)
+
+    def _make_way(self, name: str, new_digest: str) -> None:
+        """Protect the present file, unless the new one says the same."""
+        path = self.folder / name
+        if not (path.is_file() and digest_of(path) == new_digest):
+            self._protect(name)
 
     def update(self, name: str, draft: Path) -> None:
         """Like `replace`, but an edited file stays in its place if gdlab has nothing new to say."""
