@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 from numpy.typing import NDArray
 
+from gdlab.errors import InputError
+
 Array = NDArray[Any]
 
 # What stands in front of a sum over n rows. Courses differ.
@@ -92,3 +94,27 @@ class LeastSquares(Objective):
         """e², where e = ŷ − y."""
         error = prediction - y
         return error * error
+
+
+# What a course means when it names one scale. Most give the gradient's, and report the mean squared error.
+# Those that halve the cost give the cost's, and the half cancels the 2 in its derivative.
+CONVENTIONS: dict[Scale, Objective] = {
+    "2/n": LeastSquares(cost_scale="1/n", gradient_scale="2/n"),
+    "1/n": LeastSquares(cost_scale="1/n", gradient_scale="1/n"),
+    "2": LeastSquares(cost_scale="1/n", gradient_scale="2"),
+    "1": LeastSquares(cost_scale="1/n", gradient_scale="1"),
+    "1/(2n)": LeastSquares(cost_scale="1/(2n)", gradient_scale="1/n"),
+    "1/2": LeastSquares(cost_scale="1/2", gradient_scale="1"),
+}
+
+
+def objective_for(convention: object) -> Objective:
+    """The objective that a `convention=` option names.
+
+    >>> objective_for("1/(2n)")
+    LeastSquares(cost_scale='1/(2n)', gradient_scale='1/n')
+    """
+    for spelling, objective in CONVENTIONS.items():
+        if spelling == convention:
+            return objective
+    raise InputError(f"convention is {convention!r}.", "Use '2/n', '1/n' or '1/(2n)'.")

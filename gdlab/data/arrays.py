@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gdlab.core.landscape import ROUNDING_ONLY, dependent_columns
+from gdlab.core.collinearity import ROUNDING_ONLY, dependent_columns
 from gdlab.core.objective import Array
 from gdlab.data.labels import aligned_target, as_table, column_names, entry_names, positions_by_name
 from gdlab.errors import InputError

@@ -7,6 +7,7 @@ import numpy as np
 
 from gdlab.core.landscape import Landscape
 from gdlab.core.objective import Array
+from gdlab.core.rule import PlainDescent
 from gdlab.model import Convention
 from gdlab.trace.records import Stop
 
@@ -78,7 +79,8 @@ def forecast(
     if stopper.accurate is None or stopper.tolerance is not None or alpha > landscape.alpha_limit():
         return Forecast(is_long=False, is_hopeless=False)  # it has a count, or will stop as flat or diverged
     counts = np.minimum([LONG_RUN, WORTH_WAITING, cap], cap)
-    thetas = landscape.thetas_after(counts, theta, alpha)
+    thetas = landscape.thetas_after(counts, theta, PlainDescent(alpha))
+    assert thetas is not None
     arrived = stopper.accurate(thetas)
     if stopper.target_cost is not None:
         arrived |= landscape.cost(thetas) <= stopper.target_cost

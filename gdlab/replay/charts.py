@@ -89,14 +89,15 @@ def path_chart(trace: Trace, steps: list[int], other: Trace | None, order: list[
     def trail(run: Trace, ks: Any) -> Any:
         return list(zip(*placed(run.thetas[np.minimum(ks, len(run))][:, offered], limits)))
 
-    stretched = trace.landscape.R[:, offered] * ((limits[1] - limits[0]) / np.abs(limits).max())
-    stretched /= np.abs(stretched).max() or 1
+    stretch = (limits[1] - limits[0]) / np.abs(limits).max()
+    curvature = trace.landscape.curvature(offered) * np.outer(stretch, stretch)
+    curvature /= curvature.max() or 1
     return {
         "axes": [axis(trace.run.parameters[j], view.ranges[j]) for j in offered],
         "parameters": offered,
         "pair": view.pair,
         "best": placed(trace.landscape.best_theta[offered], limits),
-        "curvature": (stretched.T @ stretched).tolist(),
+        "curvature": curvature.tolist(),
         "theta": trail(trace, steps),
         "next": trail(trace, np.add(steps, 1)),
         "otherTheta": None if other is None else trail(other, steps),

@@ -148,7 +148,7 @@ def plot_path(trace: Trace, ax: Axes | None = None) -> Axes:
 
     across, up = np.meshgrid(np.linspace(*view.ranges[i], 160), np.linspace(*view.ranges[j], 160))
     away = np.stack([across - best[i], up - best[j]], axis=-1)
-    distance = np.linalg.norm(away @ trace.landscape.R[:, [i, j]].T, axis=-1)
+    distance = np.sqrt(trace.landscape.excess_along([i, j], away))
     if distance.max() > 0:
         levels = distance.max() * np.linspace(0, 1, 13) ** 1.6
         ax.contourf(across, up, distance, levels, cmap="Blues_r", alpha=0.22)

@@ -59,7 +59,7 @@ def fitted(trace: Trace, order: list[int]) -> Fitted:
         coefficients.append(Coefficient(j, number(values[j]), number(best[j]), weight, round(float(shares[j]), 3)))
 
     landscape = trace.landscape
-    best_r2 = 1 - landscape.best_cost / landscape.variance if landscape.variance else math.nan
+    best_r2 = 1 - landscape.best_cost / landscape.baseline_cost if landscape.baseline_cost else math.nan
     score = f"Final R² {number(trace.r2)}." if math.isfinite(trace.r2) else ""
     headline = f"{score} {weightiest(trace, coefficients)}".strip()
     return Fitted(headline, number(trace.r2), number(best_r2), coefficients)

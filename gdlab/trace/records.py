@@ -1,13 +1,13 @@
 """The plain records that a trace is made of."""
 
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Literal
 
 from msgspec import Struct
 
 from gdlab.core.objective import Array, LeastSquares, Objective, Scale
 from gdlab.core.rule import PlainDescent, Rule
+from gdlab.display import HTML_VIEWS
 
 # In the order that one iteration computes them.
 QUANTITIES = ("theta", "prediction", "error", "cost", "gradient", "next_theta")
@@ -52,6 +52,10 @@ class Run(Struct, frozen=True, kw_only=True):
         return None if self.alpha is None else PlainDescent(self.alpha)
 
     @property
+    def is_scaled(self) -> bool:
+        return self.mean is not None
+
+    @property
     def parameters(self) -> list[str]:
         """A name for each entry of theta."""
         return ["bias", *self.features] if self.bias else self.features
@@ -72,4 +76,4 @@ class Step:
     derived: frozenset[str]  # worked out from the data and theta, because the log does not hold them
 
     def _repr_html_(self) -> str:
-        return str(import_module("gdlab.replay.notebook").step_html(self))
+        return HTML_VIEWS["step"](self)

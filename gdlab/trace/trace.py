@@ -4,7 +4,6 @@ import operator
 import os
 from collections.abc import Iterator
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 from typing import Any, overload
 
@@ -16,12 +15,13 @@ from gdlab.core.objective import Array
 from gdlab.core.scores import r2_score
 from gdlab.data.arrays import placeholder_names, rows_to_predict
 from gdlab.data.scaling import add_bias, unscale
+from gdlab.display import HTML_VIEWS
 from gdlab.errors import InputError
 from gdlab.text import counted
 from gdlab.trace.files import open_log
 from gdlab.trace.log import Log, LogWriter
 from gdlab.trace.records import Run, Step, Stop
-from gdlab.trace.verdict import Verdict, verdict_of
+from gdlab.trace.verdict import RunProgress, Verdict, verdict_of
 
 quietly = np.errstate(all="ignore")  # a run that overflowed is still worth reading
 
@@ -57,7 +57,7 @@ class Trace:
         return f"<Trace of {self.run.name}: {counted(len(self), 'step')}, MSE {self.mse:.6g}>"
 
     def _repr_html_(self) -> str:
-        return str(import_module("gdlab.replay.notebook").trace_html(self))
+        return HTML_VIEWS["trace"](self)
 
     @property
     def X(self) -> Array:
@@ -85,6 +85,12 @@ class Trace:
 
     @cached_property
     @quietly
+    def cost(self) -> float:
+        """The objective's cost at the final theta. Unless the run scales its cost otherwise, this is the MSE."""
+        return float(self.run.objective.cost_at(self.X, self.y, self.theta))
+
+    @cached_property
+    @quietly
     def mse(self) -> float:
         return float(model.cost(self.X, self.y, self.theta))
 
@@ -104,8 +110,9 @@ class Trace:
     @quietly
     def verdict(self) -> Verdict:
         last = len(self)
-        thetas = np.array([self.theta_at(0), self.theta_at(max(last - 1, 0)), self.theta])
-        return verdict_of(self.run, self.landscape, thetas, last, self.stop)
+        previous = self.theta_at(max(last - 1, 0))
+        progress = RunProgress(self.theta_at(0), previous, self.theta, last, self.stop)
+        return verdict_of(self.run, self.landscape, progress)
 
     @property
     def recorded(self) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""Did a run get there? If not, why not?"""
+"""Judge a run: did it reach the optimum? If not, why not?"""
 
 import math
 from dataclasses import dataclass
@@ -7,15 +7,17 @@ from typing import Literal
 
 import numpy as np
 
-from gdlab.core.landscape import COST_TOLERANCE, NEARLY_NOTHING, PERFECT_FIT, Landscape, dependent_columns
+from gdlab.core.landscape import COST_TOLERANCE, PERFECT_FIT, Landscape
 from gdlab.core.objective import Array
 from gdlab.data.labels import listed
-from gdlab.model import gradient_scale
 from gdlab.text import counted
+from gdlab.trace.departure import Comparison, first_wrong_value
 from gdlab.trace.records import Run, Stop
 
 ILL_CONDITIONED = 30  # from about here, the flat direction takes hundreds of steps at any stable rate
 MOST_NAMED = 5
+BATCH_NOISE = 10  # a step on a batch may raise the cost this many times, and still be sound
+MOVE_TOLERANCE = 1e-3  # of a move's length
 
 EARLY_ENDS = {
     "target": "It stopped at the target cost.",
@@ -27,81 +29,146 @@ EARLY_ENDS = {
 
 @dataclass(frozen=True)
 class Verdict:
+    """How a run ended, and the reason in words."""
+
     status: Literal["converged", "not-converged", "diverged"]
     cause: str
 
     def __str__(self) -> str:
-        return f"{self.status.replace('-', ' ').capitalize()}. {self.cause}"
+        status = self.status.replace("-", " ")
+        return f"{status.capitalize()}. {self.cause}"
 
 
-def verdict_of(run: Run, landscape: Landscape, thetas: Array, steps: int, stop: Stop) -> Verdict:
-    """`thetas` holds the first theta, the last but one, and the last."""
-    first, previous, last = landscape.cost(thetas)
+@dataclass(frozen=True)
+class RunProgress:
+    """How far a run went: all that the verdict needs of its steps."""
+
+    first_theta: Array
+    previous_theta: Array  # before the last update
+    last_theta: Array
+    steps: int
+    stop: Stop
+
+
+def verdict_of(run: Run, landscape: Landscape, progress: RunProgress) -> Verdict:
+    if landscape.converged(progress.last_theta):
+        return Verdict("converged", how_near(landscape, progress.last_theta))
+    if has_diverged(run, landscape, progress):
+        return Verdict("diverged", why_diverged(run, landscape))
+    return Verdict("not-converged", why_not_converged(run, landscape, progress))
+
+
+def stable_rates(landscape: Landscape) -> str:
+    return f"Descent on this data is stable for α < {landscape.alpha_limit():.6g}."
+
+
+def how_near(landscape: Landscape, theta: Array) -> str:
+    if landscape.excess(theta) <= COST_TOLERANCE * landscape.best_cost:
+        nearness = f"within {COST_TOLERANCE:.4%} of the best possible"
+    else:
+        nearness = f"the best possible, to within {PERFECT_FIT:g} of y's variance"
+    return f"The cost is {nearness}. {stable_rates(landscape)}"
+
+
+def is_too_fast(run: Run, landscape: Landscape) -> bool:
+    if run.alpha is None:
+        return False
+    return run.alpha >= landscape.alpha_limit()
+
+
+def has_diverged(run: Run, landscape: Landscape, progress: RunProgress) -> bool:
+    """Whether the cost ended above its start, or is rising at a rate past the limit."""
+    if progress.stop == "diverged":
+        return True
+    last_cost = landscape.cost(progress.last_theta)
+    ceiling = landscape.cost(progress.first_theta) * (1 + 1e-9)
+    if run.batch_size:
+        ceiling *= BATCH_NOISE
+    if not last_cost <= ceiling:  # written so that NaN counts
+        return True
+    if run.batch_size:
+        return False
+    is_rising = last_cost > landscape.cost(progress.previous_theta)
+    return bool(is_rising) and is_too_fast(run, landscape)
+
+
+def why_diverged(run: Run, landscape: Landscape) -> str:
     limit = landscape.alpha_limit()
-    stable = f"Descent on this data is stable for α < {limit:.6g}."
-    if landscape.converged(thetas[-1]):
-        near = f"within {COST_TOLERANCE:.4%} of the best possible"
-        exact = f"the best possible, to within {PERFECT_FIT:g} of y's variance"
-        is_near = landscape.excess(thetas[-1]) <= COST_TOLERANCE * landscape.best_cost
-        return Verdict("converged", f"The cost is {near if is_near else exact}. {stable}")
-
-    too_fast = run.alpha is not None and run.alpha >= limit
-    noise = 10 if run.batch_size else 1  # a step on a batch may raise the cost and still be sound
-    blown_up = stop == "diverged" or not last <= noise * first * (1 + 1e-9)
-    if blown_up or (too_fast and last > previous and not run.batch_size):
-        return Verdict("diverged", why_diverged(run, landscape, too_fast))
-
-    gap = f"After {counted(steps, 'step')} the cost is {last:.6g}, and the best possible is {landscape.best_cost:.6g}."
-    if landscape.cost_is_lowest(thetas[-1]):
-        gap = (
-            f"After {counted(steps, 'step')} the cost is near its best, but the slopes are not those of least squares."
-        )
-    cause = (
-        why_diverged(run, landscape, too_fast) if too_fast else f"{why_slow(run, landscape, thetas, steps)} {stable}"
-    )
-    return Verdict("not-converged", " ".join(filter(None, [gap, EARLY_ENDS.get(stop), cause.strip()])))
-
-
-def why_diverged(run: Run, landscape: Landscape, too_fast: bool) -> str:
-    limit = landscape.alpha_limit()
-    if too_fast:
-        remedy = ", or scale the features" if needs_scaling(run, landscape) else ""
+    if is_too_fast(run, landscape):
+        remedy = f"Try α = {landscape.good_alpha():g}"
+        if needs_scaling(run, landscape):
+            remedy += ", or scale the features"
         return (
             f"α = {run.alpha:g} is past this data's stability limit of {limit:.6g}, so each step overshoots "
-            f"the minimum and lands no nearer. Try α = {landscape.good_alpha():g}{remedy}."
+            f"the minimum and lands no nearer. {remedy}."
         )
     if run.batch_size:
         return f"Single batches are steeper than the whole data, whose limit is α < {limit:.6g}. Try a smaller α."
     return f"The cost rose, though a true descent is stable here for α < {limit:.6g}. Check the update."
 
 
-def why_slow(run: Run, landscape: Landscape, thetas: Array, steps: int) -> str:
+def why_not_converged(run: Run, landscape: Landscape, progress: RunProgress) -> str:
+    sentences = [distance_left(landscape, progress)]
+    if progress.stop in EARLY_ENDS:
+        sentences.append(EARLY_ENDS[progress.stop])
+    if is_too_fast(run, landscape):
+        sentences.append(why_diverged(run, landscape))
+    else:
+        sentences += why_slow(run, landscape, progress)
+        sentences.append(stable_rates(landscape))
+    return " ".join(sentences)
+
+
+def distance_left(landscape: Landscape, progress: RunProgress) -> str:
+    steps = counted(progress.steps, "step")
+    if landscape.cost_is_lowest(progress.last_theta):
+        return f"After {steps} the cost is near its best, but the slopes are not those of least squares."
+    cost = landscape.cost(progress.last_theta)
+    return f"After {steps} the cost is {cost:.6g}, and the best possible is {landscape.best_cost:.6g}."
+
+
+def why_slow(run: Run, landscape: Landscape, progress: RunProgress) -> list[str]:
     in_batches = run.batch_size is not None and run.batch_size < landscape.rows
-    if in_batches and (steps_needed(run, landscape, thetas[0]) or 0) <= 3 * steps:  # it has had time to get near
-        return "Each batch pulls towards its own best fit, so theta keeps jittering; a smaller α jitters less."
-    if not is_descent_step(run, landscape, thetas[1], thetas[2]):
-        return "Its last update was not a step of gradient descent, so check the update before the rate."
+    if in_batches and has_had_time(run, landscape, progress):
+        return ["Each batch pulls towards its own best fit, so theta keeps jittering; a smaller α jitters less."]
+    if not last_update_is_descent(run, landscape, progress):
+        return ["Its last update was not a step of gradient descent, so check the update before the rate."]
+
     reasons = []
-    good = landscape.good_alpha()
-    if run.alpha is not None and 0 < run.alpha < good / 3:
-        reasons.append(f"α = {run.alpha:g} is small: {good:g} would be faster.")
+    good_alpha = landscape.good_alpha()
+    if run.alpha is not None and 0 < run.alpha < good_alpha / 3:
+        reasons.append(f"α = {run.alpha:g} is small: {good_alpha:g} would be faster.")
     if ILL_CONDITIONED < landscape.condition < math.inf:
         reasons += why_narrow(run, landscape)
-    more = None if in_batches else steps_needed(run, landscape, thetas[-1])
-    if more:
-        reasons.append(f"At this rate it needs about {float(f'{more:.2g}'):,.0f} more steps.")
-    return " ".join(reasons)
+    if in_batches:
+        return reasons
+    more_steps = steps_needed(run, landscape, progress.last_theta)
+    if more_steps:
+        rounded = float(f"{more_steps:.2g}")
+        reasons.append(f"At this rate it needs about {rounded:,.0f} more steps.")
+    return reasons
 
 
-def is_descent_step(run: Run, landscape: Landscape, theta: Array, next_theta: Array) -> bool:
-    if run.origin == "optimizer" or run.alpha is None or run.batch_size:
+def has_had_time(run: Run, landscape: Landscape, progress: RunProgress) -> bool:
+    """Whether the run took enough steps to get near the optimum."""
+    needed = steps_needed(run, landscape, progress.first_theta)
+    return needed is None or needed <= 3 * progress.steps
+
+
+def last_update_is_descent(run: Run, landscape: Landscape, progress: RunProgress) -> bool:
+    """Whether a learner's last update follows their rule. True if that cannot be checked."""
+    rule = run.rule
+    if run.origin == "optimizer" or rule is None or run.batch_size:
         return True
-    gradient = (
-        gradient_scale(run.convention, landscape.rows) * landscape.R.T @ landscape.R @ (theta - landscape.best_theta)
-    )
-    return bool(
-        np.linalg.norm(theta - run.alpha * gradient - next_theta) <= 1e-3 * np.linalg.norm(run.alpha * gradient)
-    )
+    theta = progress.previous_theta
+    gradient = landscape.gradient(theta)
+    move, _ = rule.move(gradient, rule.first_state(theta))
+
+    # The move is judged as a whole: by how far it lands from where it should, which is 0 when it is right.
+    miss = np.linalg.norm(theta + move - progress.last_theta)
+    allowed = MOVE_TOLERANCE * float(np.linalg.norm(move))
+    landing = Comparison("next_theta", np.array([miss]), np.zeros(1), allowed)
+    return first_wrong_value([landing]) is None
 
 
 def why_narrow(run: Run, landscape: Landscape) -> list[str]:
@@ -111,39 +178,42 @@ def why_narrow(run: Run, landscape: Landscape) -> list[str]:
         return [f"{valley}: the features differ in size or are far from zero, so scale them.", *duplicates]
     if duplicates:
         return [f"{valley}.", *duplicates]
-    flattest = np.abs(landscape.axes[-1])
-    names = [run.parameters[j] for j in sorted(np.argsort(flattest)[-2:])]
+
+    flattest_axis = np.abs(landscape.axes[-1])
+    two_largest = np.argsort(flattest_axis)[-2:]
+    names = [run.parameters[j] for j in sorted(two_largest)]
     return [f"{valley}: {' and '.join(names)} move together."]
 
 
 def near_duplicates(run: Run, landscape: Landscape) -> list[str]:
     """A sentence for each feature that says almost nothing new, and then the remedy."""
-    spreads = landscape.R[1:, 1:] if run.bias else landscape.R
-    if not spreads.size or not landscape.has_one_minimum:
-        return []
+    duplicates = landscape.near_duplicates(run.bias)
     sentences = []
-    for column, sources in islice(dependent_columns(spreads, NEARLY_NOTHING), MOST_NAMED):
-        others = listed([run.features[j] for j in sources])
-        sentences.append(f"{run.features[column]!r} can almost be computed from {others}.")
+    for column, sources in islice(duplicates, MOST_NAMED):
+        others = [run.features[j] for j in sources]
+        sentences.append(f"{run.features[column]!r} can almost be computed from {listed(others)}.")
     if sentences:
         sentences.append("The data can hardly tell their slopes apart: leave out a column that repeats others.")
     return sentences
 
 
 def needs_scaling(run: Run, landscape: Landscape) -> bool:
-    """Whether standardizing would round the bowl out. R's first row holds the means; the rest, the spreads."""
-    spreads = landscape.R[1:, 1:] if run.bias else landscape.R
-    lengths = np.linalg.norm(spreads, axis=0)
-    if run.mean is not None or not lengths.size or not lengths.all():
+    """Whether standardizing the features would make the landscape much rounder."""
+    if run.is_scaled:
         return False
-    return bool(np.linalg.cond(spreads / lengths) ** 2 < landscape.condition / 3)
+    return landscape.condition_if_scaled(run.bias) < landscape.condition / 3
 
 
 def steps_needed(run: Run, landscape: Landscape, theta: Array) -> int | None:
     """About how many more steps it takes to converge, or None if there is no end in sight."""
-    if not run.alpha:
+    rule = run.rule
+    if rule is None or rule.alpha == 0:
         return None
     counts = np.ceil(np.logspace(0, 15, 601))
-    ahead = landscape.thetas_after(counts, theta, run.alpha)
-    enough = counts[landscape.converged(ahead)]
-    return math.ceil(enough[0]) if len(enough) else None
+    thetas = landscape.thetas_after(counts, theta, rule)
+    if thetas is None:
+        return None
+    enough = counts[landscape.converged(thetas)]
+    if len(enough) == 0:
+        return None
+    return math.ceil(enough[0])
