@@ -8,18 +8,7 @@ collector.py                    the same checks, as pytest's tests
 kernel.py, live.py, apart.py    the same checks, in a notebook
 """
 
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-if TYPE_CHECKING:
-    from grader.student.kernel import check, hint
-
-__all__ = ["check", "hint"]
-
-
-def __getattr__(name: str) -> Any:
-    # The commands import this package too, and should not wait for what only a notebook needs.
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from grader.student import kernel
-
-    return getattr(kernel, name)
+# __init__.pyi lists the names. The commands import this package too, and need not wait for what a notebook needs.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

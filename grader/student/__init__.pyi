@@ -1,0 +1,2 @@
+from .kernel import check as check
+from .kernel import hint as hint
