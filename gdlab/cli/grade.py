@@ -54,9 +54,9 @@ def grade(exercise: str, jobs: int | None, **given: Any) -> None:
 
     EXERCISE is a built-in name or a path. Exits with 1 if a mark is missing or in doubt until a person has looked.
     """
-    from grader.classroom.jobs import processors
     from grader.classroom.reports.terminal import class_text, inspection_text
     from grader.classroom.run import GradeOptions, grade_class
+    from grader.execute.workers import processors
     from grader.exercise.load import KEY_FILE, find_exercise
 
     options = GradeOptions(jobs=jobs or processors(), **given)

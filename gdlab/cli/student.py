@@ -18,12 +18,12 @@ EXERCISE = click.option(
 @contextmanager
 def owning_up() -> Iterator[None]:
     """A failure of the sandbox says nothing about the learner's code, so it gets no score."""
-    from grader.execute.sandbox import SandboxFault
+    from grader.execute.executor import ExecutorFault
     from grader.student.report import fault_text
 
     try:
         yield
-    except SandboxFault as fault:
+    except ExecutorFault as fault:
         raise InputError(fault_text(fault), "Try again. If it happens again, show this to your instructor.") from None
 
 

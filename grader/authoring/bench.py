@@ -1,7 +1,7 @@
 """Grade versions of the solution as if students had handed them in."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -9,10 +9,11 @@ from typing import Any, TypeVar
 import msgspec
 
 from grader.authoring.starter import solution_of
-from grader.classroom.jobs import processors
 from grader.execute.attempt import Attempt
 from grader.execute.code import Code
+from grader.execute.executor import ExecutorFault
 from grader.execute.sandbox.confine import best_level
+from grader.execute.workers import WorkerLost, WorkerPool, processors
 from grader.exercise.key import Key
 from grader.exercise.load import Exercise
 from grader.local import sandbox_for
@@ -79,9 +80,22 @@ def on_benches(exercise: Exercise, work: Callable[[Bench, Item], Answer], items:
     count = min(processors(), len(items) // WORTH_A_PROCESS)
     if count <= 1:
         return on_one_bench(exercise, work, items)
-    with ProcessPoolExecutor(count) as pool:
-        hands = list(pool.map(partial(on_one_bench, exercise, work), [items[k::count] for k in range(count)]))
-    return [hands[k % count][k // count] for k in range(len(items))]
+    answers = {}
+    with WorkerPool(partial(bench_worker, exercise, work, items)) as pool:
+        for index, answer in pool.answers(range(len(items)), count):
+            if isinstance(answer, WorkerLost):
+                raise ExecutorFault(answer.message)
+            answers[index] = answer
+    return [answers[index] for index in sorted(answers)]
+
+
+@contextmanager
+def bench_worker(
+    exercise: Exercise, work: Callable[[Bench, Item], Answer], items: Sequence[Item]
+) -> Iterator[Callable[[int], Answer]]:
+    """Open a worker's own bench, and give the function that does the item at an index."""
+    with Bench(exercise) as bench:
+        yield lambda index: work(bench, items[index])
 
 
 def on_one_bench(exercise: Exercise, work: Callable[[Bench, Item], Answer], items: Sequence[Item]) -> list[Answer]:

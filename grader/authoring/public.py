@@ -12,6 +12,7 @@ from gdlab.text import counted, decode
 from grader.authoring.folders import TEMPLATES
 from grader.authoring.starter import gaps, solution_of
 from grader.execute.runner.program import Program
+from grader.execute.timer import cpu_limit
 from grader.exercise.key import Key, undisturbed
 from grader.exercise.load import COURSE, Exercise
 from grader.exercise.solution import Solution
@@ -59,7 +60,7 @@ def our_functions() -> list[Callable[..., Any]]:
 
 
 def passes(key: Key, name: str, function: Callable[..., Any]) -> bool:
-    task, program = key.exercise.spec.tasks[name], Program("gdlab", "gdlab", [name])
+    task, program = key.exercise.spec.tasks[name], Program("gdlab", "gdlab", [name], time_limit=cpu_limit)
     program.functions[name] = function
     for call in [*key.calls(name).graded, *key.calls(name).hidden]:
         with undisturbed():

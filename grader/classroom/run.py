@@ -17,7 +17,7 @@ from grader.classroom.grading.kept import bring_up_to_date
 from grader.classroom.grading.student import GradingPlan, GradingRequest, prepare_request, wanted_by
 from grader.classroom.intake.lms import Student
 from grader.classroom.intake.students import HandIn, find_students, student_called
-from grader.classroom.jobs import Jobs, use_one_thread_for_numpy
+from grader.classroom.jobs import Jobs
 from grader.classroom.overrides.apply import basis_for
 from grader.classroom.overrides.file import overrides_path, read_overrides
 from grader.classroom.overrides.roster import Roster
@@ -27,6 +27,7 @@ from grader.classroom.reports.overview import Overview
 from grader.classroom.results.identity import claim_folder
 from grader.classroom.results.migration import upgrade_from_version_1
 from grader.classroom.results.store import ResultsStore, open_store
+from grader.execute.workers import use_one_thread_for_numpy
 from grader.exercise.load import Exercise
 from grader.submission.items import label
 

@@ -9,11 +9,10 @@ import msgspec
 
 from gdlab.source.outline import DEFINITIONS
 from grader.execute.code import Code
-from grader.execute.executor import Executor
+from grader.execute.executor import Executor, ExecutorFault, Stopped
 from grader.execute.runner.environment.events import MAX_EVENTS
 from grader.execute.runner.imports import MAX_SKIPPED
 from grader.execute.runner.program import compiled
-from grader.execute.sandbox import SandboxFault, Stopped
 from grader.exercise.cases import Call
 from grader.exercise.key import Key
 from grader.records.outcome import STOPPED, Event, Failure, Outcome, Text
@@ -191,7 +190,7 @@ class Attempt:
         try:
             self._child.ask("start", settings, seconds=IMPORT_SECONDS)
         except Stopped as stop:  # none of the learner's code has run yet
-            raise SandboxFault(f"The grader's own code failed in the sandbox: {stop} {self._child.output()}") from None
+            raise ExecutorFault(f"The grader's own code failed in the sandbox: {stop} {self._child.output()}") from None
 
     def _stopped(self, stop: Any, line: int | None = None) -> Failure:
         self.stalled |= stop.reason == "wall"

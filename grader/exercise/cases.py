@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.execute.runner.arguments import generator_input, generator_seed, is_generator_input
 from grader.exercise.load import Exercise
 from grader.exercise.spec import Case, Input, Random, Task, Tolerance
 from grader.exercise.spec_checks import expected_parts, inputs_of, serves
@@ -105,7 +106,7 @@ def draw(value: Input, rng: random.Random) -> Any:
     if not isinstance(value, Random):
         return value
     if value.random == "generator":
-        return {"generator": rng.getrandbits(32)}  # the runner turns this into numpy.random.default_rng(seed)
+        return generator_input(rng.getrandbits(32))
     array = np.array([one_number(value, rng) for _ in range(math.prod(value.shape))]).reshape(value.shape)
     if value.bias:
         array[:, 0] = 1
@@ -122,8 +123,8 @@ def nudged(value: Any) -> Any:
     """Another value of the same kind."""
     if isinstance(value, np.ndarray) and value.size and value.dtype.kind != "b":
         return value + 1 + np.arange(value.size).reshape(value.shape) ** 2 % 5  # no mere shift, and every entry moves
-    if isinstance(value, dict):
-        return {"generator": value["generator"] + 1}
+    if is_generator_input(value):
+        return generator_input(generator_seed(value) + 1)
     if isinstance(value, bool):
         return not value
     return value + 1 if isinstance(value, int) else value / 2 if isinstance(value, float) else value

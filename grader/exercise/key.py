@@ -5,7 +5,6 @@ Entries are worked out when first asked for. A student bundle has them ready-mad
 
 import io
 import marshal
-import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -20,6 +19,7 @@ from gdlab.errors import InputError
 from grader.execute.runner.plots import restore_pyplot
 from grader.execute.runner.program import Program
 from grader.execute.runner.values import plain_value
+from grader.execute.timer import cpu_limit
 from grader.exercise.cases import Call, Calls, calls_for
 from grader.exercise.load import KEY_FILE, Exercise
 from grader.exercise.spec import Mistake
@@ -117,7 +117,7 @@ class Key:
         if label not in self._programs:
             assert self.exercise.solution
             path, tasks = self.exercise.solution.path, self.exercise.spec.tasks
-            program = Program(str(path), "solution", list(tasks))
+            program = Program(str(path), "solution", list(tasks), time_limit=cpu_limit)
             try:
                 code = marshal.dumps(compile(self.source(label), str(path), "exec"))
             except SyntaxError as error:
@@ -144,10 +144,9 @@ class Key:
         outcome = msgspec.convert(plain, Outcome)
         return judged_formula(outcome) if task.role == "formula" else outcome
 
-    def _seconds(self, spare: float) -> float | None:
-        """Staff code can loop for ever too. Only the main thread can be interrupted."""
-        is_main = threading.current_thread() is threading.main_thread()
-        return self.exercise.spec.seconds + spare if is_main else None
+    def _seconds(self, spare: float) -> float:
+        """Staff code can loop for ever too."""
+        return self.exercise.spec.seconds + spare
 
     def _solved(self, call: Call) -> Outcome:
         outcome = self.outcome(call)

@@ -9,7 +9,7 @@ import pytest
 
 from gdlab.errors import InputError
 from gdlab.text import printable, spelled_for
-from grader.execute.sandbox import SandboxFault
+from grader.execute.executor import ExecutorFault
 from grader.exercise.load import KEY_FILE, SPEC_FILE, staff_folder
 from grader.marking.terminal import explanation, headline
 from grader.student.checker import Check, Checker
@@ -59,7 +59,7 @@ class ExerciseTests(pytest.File):
                 found = checker.check()
         except (InputError, OSError) as error:
             return str(error)
-        except SandboxFault as fault:
+        except ExecutorFault as fault:
             return fault_text(fault)
         assert isinstance(found, Check)
         return found if found.result.tasks else " ".join(notice.message for notice in found.result.notices)

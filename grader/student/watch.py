@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import click
 
 from gdlab.errors import InputError
-from grader.execute.sandbox import SandboxFault
+from grader.execute.executor import ExecutorFault
 from grader.student.checker import Check, Checker, stamps
 from grader.student.course import Lesson
 from grader.student.hints import hint_for
@@ -57,7 +57,7 @@ def check_once(checker: Checker, hint: str | None) -> Report:
     try:
         found = checker.check()
         return Report(check_text(found, hint), found)
-    except SandboxFault as fault:
+    except ExecutorFault as fault:
         checker.close()  # the next save starts afresh
         return Report(fault_text(fault))
     except (InputError, OSError) as error:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.execute.runner.arguments import generator_seed, is_generator_input
 from grader.records.outcome import Outcome
 from grader.records.result import Evidence
 from grader.tasks.functions.diagnose.findings import Findings
@@ -18,8 +19,8 @@ def written(value: Any, most: int = BRIEF) -> str:
     >>> written(np.arange(20.0) / 2)
     '[0, 0.5, 1, 1.5, … 16 more]'
     """
-    if isinstance(value, dict):
-        return f"np.random.default_rng({value['generator']})"
+    if is_generator_input(value):
+        return f"np.random.default_rng({generator_seed(value)})"
     if isinstance(value, np.ndarray) and value.ndim:
         shown = len(value) if len(value) <= most else most // 2
         rest = [f"… {len(value) - shown} more"] if shown < len(value) else []

@@ -10,7 +10,8 @@ import numpy as np
 import psutil
 import pytest
 
-from grader.execute.sandbox import Limits, Sandbox, SandboxFault, Stopped
+from grader.execute.executor import ExecutorFault, Stopped
+from grader.execute.sandbox import Limits, Sandbox
 
 TIGHT = Limits(memory_mb=200, file_mb=8, scratch_mb=16, output_kb=4, processes=8)
 forks = pytest.mark.skipif(
@@ -120,7 +121,7 @@ HOSTILE = {
     "raise SystemExit": ("raise SystemExit", "crash"),
     "segfault": ("import faulthandler; faulthandler._sigsegv()", "crash"),
     "hang up": ("import os, time; os.closerange(3, 20); time.sleep(60)", "crash"),
-    "pose as a fault": ("from grader.execute.sandbox import SandboxFault; raise SandboxFault('learner')", "crash"),
+    "pose as a fault": ("from grader.execute.executor import ExecutorFault; raise ExecutorFault('learner')", "crash"),
     "nonsense": (TO_EVERY_DESCRIPTOR.format(b"learner"), "garbled"),
     "pose as a greeting": (
         TO_EVERY_DESCRIPTOR.format(b"gdm1\x0a" + bytes(15) + b"\x92\x07\xa7learner") + "time.sleep(60)",
@@ -244,7 +245,7 @@ def test_unconfined_subprocesses_are_counted_and_ended(open_sandbox, spawn):
 @pytest.mark.parametrize("spawn", [False, True])
 def test_a_worker_that_cannot_start_is_a_fault(spawn):
     sandbox = Sandbox("no_such_module", confined=False, spawn=spawn)
-    with sandbox, pytest.raises(SandboxFault, match="no_such_module"), sandbox.child():
+    with sandbox, pytest.raises(ExecutorFault, match="no_such_module"), sandbox.child():
         pass
 
 
@@ -255,7 +256,7 @@ def test_the_death_of_the_warm_process_is_a_fault_and_the_next_child_recovers(op
         pid, warm = run(child, "import os; result = [os.getpid(), os.getppid()]")
         psutil.Process(warm).kill()
         assert has_gone(pid)
-        with pytest.raises(SandboxFault, match="warm process"):
+        with pytest.raises(ExecutorFault, match="warm process"):
             run(child, "pass")
     with sandbox.child() as child:
         assert run(child, "import sys; result = 'wave' in sys.modules") is True

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from helpers import gdlab
 
 from gdlab.cli.student import check
-from grader.execute.sandbox import SandboxFault
+from grader.execute.executor import ExecutorFault
 from grader.exercise.load import built_in_names
 from grader.marking.grader import Grader
 from grader.student import files, memory
@@ -123,7 +123,7 @@ def test_what_cannot_be_found_is_bad_input(tmp_path):
 
 def test_a_sandbox_fault_gets_no_score(write, monkeypatch):
     def fail(*_, **__):
-        raise SandboxFault("no room for a process")
+        raise ExecutorFault("no room for a process")
 
     monkeypatch.setattr(Grader, "grade", fail)
     done = CliRunner().invoke(check, [str(write())])

@@ -8,6 +8,7 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
+from grader.execute.executor import TimeLimit
 from grader.execute.runner import environment
 from grader.execute.runner.environment.notebook import Nothing
 from grader.execute.runner.forbid import forbid
@@ -18,8 +19,14 @@ from grader.execute.runner.values import Plain
 if TYPE_CHECKING:
     from grader.execute.runner.script import Observer
 
+time_limit: TimeLimit
 program: Program
 observer: "Observer"  # only for a script exercise
+
+
+def use_time_limit(limit: TimeLimit) -> None:
+    global time_limit
+    time_limit = limit
 
 
 def start(
@@ -37,7 +44,7 @@ def start(
     sys.argv = [file]
     environment.prepare(file, left_out)
     forbid(forbidden["imports"], forbidden["calls"])
-    program = Program(file, module, names, helpers)
+    program = Program(file, module, names, helpers, time_limit=time_limit)
     program.globals["get_ipython"] = Nothing()
     sys.modules[module] = program.module
     if stand_ins:

@@ -10,19 +10,20 @@ import random
 import sys
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from types import CodeType, ModuleType
 from typing import Any
 
-import numpy as np
 import numpy.random  # NumPy would put this off until its first use, and so repeat it in every child
 
+from grader.execute.executor import OutOfTime, TimeLimit
+from grader.execute.runner.arguments import argument_for, was_changed
 from grader.execute.runner.environment.notebook import display
 from grader.execute.runner.forbid import Trap
 from grader.execute.runner.imports import run_import
 from grader.execute.runner.plots import never_wait_for_a_window, plotted
 from grader.execute.runner.stand_ins import StandIns
-from grader.execute.runner.timer import cpu_limit
-from grader.execute.runner.values import OutOfTime, Plain, plain_failure, plain_parts, plain_value
+from grader.execute.runner.values import Plain, plain_failure, plain_parts, plain_value
 
 Statement = tuple[int, bool, bytes]  # its line, whether it is an import, its marshalled code
 
@@ -40,7 +41,9 @@ def statement_of(node: ast.stmt, file: str) -> Statement:
 
 
 class Program:
-    def __init__(self, file: str, module: str, names: list[str], helpers: Sequence[str] = ()) -> None:
+    def __init__(
+        self, file: str, module: str, names: list[str], helpers: Sequence[str] = (), *, time_limit: TimeLimit
+    ) -> None:
         """`names` are the tasks' functions, and `helpers` others whose names top-level code may take."""
         self.file, self.names = file, names
         self.helpers = {name: getattr(builtins, name, None) for name in helpers if name not in names}
@@ -53,6 +56,7 @@ class Program:
         self.rebound: dict[str, int] = {}
         self.stand_ins = StandIns()
         self.seeded = False
+        self.time_limit = time_limit
 
     def use_stand_ins(self, code: CodeType, names: list[str], in_own_form: bool) -> None:
         self.stand_ins.load(code, names, in_own_form)
@@ -69,7 +73,7 @@ class Program:
         for line, is_import, code in statements:
             never_wait_for_a_window()
             try:
-                with cpu_limit(None if is_import else seconds):
+                with self._limit(None if is_import else seconds):
                     (run_import if is_import else exec)(marshal.loads(code), self.globals)
             except BaseException as error:
                 failure = plain_failure(error, self.file)
@@ -89,7 +93,7 @@ class Program:
         """One outcome per case. After running out of time or memory, the rest are not tried."""
         outcomes: list[Plain] = []
         try:
-            with cpu_limit(seconds):
+            with self._limit(seconds):
                 for inputs in cases:
                     outcomes.append(self._call(self.functions[name], inputs, parts, plot))
         except (OutOfTime, MemoryError) as error:
@@ -101,6 +105,9 @@ class Program:
             if self.globals.get(name) is None or self.globals[name] is ...:
                 return {"failure": {"kind": "undefined", "text": name}}
         return {"parts": [plain_value(self.globals[name]) for name in variables]}
+
+    def _limit(self, seconds: float | None) -> AbstractContextManager[None]:
+        return nullcontext() if seconds is None else self.time_limit(seconds)
 
     def _call(self, function: Callable[..., Any], inputs: list[Any], parts: int, plot: bool) -> Plain:
         arguments = [argument_for(value) for value in inputs]
@@ -140,13 +147,3 @@ def is_from_a_library(function: Any, own_folder: str) -> bool:
     file = os.path.realpath(getattr(module, "__file__", None) or os.sep)
     is_its_own = getattr(module, getattr(function, "__name__", ""), None) is function  # no wrapper round the learner's
     return is_its_own and not file.startswith(own_folder + os.sep)
-
-
-def argument_for(value: Any) -> Any:
-    if isinstance(value, dict):
-        return np.random.default_rng(value["generator"])
-    return value.copy() if isinstance(value, np.ndarray) else value
-
-
-def was_changed(before: Any, after: Any) -> bool:
-    return isinstance(before, np.ndarray) and (before.shape != after.shape or before.tobytes() != after.tobytes())

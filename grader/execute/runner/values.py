@@ -5,16 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from grader.execute.executor import OutOfTime
 from grader.execute.runner.forbid import Forbidden
 
 Plain = dict[str, Any]
 
 MAX_NUMBERS = 250_000
 MAX_TEXT = 2_000
-
-
-class OutOfTime(BaseException):
-    pass
 
 
 def plain_value(value: Any) -> Plain:

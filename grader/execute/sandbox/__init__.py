@@ -13,13 +13,13 @@ docs/confinement.md says what is promised.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from grader.execute.sandbox.records import Limits, SandboxFault, Stopped
+from grader.execute.sandbox.records import Limits
 
 if TYPE_CHECKING:
     from grader.execute.sandbox.box import Sandbox
     from grader.execute.sandbox.child import Child
 
-__all__ = ["Child", "Limits", "Sandbox", "SandboxFault", "Stopped"]
+__all__ = ["Child", "Limits", "Sandbox"]
 
 
 def __getattr__(name: str) -> type:

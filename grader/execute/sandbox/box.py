@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from grader.execute.executor import ExecutorFault
 from grader.execute.sandbox import scratch
 from grader.execute.sandbox.launch import Forker, Launcher, Spawner
-from grader.execute.sandbox.records import Limits, SandboxFault
+from grader.execute.sandbox.records import Limits
 
 if TYPE_CHECKING:
     from grader.execute.sandbox.child import Child
@@ -87,7 +88,7 @@ class Sandbox:
         from grader.execute.sandbox.child import Child
 
         if self._child:
-            raise SandboxFault("A sandbox runs one child at a time.")
+            raise ExecutorFault("A sandbox runs one child at a time.")
         given = sum(len(content) + scratch.BLOCK for content in files.values())
         try:
             with _machine_faults():
@@ -128,4 +129,4 @@ def _machine_faults() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise SandboxFault(f"The grader could not prepare a process for the code: {error}") from error
+        raise ExecutorFault(f"The grader could not prepare a process for the code: {error}") from error

@@ -1,7 +1,7 @@
 """The caller's end of one child: ask, wait, and say who is to blame when no answer comes.
 
 A child greets the caller before it reads its first request. Until then no learner code has run, so whatever
-goes wrong is a SandboxFault. From then on nothing that the child sends or does can raise one.
+goes wrong is a ExecutorFault. From then on nothing that the child sends or does can raise one.
 """
 
 import os
@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 from typing import IO, Any
 
+from grader.execute.executor import ExecutorFault, Stopped
 from grader.execute.sandbox import messages
 from grader.execute.sandbox.launch import PATIENCE, Channel, Launcher
 from grader.execute.sandbox.records import (
@@ -18,8 +19,6 @@ from grader.execute.sandbox.records import (
     REPLY_TOO_LARGE,
     CannotConfine,
     Limits,
-    SandboxFault,
-    Stopped,
 )
 from grader.execute.sandbox.watch import Watch, out_of_memory
 
@@ -53,7 +52,7 @@ class Child:
         except (EOFError, OSError, messages.Garbled):
             self._launcher.end_child()
             self._collect_output()
-            raise SandboxFault(f"The process for the code did not start.\n{self.output()}".strip()) from None
+            raise ExecutorFault(f"The process for the code did not start.\n{self.output()}".strip()) from None
         if refusal:
             raise CannotConfine(refusal)
         self._watch = Watch(pid, home, self._limits, alone, given)
@@ -63,7 +62,7 @@ class Child:
         if self._stopped:
             raise self._stopped
         if self._ended:
-            raise SandboxFault("This child has ended.")
+            raise ExecutorFault("This child has ended.")
         self._asks += 1
         request = messages.encode([self._asks, function, arguments])
         self._watch.begin(seconds)
@@ -95,7 +94,7 @@ class Child:
     def close(self) -> None:
         try:
             self._end()
-        except SandboxFault:
+        except ExecutorFault:
             pass  # the answers so far stand, and the next child starts a new warm process
         finally:
             self._channel.close()
@@ -149,7 +148,7 @@ class Child:
         return self._launcher.end_child()
 
     def _cause_of_death(self) -> Stopped:
-        status = self._end()  # a SandboxFault if it was the warm process that died
+        status = self._end()  # a ExecutorFault if it was the warm process that died
         self._refuse_flood()
         if status == OUT_OF_MEMORY:
             return out_of_memory(self._limits)

@@ -11,7 +11,7 @@ import threading
 from contextlib import suppress
 from typing import IO, Any, Protocol
 
-from grader.execute.sandbox.records import SandboxFault
+from grader.execute.executor import ExecutorFault
 from grader.execute.sandbox.watch import TICK
 
 PATIENCE = 300.0  # seconds for gdlab's own steps; matplotlib's first search for fonts can take a minute
@@ -98,7 +98,7 @@ class Forker:
             self._process.wait()
             self._log.seek(0)
             log = self._log.read()[-2000:].decode("utf-8", "replace")
-            raise SandboxFault(f"The grader's warm process has ended.\n{log}".strip()) from None
+            raise ExecutorFault(f"The grader's warm process has ended.\n{log}".strip()) from None
 
     def close(self) -> None:
         self._process.kill()

@@ -6,9 +6,10 @@ from contextlib import AbstractContextManager
 from importlib.util import find_spec
 
 from gdlab.errors import InputError
+from grader.execute.executor import Stopped
 from grader.execute.sandbox.child import Child
 from grader.execute.sandbox.places import Places
-from grader.execute.sandbox.records import PROBE, CannotConfine, Stopped
+from grader.execute.sandbox.records import PROBE, CannotConfine
 
 ROUTES = (
     "Grade on Linux 5.13 or later with Landlock on (current Ubuntu, Debian and Fedora have it; a virtual "

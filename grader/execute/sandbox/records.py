@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from grader.execute.executor import ExecutorFault
+
 MB = 1 << 20
 
 # A worker that knows why it cannot answer says so with its exit status.
@@ -21,25 +23,5 @@ class Limits(NamedTuple):
     wall_seconds: float = 4.0  # an ask may last this long, plus three times its CPU limit
 
 
-class Stopped(Exception):
-    """The learner's code is to blame, and its process is gone.
-
-    The reason is "cpu", "wall", "memory", "output", "crash" or "garbled".
-    The text is gdlab's own: nothing that the learner's code wrote gets into it.
-    """
-
-    def __init__(self, reason: str, text: str) -> None:
-        super().__init__(reason, text)
-        self.reason = reason
-        self.text = text
-
-    def __str__(self) -> str:
-        return self.text
-
-
-class SandboxFault(Exception):
-    """The grader or the machine failed. This says nothing about the learner's code."""
-
-
-class CannotConfine(SandboxFault):
+class CannotConfine(ExecutorFault):
     """The system refused a step of the confinement."""

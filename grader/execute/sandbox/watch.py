@@ -4,9 +4,10 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from grader.execute.executor import Stopped
 from grader.execute.sandbox import scratch
 from grader.execute.sandbox.orphans import exit_if_orphaned
-from grader.execute.sandbox.records import MB, Limits, Stopped
+from grader.execute.sandbox.records import MB, Limits
 
 TICK = 0.05  # seconds between looks; most children are gone before the first
 PYTHON_MB = 192  # allowed for the interpreter and the preloaded libraries

@@ -16,6 +16,7 @@ from grader.execute.sandbox import messages, scratch
 from grader.execute.sandbox.confine import Confinement
 from grader.execute.sandbox.orphans import end_with
 from grader.execute.sandbox.records import OUT_OF_MEMORY, PROBE, REPLY_TOO_LARGE, Limits
+from grader.execute.timer import cpu_limit
 
 
 def main(role: str, module_name: str, home: str) -> None:
@@ -29,6 +30,7 @@ def main(role: str, module_name: str, home: str) -> None:
     _open_output()
     importlib.import_module("numpy")
     module = importlib.import_module(module_name)
+    module.use_time_limit(cpu_limit)
     if role == "warm":
         os.close(replies)
         _stay_warm(module, requests)

@@ -9,8 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from gdlab.errors import InputError
-from grader.execute.executor import Executor
-from grader.execute.sandbox import SandboxFault
+from grader.execute.executor import Executor, ExecutorFault
 from grader.exercise.key import SOLUTION, Key, Variant
 from grader.exercise.solution import Solution
 from grader.exercise.stored_key import StoredKey
@@ -52,7 +51,7 @@ class Reference:
             )
         run, path = self.run(self.script(self.exercise.solution.text)), self.exercise.solution.path
         if run.attempt.stalled:
-            raise SandboxFault("The solution ran out of time, so the machine may be too busy.")
+            raise ExecutorFault("The solution ran out of time, so the machine may be too busy.")
         for failure in run.attempt.load_failures.values():
             raise InputError(f"{path}, line {failure.line}: {failure.name or failure.kind}: {failure.text}", REMEDY)
         if len(run.fits) != 1:

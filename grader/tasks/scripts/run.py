@@ -15,11 +15,10 @@ from gdlab.capture.sink import Miss
 from gdlab.core.objective import Array
 from grader.execute.attempt import Attempt, Garbled, Reply
 from grader.execute.code import Code
-from grader.execute.executor import Executor
+from grader.execute.executor import Executor, Stopped
 from grader.execute.runner.gallery import MAX_CAPTIONS, MAX_CURVES
 from grader.execute.runner.program import Statement, compiled
 from grader.execute.runner.script import MAX_PRINTED, MAX_VARIABLES, TRACED, Omitted
-from grader.execute.sandbox import Stopped
 from grader.exercise.key import Key
 from grader.records.outcome import STOPPED, Failure, Text, Value
 from grader.records.result import Submission

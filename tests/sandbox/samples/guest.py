@@ -3,6 +3,10 @@
 namespace = {}
 
 
+def use_time_limit(limit):
+    namespace["time_limit"] = limit
+
+
 def echo(value):
     return value
 

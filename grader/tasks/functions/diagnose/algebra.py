@@ -13,8 +13,7 @@ from gdlab.errors import InputError
 from gdlab.symbolic.shapes import SHAPES
 from grader.execute.attempt import Attempt, Garbled
 from grader.execute.code import Code
-from grader.execute.executor import Executor
-from grader.execute.sandbox import Stopped
+from grader.execute.executor import Executor, Stopped
 from grader.exercise.key import Key
 from grader.records.result import Diagnosis
 

@@ -5,6 +5,7 @@ import re
 from itertools import permutations
 
 from gdlab.core.difference import Sample, describe_all
+from grader.execute.runner.arguments import is_generator_input
 from grader.exercise.key import Key
 from grader.records.outcome import Failure, Value
 from grader.records.result import Diagnosis
@@ -150,7 +151,7 @@ def kept_state(key: Key, found: Findings) -> Diagnosis | None:
         return None
     message = "The same arguments gave a different result the second time."
     question = "Does it keep something between calls, draw random numbers, or leave part of an np.empty unfilled?"
-    if any(isinstance(value, dict) for value in first.call.inputs.values()):
+    if any(is_generator_input(value) for value in first.call.inputs.values()):
         question = "Does every random number come from the generator that is passed in, and none from np.random?"
     return Diagnosis("unrepeatable", message, question=question)
 
