@@ -1,84 +1,136 @@
-"""Hold the optimizer's own NumPy code to the derived gradient: on symbols, and by finite differences."""
+"""Check the optimizer's own NumPy code against the derived gradient: on symbols, and by finite differences."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
 
 from gdlab import model
-from gdlab.core.objective import Array
+from gdlab.core.objective import Array, LeastSquares, Objective
 from gdlab.data.scaling import add_bias
 from gdlab.optimizer.fit import fit
 from gdlab.symbolic.compare import check_formula
-from gdlab.symbolic.polynomials import derived_gradient, symbols
-from gdlab.symbolic.shapes import SHAPES, describe
+from gdlab.symbolic.exact import gradient_polynomials
+from gdlab.symbolic.polynomials import symbolic_inputs
+from gdlab.symbolic.shapes import SHAPES, describe_shapes
 
 NUDGE = 1e-4
 TOLERANCE = 1e-7  # a central difference is exact for a quadratic, so only rounding is left
 STEPS = 5
 
-COURSE_VARIANTS = {
-    "2(XᵀXθ − Xᵀy)": "it leaves out the cost's 1/n",
-    "(1/n)·Xᵀ(Xθ − y)": "as an update, it is the same descent at half the learning rate",
-}
+# Gradients that course notes often give.
+UNSCALED_VARIANT = "2(XᵀXθ − Xᵀy)"
+SCALED_VARIANTS = ["(1/n)·Xᵀ(Xθ − y)", "(2/n)·Xᵀ(Xθ − y)"]
+FACTOR_WORDS = {"1/2": "half", "2": "twice"}
+
+ModelFunction = Callable[[Array, Array, Array], Any]  # of X, y and theta
 
 
-class Check(NamedTuple):
+class AuditCheck(NamedTuple):
+    """A claim that was tried, and whether it holds."""
+
     holds: bool
     claim: str
 
 
-def check_matrix_form(gradient: str) -> Check:
-    claim = f"The matrix form equals the derivatives taken one by one, on symbols, for {describe(SHAPES)}."
-    return Check(check_formula(gradient).kind == "equal", claim)
+class AuditedCode(NamedTuple):
+    """An objective's NumPy functions, and what a learner knows them as."""
+
+    cost: ModelFunction
+    gradient: ModelFunction
+    cost_name: str
+    gradient_name: str
 
 
-def course_variants() -> list[str]:
-    return [
-        f"{formula} is {check_formula(formula).factor} times the gradient: {why}."
-        for formula, why in COURSE_VARIANTS.items()
-    ]
+def check_matrix_form(objective: Objective, gradient: str) -> AuditCheck:
+    """Check the derivation's last line, as it is printed, against the derivatives of the objective's cost."""
+    verdict = check_formula(gradient, objective=objective)
+    claim = f"The matrix form equals the derivatives taken one by one, on symbols, for {describe_shapes(SHAPES)}."
+    return AuditCheck(verdict.kind == "equal", claim)
 
 
-def check_optimizer() -> list[Check]:
+def course_variants(objective: Objective) -> list[str]:
+    """A sentence for each common formula that is a multiple of this objective's gradient."""
+    sentences = []
+    for formula in [UNSCALED_VARIANT, *SCALED_VARIANTS]:
+        factor = check_formula(formula, objective=objective).factor
+        if factor is None:
+            continue
+        if formula == UNSCALED_VARIANT:
+            why = f"it leaves out the cost's {objective.cost_scale}"
+        else:
+            times = FACTOR_WORDS.get(factor, f"{factor} times")
+            why = f"as an update, it is the same descent at {times} the learning rate"
+        sentences.append(f"{formula} is {factor} times the gradient: {why}.")
+    return sentences
+
+
+def check_optimizer(objective: Objective) -> list[AuditCheck]:
+    """Check the gradient function on symbols and on random numbers, and then the gradients of a short run."""
+    code = _code_of(objective)
+    agrees = all(_agrees_on_symbols(code, objective, shape) for shape in SHAPES)
+
     rng = np.random.default_rng(0)
-    features, y, start = rng.normal(size=(20, 3)), rng.normal(size=20), rng.normal(size=4)
+    features = rng.normal(size=(20, 3))
+    y = rng.normal(size=20)
+    start = rng.normal(size=4)
     X = add_bias(features)
-    trace = fit(features, y, alpha=0.1, iterations=STEPS, scale=False, start=start)
-    steps = [trace[k] for k in range(len(trace))]
-    formula_gap = _gap(model.gradient(X, y, start), finite_differences(X, y, start))
-    loop_gap = max(_gap(step.gradient, finite_differences(X, y, step.theta)) for step in steps)
+
+    estimate = finite_differences(code.cost, X, y, start)
+    function_gap = _relative_gap(code.gradient(X, y, start), estimate)
+
+    convention = objective.gradient_scale
+    trace = fit(features, y, alpha=0.1, iterations=STEPS, scale=False, start=start, convention=convention)
+    step_gaps = []
+    for k in range(len(trace)):
+        step = trace[k]
+        estimate = finite_differences(code.cost, X, y, step.theta)
+        step_gaps.append(_relative_gap(step.gradient, estimate))
+    loop_gap = max(step_gaps)
+
     return [
-        Check(
-            all(_agrees_on_symbols(n, d) for n, d in SHAPES),
-            "gdlab.model.gradient, run on symbols, returns the same polynomials for those shapes.",
+        AuditCheck(agrees, f"{code.gradient_name}, run on symbols, returns the same polynomials for those shapes."),
+        AuditCheck(
+            function_gap < TOLERANCE,
+            f"It matches finite differences of {code.cost_name} (relative gap {function_gap:.0e}).",
         ),
-        Check(
-            formula_gap < TOLERANCE,
-            f"It matches finite differences of gdlab.model.cost (relative gap {formula_gap:.0e}).",
-        ),
-        Check(
+        AuditCheck(
             loop_gap < TOLERANCE,
-            f"So do the gradients in {len(steps)} steps of gdlab.fit (relative gap {loop_gap:.0e}).",
+            f"So do the gradients in {len(trace)} steps of gdlab.fit (relative gap {loop_gap:.0e}).",
         ),
     ]
 
 
-def finite_differences(X: Array, y: Array, theta: Array) -> Array:
-    """Nudge each parameter both ways, and see how the cost moves."""
-    nudges = NUDGE * np.eye(len(theta))
-    rises = [model.cost(X, y, theta + nudge) - model.cost(X, y, theta - nudge) for nudge in nudges]
-    return np.array(rises) / (2 * NUDGE)
+def finite_differences(cost: ModelFunction, X: Array, y: Array, theta: Array) -> Array:
+    """Estimate the gradient: nudge each parameter both ways, and see how the cost moves."""
+    slopes = []
+    for nudge in NUDGE * np.eye(len(theta)):
+        cost_above = cost(X, y, theta + nudge)
+        cost_below = cost(X, y, theta - nudge)
+        slopes.append((cost_above - cost_below) / (2 * NUDGE))
+    return np.array(slopes)
 
 
-def _gap(gradient: Array, estimate: Array) -> float:
-    return float(np.linalg.norm(gradient - estimate) / np.linalg.norm(estimate))
+def _code_of(objective: Objective) -> AuditedCode:
+    """The functions to check. Learners call those of the default objective through gdlab.model."""
+    if objective == LeastSquares():
+        return AuditedCode(model.cost, model.gradient, "gdlab.model.cost", "gdlab.model.gradient")
+    name = type(objective).__name__
+    return AuditedCode(objective.cost_at, objective.gradient_at, f"{name}.cost_at", f"{name}.gradient_at")
 
 
-def _agrees_on_symbols(n: int, d: int) -> bool:
+def _relative_gap(gradient: Array, estimate: Array) -> float:
+    gap = np.linalg.norm(gradient - estimate)
+    return float(gap / np.linalg.norm(estimate))
+
+
+def _agrees_on_symbols(code: AuditedCode, objective: Objective, shape: tuple[int, int]) -> bool:
+    inputs = symbolic_inputs(*shape)
     as_expressions = np.frompyfunc(lambda polynomial: polynomial.as_expr(), 1, 1)
-    inputs = symbols(n, d)
-    computed = model.gradient(*map(as_expressions, inputs))
-    # The code's 2/n is a float: read it as the fraction that it stands for.
-    exact = [inputs.ring(sympy.nsimplify(entry, rational=True)) for entry in computed]
-    return exact == list(derived_gradient(inputs))
+    X, y, theta = map(as_expressions, inputs)
+    polynomials = []
+    for entry in code.gradient(X, y, theta):
+        exact = sympy.nsimplify(entry, rational=True)  # the code's scale is a float, which stands for a fraction
+        polynomials.append(inputs.ring(exact))
+    return polynomials == gradient_polynomials(objective, *shape)

@@ -1,4 +1,4 @@
-"""The gradient of the cost, step by step. SymPy computes every right-hand side after the definitions."""
+"""The gradient of an objective's cost, step by step. SymPy computes every right-hand side after the definitions."""
 
 import textwrap
 from dataclasses import dataclass
@@ -6,27 +6,49 @@ from typing import NamedTuple
 
 import sympy
 
-from gdlab.symbolic.audit import Check, check_matrix_form, check_optimizer, course_variants
-from gdlab.symbolic.typeset import LATEX, TEXT, Expression, N, Style, typeset
+from gdlab.core.objective import Objective
+from gdlab.symbolic.audit import AuditCheck, check_matrix_form, check_optimizer, course_variants
+from gdlab.symbolic.exact import ExactConvention, N, chosen_objective, exact_scale
+from gdlab.symbolic.typeset import LATEX, TEXT, Expression, TypesetStyle, typeset
+
+D = sympy.Symbol("d", integer=True, positive=True)  # the number of parameters
+J = sympy.Symbol("J")
+
+# Whole arrays, and then their single entries.
+X = sympy.MatrixSymbol("X", N, D)
+Y = sympy.MatrixSymbol("y", N, 1)
+THETA = sympy.MatrixSymbol("θ", D, 1)
+x, y, theta, e = map(sympy.IndexedBase, "xyθe")
+i, j, k = sympy.symbols("i j k", integer=True)
+
+COST_NAMES = {"1/n": "the mean squared error", "1/(2n)": "half the mean squared error"}
 
 # The checks are sentences with some mathematics in them; these are its few special signs.
-IN_LATEX = {"θ": r"$\theta$", "×": r"$\times$", "ᵀ": r"$^\top$", "−": "$-$", "·": r"$\cdot$", "_": r"\_"}
+SIGNS_IN_LATEX = str.maketrans(
+    {"θ": r"$\theta$", "×": r"$\times$", "ᵀ": r"$^\top$", "−": "$-$", "·": r"$\cdot$", "_": r"\_"}
+)
 
 
-class Line(NamedTuple):
+class Equation(NamedTuple):
+    """One line of the derivation."""
+
+    left: Expression
+    right: Expression
     why: str
-    sides: list[Expression]  # all equal to one another
 
-    def equation(self, style: Style, equals: str) -> str:
-        first, *others = (typeset(side, style) for side in self.sides)
-        return f"{first} {equals} {' = '.join(others)}"
+    def written(self, style: TypesetStyle, equals_sign: str) -> str:
+        left = typeset(self.left, style)
+        right = typeset(self.right, style)
+        return f"{left} {equals_sign} {right}"
 
 
 @dataclass(frozen=True)
 class Derivation:
-    sections: dict[str, list[Line]]
+    """The steps from the cost to its gradient, and the checks of the result."""
+
+    sections: dict[str, list[Equation]]
     gradient: Expression  # in matrix form
-    checks: list[Check]
+    checks: list[AuditCheck]
     variants: list[str]  # how other formulas in the course relate to it
 
     @property
@@ -34,88 +56,130 @@ class Derivation:
         return all(check.holds for check in self.checks)
 
     def text(self) -> str:
-        parts = []
-        for title, lines in self.sections.items():
-            parts.append([title, *(f"  {line.equation(TEXT, '='):<52} {line.why}" for line in lines)])
-        parts.append(["Checks", *(_item("✓" if check.holds else "✗", check.claim) for check in self.checks)])
-        parts.append(["Other forms that you will meet", *(_item("-", variant) for variant in self.variants)])
-        return "\n\n".join("\n".join(part) for part in parts)
+        """The derivation, for a terminal."""
+        lines = []
+        for title, equations in self.sections.items():
+            lines.append(title)
+            for equation in equations:
+                written = equation.written(TEXT, "=")
+                lines.append(f"  {written:<52} {equation.why}")
+            lines.append("")
+        lines.append("Checks")
+        for check in self.checks:
+            mark = "✓" if check.holds else "✗"
+            lines.append(_list_item(mark, check.claim))
+        lines += ["", "Other forms that you will meet"]
+        for variant in self.variants:
+            lines.append(_list_item("-", variant))
+        return "\n".join(lines)
 
     def latex(self) -> str:
-        """To paste into a document that uses amsmath."""
-        sentences = [f"{'Holds' if check.holds else 'FAILS'}: {check.claim}" for check in self.checks]
-        items = [rf"\item {text.translate(str.maketrans(IN_LATEX))}" for text in sentences + self.variants]
-        listed = "\n".join([r"\begin{itemize}", *items, r"\end{itemize}"]).replace("$$", "")
-        return f"\\[\n{self._aligned()}\n\\]\n{listed}"
+        """The derivation, to paste into a document that uses amsmath."""
+        sentences = []
+        for check in self.checks:
+            result = "Holds" if check.holds else "FAILS"
+            sentences.append(f"{result}: {check.claim}")
+        lines = [r"\[", self._aligned_equations(), r"\]", r"\begin{itemize}"]
+        for sentence in sentences + self.variants:
+            item = sentence.translate(SIGNS_IN_LATEX)
+            item = item.replace("$$", "")  # two signs side by side share one pair of dollars
+            lines.append(rf"\item {item}")
+        lines.append(r"\end{itemize}")
+        return "\n".join(lines)
 
     def _repr_latex_(self) -> str:
-        return f"$$\n{self._aligned()}\n$$"
+        return f"$$\n{self._aligned_equations()}\n$$"
 
     def __repr__(self) -> str:
         return self.text()
 
-    def _aligned(self) -> str:
+    def _aligned_equations(self) -> str:
         rows = []
-        for title, lines in self.sections.items():
+        for title, equations in self.sections.items():
             rows.append(rf"&\textbf{{{title}}}")
-            rows += [rf"{line.equation(LATEX, '&=')} && \text{{{line.why}}}" for line in lines]
-        return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
+            for equation in equations:
+                written = equation.written(LATEX, "&=")
+                rows.append(rf"{written} && \text{{{equation.why}}}")
+        body = " \\\\\n".join(rows)
+        return "\\begin{aligned}\n" + body + "\n\\end{aligned}"
 
 
-def derive() -> Derivation:
-    """Differentiate the mean squared error for any n and d, and check the optimizer against the result.
+def derive(objective: Objective | None = None, *, convention: ExactConvention = "2/n") -> Derivation:
+    """Differentiate the cost for any n and d, and check the optimizer against the result.
+
+    The cost is the mean squared error, unless `objective` or `convention` says otherwise.
 
     >>> typeset(derive().gradient, TEXT)
     '(2/n)·Xᵀ(Xθ − y)'
+    >>> typeset(derive(convention="1/(2n)").gradient, TEXT)
+    '(1/n)·Xᵀ(Xθ − y)'
     """
-    d = sympy.Symbol("d", integer=True, positive=True)
-    matrix_lines = _matrix_form(d)
-    gradient = matrix_lines[-1].sides[1]
-    return Derivation(
-        {"One parameter at a time": _one_parameter(d), "All parameters at once": matrix_lines},
-        gradient,
-        [check_matrix_form(typeset(gradient, TEXT)), *check_optimizer()],
-        course_variants(),
-    )
+    objective = chosen_objective(objective, convention)
+    matrix_equations = _all_parameters(objective)
+    sections = {
+        "One parameter at a time": _one_parameter(objective),
+        "All parameters at once": matrix_equations,
+    }
+    gradient = matrix_equations[-1].right
+    matrix_check = check_matrix_form(objective, typeset(gradient, TEXT))
+    checks = [matrix_check, *check_optimizer(objective)]
+    return Derivation(sections, gradient, checks, course_variants(objective))
 
 
-def _one_parameter(d: Expression) -> list[Line]:
-    i, j, k = sympy.symbols("i j k", integer=True)
-    x, y, theta, e = map(sympy.IndexedBase, "xyθe")
-    J = sympy.Symbol("J")
+def _one_parameter(objective: Objective) -> list[Equation]:
+    """∂J/∂θⱼ by the chain rule: θⱼ moves each error, and each error moves its row's loss."""
+    rows = (i, 1, N)
+    scale = exact_scale(objective)
+    error = _row_prediction(objective) - y[i]
+    loss: Expression = objective.losses(y[i] + e[i], y[i])  # ŷ = y + e, which gives the loss in terms of e
+    cost = scale * sympy.Sum(loss, rows)
 
-    error = sympy.Sum(x[i, k] * theta[k], (k, 0, d - 1)) - y[i]
-    cost = sympy.Sum(e[i] ** 2, (i, 1, N)) / N
+    error_slope = error.diff(theta[j]).doit()
     # SymPy adds "if 0 ≤ j < d", which is so for every parameter.
-    inner = error.diff(theta[j]).doit().subs({j >= 0: True, j <= d - 1: True})
-    outer = (e[i] ** 2).diff(e[i])
-    slope = sympy.factor_terms(sympy.Sum(outer * inner, (i, 1, N))) / N
+    error_slope = error_slope.subs({j >= 0: True, j <= D - 1: True})
+    loss_slope = loss.diff(e[i])
+    total_slope = sympy.Sum(loss_slope * error_slope, rows)
+    cost_slope = scale * sympy.factor_terms(total_slope)
+
+    cost_name = COST_NAMES.get(objective.cost_scale, "the cost")
     return [
-        Line("prediction minus target", [e[i], error]),
-        Line("the mean squared error", [J, cost]),
-        Line("only the term with k = j changes", [sympy.Derivative(e[i], theta[j]), inner]),
-        Line("the power rule", [sympy.Derivative(e[i] ** 2, e[i]), outer]),
-        Line("the chain rule, row by row", [sympy.Derivative(J, theta[j]), slope]),
+        Equation(e[i], error, "prediction minus target"),
+        Equation(J, cost, cost_name),
+        Equation(sympy.Derivative(e[i], theta[j]), error_slope, "only the term with k = j changes"),
+        Equation(sympy.Derivative(loss, e[i]), loss_slope, "the power rule"),
+        Equation(sympy.Derivative(J, theta[j]), cost_slope, "the chain rule, row by row"),
     ]
 
 
-def _matrix_form(d: Expression) -> list[Line]:
-    X, y, theta = sympy.MatrixSymbol("X", N, d), sympy.MatrixSymbol("y", N, 1), sympy.MatrixSymbol("θ", d, 1)
-    J, nabla_J = sympy.symbols("J ∇J")
+def _row_prediction(objective: Objective) -> Expression:
+    """ŷᵢ: row i of what the objective predicts, written with xᵢₖ and θₖ."""
+    prediction = objective.predict(X, THETA)[i, 0]
+    (counter,) = prediction.atoms(sympy.Dummy)  # SymPy's own name for k
+    renamed = {X[i, counter]: x[i, k], THETA[counter, 0]: theta[k], counter: k}
+    return prediction.xreplace(renamed)
 
-    error = X * theta - y
-    cost = sympy.MatMul(1 / N, sympy.Transpose(error), error)
+
+def _all_parameters(objective: Objective) -> list[Equation]:
+    """∇J by matrix calculus.
+
+    SymPy cannot run `losses` on a matrix of unknown size, so Σe² is written here as eᵀe.
+    `check_matrix_form` then holds the result to the objective's own losses.
+    """
+    scale = exact_scale(objective)
+    error = objective.predict(X, THETA) - Y
+    error_transposed = sympy.Transpose(error)
+    cost = sympy.MatMul(scale, error_transposed, error)
+    terms = (error.T * error).expand()
+    term_slopes = terms.diff(THETA)
+    gradient = cost.doit().diff(THETA)
+    nabla_J = sympy.Symbol("∇J")
     return [
-        Line("the same cost", [J, cost]),
-        Line("multiplied out", [J, _over_n((N * cost).doit().expand())]),
-        Line("differentiated term by term", [nabla_J, _over_n((N * cost).doit().expand().diff(theta))]),
-        Line("the gradient", [nabla_J, cost.doit().diff(theta)]),
+        Equation(J, cost, "the same cost"),
+        Equation(J, sympy.MatMul(scale, terms), "multiplied out"),
+        Equation(nabla_J, sympy.MatMul(scale, term_slopes), "differentiated term by term"),
+        Equation(nabla_J, gradient, "the gradient"),
     ]
 
 
-def _over_n(matrix: Expression) -> Expression:
-    return sympy.MatMul(1 / N, matrix)
-
-
-def _item(mark: str, sentence: str) -> str:
+def _list_item(mark: str, sentence: str) -> str:
     return textwrap.fill(sentence, 100, initial_indent=f"  {mark} ", subsequent_indent="    ")

@@ -1,34 +1,28 @@
-"""What a learner's cost or gradient computes, read from what it returned when given symbols."""
+"""Write out, as a formula, what a learner's cost or gradient returned when it was given symbols."""
 
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from typing import Annotated, Literal, NamedTuple
+from typing import Literal
 
-import msgspec
-
-from gdlab.errors import InputError
-from gdlab.symbolic.formula import read_formula
-from gdlab.symbolic.polynomials import Polynomial, fraction, name_factor, rational, symbols, weight
-from gdlab.symbolic.shapes import describe
+from gdlab.core.objective import LeastSquares, Objective
+from gdlab.symbolic.exact import cost_polynomial, gradient_polynomials
+from gdlab.symbolic.factors import name_factor
+from gdlab.symbolic.polynomials import Polynomial, multiple_in, symbolic_inputs, to_coefficient, to_fraction
+from gdlab.symbolic.reading.formula import read_formula
+from gdlab.symbolic.returned import EncodedRun, SymbolicResult, decode_runs
+from gdlab.symbolic.shapes import SHAPES, describe_shapes
 from gdlab.text import counted
 
-MAX_TERMS = 2_000  # in all runs together
-MAX_BITS = 1_100  # of a numerator or denominator: enough for any float
-SHOWN = 70  # characters of a polynomial that has no matrix form
+# Of a polynomial that has no matrix form, this much is shown.
+SHOWN_TERMS = 10
+SHOWN_CHARACTERS = 70
 
-# One returned number: [numerator, denominator, exponents] for each term.
-# The exponents are those of X row by row, then of y, then of theta.
-Terms = list[tuple[int, int, list[Annotated[int, msgspec.Meta(ge=0, le=99)]]]]
-Size = Annotated[int, msgspec.Meta(ge=2, le=8)]
-Runs = Annotated[
-    list[tuple[Size, Size, Annotated[list[Terms], msgspec.Meta(max_length=100)]]],
-    msgspec.Meta(min_length=1, max_length=8),
-]
+SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+SUPERSCRIPT_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
-# Each form is shown as written here, and is also the formula that is evaluated.
+# The matrix forms that can be recognised. Each is shown as written here, and is also the formula that is evaluated.
 # A list is a sum of forms that share no term, each with a factor of its own.
-RIGHT = {"cost": ("1/n", "Σ(Xθ − y)²"), "gradient": ("2/n", "Xᵀ(Xθ − y)")}
 FORMS = [
     ["Xᵀ(Xθ − y)", "θ"],
     ["Σ(Xθ − y)²", "θᵀθ"],
@@ -53,124 +47,181 @@ FORMS = [
 
 @dataclass(frozen=True)
 class CodeFormula:
+    """What some code computes, beside what it should."""
+
     equal: bool
     computes: str
     expected: str
-    shapes: str
+    shapes: str  # those at which it was run, in words
 
 
-class Run(NamedTuple):
-    shape: tuple[int, int]
-    entries: list[Polynomial]
+def read_polynomials(
+    role: Literal["cost", "gradient"], runs: list[EncodedRun], objective: Objective | None = None
+) -> CodeFormula:
+    """Write out what the runs computed, and compare it with the objective's cost or with that cost's derivative.
 
-
-def read_polynomials(role: Literal["cost", "gradient"], runs: list[tuple[int, int, list[Terms]]]) -> CodeFormula:
-    """Each run is (n, d, one entry for each number returned). It comes from a learner, so none is trusted."""
-    results = _checked(runs)
-    expected = _times(*RIGHT[role])
-    computes = _matrix_form(results) or _same_in_every_entry(results) or _first_entry(results[0])
-    return CodeFormula(computes == expected, computes, expected, describe([run.shape for run in results]))
-
-
-def _checked(runs: object) -> list[Run]:
-    try:
-        typed = msgspec.convert(runs, Runs)
-    except msgspec.ValidationError as error:
-        raise InputError(f"The symbolic result is malformed: {error}.") from None
-    if sum(len(terms) for _, _, entries in typed for terms in entries) > MAX_TERMS:
-        raise InputError(f"The symbolic result has more than {MAX_TERMS:,} terms.")
-    results = [Run((n, d), [_polynomial(n, d, terms) for terms in entries]) for n, d, entries in typed]
-    return sorted(results, key=lambda run: run.shape)
-
-
-def _polynomial(n: int, d: int, terms: Terms) -> Polynomial:
-    ring = symbols(n, d).ring
-    coefficients = {}
-    for numerator, denominator, powers in terms:
-        too_long = max(numerator.bit_length(), denominator.bit_length()) > MAX_BITS
-        if too_long or not denominator or len(powers) != ring.ngens or tuple(powers) in coefficients:
-            raise InputError("The symbolic result has a malformed term.")
-        coefficients[tuple(powers)] = rational(_unrounded(numerator, denominator))
-    return ring.from_dict(coefficients)
+    Each run is (n, d, one entry for each number returned). The objective is by default the mean squared error.
+    """
+    results = decode_runs(runs)
+    computes = _formula_of(results)
+    expected = _expected_formula(role, objective or LeastSquares())
+    shapes = describe_shapes([result.shape for result in results])
+    return CodeFormula(computes == expected, computes, expected, shapes)
 
 
 @cache
-def _form(text: str, shape: tuple[int, int]) -> list[Polynomial]:
-    return list(read_formula(text)(symbols(*shape)).flat)
+def _expected_formula(role: str, objective: Objective) -> str:
+    results = []
+    for n, d in SHAPES:
+        entries = _expected_entries(role, objective, n, d)
+        results.append(SymbolicResult((n, d), entries))
+    return _formula_of(results)
 
 
-def _unrounded(numerator: int, denominator: int) -> Fraction:
-    """The code computed 2/3 as a float, and meant two thirds."""
-    number = Fraction(numerator, denominator)
-    simple = number.limit_denominator(10_000)
-    return simple if abs(number - simple) * 10**13 < 1 + abs(simple) else number
+def _expected_entries(role: str, objective: Objective, n: int, d: int) -> list[Polynomial]:
+    if role == "cost":
+        return [cost_polynomial(objective, n, d)]
+    return gradient_polynomials(objective, n, d)
 
 
-def _matrix_form(runs: list[Run]) -> str | None:
-    if all(run.entries and not any(run.entries) for run in runs):
+def _formula_of(results: list[SymbolicResult]) -> str:
+    """The shortest way to write the results that can be found."""
+    return _matrix_form(results) or _same_in_every_entry(results) or _first_entry(results[0])
+
+
+def _matrix_form(results: list[SymbolicResult]) -> str | None:
+    if all(_is_zero(result) for result in results):
         return "0"
-    return next(filter(None, (_as_sum_of(forms, runs) for forms in FORMS)), None)
-
-
-def _as_sum_of(forms: list[str], runs: list[Run]) -> str | None:
-    weights: dict[str, list[Fraction]] = {form: [] for form in forms}
-    for shape, entries in runs:
-        rest = entries
-        for form in forms:
-            part = _form(form, shape)
-            if len(part) != len(entries):
-                return None
-            weights[form].append(weight(part, entries))
-            rest = [entry - ours * rational(weights[form][-1]) for entry, ours in zip(rest, part)]
-        if any(rest):
-            return None
-    shapes = [run.shape for run in runs]
-    factors = {form: name_factor(values, shapes) for form, values in weights.items() if any(values)}
-    if None in factors.values():
-        return None
-    return _added([_times(str(factor), form) for form, factor in factors.items()])
-
-
-def _same_in_every_entry(runs: list[Run]) -> str | None:
-    if all(len(run.entries) > 1 and all(entry == run.entries[0] for entry in run.entries) for run in runs):
-        form = _matrix_form([Run(shape, entries[:1]) for shape, entries in runs])
-        return form and f"{form} in every entry"
+    for forms in FORMS:
+        formula = _as_sum_of(forms, results)
+        if formula:
+            return formula
     return None
 
 
-def _first_entry(run: Run) -> str:
-    if not run.entries:
+def _is_zero(result: SymbolicResult) -> bool:
+    return len(result.entries) > 0 and not any(result.entries)
+
+
+def _as_sum_of(forms: list[str], results: list[SymbolicResult]) -> str | None:
+    """The results as a sum of these forms, if each then has a factor that can be named."""
+    multiples_by_shape = []
+    for result in results:
+        multiples = _multiples_of(forms, result)
+        if multiples is None:
+            return None
+        multiples_by_shape.append(multiples)
+
+    shapes = [result.shape for result in results]
+    terms = []
+    for form in forms:
+        values = [multiples[form] for multiples in multiples_by_shape]
+        if not any(values):
+            continue
+        factor = name_factor(values, shapes)
+        if factor is None:
+            return None
+        terms.append(_product_text(factor, form))
+    return _sum_text(terms)
+
+
+def _multiples_of(forms: list[str], result: SymbolicResult) -> dict[str, Fraction] | None:
+    """How many times the result holds each form. None if something is left over."""
+    multiples = {}
+    remainder = list(result.entries)
+    for form in forms:
+        form_entries = _form_entries(form, result.shape)
+        if len(form_entries) != len(result.entries):
+            return None
+        multiple = multiple_in(form_entries, result.entries)
+        for index, entry in enumerate(form_entries):
+            remainder[index] = remainder[index] - entry * to_coefficient(multiple)
+        multiples[form] = multiple
+    return None if any(remainder) else multiples
+
+
+@cache
+def _form_entries(form: str, shape: tuple[int, int]) -> list[Polynomial]:
+    formula = read_formula(form)
+    value = formula(symbolic_inputs(*shape))
+    return list(value.flat)
+
+
+def _same_in_every_entry(results: list[SymbolicResult]) -> str | None:
+    first_entries = []
+    for shape, entries in results:
+        if len(entries) < 2:
+            return None
+        first = entries[0]
+        if any(entry != first for entry in entries):
+            return None
+        first_entries.append(SymbolicResult(shape, [first]))
+    form = _matrix_form(first_entries)
+    return f"{form} in every entry" if form else None
+
+
+def _first_entry(result: SymbolicResult) -> str:
+    """The beginning of the first polynomial, term by term."""
+    if not result.entries:
         return "an empty array"
-    terms = [_term(powers, fraction(number), run) for powers, number in run.entries[0].terms()[:10]]
-    text = _added(terms) or "0"
-    if len(text) > SHOWN or len(run.entries[0]) > len(terms):
-        text = text[: SHOWN + 1].rsplit(" ", 1)[0].rstrip(" +−") + " …"
-    which = f"the first of {counted(len(run.entries), 'number')}, " if len(run.entries) > 1 else ""
-    return f"{text} ({which}for {describe([run.shape])})"
+    terms = result.entries[0].terms()
+    texts = []
+    for powers, coefficient in terms[:SHOWN_TERMS]:
+        symbols = _symbols_text(powers, result.shape)
+        texts.append(_term_text(to_fraction(coefficient), symbols))
+    text = _sum_text(texts) or "0"
+    if len(text) > SHOWN_CHARACTERS or len(terms) > SHOWN_TERMS:
+        text = _cut_between_terms(text)
+
+    where = f"for {describe_shapes([result.shape])}"
+    count = len(result.entries)
+    if count > 1:
+        where = f"the first of {counted(count, 'number')}, {where}"
+    return f"{text} ({where})"
 
 
-def _term(powers: tuple[int, ...], number: Fraction, run: Run) -> str:
-    subscripts = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-    superscripts = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-    names = "".join(
-        str(symbol).translate(subscripts) + str(power).translate(superscripts) * (power > 1)
-        for symbol, power in zip(symbols(*run.shape).ring.symbols, powers)
-        if power
-    )
-    factor = str(number) if len(str(number)) < 9 or abs(number) > 1e300 else f"{float(number):.6g}"
-    return _times(factor, names) if names else factor.replace("-", "−")
+def _cut_between_terms(text: str) -> str:
+    beginning = text[: SHOWN_CHARACTERS + 1]
+    whole_terms = beginning.rsplit(" ", 1)[0]
+    return whole_terms.rstrip(" +−") + " …"
 
 
-def _times(factor: str, form: str) -> str:
-    """
-    >>> _times("-2/n", "Xᵀy"), _times("1", "Xᵀy")
+def _symbols_text(powers: tuple[int, ...], shape: tuple[int, int]) -> str:
+    """A product of symbols, such as x₁₀²θ₀."""
+    ring = symbolic_inputs(*shape).ring
+    text = ""
+    for symbol, power in zip(ring.symbols, powers):
+        if power > 0:
+            text += str(symbol).translate(SUBSCRIPT_DIGITS)
+        if power > 1:
+            text += str(power).translate(SUPERSCRIPT_DIGITS)
+    return text
+
+
+def _term_text(number: Fraction, symbols: str) -> str:
+    factor = str(number)
+    fits_a_float = abs(number) <= 1e300
+    if len(factor) >= 9 and fits_a_float:
+        factor = f"{float(number):.6g}"
+    if symbols:
+        return _product_text(factor, symbols)
+    return factor.replace("-", "−")
+
+
+def _product_text(factor: str, form: str) -> str:
+    """A factor times a form.
+
+    >>> _product_text("-2/n", "Xᵀy"), _product_text("1", "Xᵀy")
     ('−(2/n)·Xᵀy', 'Xᵀy')
     """
-    sign, size = "−" * factor.startswith("-"), factor.removeprefix("-").replace("-", "−")
+    sign = "−" if factor.startswith("-") else ""
+    size = factor.removeprefix("-").replace("-", "−")
     if size == "1":
         return sign + form
-    return f"{sign}({size})·{form}" if "/" in size or "−" in size else f"{sign}{size}·{form}"
+    if "/" in size or "−" in size:
+        size = f"({size})"
+    return f"{sign}{size}·{form}"
 
 
-def _added(terms: list[str]) -> str:
+def _sum_text(terms: list[str]) -> str:
     return " + ".join(terms).replace("+ −", "− ")

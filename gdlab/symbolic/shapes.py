@@ -7,10 +7,13 @@ from collections.abc import Sequence
 SHAPES = [(3, 2), (4, 2), (5, 3)]
 
 
-def describe(shapes: Sequence[Sequence[int]]) -> str:
-    """
-    >>> describe([(3, 2), (5, 3)])
+def describe_shapes(shapes: Sequence[Sequence[int]]) -> str:
+    """The shapes in words.
+
+    >>> describe_shapes([(3, 2), (5, 3)])
     'X of 3×2 and 5×3'
     """
     *others, last = [f"{n}×{d}" for n, d in shapes]
-    return f"X of {', '.join(others)} and {last}" if others else f"X of {last}"
+    if not others:
+        return f"X of {last}"
+    return f"X of {', '.join(others)} and {last}"

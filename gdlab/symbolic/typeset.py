@@ -4,42 +4,60 @@ from typing import Any, NamedTuple
 
 import sympy
 
+from gdlab.symbolic.exact import N
+
 Expression = Any
 
-N = sympy.Symbol("n", integer=True, positive=True)  # the number of rows
-LOWERED = str.maketrans("ijk", "ᵢⱼₖ")
 
+class TypesetStyle(NamedTuple):
+    """How each piece of mathematics is written. A {} marks where a part of it goes."""
 
-class Style(NamedTuple):
-    letters: dict[str, str]
+    symbols: dict[str, str]
+    index_letters: dict[str, str]
     subscript: str
     square: str
     transpose: str
     total: str
     fraction: str
+    product_below: str  # a denominator such as 2n
     brackets: str
     minus: str
-    beside: str  # between two factors
-    partial: str
+    between_factors: str
+    derivative: str
 
 
-TEXT = Style({}, "{}", "{}²", "{}ᵀ", "Σ{} {}", "({}/{})·", "({})", "−", "", "∂{}/∂{}")
-LATEX = Style(
-    {"θ": r"\theta", "∇J": r"\nabla J"},
-    "_{{{}}}",
-    "{}^2",
-    r"{}^\top",
-    r"\sum{} {}",
-    r"\frac{{{}}}{{{}}} ",
-    r"\left({}\right)",
-    "-",
-    " ",
-    r"\frac{{\partial {}}}{{\partial {}}}",
+TEXT = TypesetStyle(
+    symbols={},
+    index_letters={"i": "ᵢ", "j": "ⱼ", "k": "ₖ"},
+    subscript="{}",
+    square="{}²",
+    transpose="{}ᵀ",
+    total="Σ{} {}",
+    fraction="({}/{})·",
+    product_below="({})",
+    brackets="({})",
+    minus="−",
+    between_factors="",
+    derivative="∂{}/∂{}",
+)
+LATEX = TypesetStyle(
+    symbols={"θ": r"\theta", "∇J": r"\nabla J"},
+    index_letters={},
+    subscript="_{{{}}}",
+    square="{}^2",
+    transpose=r"{}^\top",
+    total=r"\sum{} {}",
+    fraction=r"\frac{{{}}}{{{}}} ",
+    product_below="{}",
+    brackets=r"\left({}\right)",
+    minus="-",
+    between_factors=" ",
+    derivative=r"\frac{{\partial {}}}{{\partial {}}}",
 )
 
 
-def typeset(expression: Expression, style: Style) -> str:
-    """SymPy's own printers would write −y + Xθ.
+def typeset(expression: Expression, style: TypesetStyle) -> str:
+    """Write an expression in the course's order. SymPy's own printers would write −y + Xθ.
 
     >>> X, y = sympy.MatrixSymbol("X", 3, 2), sympy.MatrixSymbol("y", 3, 1)
     >>> typeset(X.T * (X * sympy.MatrixSymbol("θ", 2, 1) - y) / 2, TEXT)
@@ -47,43 +65,87 @@ def typeset(expression: Expression, style: Style) -> str:
     """
     match expression:
         case sympy.Add():
-            terms = sorted((typeset(term, style) for term in expression.args), key=lambda term: term[0] == style.minus)
-            return " + ".join(terms).replace(f"+ {style.minus}", f"{style.minus} ")
+            return _terms(expression, style)
         case sympy.Mul():
             return _product(expression, style)
         case sympy.Transpose():
-            return style.transpose.format(_factor(expression.arg, style))
+            matrix = _as_factor(expression.arg, style)
+            return style.transpose.format(matrix)
         case sympy.Pow() if expression.exp == 2:
-            return style.square.format(_factor(expression.base, style))
+            base = _as_factor(expression.base, style)
+            return style.square.format(base)
         case sympy.Sum():
-            return style.total.format(_subscript(expression.variables, style), _factor(expression.function, style))
+            counter = _subscript(expression.variables, style)
+            summand = _as_factor(expression.function, style)
+            return style.total.format(counter, summand)
         case sympy.Derivative():
-            return style.partial.format(typeset(expression.expr, style), typeset(expression.variables[0], style))
+            function = typeset(expression.expr, style)
+            variable = typeset(expression.variables[0], style)
+            return style.derivative.format(function, variable)
         case sympy.Indexed():
-            return typeset(expression.base, style) + _subscript(expression.indices, style)
-    return style.letters.get(str(expression), str(expression))
+            array = typeset(expression.base, style)
+            return array + _subscript(expression.indices, style)
+    name = str(expression)
+    return style.symbols.get(name, name)
 
 
-def _product(expression: Expression, style: Style) -> str:
-    factors = [
-        factor for part in expression.args for factor in ([part] if part.is_Matrix else sympy.Mul.make_args(part))
-    ]
-    scalars = [factor for factor in factors if not factor.is_Matrix and factor.free_symbols <= {N}]
-    coefficient = sympy.Mul(*scalars)
-    above, below = sympy.fraction(abs(coefficient))
-    others = [factor for factor in factors if factor not in scalars]
+def _terms(expression: Expression, style: TypesetStyle) -> str:
+    """A sum, with the terms that are subtracted last."""
+    terms = [typeset(term, style) for term in expression.args]
+    terms.sort(key=lambda term: term.startswith(style.minus))
+    text = " + ".join(terms)
+    return text.replace(f"+ {style.minus}", f"{style.minus} ")
+
+
+def _product(expression: Expression, style: TypesetStyle) -> str:
+    """A product, with its numbers and n gathered in front."""
+    coefficient = sympy.S.One
+    others = []
+    for factor in _factors_of(expression):
+        if not factor.is_Matrix and factor.free_symbols <= {N}:
+            coefficient *= factor
+        else:
+            others.append(factor)
     if not expression.is_Matrix:
         others.sort(key=lambda factor: str(factor).startswith("θ"))  # xθ, as in Xθ
-    size = style.fraction.format(above, below) if below != 1 else f"{above}{style.beside}" * (above != 1)
+    texts = [_as_factor(factor, style) for factor in others]
+    return _coefficient(coefficient, style) + style.between_factors.join(texts)
+
+
+def _factors_of(product: Expression) -> list[Expression]:
+    factors = []
+    for part in product.args:
+        if part.is_Matrix:
+            factors.append(part)
+        else:
+            factors += sympy.Mul.make_args(part)
+    return factors
+
+
+def _coefficient(coefficient: Expression, style: TypesetStyle) -> str:
+    """What stands in front of a product. A 1 is not written."""
     sign = style.minus if coefficient.is_negative else ""
-    return sign + size + style.beside.join(_factor(factor, style) for factor in others)
+    above, below = sympy.fraction(abs(coefficient))
+    if below.is_Mul:
+        side_by_side = "".join(map(str, below.args))
+        below = style.product_below.format(side_by_side)
+    if below != 1:
+        return sign + style.fraction.format(above, below)
+    if above != 1:
+        return f"{sign}{above}{style.between_factors}"
+    return sign
 
 
-def _factor(expression: Expression, style: Style) -> str:
+def _as_factor(expression: Expression, style: TypesetStyle) -> str:
+    """The expression, in brackets if it is a sum."""
     text = typeset(expression, style)
-    return style.brackets.format(text) if isinstance(expression, sympy.Add) else text
+    if isinstance(expression, sympy.Add):
+        return style.brackets.format(text)
+    return text
 
 
-def _subscript(indices: list[Expression], style: Style) -> str:
-    letters = "".join(map(str, indices))
-    return style.subscript.format(letters.translate(LOWERED) if style is TEXT else letters)
+def _subscript(indices: list[Expression], style: TypesetStyle) -> str:
+    letters = ""
+    for letter in map(str, indices):
+        letters += style.index_letters.get(letter, letter)
+    return style.subscript.format(letters)

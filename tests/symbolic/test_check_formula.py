@@ -8,8 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gdlab.errors import InputError
-from gdlab.symbolic import check_formula
+from gdlab import InputError, check_formula
 
 RIGHT = "2/n * X.T @ (X @ theta - y)"
 
@@ -38,7 +37,7 @@ RIGHT = "2/n * X.T @ (X @ theta - y)"
 def test_ways_to_type_the_gradient(formula):
     verdict = check_formula(formula)
     assert (verdict.kind, verdict.factor) == ("equal", None)
-    assert "Proved for X of 3×2, 4×2 and 5×3" in verdict.message
+    assert re.findall(r"\d×\d", verdict.message) == ["3×2", "4×2", "5×3"]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +92,9 @@ def test_a_tiny_difference_is_still_one():
 
 
 def test_a_wrong_shape_is_said():
-    assert "a single number, where a vector of 2 numbers" in check_formula("2/n * np.sum(error)").message
+    verdict = check_formula("2/n * X * error[:, None]")
+    assert verdict.kind == "different"
+    assert re.findall(r"\d×\d|\d", verdict.message) == ["3×2", "3×2", "2"]  # X, the result, and the right length
 
 
 @pytest.mark.parametrize(
@@ -117,25 +118,25 @@ def test_against_a_cost(formula, kind, factor):
     "formula, says",
     [
         ("", "empty"),
-        ("2/n * (X.T", "cannot be read"),
-        ("1/2m * X.T @ e", "two ways"),
-        ("alpha * X.T @ e", "uses alpha"),
-        ("np.exp(theta)", "uses np.exp"),
-        ("X @ error", r"shapes \(3, 2\) and \(3,\)"),
+        ("2/n * (X.T", "brackets"),
+        ("1/2m * X.T @ e", "/2m"),
+        ("alpha * X.T @ e", "alpha"),
+        ("np.exp(theta)", "np.exp"),
+        ("X @ error", r"\(3, 2\).*\(3,\)"),
         ("np.dot(X)", "arguments"),
         ("theta[7]", "index"),
-        ("np.sum(X, axis=2)", "no axis"),
-        ("theta / 0", "divides by zero"),
+        ("np.sum(X, axis=2)", "axis 2"),
+        ("theta / 0", "zero"),
         ("theta ** theta", "whole number"),
-        ("X.__class__", "does not know"),
-        ("[t for t in theta]", "cannot be read|does not know"),
-        (f"np.sqrt(1) * {RIGHT}", "neither proved"),
-        ("y+" * 600 + "y", "longer than"),
-        ("-" * 900 + "y", "nests"),
-        ("9**9**9", "power above"),
-        ("(((9**8)**8)**8)**8", "digits"),
-        ("((e @ e)**8)**8", "steps"),
-        ("X.reshape(-1, 1) * (X.reshape(-1, 1) * X.ravel()).ravel()", "array of shape"),
+        ("X.__class__", "__class__"),
+        ("[t for t in theta]", "loop"),
+        (f"np.sqrt(1) * {RIGHT}", "square root"),
+        ("y+" * 600 + "y", "1,000"),
+        ("-" * 900 + "y", "60"),
+        ("9**9**9", "power.* 8"),
+        ("(((9**8)**8)**8)**8", "300"),
+        ("((e @ e)**8)**8", "50,000"),
+        ("X.reshape(-1, 1) * (X.reshape(-1, 1) * X.ravel()).ravel()", r"\(6, 36\)"),
     ],
     ids=lambda value: value[:30],
 )

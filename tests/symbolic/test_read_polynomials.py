@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import sympy
 
+from gdlab.core.objective import objective_for
 from gdlab.errors import InputError
 from gdlab.symbolic import SHAPES, read_polynomials
 
@@ -60,7 +61,18 @@ def test_mistakes_are_written_as_formulas(role, code, computes):
 def test_right_code_is_equal_despite_its_floats(role, code, expected):
     formula = read_polynomials(role, runs_of(code))
     assert (formula.equal, formula.computes, formula.expected) == (True, expected, expected)
-    assert formula.shapes == "X of 3×2, 4×2 and 5×3"
+    assert all(f"{n}×{d}" in formula.shapes for n, d in SHAPES)
+
+
+@pytest.mark.parametrize(
+    "role, code, expected",
+    [("cost", "e @ e / (2 * n)", "(1/(2n))·Σ(Xθ − y)²"), ("gradient", "e @ X / n", "(1/n)·Xᵀ(Xθ − y)")],
+)
+def test_the_objective_decides_what_is_right(role, code, expected):
+    halved = objective_for("1/(2n)")
+    assert read_polynomials(role, runs_of(code), halved).equal
+    doubled = read_polynomials(role, runs_of(f"2 * {code}"), halved)
+    assert (doubled.equal, doubled.expected) == (False, expected)
 
 
 @pytest.mark.parametrize("code", ["2 / n * X[1:].T @ e[1:]", "2 / max(n, 4) * X.T @ e", "2.000001 / n * X.T @ e"])
@@ -89,5 +101,5 @@ POWERS = [0] * 11
     ids=range(10),
 )
 def test_malformed_or_huge_results_are_refused(runs):
-    with pytest.raises(InputError, match="symbolic result"):
+    with pytest.raises(InputError):
         read_polynomials("cost", runs)

@@ -11,7 +11,17 @@ SYNONYMS = {
     "prediction": "prediction predictions predicted pred y_pred y_predicted y_hat yhat Y_hat Y_pred ŷ Ŷ h",
     "error": "error errors err e",
 }
-NAMES = {spelling: name for name, spellings in SYNONYMS.items() for spelling in spellings.split()}
+
+
+def _names_by_spelling() -> dict[str, str]:
+    names = {}
+    for name, spellings in SYNONYMS.items():
+        for spelling in spellings.split():
+            names[spelling] = name
+    return names
+
+
+NAMES = _names_by_spelling()
 SIZES = ("n", "d")
 INDEX_LETTERS = ("i", "j", "k", "l")
 
