@@ -12,9 +12,10 @@ from pathlib import Path
 from gdlab.errors import InputError
 from gdlab.source.cells import Cell, is_notebook, notebook_cells, script_cell
 from gdlab.source.magics import has_exported_magics, python_lines, unwrap_exported_calls
-from gdlab.source.recovery import Problem, TooMuch, parse, parse_leniently
+from gdlab.source.recovery import Problem, TooMuch, parse, parse_leniently, with_future_imports_first
+from gdlab.source.scanner import size_of
 
-__all__ = ["MAX_CODE", "MAX_FILE", "Problem", "Source", "TooMuch", "parse_source", "read_source"]
+__all__ = ["MAX_CODE", "MAX_FILE", "Problem", "Source", "TooMuch", "parse_source", "read_source", "read_up_to_limit"]
 
 MAX_FILE = 100_000_000  # bytes, a notebook's outputs included
 MAX_CODE = 1_000_000  # characters of code
@@ -24,6 +25,8 @@ DEFINITION = re.compile(r"[\s>`]*def\s+(\w+)\s*\(")
 
 @dataclass
 class Source:
+    """A learner's file, as text and as a tree, with what could not be read."""
+
     name: str
     lines: list[str]  # as the learner wrote them; a notebook's code cells one after another
     tree: ast.Module  # every statement compiles; line numbers count `lines` from 1
@@ -43,22 +46,30 @@ class Source:
                 return other.where(line - before)
         if not self.cells:
             return f"{self.name}:{line}"
-        before, number = self.cells[max(bisect_left(self.cells, (line, 0)) - 1, 0)]
+        cells_begun = bisect_left(self.cells, (line, 0))
+        before, number = self.cells[max(cells_begun - 1, 0)]
         return _in_cell(self.name, number, line - before)
 
 
 def read_source(path: str | PathLike[str]) -> Source:
+    """Read and parse a script or a notebook."""
     path = Path(path)
     try:
-        with path.open("rb") as file:
-            data = file.read(min(path.stat().st_size, MAX_FILE) + 1)
+        data = read_up_to_limit(path)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.", "Give a .py or .ipynb file.") from None
     return parse_source(path.name, data)
 
 
+def read_up_to_limit(path: Path) -> bytes:
+    """A file's bytes. Of one that is too large, only enough for `parse_source` to refuse it."""
+    with path.open("rb") as file:
+        size = min(path.stat().st_size, MAX_FILE)
+        return file.read(size + 1)
+
+
 def parse_source(name: str, data: bytes) -> Source:
-    """Read all that can be read: a block with a syntax error costs only itself.
+    """Parse a script or a notebook, as far as it can be read: a block with a syntax error costs only itself.
 
     >>> source = parse_source("lab.py", b"def cost(:\\n    pass\\ndef predict():\\n    pass")
     >>> [node.name for node in source.tree.body], source.problems[0].defines
@@ -76,42 +87,61 @@ def parse_source(name: str, data: bytes) -> Source:
 
 
 def _plain_python(name: str, data: bytes) -> Source | None:
-    """Most files are ones that Python itself accepts as they are."""
+    """Parse a file that Python itself accepts as it is, as most are. None for any other."""
     with suppress(SyntaxError, ValueError, LookupError):
         text = decode_source(data)
         if not has_exported_magics(text):
             lines = text.removesuffix("\n").split("\n")
-            return Source(name, lines, ast.Module(parse(lines), []))
+            tree = ast.Module(parse(lines), [])
+            return Source(name, lines, tree)
     return None
 
 
 def _from_cells(name: str, cells: list[Cell]) -> Source:
+    """Parse the code cells one by one, and join them into one module."""
+    code_cells = [cell for cell in cells if cell.is_code]
+    _check_size(sum(size_of(cell.lines) for cell in code_cells))
+
     source = Source(name, [], ast.Module([], []))
-    code = [cell for cell in cells if cell.is_code]
-    _check_size(sum(len(line) + 1 for cell in code for line in cell.lines))
-    for cell in code:
-        before = len(source.lines)
-        in_notebook = cell.number is not None
-        lines = python_lines(cell.lines, in_notebook)
-        source.tree.body += unwrap_exported_calls(parse_leniently(lines, before, source.problems, in_notebook))
-        source.lines += cell.lines
-        if cell.number is not None:
-            source.cells.append((before, cell.number))
-    # Any cell may import from __future__, but a module must do it first.
-    source.tree.body.sort(key=lambda node: getattr(node, "module", None) != "__future__")
+    for cell in code_cells:
+        _add_cell(source, cell)
+    source.tree.body = with_future_imports_first(source.tree.body)
     source.not_code = _defined_only_in_text(source, cells)
     return source
 
 
+def _add_cell(source: Source, cell: Cell) -> None:
+    before = len(source.lines)
+    in_notebook = cell.number is not None
+    lines = python_lines(cell.lines, in_notebook)
+    statements = parse_leniently(lines, before, source.problems, in_notebook)
+    source.tree.body += unwrap_exported_calls(statements)
+    source.lines += cell.lines
+    if cell.number is not None:
+        source.cells.append((before, cell.number))
+
+
 def _defined_only_in_text(source: Source, cells: list[Cell]) -> dict[str, str]:
-    in_code = {found[1] for found in map(DEFINITION.match, source.lines) if found}
-    return {
-        found[1]: _in_cell(source.name, cell.number, line)
-        for cell in cells
-        if not cell.is_code
-        for line, found in enumerate(map(DEFINITION.match, cell.lines), 1)
-        if found and found[1] not in in_code
-    }
+    """The functions that were typed into a text cell and into no code cell, each with its place."""
+    in_code = _definitions(source.lines)
+    places = {}
+    for cell in cells:
+        if cell.is_code:
+            continue
+        for function, line in _definitions(cell.lines).items():
+            if function not in in_code:
+                places[function] = _in_cell(source.name, cell.number, line)
+    return places
+
+
+def _definitions(lines: list[str]) -> dict[str, int]:
+    """The functions that these lines seem to define, each with its line's number."""
+    numbers = {}
+    for number, line in enumerate(lines, 1):
+        definition = DEFINITION.match(line)
+        if definition:
+            numbers[definition[1]] = number
+    return numbers
 
 
 def _in_cell(name: str, cell: int | None, line: int) -> str:

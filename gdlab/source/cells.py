@@ -15,13 +15,15 @@ SAVE_AGAIN = "Open it in Jupyter or Colab and download it again as .ipynb."
 
 
 class Cell(NamedTuple):
+    """One cell of a notebook, or a whole script, which has no number."""
+
     lines: list[str]
     number: int | None = None  # counted from the top of the notebook, text cells included
     is_code: bool = True
 
 
 def is_notebook(name: str, data: bytes) -> bool:
-    """Renaming a notebook to .py does not make it a script."""
+    """Whether a file is a notebook, by its name or its content. Renaming one to .py does not make it a script."""
     return name.lower().endswith(".ipynb") or NOTEBOOK_START.match(data) is not None
 
 
@@ -30,7 +32,7 @@ def script_cell(data: bytes) -> Cell:
 
 
 def notebook_cells(name: str, data: bytes) -> list[Cell]:
-    """Only the cells matter: the kernel's name, the outputs and the format's minor version do not."""
+    """A notebook's cells. The kernel's name, the outputs and the format's minor version do not matter."""
     try:
         notebook = json.loads(data, strict=False)
     except ValueError as error:
@@ -48,12 +50,15 @@ def notebook_cells(name: str, data: bytes) -> list[Cell]:
 
 def _cell(name: str, number: int, cell: Any) -> Cell:
     try:
-        return Cell(_lines("".join(cell.get("source") or "")), number, cell["cell_type"] == "code")
+        text = "".join(cell.get("source") or "")
+        is_code = cell["cell_type"] == "code"
     except (AttributeError, KeyError, TypeError):
         raise InputError(f"Cell {number} of {name} is damaged.", SAVE_AGAIN) from None
+    return Cell(_lines(text), number, is_code)
 
 
 def _lines(text: str) -> list[str]:
     """Split where Python does, and drop what it refuses anywhere: NULs and halves of surrogate pairs."""
     text = re.sub("[\0\ud800-\udfff]", "", text)
-    return re.sub("\r\n?", "\n", text).removesuffix("\n").split("\n")
+    text = re.sub("\r\n?", "\n", text)
+    return text.removesuffix("\n").split("\n")

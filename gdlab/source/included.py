@@ -8,40 +8,51 @@ from pathlib import PureWindowsPath
 from gdlab.errors import InputError
 from gdlab.source import MAX_CODE, Source, parse_source
 from gdlab.source.magics import Magic, magic_of
+from gdlab.source.recovery import with_future_imports_first
+from gdlab.source.scanner import size_of
 
-MAX_DEPTH = 5  # files that run one another
+MAX_NESTED_FILES = 5  # files that run one another
 
 Reader = Callable[[str], bytes | None]  # the content of the file that a path means, if there is one
 
 
 def include_run_files(source: Source, read: Reader) -> None:
-    """Change `source` in place. A magic whose file cannot be read stays in the tree, to be reported."""
-    source.tree.body = _expanded(source.tree.body, source, read, running=[source.name])
-    source.tree.body.sort(key=lambda node: getattr(node, "module", None) != "__future__")
+    """Put into `source` the code of each file that it runs.
+
+    A magic whose file cannot be read stays in the tree, to be reported.
+    """
+    statements = _expanded(source.tree.body, source, read, running=[source.name])
+    source.tree.body = with_future_imports_first(statements)
 
 
 def _expanded(body: list[ast.stmt], source: Source, read: Reader, running: list[str]) -> list[ast.stmt]:
+    """These statements, with each file's code in place of its magic. `running` names the files that led here."""
+    if len(running) > MAX_NESTED_FILES:
+        return body
     statements = []
     for node in body:
         magic = magic_of(node)
-        other = _file_of(magic, read) if magic and len(running) <= MAX_DEPTH else None
-        has_room = other is not None and sum(len(line) + 1 for line in source.lines) < MAX_CODE
-        if other and has_room and other.name not in running:
-            statements += _expanded(_append(other, source), source, read, [*running, other.name])
-        else:
+        other = _file_of(magic, read) if magic else None
+        if other is None or other.name in running or size_of(source.lines) >= MAX_CODE:
             statements.append(node)
+            continue
+        other_body = _append(other, source)
+        statements += _expanded(other_body, source, read, [*running, other.name])
     return statements
 
 
 def _file_of(magic: Magic, read: Reader) -> Source | None:
+    """The file that a magic runs or loads, if it can be read."""
     if magic.name not in ("run", "load"):
         return None
     for path in (magic.path, f"{magic.path}.py"):  # %run may leave out the ending
-        if (content := read(path)) is not None:
-            try:
-                return parse_source(PureWindowsPath(path).name, content)
-            except InputError:
-                return None
+        content = read(path)
+        if content is None:
+            continue
+        try:
+            return parse_source(PureWindowsPath(path).name, content)
+        except InputError:
+            return None
     return None
 
 
@@ -50,5 +61,7 @@ def _append(other: Source, source: Source) -> list[ast.stmt]:
     before = len(source.lines)
     source.lines += other.lines
     source.included.append((before, other))
-    source.problems += [replace(problem, line=before + problem.line) for problem in other.problems]
+    for problem in other.problems:
+        moved = replace(problem, line=before + problem.line)
+        source.problems.append(moved)
     return [ast.increment_lineno(node, before) for node in other.tree.body]

@@ -6,7 +6,6 @@ when it runs. So whoever runs the code can follow the magic, or say that it was 
 
 import ast
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 
 from gdlab.source.recovery import parse
@@ -43,6 +42,8 @@ PROMPT = re.compile(r"^(>>>|In \[\d+\]:|\s*\.\.\.:|\.\.\.)( |$)")
 
 @dataclass(frozen=True)
 class Magic:
+    """One of IPython's commands, in its parts."""
+
     text: str  # its first line, as it was typed
     name: str  # "run" for %run, and "!" for a shell command
     argument: str
@@ -55,19 +56,26 @@ class Magic:
         parts = PARTS.match(first)
         assert parts  # every part is optional
         targets = re.findall(r"\w+", parts["targets"] or "")
-        return cls(first, parts["name"], parts["argument"].strip(), targets, body if parts["sign"] == "%%" else None)
+        argument = parts["argument"].strip()
+        is_cell_magic = parts["sign"] == "%%"
+        return cls(first, parts["name"], argument, targets, body if is_cell_magic else None)
 
     @property
     def words(self) -> list[str]:
+        """The argument split as a shell would, with no quotes."""
         return ["".join(groups) for groups in WORD.findall(self.argument)]
 
     @property
     def path(self) -> str:
-        """
+        """The first word that is no option.
+
         >>> Magic.read('%run -i "my helpers.py" 3').path
         'my helpers.py'
         """
-        return next((word for word in self.words if not word.startswith("-")), "")
+        for word in self.words:
+            if not word.startswith("-"):
+                return word
+        return ""
 
 
 def magic_of(node: ast.AST) -> Magic | None:
@@ -79,6 +87,7 @@ def magic_of(node: ast.AST) -> Magic | None:
 
 
 def has_exported_magics(text: str) -> bool:
+    """Whether a script was exported from a notebook, with its magics disguised as Python."""
     return COLAB_NOTE in text or EXPORTED_CALL in text
 
 
@@ -100,80 +109,127 @@ def python_lines(lines: list[str], in_notebook: bool) -> list[str]:
 
 
 def _replace_line_magic(lines: list[str], start: int) -> int:
-    """A magic may be a block's only statement, and a backslash continues it."""
+    """Put Python in place of the magic at `start`, and return the index after it. A backslash continues a magic."""
     end = start + 1
     while end < len(lines) and lines[end - 1].endswith("\\"):
         end += 1
-    text = " ".join(line.strip().removesuffix("\\") for line in lines[start:end])
+    pieces = []
+    for line in lines[start:end]:
+        pieces.append(line.strip().removesuffix("\\"))
     margin = indent(lines[start])
-    magic = Magic.read(text)
-    if magic.name == "pylab" and not margin:  # `import *` is allowed only at the top level
-        statement = PYLAB_MODULES if "--no-import-all" in magic.words else PYLAB
-    elif magic.name in KEPT_LINE_MAGICS or magic.targets:
-        statement = repr(KEPT + text)
-    else:
-        statement = "pass"
-    lines[start:end] = [margin + statement] + [""] * (end - start - 1)
+    statement = _statement_for(" ".join(pieces), at_top_level=not margin)
+
+    lines[start] = margin + statement
+    for index in range(start + 1, end):
+        lines[index] = ""
     return end
 
 
+def _statement_for(text: str, at_top_level: bool) -> str:
+    """The Python that stands for a line magic. There is always some, since it may be a block's only statement."""
+    magic = Magic.read(text)
+    if magic.name == "pylab" and at_top_level:  # `import *` is allowed nowhere else
+        return PYLAB_MODULES if "--no-import-all" in magic.words else PYLAB
+    if magic.name in KEPT_LINE_MAGICS or magic.targets:
+        return repr(KEPT + text)
+    return "pass"
+
+
 def _without_cell_magic(cell: list[str]) -> list[str]:
-    """`cell` starts with a %% line. The body of %%bash and its kin is not Python."""
+    """The Python in a cell that starts with a %% line. The body of %%bash and its kin is not Python."""
     first = cell[0].strip()
+    body = cell[1:]
     if WRAPS_PYTHON.match(first):
-        return ["", *_as_jupyter_reads(cell[1:])]
-    kept = "" if Magic.read(first).name in ONLY_DISPLAY else repr(KEPT + "\n".join([first, *cell[1:]]))
-    body = cell[1:] if WRITES_PYTHON.match(first) else [""] * len(cell[1:])
-    return [kept, *body]
+        return ["", *_as_jupyter_reads(body)]
+    statement = ""
+    if Magic.read(first).name not in ONLY_DISPLAY:
+        text = "\n".join([first, *body])
+        statement = repr(KEPT + text)
+    if not WRITES_PYTHON.match(first):
+        body = [""] * len(body)
+    return [statement, *body]
 
 
 def _as_jupyter_reads(lines: list[str]) -> list[str]:
-    """Jupyter forgives pasted prompts and an indented cell."""
-    first = next((line for line in lines if line.strip()), "")
+    """A cell without its %% magic, pasted prompts or common indent, all of which Jupyter takes away."""
+    with_text = [line for line in lines if line.strip()]
+    first = with_text[0] if with_text else ""
     if first.lstrip().startswith("%%"):
         start = lines.index(first)
         return lines[:start] + _without_cell_magic(lines[start:])
     if first.startswith((">>>", "In [")):
         return [PROMPT.sub("", line) for line in lines]
-    margin = indent(next((line for line in lines if not is_blank(line)), ""))
+    margin = _first_indent(lines)
     return [line.removeprefix(margin) for line in lines]
 
 
+def _first_indent(lines: list[str]) -> str:
+    for line in lines:
+        if not is_blank(line):
+            return indent(line)
+    return ""
+
+
 def _undo_colab_comments(lines: list[str]) -> list[str]:
-    """Colab's .py download comments out a % line, and the whole of a %% cell."""
+    """Restore what Colab's .py download comments out: a % line, and the whole of a %% cell."""
     if COLAB_NOTE not in lines:
         return list(lines)
     restored: list[str] = []
     while len(restored) < len(lines):
-        start = len(restored)
-        if start and lines[start - 1] == COLAB_NOTE and lines[start].startswith("# %%"):
-            end = start + 1
-            while end < len(lines) and (lines[end] == "#" or lines[end].startswith("# ")):
-                end += 1
-            restored += _without_cell_magic([line[2:] for line in lines[start:end]])
+        index = len(restored)
+        line = lines[index]
+        follows_note = index > 0 and lines[index - 1] == COLAB_NOTE
+        if follows_note and line.startswith("# %%"):
+            cell = _commented_cell(lines, index)
+            restored += _without_cell_magic(cell)
         else:
-            restored.append(COMMENTED_BY_COLAB.sub(r"\1\2", lines[start]))
+            restored.append(COMMENTED_BY_COLAB.sub(r"\1\2", line))
     return restored
+
+
+def _commented_cell(lines: list[str], start: int) -> list[str]:
+    """The run of comments at `start`, each without its "# "."""
+    cell = []
+    for index in range(start, len(lines)):
+        line = lines[index]
+        if line != "#" and not line.startswith("# "):
+            break
+        cell.append(line[2:])
+    return cell
 
 
 def unwrap_exported_calls(body: list[ast.stmt]) -> list[ast.stmt]:
     """Read each `get_ipython().run_line_magic("run", "helpers.py")` and its kin as the magic that it was."""
-    return [inner for statement in body for inner in _unwrapped(statement)]
+    statements = []
+    for statement in body:
+        statements += _unwrapped(statement)
+    return statements
 
 
 def _unwrapped(statement: ast.stmt) -> list[ast.stmt]:
+    """What an exported magic stands for, all at its line. Any other statement stays as it is."""
     match statement:
-        case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython")), method), arguments)):
-            texts = [str(each.value) for each in arguments if isinstance(each, ast.Constant)]
-            with suppress(SyntaxError, ValueError):
-                body = parse(python_lines(_as_typed(method, texts).split("\n"), in_notebook=True))
-                for node in ast.walk(ast.Module(body, [])):
-                    ast.copy_location(node, statement)
-                return [node for node in body if not isinstance(node, ast.Pass)]
-    return [statement]
+        case ast.Expr(ast.Call(ast.Attribute(ast.Call(function), method), arguments)):
+            if getattr(function, "id", "") != "get_ipython":
+                return [statement]
+        case _:
+            return [statement]
+
+    typed = _as_typed(method, arguments)
+    try:
+        lines = python_lines(typed.split("\n"), in_notebook=True)
+        body = parse(lines)
+    except (SyntaxError, ValueError):
+        return [statement]
+    for node in ast.walk(ast.Module(body, [])):
+        ast.copy_location(node, statement)
+    return [node for node in body if not isinstance(node, ast.Pass)]
 
 
-def _as_typed(method: str, texts: list[str]) -> str:
+def _as_typed(method: str, arguments: list[ast.expr]) -> str:
+    """The magic that became a call of this method of IPython's."""
+    constants = [node for node in arguments if isinstance(node, ast.Constant)]
+    texts = [str(node.value) for node in constants]
     match method, texts:
         case "run_cell_magic", [name, argument, body]:
             return f"%%{name} {argument}\n{body}"

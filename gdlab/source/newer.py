@@ -23,9 +23,11 @@ TOP_LEVEL_AWAIT = re.compile(r"\bawait\s+|\basync\s+(?=for|with)")
 def older_spellings(text: str, in_notebook: bool) -> Iterator[tuple[str, str]]:
     """The text with more and more of its new forms replaced, each time with what the last of them needs."""
     for version, pattern, older in FORMS:
-        if sys.version_info < version:
-            text, count = re.subn(pattern, older, text)
-            if count:
-                yield f"Python {version[0]}.{version[1]}", text
+        if sys.version_info >= version:
+            continue
+        text, count = re.subn(pattern, older, text)
+        if count:
+            major, minor = version
+            yield f"Python {major}.{minor}", text
     if in_notebook and TOP_LEVEL_AWAIT.search(text):
         yield "a running notebook", TOP_LEVEL_AWAIT.sub("", text)

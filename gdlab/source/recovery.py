@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from gdlab.errors import InputError
 from gdlab.source.fstrings import parse_with_new_fstrings
 from gdlab.source.newer import older_spellings
-from gdlab.source.scanner import indent, is_blank, statement_end
+from gdlab.source.scanner import indent, is_blank, size_of, statement_end
 
 MAX_DEPTH = 200  # levels of the syntax tree: shallow enough for any recursive walk of it
 MAX_PROBLEMS = 200
@@ -21,6 +21,7 @@ OPENS_BLOCK = re.compile(r"\s|@|(async|def|class|if|for|while|try|with|match)\b|
 CONTINUES = re.compile(r"\s|[)\]}]|(else|elif|except|finally)\b")
 FSTRING = re.compile(r"""\b(f|fr|rf)["']""", re.IGNORECASE)
 DEEPENS = re.compile(r"[-+*/@%&|^~<>.:(\[{]|not|if")
+RETURNS = re.compile(r"\s*return\b")
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class TooMuch(InputError):
 
 
 def parse(lines: list[str]) -> list[ast.stmt]:
-    """Statements that are sure to compile, or SyntaxError."""
+    """Parse lines into statements that are sure to compile, or raise SyntaxError."""
     text = "\n".join(lines) + "\n"
     with suppress(RecursionError, MemoryError), warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -50,6 +51,7 @@ def parse(lines: list[str]) -> list[ast.stmt]:
 
 
 def _compiling_tree(text: str) -> ast.Module:
+    """The tree of a text that compiles, with Python 3.12's f-strings allowed on any version."""
     try:
         compile(text, "<source>", "exec", dont_inherit=True)  # finds what parsing cannot: a stray `break`
     except SyntaxError:
@@ -62,107 +64,176 @@ def _compiling_tree(text: str) -> ast.Module:
 
 
 def _too_deep(statement: ast.stmt, lines: list[str]) -> bool:
+    """Whether a statement's tree has more than MAX_DEPTH levels."""
     # Every level takes an operator, a bracket or a colon, and counting those is far cheaper than the walk.
-    first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
-    text = "".join(lines[first - 1 : statement.end_lineno])
-    if len(text) < 20 * MAX_DEPTH and len(DEEPENS.findall(text)) < MAX_DEPTH:
+    start = first_line(statement) - 1
+    text = "".join(lines[start : statement.end_lineno])
+    is_short = len(text) < 20 * MAX_DEPTH
+    if is_short and len(DEEPENS.findall(text)) < MAX_DEPTH:
         return False
     level: list[ast.AST] = [statement]
     for _ in range(MAX_DEPTH):
-        level = [child for node in level for child in ast.iter_child_nodes(node)]
-        if not level:
+        next_level: list[ast.AST] = []
+        for node in level:
+            next_level += ast.iter_child_nodes(node)
+        if not next_level:
             return False
+        level = next_level
     return True
+
+
+def first_line(statement: ast.stmt) -> int:
+    """The line that a statement begins on, its decorators included."""
+    decorators = getattr(statement, "decorator_list", [])
+    return min(node.lineno for node in [statement, *decorators])
+
+
+def with_future_imports_first(body: list[ast.stmt]) -> list[ast.stmt]:
+    """The statements in an order that compiles. Any cell may import from __future__, but a module must do it first."""
+    future_imports = []
+    others = []
+    for node in body:
+        if getattr(node, "module", None) == "__future__":
+            future_imports.append(node)
+        else:
+            others.append(node)
+    return future_imports + others
 
 
 def parse_leniently(lines: list[str], before: int, problems: list[Problem], in_notebook: bool) -> list[ast.stmt]:
     """The sound statements of a cell that has `before` lines above it. The others go into `problems`."""
     with suppress(SyntaxError):
-        return _moved(parse(lines), before)
+        return _moved_down(parse(lines), before)
+
     body: list[ast.stmt] = []
-    start = reread = 0
+    start = 0
+    reread = 0
     while start < len(lines):
         if is_blank(lines[start]):
             start += 1
             continue
-        end, closed = _block_end(lines, start)
+        end, is_closed = _block_end(lines, start)
+        block = lines[start:end]
         try:
-            body += _moved(parse(lines[start:end]), before + start)
+            body += _moved_down(parse(block), before + start)
         except SyntaxError as error:
-            reread += sum(len(line) + 1 for line in lines[start:end])
+            reread += size_of(block)
             if len(problems) == MAX_PROBLEMS or reread > MAX_REREAD:
                 raise TooMuch("has too many syntax errors to be Python", "Is it the right file?") from None
-            end = _resume_at(lines, start, end, closed)
-            defines = _name(lines[start:end]) or _take_cut_off_function(body, lines[start:end])
-            line = min(start + max(error.lineno or 1, 1), end)
-            needs, as_older = _as_older_python(lines[start:end], in_notebook)
-            problems.append(Problem(before + line, _message(error, start), defines, needs, as_older))
+            end = _resume_at(lines, start, end, is_closed)
+            block = lines[start:end]
+            line_in_block = max(error.lineno or 1, 1)
+            line = before + min(start + line_in_block, end)
+            message = _message(error, start)
+            defines = _defined_name(block) or _take_cut_off_function(body, block)
+            needs, as_older = _as_older_python(block, in_notebook)
+            problems.append(Problem(line, message, defines, needs, as_older))
         start = end
     return body
 
 
 def _as_older_python(block: list[str], in_notebook: bool) -> tuple[str, ast.Module | None]:
-    for needs, text in older_spellings("\n".join(block), in_notebook):
+    """What would accept a block that is only too new, and the block in older syntax."""
+    text = "\n".join(block)
+    for needs, older_text in older_spellings(text, in_notebook):
         with suppress(SyntaxError):
-            return needs, ast.Module(parse(text.split("\n")), [])
+            body = parse(older_text.split("\n"))
+            return needs, ast.Module(body, [])
     return "", None
 
 
 def _block_end(lines: list[str], start: int) -> tuple[int, bool]:
     """Where the top-level statement at `start` ends, and whether its brackets and strings are all closed."""
-    end, closed = statement_end(lines, start)
+    end, is_closed = statement_end(lines, start)
     if not OPENS_BLOCK.match(lines[start]):
-        return end, closed
-    previous, margin = lines[start], None
+        return end, is_closed
+    previous = lines[start]
+    body_indent = None
     while end < len(lines):
         line = lines[end]
         if not is_blank(line):
-            if not previous.lstrip().startswith("@"):
-                margin = len(indent(line)) if margin is None else margin
-                # A `def` left of the body is the next function, indented by mistake.
-                if not CONTINUES.match(line) or (DEFINES.match(line) and len(indent(line)) < margin):
+            if not _is_decorator(previous):
+                if body_indent is None:
+                    body_indent = len(indent(line))
+                if _begins_another_block(line, body_indent):
                     break
             previous = line
-        end, also_closed = statement_end(lines, end)
-        closed = closed and also_closed
-    return end, closed
+        end, is_also_closed = statement_end(lines, end)
+        is_closed = is_closed and is_also_closed
+    return end, is_closed
 
 
-def _resume_at(lines: list[str], start: int, end: int, closed: bool) -> int:
-    """An unclosed bracket or string swallows what follows it, so there the left margin decides."""
+def _begins_another_block(line: str, body_indent: int) -> bool:
+    if not CONTINUES.match(line):
+        return True
+    # A `def` left of the body is the next function, indented by mistake.
+    is_left_of_body = len(indent(line)) < body_indent
+    return is_left_of_body and DEFINES.match(line) is not None
+
+
+def _resume_at(lines: list[str], start: int, end: int, is_closed: bool) -> int:
+    """Where to go on parsing after a broken block.
+
+    An unclosed bracket or string swallows what follows it, so there the left margin decides.
+    """
     while start + 1 < end and lines[start].startswith("@"):
         start += 1
-    margin = [index for index in range(start + 1, end) if _at_margin(lines[index])]
-    if closed and not any(DEFINES.match(lines[index]) for index in margin):
+    inside = range(start + 1, end)
+    at_margin = [index for index in inside if _is_at_margin(lines[index])]
+    if not at_margin:
         return end
-    return margin[0] if margin else end
+    swallows_a_definition = any(DEFINES.match(lines[index]) for index in at_margin)
+    if is_closed and not swallows_a_definition:
+        return end
+    return at_margin[0]
 
 
-def _at_margin(line: str) -> bool:
+def _is_at_margin(line: str) -> bool:
     return not is_blank(line) and not CONTINUES.match(line)
 
 
-def _name(block: list[str]) -> str | None:
-    found = DEFINES.match(next((line for line in block if not line.lstrip().startswith("@")), ""))
-    return found[1] if found else None
+def _is_decorator(line: str) -> bool:
+    return line.lstrip().startswith("@")
+
+
+def _defined_name(block: list[str]) -> str | None:
+    """The function or class that a block begins to define."""
+    for line in block:
+        if not _is_decorator(line):
+            definition = DEFINES.match(line)
+            return definition[1] if definition else None
+    return None
 
 
 def _take_cut_off_function(body: list[ast.stmt], block: list[str]) -> str | None:
-    """A `return` outside any function belongs to the one above, if a lost indent cut that one short."""
-    if not any(re.match(r"\s*return\b", line) for line in block) or any(map(DEFINES.match, block)):
+    """Remove from `body` the function that a lost indent cut short, and return its name.
+
+    The sign of that is a `return` in `block`, outside any function.
+    """
+    has_return = any(map(RETURNS.match, block))
+    has_definition = any(map(DEFINES.match, block))
+    if not has_return or has_definition:
         return None
-    function = next((node for node in reversed(body) if isinstance(node, ast.FunctionDef)), None)
-    if function is None or isinstance(function.body[-1], ast.Return):
-        return None
-    body.remove(function)
-    return function.name
+    for node in reversed(body):
+        if isinstance(node, ast.FunctionDef):
+            if isinstance(node.body[-1], ast.Return):
+                return None
+            body.remove(node)
+            return node.name
+    return None
 
 
 def _message(error: SyntaxError, start: int) -> str:
-    """Python counts lines from the top of the block; the learner, from the top of the cell."""
+    """Python's message, with its lines counted from the top of the cell, and not of the block."""
+
+    def from_top_of_cell(number: re.Match[str]) -> str:
+        return str(start + int(number[0]))
+
     message = re.sub(r" \(detected at line \d+\)", "", error.msg)
-    return re.sub(r"(?<=on line )\d+", lambda found: str(start + int(found[0])), message)
+    return re.sub(r"(?<=on line )\d+", from_top_of_cell, message)
 
 
-def _moved(body: list[ast.stmt], lines: int) -> list[ast.stmt]:
-    return [ast.increment_lineno(statement, lines) for statement in body] if lines else body
+def _moved_down(body: list[ast.stmt], lines: int) -> list[ast.stmt]:
+    if lines == 0:
+        return body
+    return [ast.increment_lineno(statement, lines) for statement in body]

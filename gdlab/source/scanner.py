@@ -12,14 +12,17 @@ def statement_end(lines: list[str], start: int) -> tuple[int, bool]:
     >>> statement_end(["x = (1,  # )", "     2)", "y = 3"], 0)
     (2, True)
     """
-    depth, quote = 0, ""
+    depth = 0  # how many brackets are open
+    quote = ""  # that began the string which is open
     for index in range(start, len(lines)):
-        if depth and not quote and NEVER_IN_BRACKETS.match(lines[index]):
+        line = lines[index]
+        if depth and not quote and NEVER_IN_BRACKETS.match(line):
             return index, False
         mark = ""
-        for mark in MARK.findall(lines[index]):
+        for mark in MARK.findall(line):
             if quote:
-                quote = "" if mark.startswith(quote) else quote
+                if mark.startswith(quote):
+                    quote = ""
             elif mark == "#":
                 break
             elif mark[0] in "\"'":
@@ -28,9 +31,9 @@ def statement_end(lines: list[str], start: int) -> tuple[int, bool]:
                 depth += 1
             elif mark in ")]}":
                 depth = max(depth - 1, 0)
-        if mark == "\\":
+        if mark == "\\":  # the line is continued
             continue
-        if len(quote) == 1:
+        if len(quote) == 1:  # only a string in triple quotes can go on
             return index + 1, False
         if not depth and not quote:
             return index + 1, True
@@ -38,9 +41,17 @@ def statement_end(lines: list[str], start: int) -> tuple[int, bool]:
 
 
 def indent(line: str) -> str:
-    return line[: len(line) - len(line.lstrip(" \t"))]
+    """The blanks and tabs that a line begins with."""
+    width = len(line) - len(line.lstrip(" \t"))
+    return line[:width]
 
 
 def is_blank(line: str) -> bool:
-    """Blank to Python, for which a comment is nothing."""
-    return line.lstrip()[:1] in ("", "#")
+    """Whether a line is blank to Python, for which a comment is nothing."""
+    text = line.lstrip()
+    return not text or text.startswith("#")
+
+
+def size_of(lines: list[str]) -> int:
+    """How many characters these lines hold, with their line ends."""
+    return sum(map(len, lines)) + len(lines)

@@ -23,20 +23,33 @@ DATA = re.compile(r".*\.(csv|tsv|txt|json|ya?ml|npy|npz|xlsx?|data?|mat|pkl|parq
 
 def files_beside(answer: str, code: bytes, offered: Mapping[str, Item]) -> dict[str, bytes]:
     """Those of the offered files that the answer mentions, or that a file which it mentions does."""
-    waiting = Offer({path: item for path, item in offered.items() if path != answer})
-    chosen: dict[str, bytes] = {}
-    if not waiting.items:  # most hand-ins are one file, and need not be parsed here
-        return chosen
+    others = dict(offered)
+    others.pop(answer, None)
+    if not others:  # most hand-ins are one file, and need not be parsed here
+        return {}
+
+    def modules_then_smallest(path: str) -> tuple[bool, int, str]:
+        is_data = not path.endswith(".py")
+        return is_data, others[path].size, path
+
+    other_files = OtherFiles(others)
     mentions = Mentions()
     mentions.read_code(answer, code)
-    room = MAX_BESIDE_BYTES
-    while new := waiting.mentioned(mentions) - chosen.keys():
-        for path in sorted(new, key=lambda path: (not path.endswith(".py"), offered[path].size, path)):
-            fits = offered[path].size <= room and len(chosen) < MAX_BESIDE_FILES
-            chosen[path] = content_of(offered[path]) if fits else LEFT_OUT
-            room -= len(chosen[path]) if fits else 0
-            mentions.read(path, chosen[path])
-    return without_zips_as_folders(chosen)
+    chosen: dict[str, bytes] = {}
+    bytes_left = MAX_BESIDE_BYTES
+    while True:
+        new_paths = other_files.mentioned(mentions) - chosen.keys()
+        if not new_paths:
+            return without_zips_as_folders(chosen)
+        for path in sorted(new_paths, key=modules_then_smallest):
+            item = others[path]
+            if item.size <= bytes_left and len(chosen) < MAX_BESIDE_FILES:
+                content = content_of(item)
+                bytes_left -= len(content)
+            else:
+                content = LEFT_OUT
+            chosen[path] = content
+            mentions.read(path, content)
 
 
 def is_environment(names: Iterable[str]) -> bool:
@@ -45,6 +58,7 @@ def is_environment(names: Iterable[str]) -> bool:
 
 
 def content_of(item: Item) -> bytes:
+    """A file's bytes, or LEFT_OUT if it cannot be read."""
     assert item.read
     try:
         return item.read()
@@ -53,66 +67,99 @@ def content_of(item: Item) -> bytes:
 
 
 def without_zips_as_folders(files: dict[str, bytes]) -> dict[str, bytes]:
-    """data.zip cannot be both a file and the folder of data.zip/houses.csv. Code that names it opens it itself."""
-    return {
-        path: content
-        for path, content in files.items()
-        if not any(str(folder) in files for folder in PurePosixPath(path).parents)
-    }
+    """The files, less those inside a zip that is itself among them.
+
+    data.zip cannot be both a file and the folder of data.zip/houses.csv. Code that names it opens it itself.
+    """
+    kept = {}
+    for path, content in files.items():
+        folders = PurePosixPath(path).parents
+        if not any(str(folder) in files for folder in folders):
+            kept[path] = content
+    return kept
 
 
-class Offer:
-    def __init__(self, items: dict[str, Item]) -> None:
-        self.items = items
+class OtherFiles:
+    """The files that could go with an answer, to be looked up by what its code mentions."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.paths = list(paths)
         self.by_name: dict[str, list[str]] = defaultdict(list)
-        for path in items:
+        for path in self.paths:
             for spelling in {path, original_path(path)}:
-                self.by_name[folded_parts(spelling)[-1]].append(path)
+                name = folded_parts(spelling)[-1]
+                self.by_name[name].append(path)
 
     def mentioned(self, mentions: Mentions) -> set[str]:
-        found: set[str] = set()
+        """The paths that the code mentions: by name, by an import, or among all the data of a kind."""
+        paths: set[str] = set()
         for name in mentions.names & self.by_name.keys():
-            found.update(self._data_called(name, mentions))
+            paths.update(self._files_called(name, mentions))
         for module in mentions.modules:
-            found.update(self._modules_at(module, mentions))
-        for path in filter(DATA.fullmatch, self.items):
-            is_near = not path.startswith("../") or in_named_folders(path, mentions)
-            if is_near and (mentions.lists_files or PurePosixPath(path).suffix.lower() in mentions.endings):
-                found.add(path)
-        return found
-
-    def _data_called(self, name: str, mentions: Mentions) -> Iterable[str]:
-        """Unless the code gives the very path of one, all of that name go: which is meant is not ours to guess."""
-        paths = self.by_name[name]
-        if not mentions.paths.isdisjoint(paths):
-            return [path for path in paths if in_named_folders(path, mentions)]
+            paths.update(self._files_of_module(module, mentions))
+        for path in self.paths:
+            if is_data_asked_for(path, mentions):
+                paths.add(path)
         return paths
 
-    def _modules_at(self, module: str, mentions: Mentions) -> Iterable[str]:
-        same_name = self.by_name.get(folded_parts(module)[-1], [])
-        paths = [path for path in same_name if f"/{original_path(path)}".endswith(f"/{module}")]
-        is_standard = module.split("/")[0].removesuffix(".py") in sys.stdlib_module_names
-        if is_standard or module in paths:
-            return [path for path in paths if in_named_folders(path, mentions) and not path.startswith("../")]
+    def _files_called(self, name: str, mentions: Mentions) -> list[str]:
+        """All the files of this name, unless the code gives the very path of one. We do not guess which is meant."""
+        paths = self.by_name[name]
+        if mentions.paths.isdisjoint(paths):
+            return paths
+        return [path for path in paths if in_named_folders(path, mentions)]
+
+    def _files_of_module(self, module: str, mentions: Mentions) -> list[str]:
+        """The files that an import could mean. `module` is a path, such as "tools/scale.py"."""
+        name = folded_parts(module)[-1]
+        paths = []
+        for path in self.by_name.get(name, []):
+            if f"/{original_path(path)}".endswith(f"/{module}"):
+                paths.append(path)
+
+        package = module.split("/")[0].removesuffix(".py")
+        if package in sys.stdlib_module_names or module in paths:
+            below = [path for path in paths if not path.startswith("../")]
+            return [path for path in below if in_named_folders(path, mentions)]
         if paths or "/" in module:
             return paths
-        # A module that the import misspells goes too, as the evidence that it does.
-        near = [path for path in self.items if path.endswith(".py") and "/" not in path]
-        return [path for path in near if is_misspelling(module.removesuffix(".py"), path.removesuffix(".py"))]
+        return self._misspelt_as(package)
+
+    def _misspelt_as(self, imported: str) -> list[str]:
+        """The modules beside the answer whose name the import misspells. They go too, as the evidence that it does."""
+        paths = []
+        for path in self.paths:
+            is_module_beside = path.endswith(".py") and "/" not in path
+            if is_module_beside and is_misspelling(imported, path.removesuffix(".py")):
+                paths.append(path)
+        return paths
+
+
+def is_data_asked_for(path: str, mentions: Mentions) -> bool:
+    """Whether this is a data file nearby, and the code lists files or builds names with its ending."""
+    if not DATA.fullmatch(path):
+        return False
+    if path.startswith("../") and not in_named_folders(path, mentions):
+        return False
+    ending = PurePosixPath(path).suffix.lower()
+    return mentions.lists_files or ending in mentions.endings
 
 
 def in_named_folders(path: str, mentions: Mentions) -> bool:
     """Whether the code names each folder on the way to this file."""
-    is_a_package_file = path in mentions.modules
-    return is_a_package_file or mentions.names.issuperset(folded_parts(path)[:-1])
+    if path in mentions.modules:
+        return True
+    folders = folded_parts(path)[:-1]
+    return mentions.names.issuperset(folders)
 
 
 def original_path(path: str) -> str:
-    """Canvas and browsers add a number to a name that they have seen before.
+    """A path without the number that Canvas and browsers add to a name that they have seen before.
 
     >>> original_path("lib/helpers-1.py"), original_path("houses (2).csv")
     ('lib/helpers.py', 'houses.csv')
     """
     folder, slash, name = path.rpartition("/")
     stem, dot, ending = name.rpartition(".")
-    return folder + slash + (COPY_MARK.sub("", stem) or stem) + dot + ending
+    original_stem = COPY_MARK.sub("", stem) or stem
+    return folder + slash + original_stem + dot + ending

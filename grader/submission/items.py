@@ -26,8 +26,10 @@ DEBRIS = re.compile(
     r"\..*|~\$.*|__MACOSX|__pycache__|site-packages|node_modules|thumbs\.db|desktop\.ini", re.IGNORECASE
 )
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
+ENCRYPTED = 0x1  # flags of a zip's member
+NAME_IS_UTF8 = 0x800
 
-Member = tuple[list[str], zipfile.ZipInfo]
+Member = tuple[list[str], zipfile.ZipInfo]  # the names along its path, and its entry in the zip's index
 
 
 class Item(Struct, frozen=True):
@@ -50,7 +52,8 @@ class Item(Struct, frozen=True):
     def children(self) -> "list[Item]":
         """What a folder or zip holds, in order, less what operating systems and editors leave behind."""
         items = self.listing() if self.listing else open_zip(self)
-        return sorted((item for item in items if not DEBRIS.fullmatch(item.name)), key=lambda item: item.name)
+        kept = [item for item in items if not DEBRIS.fullmatch(item.name)]
+        return sorted(kept, key=lambda item: item.name)
 
 
 def label(name: str) -> str:
@@ -59,25 +62,31 @@ def label(name: str) -> str:
 
 
 def on_disk(path: Path) -> Item:
-    name, status = label(path.name), path.lstat()  # a link could lead to the solution
+    """The item at a path. A link is not followed, since it could lead to the solution."""
+    name = label(path.name)
+    status = path.lstat()
     if stat.S_ISDIR(status.st_mode):
-        return Item(name, listing=lambda: [on_disk(path / child) for child in os.listdir(path)], path=path)
+        return Item(name, listing=partial(folder_items, path), path=path)
     if stat.S_ISREG(status.st_mode):
         return Item(name, status.st_size, path.read_bytes, path=path)
     return Item(name)
 
 
+def folder_items(folder: Path) -> list[Item]:
+    return [on_disk(folder / name) for name in os.listdir(folder)]
+
+
 def files_in(items: list[Item], most: int) -> list[Item]:
     """The files among the first `most` things in these items and their folders. Zips stay closed."""
-    seen = list(items)
-    for item in seen:  # the list grows as folders are opened
-        if item.listing and len(seen) < most:
-            seen += item.children()
-    return [item for item in seen[:most] if item.read]
+    listed = list(items)
+    for item in listed:  # the list grows as folders are opened
+        if item.listing and len(listed) < most:
+            listed += item.children()
+    return [item for item in listed[:most] if item.read]
 
 
 class ZipStream(io.BufferedReader):
-    """zipfile takes in a zip's whole index at one read, so this is the place to refuse a huge one."""
+    """A zip's bytes, refusing any huge read. zipfile takes in the whole index at one read, so this bounds that."""
 
     def read(self, size: int | None = -1) -> bytes:
         if size and size > MAX_INDEX_BYTES:
@@ -89,6 +98,7 @@ class ZipStream(io.BufferedReader):
 
 
 def open_zip(item: Item) -> list[Item]:
+    """The items at the top of a zip."""
     assert item.read
     if not item.path and item.size > MAX_ZIP_BYTES:
         raise InputError(f"{item.name} is larger than {MAX_ZIP_BYTES // MB} MB.", "Unzip it first.")
@@ -97,38 +107,46 @@ def open_zip(item: Item) -> list[Item]:
         archive = zipfile.ZipFile(ZipStream(raw))
     except ZIP_ERRORS as error:
         raise InputError(f"{item.name} cannot be opened: {error}.", "Zip or download it again.") from None
-    return zip_folder(archive, [(parts_of(info), info) for info in archive.infolist()])
+    members = [(parts_of(info), info) for info in archive.infolist()]
+    return zip_folder(archive, members)
 
 
 def parts_of(info: zipfile.ZipInfo) -> list[str]:
     """A member's path, less anything that would lead out of the zip."""
     name = info.filename
-    if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
+    if not info.flag_bits & NAME_IS_UTF8:  # macOS writes UTF-8 without saying so
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
-    parts = re.split(r"[/\\]", re.sub(r"^[A-Za-z]:", "", name))
+    without_drive = re.sub(r"^[A-Za-z]:", "", name)
+    parts = re.split(r"[/\\]", without_drive)
     return [label(part) for part in parts if part not in ("", ".", "..")]
 
 
 def zip_folder(archive: zipfile.ZipFile, members: list[Member]) -> list[Item]:
+    """The items in one folder of a zip. The members' paths start from that folder."""
     items = []
     folders: dict[str, list[Member]] = defaultdict(list)
     for parts, info in members:
         if not parts:
             continue
-        if parts[1:] or info.filename.endswith(("/", "\\")):
-            folders[parts[0]].append((parts[1:], info))
+        name, *rest = parts
+        if rest or info.filename.endswith(("/", "\\")):
+            folders[name].append((rest, info))
         elif stat.S_ISLNK(info.external_attr >> 16):
-            items.append(Item(parts[0]))
+            items.append(Item(name))
         else:
-            items.append(Item(parts[0], info.file_size, partial(read_member, archive, info)))
-    return items + [Item(name, listing=partial(zip_folder, archive, inner)) for name, inner in folders.items()]
+            read = partial(read_member, archive, info)
+            items.append(Item(name, info.file_size, read))
+    for name, inner_members in folders.items():
+        listing = partial(zip_folder, archive, inner_members)
+        items.append(Item(name, listing=listing))
+    return items
 
 
 def read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
-    """Never more than the size that the zip declares, whatever is really there."""
+    """A member's bytes: never more than the size that the zip declares, whatever is really there."""
     name = parts_of(info)[-1]
-    if info.flag_bits & 1:
+    if info.flag_bits & ENCRYPTED:
         raise InputError(f"{name} is in a zip with a password.", "Zip it again without one.")
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others have no bound
         raise InputError(f"{name} is compressed in an unusual way.", "Zip it again with the usual settings.")

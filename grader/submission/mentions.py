@@ -2,7 +2,6 @@
 
 import ast
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from pathlib import PurePosixPath
@@ -18,11 +17,14 @@ MAX_SETTINGS_BYTES = 20_000
 OUR_SETUP = "set_up_gdlab"  # the first cell of gdlab's notebooks looks for files that are no part of the answer
 SETTINGS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg")
 LISTS_FILES = {"listdir", "scandir", "iterdir", "walk", "glob", "iglob", "rglob", "upload"}
+FILE_NAME = re.compile(r"[\w./\\-]+\.\w+")  # in a file of settings
 HALF_A_NAME = re.compile(r"^[._-]|[*?{%]")  # as in "*.csv", "_train.csv" or "{}.csv"
 
 
 @dataclass
 class Mentions:
+    """What the code read so far says of files. It grows with each file that is read."""
+
     paths: set[str] = field(default_factory=set)  # each string that could be one, as it is written
     names: set[str] = field(default_factory=set)  # the folders and files in those paths, in lower case
     endings: set[str] = field(default_factory=set)  # of names that the code puts together, such as ".csv"
@@ -33,20 +35,27 @@ class Mentions:
         """Add what this file mentions, if it is code or a small file of settings."""
         suffix = PurePosixPath(name).suffix.lower()
         if suffix in SETTINGS and len(content) <= MAX_SETTINGS_BYTES:
-            for word in re.findall(r"[\w./\\-]+\.\w+", content.decode(errors="replace")):
+            text = content.decode(errors="replace")
+            for word in FILE_NAME.findall(text):
                 self._add_path(word)
         elif suffix in (".py", ".ipynb"):
             self.read_code(name, content)
 
     def read_code(self, name: str, content: bytes) -> None:
-        with suppress(InputError):  # grading says what is wrong with a file that cannot be read
-            for statement in parse_source(name, content).tree.body:
-                if getattr(statement, "name", None) != OUR_SETUP:
-                    for node in ast.walk(statement):
-                        self._add(node)
+        """Add what a script or a notebook mentions."""
+        try:
+            source = parse_source(name, content)
+        except InputError:  # grading says what is wrong with a file that cannot be read
+            return
+        for statement in source.tree.body:
+            if getattr(statement, "name", None) == OUR_SETUP:
+                continue
+            for node in ast.walk(statement):
+                self._add_node(node)
 
-    def _add(self, node: ast.AST) -> None:
-        if (magic := magic_of(node)) and magic.name in ("run", "load", "cd"):
+    def _add_node(self, node: ast.AST) -> None:
+        magic = magic_of(node)
+        if magic and magic.name in ("run", "load", "cd"):
             self._add_path(magic.path)
             self._add_path(f"{magic.path}.py")
         match node:
@@ -61,23 +70,36 @@ class Mentions:
                 for alias in aliases:
                     self._add_module(f"{module or ''}.{alias.name}")
             case ast.Call(ast.Name(function) | ast.Attribute(attr=function), arguments):
-                self.lists_files |= function in LISTS_FILES
-                if function in ("import_module", "__import__") and arguments:
-                    self._add_module(str(getattr(arguments[0], "value", "")))
+                self._add_call(function, arguments)
+
+    def _add_call(self, function: str, arguments: list[ast.expr]) -> None:
+        if function in LISTS_FILES:
+            self.lists_files = True
+        if function in ("import_module", "__import__") and arguments:
+            module = getattr(arguments[0], "value", "")
+            self._add_module(str(module))
 
     def _add_path(self, text: str) -> None:
-        if len(text) > MAX_PATH or "\n" in text or not (parts := folded_parts(text)):
+        if len(text) > MAX_PATH or "\n" in text:
+            return
+        parts = folded_parts(text)
+        if not parts:
             return
         self.paths.add(text)
         self.names.update(parts)
-        if HALF_A_NAME.search(parts[-1]) and "." in parts[-1]:
-            self.endings.add("." + parts[-1].rpartition(".")[2])
+        name = parts[-1]
+        if "." in name and HALF_A_NAME.search(name):
+            ending = name.rpartition(".")[2]
+            self.endings.add(f".{ending}")
 
-    def _add_module(self, dotted: str) -> None:
+    def _add_module(self, dotted_name: str) -> None:
+        """Add a module and each package above it. Any of them may be a file or a folder."""
         path = PurePosixPath()
-        for part in filter(None, dotted.split(".")):
-            path /= part
-            self.modules.update([f"{path}.py", f"{path}/__init__.py"])
+        for part in dotted_name.split("."):
+            if part:
+                path /= part
+                self.modules.add(f"{path}.py")
+                self.modules.add(f"{path}/__init__.py")
 
 
 def is_misspelling(word: str, name: str) -> bool:
@@ -88,4 +110,5 @@ def is_misspelling(word: str, name: str) -> bool:
     """
     if word == name or abs(len(word) - len(name)) > 1:
         return False
-    return SequenceMatcher(None, word.lower(), name.lower()).ratio() >= 0.8
+    matcher = SequenceMatcher(None, word.lower(), name.lower())
+    return matcher.ratio() >= 0.8

@@ -15,7 +15,8 @@ def folded_parts(path: str) -> list[str]:
     ['c:', 'labs', 'houses.csv']
     """
     text = unicodedata.normalize("NFC", path).casefold()
-    return [part for part in re.split(r"[/\\]", text) if part not in ("", ".", "..")]
+    parts = re.split(r"[/\\]", text)
+    return [part for part in parts if part not in ("", ".", "..")]
 
 
 def best_matches(path: str, own_paths: Collection[str]) -> list[str]:
@@ -25,6 +26,12 @@ def best_matches(path: str, own_paths: Collection[str]) -> list[str]:
     ['data/a.csv']
     """
     backwards = folded_parts(path)[::-1]
-    shared = {own: len(os.path.commonprefix([backwards, folded_parts(own)[::-1]])) for own in own_paths}
-    most = max(shared.values(), default=0)
-    return sorted(own for own in own_paths if shared[own] == most > 0)
+    names_in_common = {}
+    for own_path in own_paths:
+        own_backwards = folded_parts(own_path)[::-1]
+        common = os.path.commonprefix([backwards, own_backwards])
+        names_in_common[own_path] = len(common)
+    most = max(names_in_common.values(), default=0)
+    if most == 0:
+        return []
+    return sorted(own for own in own_paths if names_in_common[own] == most)
