@@ -31,13 +31,20 @@ class Difference:
 
 
 def close(actual: Array, expected: Array, relative: float = CLOSE, absolute: float = 0.0) -> Array:
-    """Entry by entry. An entry that is small only by cancellation is held to the size of its neighbours."""
+    """Entry by entry, whether the gap is within its allowance."""
     with np.errstate(all="ignore"):
-        size = np.where(np.isfinite(expected), np.abs(expected), 0.0)
-        if size.size > 1:
-            size = np.maximum(size, np.partition(size, size.size // 2, axis=None)[size.size // 2])
-        near = np.abs(actual - expected) <= absolute + relative * size
+        near = np.abs(actual - expected) <= allowance(expected, relative, absolute)
     return near | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+
+
+def allowance(expected: Array, relative: float = CLOSE, absolute: float = 0.0) -> Array:
+    """How far each entry may be off. One that is small only by cancellation is held to the size of its neighbours."""
+    size = np.where(np.isfinite(expected), np.abs(expected), 0.0)
+    if size.size > 1:
+        middle = size.size // 2
+        median = np.partition(size, middle, axis=None)[middle]
+        size = np.maximum(size, median)
+    return np.asarray(absolute + relative * size)
 
 
 def describe(actual: Array, expected: Array, n: int | None = None, d: int | None = None) -> Difference:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -14,12 +14,11 @@ from grader.execute.code import Code
 from grader.execute.executor import ExecutorFault
 from grader.execute.sandbox.confine import best_level
 from grader.execute.workers import WorkerLost, WorkerPool, processors
-from grader.exercise.key import Key
 from grader.exercise.load import Exercise
 from grader.local import sandbox_for
 from grader.marking.grader import Grader
 from grader.records.result import Result, Submission, TaskResult
-from grader.tasks.functions.judge import judge, trial_of
+from grader.tasks.functions.cases import Cases
 
 WORTH_A_PROCESS = 25  # versions to grade
 
@@ -35,7 +34,7 @@ class Bench:
         self.sandbox = sandbox_for(exercise, confined=best_level() in ("landlock", "seatbelt"))
         self.grader = Grader(exercise, self.sandbox)
         self.key = self.grader.key
-        self._narrow_keys: dict[tuple[str, int | None], Key] = {}
+        self._narrow_graders: dict[tuple[str, int | None], Grader] = {}
 
     def __enter__(self) -> "Bench":
         return self
@@ -43,29 +42,40 @@ class Bench:
     def __exit__(self, *error: object) -> None:
         self.sandbox.close()
 
-    def result(self, source: str, key: Key | None = None, evidence: bool = False) -> Result:
-        self.grader.key = key or self.key
+    @cached_property
+    def cases(self) -> Cases:
+        """For an exercise of functions and variables."""
+        return Cases(self.key)
+
+    def result(self, source: str, evidence: bool = False) -> Result:
         return self.grader.grade(self.handed_in(source), evidence)
 
     def task_result(self, source: str, task: str, seed: int | None) -> TaskResult:
         """With no seed, there are no hidden cases."""
-        return next(each for each in self.result(source, self.narrow_key(task, seed)).tasks if each.name == task)
+        result = self.narrow_grader(task, seed).grade(self.handed_in(source))
+        return next(each for each in result.tasks if each.name == task)
 
-    def narrow_key(self, task: str, seed: int | None) -> Key:
+    def narrow_grader(self, task: str, seed: int | None) -> Grader:
         """For only this function and those it builds on, which is far quicker to grade."""
-        if (task, seed) not in self._narrow_keys:
-            tasks, wanted = self.exercise.spec.tasks, {task, *self.key.builds_on[task]}
+        if (task, seed) not in self._narrow_graders:
+            tasks = self.exercise.spec.tasks
+            wanted = {task, *self.key.builds_on[task]}
             kept = {name: each for name, each in tasks.items() if name in wanted or tasks[task].variables}
             exercise = with_spec(self.exercise, tasks=kept)
-            self._narrow_keys[task, seed] = Key(replace(exercise, hidden={})) if seed is None else Key(exercise, seed)
-        return self._narrow_keys[task, seed]
+            if seed is None:
+                exercise = replace(exercise, hidden={})
+            self._narrow_graders[task, seed] = Grader(exercise, self.sandbox, seed)
+        return self._narrow_graders[task, seed]
 
     def fails(self, source: str, task: str) -> bool:
         """A short cut, with no diagnosis: whether this one function fails."""
-        calls = [*self.key.calls(task).graded, *self.key.calls(task).hidden]
-        with Attempt(self.grader.executor, self.key, Code(self.handed_in(source))) as attempt:
-            trials = [trial_of(self.key, *pair) for pair in zip(calls, attempt.outcomes(task, calls))]
-        return not judge(self.exercise.spec.tasks[task], trials).passed
+        calls = self.cases.calls(task).judged
+        with self.attempt(source) as attempt:
+            outcomes = self.cases.kinds[task].observe(attempt, calls)
+        return not self.cases.observation(task, calls, outcomes).passed
+
+    def attempt(self, source: str) -> Attempt:
+        return Attempt(self.sandbox, self.exercise, Code(self.handed_in(source)))
 
     def handed_in(self, source: str) -> Submission:
         return Submission("staff", self.exercise.file, {self.exercise.file: source.encode()})

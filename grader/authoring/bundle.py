@@ -9,13 +9,11 @@ import msgspec
 from gdlab.errors import InputError
 from grader.authoring.bench import Bench
 from grader.authoring.folders import REQUIREMENTS, student_files, template, write_files
-from grader.exercise.key import SOLUTION, Key
 from grader.exercise.load import KEY_FILE, Exercise
 from grader.exercise.spec import Change, Mistake
 from grader.exercise.stored_key import StoredKey, cases_digest
 from grader.student.notebooks import notebook_for
 from grader.student.wheel import digest, wheel
-from grader.tasks.functions.long_run import long_call
 
 
 def write_bundle(exercise: Exercise, folder: Path) -> list[str]:
@@ -28,7 +26,7 @@ def write_bundle(exercise: Exercise, folder: Path) -> list[str]:
     packages = f"{wheel_name} -r {REQUIREMENTS}" if REQUIREMENTS in files else wheel_name
     files["INSTALL.md"] = template("install.md", name=exercise.name, packages=packages)
 
-    key = stored_key(Key(exercise))
+    key = stored_key(exercise)
     key.files = {name: digest(content) for name, content in files.items()}
     files[KEY_FILE] = msgspec.json.encode(key)
     for path in stale:
@@ -65,23 +63,12 @@ def earlier_release(folder: Path) -> list[Path]:
     return paths
 
 
-def stored_key(key: Key) -> StoredKey:
-    mistakes = {name: blanked(mistake) for name, mistake in key.mistakes.items()}
-    stored = StoredKey(spec=cases_digest(key.exercise.spec), mistakes=mistakes, builds_on=key.builds_on)
-    if key.exercise.spec.is_script:
-        with Bench(key.exercise) as bench:
-            bench.grader.reference.store(stored)
-        return stored
-    for task in key.exercise.spec.tasks:
-        calls = key.calls(task)
-        wanted = [(SOLUTION, call) for call in [*calls.graded, *calls.diagnostic]]
-        wanted += [(v.label, call) for v in key.variants_seen_in(task) if not v.mistake.sign for call in calls.graded]
-        if (long := long_call(calls.visible[0])) and key.usable_outcome(long):
-            wanted.append((SOLUTION, long))
-        for label, call in wanted:
-            outcome = key.outcome(call, label)
-            assert outcome
-            stored.add(label, task, call.name, outcome, call.forgive)
+def stored_key(exercise: Exercise) -> StoredKey:
+    with Bench(exercise) as bench:
+        mistakes = {name: blanked(mistake) for name, mistake in bench.key.mistakes.items()}
+        stored = StoredKey(spec=cases_digest(exercise.spec), mistakes=mistakes, builds_on=bench.key.builds_on)
+        for entry in bench.grader.reference.bundle_entries():
+            stored.add(entry)
     return stored
 
 

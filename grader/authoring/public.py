@@ -13,12 +13,12 @@ from grader.authoring.folders import TEMPLATES
 from grader.authoring.starter import gaps, solution_of
 from grader.execute.runner.program import Program
 from grader.execute.timer import cpu_limit
-from grader.exercise.key import Key, undisturbed
+from grader.exercise.key import Key
 from grader.exercise.load import COURSE, Exercise
 from grader.exercise.solution import Solution
 from grader.marking.copied import MATHEMATICS, file_of
 from grader.records.outcome import Outcome
-from grader.tasks.functions.judge import trial_of
+from grader.tasks.functions.cases import Cases, undisturbed
 
 ADVICE = "If the marks count, set other tasks: `gdlab new DIR --from EXERCISE` makes a copy to change."
 
@@ -40,13 +40,15 @@ def public_warnings(exercise: Exercise) -> list[str]:
 
 def tasks_that_gdlab_passes(exercise: Exercise) -> dict[str, str]:
     """Each with the function that does, found by trying them all."""
-    key = Key(exercise, exercise.seed)
+    if exercise.spec.is_script:
+        return {}
+    cases = Cases(Key(exercise))
     passed: dict[str, str] = {}
     for name, task in exercise.spec.tasks.items():
-        if not task.is_function or task.role == "plot":
+        if task.kind != "function":
             continue
         for function in our_functions():
-            if name not in passed and passes(key, name, function):
+            if name not in passed and passes(cases, name, function):
                 passed[name] = f"{function.__name__} in {file_of(function.__module__)}"
     return passed
 
@@ -59,13 +61,13 @@ def our_functions() -> list[Callable[..., Any]]:
     return found
 
 
-def passes(key: Key, name: str, function: Callable[..., Any]) -> bool:
-    task, program = key.exercise.spec.tasks[name], Program("gdlab", "gdlab", [name], time_limit=cpu_limit)
+def passes(cases: Cases, name: str, function: Callable[..., Any]) -> bool:
+    task, program = cases.exercise.spec.tasks[name], Program("gdlab", "gdlab", [name], time_limit=cpu_limit)
     program.functions[name] = function
-    for call in [*key.calls(name).graded, *key.calls(name).hidden]:
+    for call in cases.calls(name).judged:
         with undisturbed():
-            [plain] = program.call(name, [list(call.inputs.values())], len(task.parts), False, None)
-        if trial_of(key, call, msgspec.convert(plain, Outcome)).wrong:
+            [plain] = program.call(name, [call.arguments], len(task.parts), False, None)
+        if cases.trial(call, msgspec.convert(plain, Outcome)).wrong:
             return False
     return True
 

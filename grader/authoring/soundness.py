@@ -2,13 +2,9 @@
 
 from gdlab.errors import InputError
 from grader.authoring.bench import Bench
-from grader.execute.attempt import Attempt
-from grader.execute.code import Code
-from grader.exercise.cases import Call
-from grader.exercise.key import is_finite
 from grader.exercise.load import Exercise
 from grader.records.outcome import Outcome
-from grader.tasks.functions.judge import judge, trial_of, wrong_parts
+from grader.tasks.functions.calls import Call
 
 Outcomes = dict[tuple[str, str], Outcome]  # by task and case
 
@@ -30,12 +26,12 @@ def require_steady(bench: Bench) -> None:
     calls = all_calls(bench)
     forwards = outcomes_of(bench, calls)
     backwards = outcomes_of(bench, {name: calls[name][::-1] for name in reversed(calls)})
-    for name, task in bench.exercise.spec.tasks.items():
+    for name, kind in bench.cases.kinds.items():
         for call in calls[name]:
             first, second = forwards[name, call.name], backwards[name, call.name]
             if first.failure and second.failure:  # the answer key says why, if it matters
                 continue
-            if first.failure or wrong_parts(second, first, call.tolerance, task):
+            if first.failure or kind.wrong_parts(second, first, call.tolerance):
                 raise InputError(
                     f"The solution's {name} gives two results for case `{call.name}`, so no answer could be right.",
                     "It keeps something between calls, or draws random numbers of its own. "
@@ -44,21 +40,20 @@ def require_steady(bench: Bench) -> None:
 
 
 def all_calls(bench: Bench) -> dict[str, list[Call]]:
-    key = bench.key
-    return {name: [*key.calls(name).graded, *key.calls(name).hidden] for name in bench.exercise.spec.tasks}
+    return {name: bench.cases.calls(name).judged for name in bench.exercise.spec.tasks}
 
 
 def outcomes_of(bench: Bench, calls: dict[str, list[Call]]) -> Outcomes:
     """In a process of its own, and in the order given."""
     outcomes = {}
-    with Attempt(bench.grader.executor, bench.key, Code(bench.handed_in(bench.solution.text))) as attempt:
+    with bench.attempt(bench.solution.text) as attempt:
         for name in calls:
-            for call, outcome in zip(calls[name], attempt.outcomes(name, calls[name])):
+            for call, outcome in zip(calls[name], bench.cases.kinds[name].observe(attempt, calls[name])):
                 if outcome.stopped:
                     raise unfinished(bench, name)
                 outcomes[name, call.name] = outcome
         for line, failure in attempt.load_failures.items():
-            if Outcome(failure=failure).stopped:
+            if failure.stopped:
                 raise unfinished(bench, f"line {line}")
     return outcomes
 
@@ -77,12 +72,12 @@ def require_full_marks(bench: Bench) -> None:
             raise InputError(f"The solution does not pass {unfinished_tasks[0].name}.", VALIDATE)
         return
     for name, calls in all_calls(bench).items():
-        trials = [trial_of(bench.key, call, bench.key.outcome(call) or Outcome()) for call in calls]
-        judgement = judge(bench.exercise.spec.tasks[name], trials)
-        if judgement.changed:
-            raise InputError(f"The solution's {name} changes its argument {judgement.changed[0]}.", VALIDATE)
-        for trial in judgement.trials:
+        outcomes = [bench.cases.outcome(call) or Outcome() for call in calls]
+        observation = bench.cases.observation(name, calls, outcomes)
+        if observation.changed:
+            raise InputError(f"The solution's {name} changes its argument {observation.changed[0]}.", VALIDATE)
+        for trial in observation.counted:
             if trial.wrong:
                 raise InputError(f"The solution's {name} does not give the `expect` of `{trial.call.name}`.", VALIDATE)
-            if trial.call.hidden and not trial.call.literal and not is_finite(trial.expected):
+            if trial.call.hidden and not trial.call.literal and not trial.expected.is_finite:
                 raise InputError(f"The solution's {name} gives NaN or infinity on case `{trial.call.name}`.", VALIDATE)

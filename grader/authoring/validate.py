@@ -13,11 +13,11 @@ from grader.authoring.bench import Bench, on_benches, with_spec
 from grader.authoring.mutants import Mutant, mutants_of
 from grader.authoring.soundness import require_steady
 from grader.authoring.starter import starter_in_step, starter_of, starter_path
-from grader.exercise.cases import Call
-from grader.exercise.key import Key, Variant, is_finite
+from grader.exercise.key import Key, Variant
 from grader.exercise.load import Exercise
 from grader.records.result import RIGHT, TaskResult
-from grader.tasks.functions.judge import wrong_parts
+from grader.tasks.functions.calls import Call
+from grader.tasks.functions.cases import Cases
 
 ROUNDING = 1e-14  # how far two right programs' sums may drift apart, relative to their size
 WILDER = 10  # times the largest visible input
@@ -50,17 +50,18 @@ def basic_checks(bench: Bench) -> list[Check]:
     starter = starter_of(bench.exercise)
     require_steady(bench)
     if not bench.exercise.spec.is_script:
-        require_mistakes_end(bench.key)
+        require_mistakes_end(bench.cases)
     return [check_solution(bench), check_starter_file(bench.exercise), check_starter(bench, starter)]
 
 
-def require_mistakes_end(key: Key) -> None:
+def require_mistakes_end(cases: Cases) -> None:
     """Every grading would wait for one that does not."""
+    key = cases.key
     for label in key.variants:
-        key.program(label)  # refuses bad syntax
+        cases.staff_file(label)  # refuses bad syntax
         for task in key.exercise.spec.tasks if "while" in key.source(label) else []:
-            for call in [*key.calls(task).graded, *key.calls(task).hidden]:
-                outcome = key.outcome(call, label)
+            for call in cases.calls(task).judged:
+                outcome = cases.outcome(call, label)
                 if outcome and outcome.stopped:
                     raise InputError(
                         f"With the mistake {label} put in, the solution does not finish {task} on case `{call.name}`.",
@@ -116,7 +117,7 @@ def check_mistakes(key: Key) -> tuple[Check, list[Variant]]:
 def judged_both_ways(bench: Bench, variant: Variant) -> tuple[str | None, str | None]:
     """As the staff grade it, and as a student's bundle checks it."""
     fault = misjudged(bench, (variant, bench.exercise.seed))
-    has_hidden = bench.exercise.hidden and bench.key.calls(variant.task).hidden
+    has_hidden = bench.exercise.hidden and bench.cases.calls(variant.task).hidden
     return fault, misjudged(bench, (variant, None)) if has_hidden else fault
 
 
@@ -144,9 +145,9 @@ def check_seeds(exercise: Exercise, seeds: int, need_hidden: list[Variant]) -> C
 
 def wild_inputs(exercise: Exercise) -> Iterator[str]:
     """Where a student's own check could pass an answer that only inputs of another size would fail."""
-    key = Key(exercise, exercise.seed)
+    cases = Cases(Key(exercise))
     for name, task in exercise.spec.tasks.items():
-        calls = key.calls(name)
+        calls = cases.calls(name)
         for arg in task.args:
             usual = max(magnitude(call.inputs[arg]) for call in calls.visible)
             wild = [call for call in calls.hidden if magnitude(call.inputs[arg]) > WILDER * max(usual, 1)]
@@ -166,17 +167,18 @@ def magnitude(value: object) -> float:
 
 def unsteady_cases(exercise: Exercise, seed: int) -> Iterator[str]:
     """The hidden cases on which a right answer could be marked wrong."""
-    key, other = Key(exercise, seed), Key(exercise, seed + 1)
-    for name, task in exercise.spec.tasks.items():
-        for call, redrawn in zip(key.calls(name).hidden, other.calls(name).hidden):
+    cases = Cases(Key(exercise, seed))
+    other = Cases(Key(exercise, seed + 1))
+    for name, kind in cases.kinds.items():
+        for call, redrawn in zip(cases.calls(name).hidden, other.calls(name).hidden):
             try:
-                expected, again = key.expected(call), key.outcome(jittered(call, redrawn))
+                expected, again = cases.expected(call), cases.outcome(jittered(call, redrawn))
             except InputError as error:
                 yield error.cause
                 continue
-            if not call.literal and not is_finite(expected):
+            if not call.literal and not expected.is_finite:
                 yield f"{name} gives NaN or infinity on case `{call.name}`. Narrow its inputs."
-            elif again and wrong_parts(again, expected, call.tolerance, task):
+            elif again and kind.wrong_parts(again, expected, call.tolerance):
                 yield f"{name} on case `{call.name}` depends on chance or rounding. Narrow it, or widen `tolerance`."
 
 

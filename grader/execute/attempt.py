@@ -1,29 +1,29 @@
-"""One pass over a submission in the sandbox: load it, call its tasks, bring back the outcomes."""
+"""One run of a learner's file: load it in a child, and then call its functions or read its variables."""
 
 import ast
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 
 from gdlab.source.outline import DEFINITIONS
 from grader.execute.code import Code
-from grader.execute.executor import Executor, ExecutorFault, Stopped
+from grader.execute.executor import Child, Executor, ExecutorFault, Stopped
 from grader.execute.runner.environment.events import MAX_EVENTS
 from grader.execute.runner.imports import MAX_SKIPPED
-from grader.execute.runner.program import compiled
-from grader.exercise.cases import Call
-from grader.exercise.key import Key
-from grader.records.outcome import STOPPED, Event, Failure, Outcome, Text
-from grader.tasks.functions.formulas import judged_formula
+from grader.execute.runner.program import Statement, compiled
+from grader.exercise.load import Exercise
+from grader.records.outcome import Event, Failure, Outcome, Text
 
-SPARE_SECONDS = 1.0  # for the runner to report a time-out itself, with its line, before the sandbox steps in
+SPARE_SECONDS = 1.0  # for the runner to report a time-out itself, with its line, before the executor steps in
 IMPORT_SECONDS = 20.0
 MAX_RESTARTS = 4  # after that many top-level statements had to be stopped, only definitions are run
 
 Reply = TypeVar("Reply")
 Events = Annotated[list[Event], msgspec.Meta(max_length=MAX_EVENTS)]
+Batch = list[tuple[ast.stmt, Statement]]  # statements that are sent together: each as a tree, and compiled
 
 
 class LoadFailure(msgspec.Struct):
@@ -40,7 +40,9 @@ class Skipped(msgspec.Struct):
 
 
 class Loaded(msgspec.Struct):
-    defined: list[str] = []
+    """What the runner says of a file once its last statement has run."""
+
+    defined: list[str] = []  # the tasks' functions
     rebound: dict[str, int] = {}  # a task's name -> the line that gave it to something else
     events: Events = []
     skipped: Annotated[list[Skipped], msgspec.Meta(max_length=MAX_SKIPPED)] = []
@@ -52,36 +54,43 @@ class Garbled(Exception):
     reason = "garbled"
 
 
+@dataclass(frozen=True)
+class Substitution:
+    """Which of the learner's functions the solution's stand in for."""
+
+    replaced: Sequence[str]
+    withheld: Sequence[str]  # tasks whose solution must not enter the child, even if a stand-in calls it
+    in_own_form: bool = False  # return results in the order and shapes that the learner's functions do
+
+
 class Attempt:
-    """Calls a submission's tasks, in a new child whenever the last one had to be stopped."""
+    """Runs a learner's file. Whenever a child has to be stopped, the next request loads the file in a new one."""
 
     def __init__(
         self,
         executor: Executor,
-        key: Key,
+        exercise: Exercise,
         code: Code,
         *,
-        replaced: Sequence[str] = (),
-        withheld: Sequence[str] = (),
+        substitution: Substitution | None = None,
         skip: Collection[ast.stmt] = (),
         preload: Sequence[str] = (),
-        in_own_form: bool = False,
     ) -> None:
-        self.executor, self.spec, self.code = executor, key.exercise.spec, code
-        self.exercise_folder = key.exercise.folder
-        self.replaced, self.skip = list(replaced), set(skip)
-        self.in_own_form = in_own_form
+        self.executor = executor
+        self.exercise = exercise
+        self.code = code
+        self.substitution = substitution
+        self.skip = set(skip)  # top-level statements that are left out. Those that had to be stopped join them
         self.preload = [*code.preloads, *preload]
-        self.stand_ins = None
-        if replaced and key.exercise.solution:
-            self.stand_ins = compiled(key.exercise.solution.stand_ins(replaced, withheld).body, "<solution>")
-        self.load_failures: dict[int, Failure] = {}
+        self.seconds = exercise.spec.seconds
+
+        self.load_failures: dict[int, Failure] = {}  # by the line on which the statement starts
         self.loaded: Loaded | None = None
         self.events: list[Event] = []
-        self._had_hidden_input = False
-        self.printed = ""
-        self.stalled = False
-        self._child: Any = None
+        self.stalled = False  # it ran out of wall-clock time, which a busy machine can cause
+        self.shown_output = ""  # what it printed before it had any hidden input
+        self._has_hidden_input = False
+        self._child: Child | None = None
         self._stack = ExitStack()
 
     def __enter__(self) -> "Attempt":
@@ -90,37 +99,39 @@ class Attempt:
     def __exit__(self, *_: object) -> None:
         self._discard_child()
 
-    def outcomes(self, name: str, calls: Sequence[Call]) -> list[Outcome]:
-        task = self.spec.tasks[name]
-        if not calls:
-            return []
-        self._had_hidden_input |= any(call.hidden for call in calls)
+    def call(self, name: str, cases: list[list[Any]], parts: int, plot: bool) -> list[Outcome]:
+        """Call a function once for each list of arguments. It should return `parts` values."""
+        try:
+            if self.defines(name):
+                outcomes = self._ask_to_call(name, cases, parts, plot)
+            else:
+                outcomes = [Outcome(failure=Failure("undefined", text=name))] * len(cases)
+        except (Stopped, Garbled) as stop:
+            outcomes = [Outcome(failure=self.failure_from(stop))] * len(cases)
+        if any(outcome.stopped for outcome in outcomes):
+            self._discard_child()
+        return outcomes
+
+    def read(self, variables: list[str]) -> Outcome:
+        """The values that the file leaves in these variables."""
         try:
             self.load()
-            if task.variables:
-                found = [self.ask("read", Outcome, variables=task.variables)] * len(calls)
-            elif self.loaded and name in self.loaded.defined:
-                cases = [list(call.inputs.values()) for call in calls]
-                options = {"parts": len(task.parts), "plot": task.role == "plot", "seconds": self.spec.seconds}
-                found = self.ask("call", list[Outcome], name=name, cases=cases, **options)
-                if self.code.workspace.has_data and not self._had_hidden_input:  # students see the events
-                    self.events = self.ask("events", Events)
-            else:
-                found = [Outcome(failure=Failure("undefined", text=name))] * len(calls)
-            if len(found) != len(calls) or any(not o.failure and len(o.parts) != len(task.parts) for o in found):
-                raise Garbled
+            outcome = self.ask("read", Outcome, variables=variables)
+            require_parts(outcome, len(variables))
         except (Stopped, Garbled) as stop:
-            found = [Outcome(failure=self._stopped(stop))] * len(calls)
-        if any(outcome.stopped for outcome in found):
+            outcome = Outcome(failure=self.failure_from(stop))
+        if outcome.stopped:
             self._discard_child()
-        return [judged_formula(outcome) for outcome in found] if task.role == "formula" else found
+        return outcome
 
-    def ask(self, request: str, reply: type[Reply], limit: float | None = None, /, **arguments: Any) -> Reply:
-        answer = self._child.ask(request, arguments, seconds=(limit or self.spec.seconds) + SPARE_SECONDS)
-        try:
-            return msgspec.convert(answer, reply)
-        except msgspec.ValidationError:
-            raise Garbled from None
+    def begin_hidden_cases(self) -> None:
+        """From now on, nothing that the code prints or opens is kept for the student to see."""
+        self._collect_output()
+        self._has_hidden_input = True
+
+    def defines(self, function: str) -> bool:
+        self.load()
+        return self.loaded is not None and function in self.loaded.defined
 
     def lacks(self, function: str) -> bool:
         """Whether the file loads, but defines no such function."""
@@ -130,79 +141,134 @@ class Attempt:
             self._discard_child()
         return self.loaded is not None and function not in self.loaded.defined
 
-    def collect_output(self) -> str:
-        if self._child:
-            self.printed += self._child.output()
-        return self.printed
+    def ask(self, request: str, reply: type[Reply], limit: float | None = None, /, **arguments: Any) -> Reply:
+        """Send one request to the runner, and check that the answer has the type `reply`."""
+        assert self._child
+        seconds = (limit or self.seconds) + SPARE_SECONDS
+        answer = self._child.ask(request, arguments, seconds=seconds)
+        try:
+            return msgspec.convert(answer, reply)
+        except msgspec.ValidationError:
+            raise Garbled from None
 
     def load(self) -> None:
         """Start a child and run the file in it, leaving out each statement that brought an earlier child down."""
         restarts = 0
         while self._child is None:
             self._start_child()
-            for batch in self._batches(definitions_only=restarts >= MAX_RESTARTS):
-                last = batch[-1][0]
-                imports = any(is_import for _, (_, is_import, _) in batch)
-                try:
-                    limit = self.spec.seconds + IMPORT_SECONDS * imports
-                    statements = [statement for _, statement in batch]
-                    failed = self.ask("run", list[LoadFailure], limit, statements=statements, seconds=self.spec.seconds)
-                except (Stopped, Garbled) as stop:
-                    if restarts > 2 * MAX_RESTARTS:
-                        raise
-                    failed = [LoadFailure(last.lineno, self._stopped(stop, last.lineno))]
-                self.load_failures.update({each.statement: each.failure for each in failed})
-                if any(each.failure.kind in STOPPED for each in failed) and restarts <= 2 * MAX_RESTARTS:
-                    self.skip.add(last)
-                    self._discard_child()
-                    restarts += 1
-                    break
+            stopped = self._run_statements(restarts)
+            if stopped:
+                self.skip.add(stopped)
+                self._discard_child()
+                restarts += 1
             else:
                 self.loaded = self.ask("finish", Loaded)
                 self.events = self.events or self.loaded.events
 
-    def _batches(self, definitions_only: bool) -> list[list[tuple[ast.stmt, Any]]]:
+    def failure_from(self, stop: Any, line: int | None = None) -> Failure:
+        """The record of a child that was Stopped, or whose reply was Garbled."""
+        if stop.reason == "wall":
+            self.stalled = True
+        return Failure(stop.reason, line=line)
+
+    def _ask_to_call(self, name: str, cases: list[list[Any]], parts: int, plot: bool) -> list[Outcome]:
+        outcomes = self.ask("call", list[Outcome], name=name, cases=cases, parts=parts, plot=plot, seconds=self.seconds)
+        if self.code.workspace.has_data and not self._has_hidden_input:
+            self.events = self.ask("events", Events)
+        if len(outcomes) != len(cases):
+            raise Garbled
+        for outcome in outcomes:
+            require_parts(outcome, parts)
+        return outcomes
+
+    def _run_statements(self, restarts: int) -> ast.stmt | None:
+        """Returns the statement that had to be stopped, if one did."""
+        is_last_try = restarts > 2 * MAX_RESTARTS
+        for batch in self._batches(definitions_only=restarts >= MAX_RESTARTS):
+            last, _ = batch[-1]
+            try:
+                failures = self._run_batch(batch)
+            except (Stopped, Garbled) as stop:
+                if is_last_try:
+                    raise
+                failures = [LoadFailure(last.lineno, self.failure_from(stop, last.lineno))]
+            for failed in failures:
+                self.load_failures[failed.statement] = failed.failure
+            if not is_last_try and any(failed.failure.stopped for failed in failures):
+                return last
+        return None
+
+    def _run_batch(self, batch: Batch) -> list[LoadFailure]:
+        limit = self.seconds
+        if any(isinstance(node, ast.Import | ast.ImportFrom) for node, _ in batch):
+            limit += IMPORT_SECONDS
+        statements = [statement for _, statement in batch]
+        return self.ask("run", list[LoadFailure], limit, statements=statements, seconds=self.seconds)
+
+    def _batches(self, definitions_only: bool) -> list[Batch]:
         """Only the last statement of a batch runs much code, so it is to blame if the child has to be stopped."""
-        batches: list[list[tuple[ast.stmt, Any]]] = [[]]
+        batches: list[Batch] = [[]]
         for node, statement in self.code.statements:
-            if node not in self.skip and (not definitions_only or isinstance(node, DEFINITIONS) or is_inert(node)):
-                batches[-1].append((node, statement))
-                if not is_inert(node):
-                    batches.append([])
+            is_definition = isinstance(node, DEFINITIONS) or is_inert(node)
+            if node in self.skip or (definitions_only and not is_definition):
+                continue
+            batches[-1].append((node, statement))
+            if not is_inert(node):
+                batches.append([])
         return [batch for batch in batches if batch]
 
     def _start_child(self) -> None:
-        files = self.code.workspace.files
-        self._child = self._stack.enter_context(self.executor.child(files=files, preload=self.preload))
-        names = [name for name, task in self.spec.tasks.items() if task.is_function]
-        as_script = len(names) < len(self.spec.tasks) or self.code.outline.needs_main(names)
-        settings = {
+        child = self._stack.enter_context(self.executor.child(self.code.workspace.files, self.preload))
+        self._child = child
+        try:
+            child.ask("start", self._settings(), seconds=IMPORT_SECONDS)
+        except Stopped as stop:  # none of the learner's code has run yet
+            raise ExecutorFault(f"The grader's own code failed in the sandbox: {stop} {child.output()}") from None
+
+    def _settings(self) -> dict[str, Any]:
+        """The arguments of the runner's `start`."""
+        spec = self.exercise.spec
+        outline = self.code.outline
+        functions = [name for name, task in spec.tasks.items() if task.is_function]
+        is_run_as_script = len(functions) < len(spec.tasks) or outline.needs_main(functions)
+        substitution = self.substitution or Substitution([], [])
+        return {
             "file": self.code.source.name,
-            "module": "__main__" if as_script else "submission",
-            "names": names,
-            "helpers": self.code.outline.overwritten_functions if names else [],
-            "stand_ins": self.stand_ins,
-            "replaced": self.replaced,
-            "in_own_form": self.in_own_form,
-            "forbidden": msgspec.structs.asdict(self.spec.forbid),
+            "module": "__main__" if is_run_as_script else "submission",
+            "names": functions,
+            "helpers": outline.overwritten_functions if functions else [],
+            "stand_ins": self._stand_ins(),
+            "replaced": list(substitution.replaced),
+            "in_own_form": substitution.in_own_form,
+            "forbidden": msgspec.structs.asdict(spec.forbid),
             "left_out": self.code.workspace.left_out,
         }
-        try:
-            self._child.ask("start", settings, seconds=IMPORT_SECONDS)
-        except Stopped as stop:  # none of the learner's code has run yet
-            raise ExecutorFault(f"The grader's own code failed in the sandbox: {stop} {self._child.output()}") from None
 
-    def _stopped(self, stop: Any, line: int | None = None) -> Failure:
-        self.stalled |= stop.reason == "wall"
-        return Failure(stop.reason, line=line)
+    def _stand_ins(self) -> bytes | None:
+        if not self.substitution:
+            return None
+        assert self.exercise.solution
+        tree = self.exercise.solution.stand_ins(self.substitution.replaced, self.substitution.withheld)
+        return compiled(tree.body, "<solution>")
+
+    def _collect_output(self) -> None:
+        if self._child and not self._has_hidden_input:
+            self.shown_output += self._child.output()
 
     def _discard_child(self) -> None:
-        self.collect_output()
+        self._collect_output()
         self._child = None
         self._stack.close()
 
 
+def require_parts(outcome: Outcome, count: int) -> None:
+    if not outcome.failure and len(outcome.parts) != count:
+        raise Garbled
+
+
 def is_inert(node: ast.stmt) -> bool:
+    """Whether a top-level statement runs none of the learner's code, as a plain `def` or a docstring does not."""
     if isinstance(node, ast.FunctionDef):
-        return not node.decorator_list and all(isinstance(value, ast.Constant) for value in node.args.defaults)
+        has_plain_defaults = all(isinstance(value, ast.Constant) for value in node.args.defaults)
+        return has_plain_defaults and not node.decorator_list
     return isinstance(node, ast.Expr | ast.Assign) and isinstance(node.value, ast.Constant)

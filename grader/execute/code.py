@@ -35,6 +35,15 @@ class Code:
     def preloads(self) -> list[str]:
         return sorted({PRELOADS[package] for package in self.outline.imports() if package in PRELOADS})
 
+    def has_line(self, line: int) -> bool:
+        return 0 < line <= len(self.source.lines)
+
+    def reaches(self, names: Sequence[str], others: Collection[str]) -> bool:
+        """Whether the main file shows that one of these names uses one of the others."""
+        if not others:
+            return False
+        return any(not self.outline.reach(name).isdisjoint(others) for name in names)
+
     def may_call(self, names: Sequence[str], others: Collection[str]) -> bool:
         """We outline only the main file, so with modules beside it anything may call anything."""
-        return bool(others) and (self.has_modules or any(self.outline.reach(name) & set(others) for name in names))
+        return bool(others) and (self.has_modules or self.reaches(names, others))

@@ -191,9 +191,10 @@ class Obstacles:
     def _add_guarded_imports(self) -> None:
         """`try: import scipy` does not fail, but leaves the name just as useless."""
         own = {PurePosixPath(path).parts[0].removesuffix(".py") for path in self.code.workspace.modules}
+        own |= set(self.attempt.exercise.spec.forbid.imports)
         guards = [node for node in self.code.outline.tree.body if isinstance(node, ast.Try)]
         for node in (inner for guard in guards for inner in guard.body):
-            for package in Outline(ast.Module([node], [])).imports() - own - {*self.attempt.spec.forbid.imports}:
+            for package in Outline(ast.Module([node], [])).imports() - own:
                 if not self._is_here(package) and (found := self._missing_package(package)):
                     self.blocked.append(Blocked(Obstacle(*found, node.lineno), bound_names(node), is_import=True))
 

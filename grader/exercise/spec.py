@@ -9,6 +9,7 @@ VERSION = 1
 Amount = Annotated[float, Meta(ge=0, le=1e9)]
 Count = Annotated[int, Meta(ge=1, le=100_000)]
 Measure = Literal["data", "steps", "theta", "mse", "r2", "cost-plot"]  # each follows from those before it
+TaskKind = Literal["function", "plot", "variables", "formula", "measure"]
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -63,13 +64,25 @@ class Task(Record, frozen=True):
     hints: list[str] = []  # gentlest first
 
     @property
+    def kind(self) -> TaskKind:
+        """The one place that tells the kinds apart. grader/tasks/ says how each is examined."""
+        if self.measure:
+            return "measure"
+        if self.variables:
+            return "formula" if self.role == "formula" else "variables"
+        return "plot" if self.role == "plot" else "function"
+
+    @property
     def is_function(self) -> bool:
-        return not (self.variables or self.measure)
+        """Whether the learner writes a function of this name."""
+        return self.kind in ("function", "plot")
 
     @property
     def parts(self) -> list[str]:
         """A name for each value that is judged."""
-        return ["curve", "xlabel", "ylabel"] if self.role == "plot" else self.variables or self.returns or ["result"]
+        if self.kind == "plot":
+            return ["curve", "xlabel", "ylabel"]
+        return self.variables or self.returns or ["result"]
 
 
 class Forbid(Record, frozen=True):
@@ -95,6 +108,9 @@ class Spec(Record, frozen=True):
     def is_script(self) -> bool:
         """Whether the answer is a whole script, graded on its run. See docs/script-exercises.md."""
         return any(task.measure for task in self.tasks.values())
+
+    def tolerance_of(self, task: str) -> Tolerance:
+        return self.tasks[task].tolerance or self.tolerance
 
 
 class Hidden(Record, frozen=True):

@@ -8,11 +8,11 @@ from pkgutil import resolve_name
 from typing import Any
 
 from gdlab.yamlfile import Key, YamlFile, suggest
+from grader.exercise.roles import NEEDED_ARGUMENTS
 from grader.exercise.solution import Solution
 from grader.exercise.spec import Case, Input, Mistake, Random, Spec, Task
 
 MAX_NUMBERS = 100_000  # in one input
-ROLE_ARGS = {"cost": {"X", "y", "theta"}, "gradient": {"X", "y", "theta"}, "loop": {"theta", "iterations"}}
 
 
 def inputs_of(case: Case, cases: dict[str, Case]) -> dict[str, Input]:
@@ -61,7 +61,7 @@ def check_tasks(file: YamlFile, spec: Spec) -> None:
             raise file.error(keys, "a task with `variables` has no `args` or `returns`.", "Remove one or the other.")
         if task.role == "formula" and len(task.variables) != 1:
             raise file.error(keys, "a formula is the text in one variable.", "Add `variables: [NAME]`.")
-        if missing := ROLE_ARGS.get(task.role or "", set()) - set(task.args):
+        if missing := NEEDED_ARGUMENTS.get(task.role or "", set()) - set(task.args):
             raise file.error(
                 [*keys, "role"],
                 f"a {task.role} needs arguments called {', '.join(sorted(missing))}.",

@@ -1,6 +1,7 @@
 """key.json: the part of an answer key that students may have. It holds results, and no code."""
 
 import hashlib
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +9,23 @@ import msgspec
 import numpy as np
 
 from gdlab.errors import InputError, require_readable_format
-from grader.exercise.spec import Mistake, Spec
+from grader.exercise.spec import Input, Mistake, Random, Spec
 from grader.records.outcome import Failure, Outcome, Value
 
 VERSION = 1
+SOLUTION = ""  # the label of the solution itself, with no mistake put in
 REMEDY = "Restore it from the bundle that you were given."
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What the solution, or a variant of it, does on one case of one task."""
+
+    label: str
+    task: str
+    case: str
+    outcome: Outcome
+    forgive: str | None = None  # the case's
 
 
 class StoredValue(msgspec.Struct, array_like=True):
@@ -32,53 +45,64 @@ class StoredKey(msgspec.Struct):
     spec: str = ""  # a digest of the cases that these outcomes answer
     mistakes: dict[str, Mistake] = {}  # with the text of their changes blanked
     builds_on: dict[str, list[str]] = {}
-    outcomes: dict[str, dict[str, dict[str, StoredOutcome]]] = {}  # variant -> task -> call -> outcome
+    outcomes: dict[str, dict[str, dict[str, StoredOutcome]]] = {}  # by label, then task, then case
     files: dict[str, str] = {}  # digests of the bundle's other files, so that a new release overwrites no work
 
-    def outcome(self, label: str, task: str, call: str) -> Outcome | None:
-        stored = self.outcomes.get(label, {}).get(task, {}).get(call)
+    def outcome(self, label: str, task: str, case: str) -> Outcome | None:
+        by_task = self.outcomes.get(label, {})
+        stored = by_task.get(task, {}).get(case)
         if stored is None:
             return None
         try:
-            return Outcome([unpacked(value) for value in stored.parts], stored.failure, stored.changed)
+            parts = [unpacked(value) for value in stored.parts]
         except ValueError:
-            raise InputError(f"key.json is damaged, at {task} on case `{call}`.", REMEDY) from None
+            raise InputError(f"key.json is damaged, at {task} on case `{case}`.", REMEDY) from None
+        return Outcome(parts, stored.failure, stored.changed)
 
-    def add(self, label: str, task: str, call: str, outcome: Outcome, forgive: str | None = None) -> None:
-        """An exception's text could quote the solution, so only the part that the case forgives is kept."""
-        failure = outcome.failure
-        if failure:
-            failure = Failure(failure.kind, failure.name, forgive if forgive and forgive in failure.text else "")
-        stored = StoredOutcome([packed(value) for value in outcome.parts], failure, outcome.changed)
-        self.outcomes.setdefault(label, {}).setdefault(task, {})[call] = stored
+    def add(self, entry: Entry) -> None:
+        outcome = entry.outcome
+        parts = [packed(value) for value in outcome.parts]
+        failure = outcome.failure and without_secrets(outcome.failure, entry.forgive)
+        by_task = self.outcomes.setdefault(entry.label, {})
+        by_case = by_task.setdefault(entry.task, {})
+        by_case[entry.case] = StoredOutcome(parts, failure, outcome.changed)
+
+
+def without_secrets(failure: Failure, forgive: str | None) -> Failure:
+    """An exception's text could quote the solution, so only the part that the case forgives is kept."""
+    text = forgive if forgive and forgive in failure.text else ""
+    return Failure(failure.kind, failure.name, text)
 
 
 def packed(value: Value) -> StoredValue:
     if not value.numeric:
         return StoredValue(value.kind, [], value.data)
-    return StoredValue(value.kind, list(value.data.shape), " ".join(map(repr, value.data.ravel().tolist())))
+    numbers = value.data.ravel().tolist()
+    text = " ".join(map(repr, numbers))
+    return StoredValue(value.kind, list(value.data.shape), text)
 
 
 def unpacked(stored: StoredValue) -> Value:
     kind: Any = stored.kind
-    numeric = kind in ("array", "loose")
-    return Value(kind, np.array(stored.data.split(), dtype=float).reshape(stored.shape) if numeric else stored.data)
+    if kind not in ("array", "loose"):
+        return Value(kind, stored.data)
+    numbers = np.array(stored.data.split(), dtype=float)
+    return Value(kind, numbers.reshape(stored.shape))
 
 
 def cases_digest(spec: Spec) -> str:
-    """Of the inputs alone, as plain values, so that it outlives changes to comments, hints and our records."""
-    inputs = [
-        [
-            name,
-            case.like,
-            [
-                [arg, msgspec.structs.astuple(v)[:7] if isinstance(v, msgspec.Struct) else v]
-                for arg, v in case.inputs.items()
-            ],
-        ]
-        for name, case in spec.cases.items()
-    ]
-    return hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()
+    """A digest of the inputs alone, so that it outlives changes to comments, hints and our own records."""
+    cases = []
+    for name, case in spec.cases.items():
+        inputs = [[argument, as_plain(value)] for argument, value in case.inputs.items()]
+        cases.append([name, case.like, inputs])
+    return hashlib.sha256(msgspec.json.encode(cases)).hexdigest()
+
+
+def as_plain(value: Input) -> Any:
+    if not isinstance(value, Random):
+        return value
+    return [value.random, value.shape, value.mean, value.std, value.low, value.high, value.bias]
 
 
 def read_key(path: Path, spec: Spec) -> StoredKey:

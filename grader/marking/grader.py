@@ -1,56 +1,72 @@
-"""The way in: a Grader takes submissions and returns results."""
+"""The way in: a Grader takes submissions and returns results.
+
+Its imports wait until they are needed. They load NumPy, which the executor is meanwhile loading too.
+"""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from gdlab.errors import InputError
 from grader.execute.executor import Executor
 from grader.exercise.load import Exercise
-from grader.records.result import Result, Submission
+from grader.records.result import Result, Submission, marked_result, unreadable_result
 
 if TYPE_CHECKING:
     from grader.exercise.key import Key
-    from grader.tasks.functions.pasted import Reruns
-    from grader.tasks.scripts.reference import Reference
+    from grader.tasks.examiner import Algebra, Reference
+
+MAX_OUTPUT = 4_000  # characters of what the code printed that are shown back to the student
 
 
 class Grader:
-    """Grades any number of submissions to one exercise, with one warm sandbox."""
+    """Grades any number of submissions to one exercise. The executor is where their code runs."""
 
     def __init__(self, exercise: Exercise, executor: Executor, seed: int | None = None) -> None:
         self.exercise = exercise
         self.executor = executor
-        self.seed = exercise.seed if seed is None else seed
+        self.seed = seed
 
     @cached_property
     def key(self) -> "Key":
-        from grader.exercise.key import Key  # loads NumPy, while the sandbox is loading its own
+        from grader.exercise.key import Key
 
         return Key(self.exercise, self.seed)
 
     @cached_property
-    def reruns(self) -> "Reruns":
-        from grader.tasks.functions.pasted import Reruns
-
-        return Reruns(self.executor, self.key)
-
-    @cached_property
     def reference(self) -> "Reference":
-        """What a script exercise has in place of cases."""
-        from grader.exercise.key import Key
-        from grader.tasks.scripts.reference import Reference
-
-        return Reference(self.executor, Key(self.exercise, self.seed))
-
-    def grade(self, submission: Submission, evidence: bool = False, algebra: str = "unnamed") -> Result:
-        """`evidence` adds the failing cases in full, for staff.
-
-        `algebra` says when SymPy reads a cost or gradient: for "unnamed" mistakes, all "failures", or "always".
-        """
         if self.exercise.spec.is_script:
-            from grader.tasks.scripts.marking import mark_script
+            from grader.tasks.scripts.reference import ScriptReference
 
-            return mark_script(self.reference, submission)
+            return ScriptReference(self.key, self.executor)
 
+        from grader.tasks.functions.examiner import FunctionReference
+
+        return FunctionReference(self.key, self.executor)
+
+    def grade(self, submission: Submission, evidence: bool = False, algebra: "Algebra" = "unnamed") -> Result:
+        """Mark one submission. `evidence` and `algebra` are as in `Extras`, and change no mark."""
+        import numpy as np
+
+        from grader.marking.copied import copy_remarks
         from grader.marking.loop import Marking
+        from grader.tasks.examiner import Extras
+        from grader.tasks.notices import notices_for
 
-        return Marking(self.executor, self.key, self.reruns, submission, evidence, algebra).result()
+        reference = self.reference
+        try:
+            examiner = reference.examiner_for(submission, Extras(evidence, algebra))
+        except InputError as error:
+            return unreadable_result(submission, self.exercise.max_score, error)
+        with np.errstate(all="ignore"):  # a learner's numbers may overflow
+            tasks = Marking(examiner, self.key).results()
+
+        as_written = examiner.attempts[0]
+        return marked_result(
+            submission,
+            tasks,
+            self.exercise.max_score,
+            notices=notices_for(as_written, tasks),
+            output=as_written.shown_output[:MAX_OUTPUT],
+            stalled=any(attempt.stalled for attempt in examiner.attempts),
+            for_staff=copy_remarks(as_written.code),
+        )

@@ -7,7 +7,8 @@ from msgspec import Meta, Struct
 
 from grader.execute.runner.environment.events import Kind as EventKind
 
-Text = Annotated[str, Meta(max_length=4_000)]
+MAX_TEXT = 4_000
+Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 
 FailureKind = Literal[
     "exception", "todo", "forbidden", "returns", "undefined", "no-plot", "formula", "unreadable",
@@ -22,8 +23,11 @@ class Value(Struct, frozen=True):
     data: Any  # an array of floats, or text
 
     def __post_init__(self) -> None:
-        numbers = isinstance(self.data, np.ndarray) and self.data.dtype == float
-        if not (numbers if self.numeric else isinstance(self.data, str) and len(self.data) <= 4_000):
+        if self.numeric:
+            is_as_claimed = isinstance(self.data, np.ndarray) and self.data.dtype == float
+        else:
+            is_as_claimed = isinstance(self.data, str) and len(self.data) <= MAX_TEXT
+        if not is_as_claimed:
             raise ValueError("a value is not what it claims to be")
 
     @property
@@ -37,6 +41,11 @@ class Failure(Struct, frozen=True):
     text: Text = ""
     line: int | None = None
     callers: Annotated[list[int], Meta(max_length=50)] = []  # the learner's lines that led there, outermost first
+
+    @property
+    def stopped(self) -> bool:
+        """Whether the code had to be stopped."""
+        return self.kind in STOPPED
 
 
 class Event(Struct, frozen=True):
@@ -58,4 +67,8 @@ class Outcome(Struct, frozen=True):
 
     @property
     def stopped(self) -> bool:
-        return self.failure is not None and self.failure.kind in STOPPED
+        return self.failure is not None and self.failure.stopped
+
+    @property
+    def is_finite(self) -> bool:
+        return all(np.isfinite(value.data).all() for value in self.parts if value.numeric)

@@ -36,7 +36,7 @@ class WrongStep(Struct, frozen=True):
     X: list[list[float]]
     y: list[float]
     alpha: float
-    convention: Literal["2/n", "1/n"]
+    convention: Literal["2/n", "1/n", "1/(2n)", "2", "1", "1/2"]  # the gradient's Scale, whose module loads NumPy
     thetas: list[list[float | None]]  # None stands for NaN or infinity, which JSON lacks
     right_thetas: list[list[float]]
     costs: list[float | None] | None = None  # as the learner's history has them

@@ -6,9 +6,9 @@ import pytest
 from helpers import ROOT
 
 from grader.authoring.validate import wild_inputs
-from grader.exercise.key import Key
 from grader.exercise.load import built_in_names, find_exercise
-from grader.local import local_grader
+from grader.local import sandbox_for
+from grader.marking.grader import Grader
 from grader.records.result import Submission
 
 SOLUTION = (ROOT / "solutions/multivariate/multivariate.py").read_text("utf-8")
@@ -31,9 +31,9 @@ def test_an_answer_on_the_edge_gets_one_mark_over_20_seeds(old, new, mark):
     assert old in SOLUTION
     code = re.sub("if __name__.*", "", SOLUTION.replace(old, new), flags=re.DOTALL).partition("def plot_cost")[0]
     exercise, marks = find_exercise("multivariate"), set()
-    with local_grader(exercise) as grader:
+    with sandbox_for(exercise) as sandbox:
         for seed in range(20):
-            grader.key = Key(exercise, seed)
+            grader = Grader(exercise, sandbox, seed)
             marks.add(grader.grade(Submission("ada", "a.py", {"a.py": code.encode()})).score)
     assert marks == {mark}
 

@@ -10,7 +10,9 @@ from dataclasses import replace
 from typing import Any
 
 from gdlab.source.outline import Outline
-from grader.exercise.cases import Call
+from grader.execute.code import Code
+from grader.tasks.functions.calls import Call
+from grader.tasks.functions.cases import Cases
 
 STEPS = 1_200  # past the 1,000 that most labs take
 LARGEST_CAP = 10_000  # a run is made longer to pass a number in the code, up to this one
@@ -20,6 +22,20 @@ HARMLESS = (0, 0.5, 1, 2)  # the numbers of the formulas themselves
 COUNT_NAME = re.compile(r".*(iter|epoch|steps).*", re.IGNORECASE)
 RATE_NAME = re.compile(r"alpha|eta|gamma|lr|.*rate|step_?size", re.IGNORECASE)
 STOPPING_NAME = re.compile(r"tol|tolerance", re.IGNORECASE)
+
+
+def long_call_for(code: Code, cases: Cases, name: str) -> Call | None:
+    """The long run that this learner's function needs, if it needs one and the solution can answer it."""
+    short = cases.calls(name).visible[0]
+    if not long_call(short):
+        return None
+    steps = steps_needed(code.outline, name, other_tasks=set(cases.kinds) - {name})
+    if not steps and not code.has_modules:
+        return None
+    if not steps or not cases.exercise.solution:  # a bundle has the answer for one length only
+        steps = STEPS
+    call = long_call(short, steps)
+    return call if call and cases.can_answer(call) else None
 
 
 def long_call(short: Call, steps: int = STEPS) -> Call | None:

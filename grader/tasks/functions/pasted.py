@@ -15,22 +15,23 @@ from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from grader.execute.attempt import Attempt
 from grader.execute.code import Code
 from grader.execute.executor import Executor
-from grader.exercise.cases import Call
-from grader.exercise.key import Key
 from grader.exercise.spec import Tolerance
 from grader.records.outcome import Outcome, Value
 from grader.records.result import Diagnosis, Submission
-from grader.tasks.functions.diagnose.findings import Findings
+from grader.tasks.examiner import Explanation
+from grader.tasks.functions.calls import Call
+from grader.tasks.functions.cases import Cases
+from grader.tasks.functions.compare import EXACT, same
 from grader.tasks.functions.diagnose.typed_in import is_distinctive
-from grader.tasks.functions.judge import Trial, same, trial_of
 from grader.tasks.functions.long_run import HARMLESS, numbers_in
+from grader.tasks.functions.observation import Observation, Trial
 
 NUMBER = re.compile(rb"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
-UNMOVED = Tolerance(relative=1e-12, absolute=0)
 MAX_CHANGES = 24  # to the solution's numbers
 MAX_CASES = 3  # the smallest, whose inputs are changed
 
@@ -48,35 +49,58 @@ UNPROVEN = Diagnosis(
 
 @dataclass(frozen=True)
 class Suspicion:
-    parts: list[int]  # the values that did not follow the inputs
-    diagnosis: Diagnosis
+    """Right values that did not follow when the inputs were changed."""
+
+    parts: list[int]  # their places among the task's values
+    is_proved: bool  # their numbers are written in the learner's files
+
+    def explanation(self, code: Code, observation: Observation) -> Explanation:
+        diagnosis = PASTED if self.is_proved else UNPROVEN
+        line = code.outline.line_of(observation.kind.names[0])
+        computed = observation.right_parts - set(self.parts)
+        share = min(observation.share, len(computed) / len(observation.parts))
+        return Explanation(structs.replace(diagnosis, line=line), share)
 
 
 def is_typed(value: Value, files: Mapping[str, bytes]) -> bool:
-    """Whether each of its numbers is written somewhere in these files."""
-    written = {float(number) for content in files.values() for number in NUMBER.findall(content)}
+    """Whether a value is telling, and each of its numbers is written somewhere in these files."""
+    if not is_telling(value):
+        return False
+    written: set[float] = set()
+    for content in files.values():
+        written.update(map(float, NUMBER.findall(content)))
     return set(np.abs(value.data).flat) <= written
 
 
-def suspect_function(attempt: Attempt, key: Key, found: Findings) -> Suspicion | None:
+def suspect_function(attempt: Attempt, cases: Cases, observation: Observation) -> Suspicion | None:
     """Call a function that has no hidden cases with inputs that no bundle holds.
 
     A changed input may be one that the function need not accept. So a value is suspect only if it is wrong on all.
     """
-    shown = found.judgement.trials[:MAX_CASES]
-    calls = [(call, trial) for trial in shown for call in fresh_calls(trial.call) if key.usable_outcome(call)]
-    outcomes = attempt.outcomes(found.name, [call for call, _ in calls])
-    fresh = [(trial_of(key, call, outcome), before) for (call, before), outcome in zip(calls, outcomes)]
-    suspects = []
-    for part in set(range(len(found.task.parts))) - found.judgement.wrong_parts:
-        moved = [now for now, before in fresh if not follows(now.expected, before.expected, part, now.call.tolerance)]
-        if moved and all(part in trial.wrong for trial in moved):
-            suspects.append(part)
+    known = observation.counted[:MAX_CASES]
+    calls, originals = [], []
+    for trial in known:
+        for call in filter(cases.can_answer, fresh_calls(trial.call)):
+            calls.append(call)
+            originals.append(trial)
+    if not calls:
+        return None
+    fresh = cases.observation(observation.name, calls, observation.kind.observe(attempt, calls)).trials
+
+    suspects = [part for part in sorted(observation.right_parts) if never_follows(part, fresh, originals)]
     if not suspects:
         return None
-    answers = [trial.actual.parts[part] for trial in shown for part in suspects]
-    typed = any(is_telling(value) and is_typed(value, attempt.code.files) for value in answers)
-    return Suspicion(suspects, PASTED if typed else UNPROVEN)
+    answers = [trial.actual.parts[part] for trial in known for part in suspects]
+    return Suspicion(suspects, is_proved=any(is_typed(value, attempt.code.files) for value in answers))
+
+
+def never_follows(part: int, fresh: list[Trial], originals: list[Trial]) -> bool:
+    """Whether a value is wrong on every fresh call for which the solution's differs from the original's."""
+    moved = []
+    for trial, original in zip(fresh, originals):
+        if not follows(trial.expected, original.expected, part, trial.call.tolerance):
+            moved.append(trial)
+    return bool(moved) and all(part in trial.wrong for trial in moved)
 
 
 def fresh_calls(call: Call) -> list[Call]:
@@ -117,22 +141,27 @@ class Rerun:
 class Reruns:
     """Runs scripts again with some of the solution's numbers changed, wherever they are written."""
 
-    def __init__(self, executor: Executor, key: Key) -> None:
-        self.executor, self.key = executor, key
+    def __init__(self, executor: Executor, cases: Cases) -> None:
+        self.executor = executor
+        self.cases = cases
+        self.exercise = cases.exercise
         self._planned: dict[str, Rerun] = {}
 
     def suspect_variables(self, code: Code, trial: Trial) -> Suspicion | None:
-        call, before = trial.call, trial.actual
+        call = trial.call
+        before = trial.actual
         rerun = self.plan(call)
         right = [part for part in rerun.moved if part not in trial.wrong]
         if not right:
             return None
         after = self.run(code, call, rerun.numbers)
-        astray = [k for k in right if not follows(after, rerun.outcome, k, call.tolerance)]
-        if typed := [k for k in astray if is_telling(before.parts[k]) and is_typed(before.parts[k], code.files)]:
-            return Suspicion(typed, PASTED)
-        unmoved = [k for k in astray if follows(after, before, k, UNMOVED) and is_telling(before.parts[k])]
-        return Suspicion(unmoved, UNPROVEN) if unmoved else None
+        astray = [part for part in right if not follows(after, rerun.outcome, part, call.tolerance)]
+
+        typed = [part for part in astray if is_typed(before.parts[part], code.files)]
+        if typed:
+            return Suspicion(typed, is_proved=True)
+        unmoved = [part for part in astray if follows(after, before, part, EXACT) and is_telling(before.parts[part])]
+        return Suspicion(unmoved, is_proved=False) if unmoved else None
 
     def plan(self, call: Call) -> Rerun:
         if call.task not in self._planned:
@@ -141,12 +170,13 @@ class Reruns:
 
     def _find_changes(self, call: Call) -> Rerun:
         """Change all of the solution's numbers that can be, without breaking it or changing its results' shapes."""
-        exercise, best = self.key.exercise, Rerun()
+        exercise = self.exercise
+        best = Rerun()
         assert exercise.solution
         if not self._is_computed(call.task):
             return best
         code = Code(Submission("staff", exercise.file, {exercise.file: exercise.solution.text.encode()}))
-        original = self.key.expected(call)
+        original = self.cases.expected(call)
         groups = [lowered(candidates(exercise.solution.tree))]
         while groups:
             group = groups.pop()
@@ -161,8 +191,9 @@ class Reruns:
 
     def _is_computed(self, task: str) -> bool:
         """A solution such as `answer = 3 * 4.25` asks for a number worked out by hand, which is rightly typed."""
-        assert self.key.exercise.solution
-        outline, variables = self.key.exercise.solution.outline, self.key.exercise.spec.tasks[task].variables
+        assert self.exercise.solution
+        outline = self.exercise.solution.outline
+        variables = self.exercise.spec.tasks[task].variables
         own = {name for node, bound, _ in outline.statements if not is_import(node) for name in bound}
         return any(outline.reach(variable) & own for variable in variables)
 
@@ -170,8 +201,8 @@ class Reruns:
         name = PurePosixPath(code.source.name).with_suffix(".py").name
         text = ast.unparse(with_numbers(code.outline.tree, numbers))
         changed = Code(Submission("", name, {**code.files, name: text.encode()}))
-        with Attempt(self.executor, self.key, changed) as attempt:
-            return attempt.outcomes(call.task, [call])[0]
+        with Attempt(self.executor, self.exercise, changed) as attempt:
+            return attempt.read(self.exercise.spec.tasks[call.task].variables)
 
 
 def is_import(node: ast.stmt) -> bool:

@@ -10,5 +10,5 @@ reruns          the script again with its descent changed, which a typed-in answ
 pasted          features or steps that are written down, and not worked out
 breakage        the lines that failed
 limits          whether gdlab itself is why something seems wrong (untraced: a descent that it did not see)
-marking         the marks, with each mistake counted once
+examiner        what the marking loop talks to
 """

@@ -10,11 +10,10 @@ from gdlab.source.names import used_names
 from gdlab.source.outline import DEFINITIONS
 from gdlab.text import counted
 from grader.execute.obstacles import ANY_NAME, Obstacles, diagnosis_of, names_set_by, skipped_magic, too_new
-from grader.exercise.spec import Measure, Task
+from grader.exercise.spec import Measure
 from grader.records.outcome import STOPPED, Failure
 from grader.records.result import Diagnosis
-from grader.tasks.functions.diagnose.findings import Findings
-from grader.tasks.functions.diagnose.general import from_failure
+from grader.tasks.failures import failure_diagnosis, is_call_of_gdlab
 from grader.tasks.scripts.claims import LABELS
 from grader.tasks.scripts.verdict import unjudged
 from grader.tasks.scripts.work import Work
@@ -81,7 +80,7 @@ def breakages(work: Work) -> list[Breakage]:
         if obstacle:
             diagnosis = diagnosis_of(obstacle)
         elif failure and not is_expected(failure):
-            diagnosis = our_failure(work, node, failure) or from_failure(failure, Findings("", Task(), []), quote=True)
+            diagnosis = our_failure(work, node, failure) or failure_diagnosis(failure, may_quote=True)
         else:
             continue
         found.append(
@@ -100,7 +99,7 @@ def left_out(problem: Problem) -> Breakage:
 
 def is_expected(failure: Failure) -> bool:
     """A placeholder, or a notebook's call of check()."""
-    return failure.kind == "todo" or (failure.kind == "forbidden" and failure.text.startswith(("gdlab", "grader")))
+    return failure.kind == "todo" or is_call_of_gdlab(failure)
 
 
 def with_functions(work: Work, statement: ast.stmt) -> tuple[set[str], str]:

@@ -8,8 +8,9 @@ from grader.records.result import Diagnosis
 from grader.tasks.scripts.fits import likeness_of_columns
 from grader.tasks.scripts.pasted import is_pasted
 from grader.tasks.scripts.signatures import alike, outcome
-from grader.tasks.scripts.verdict import RIGHT, Verdict, compared, line_with
+from grader.tasks.scripts.verdict import RIGHT, Verdict, line_with
 from grader.tasks.scripts.work import Work
+from grader.tasks.showing import compared
 
 SCALING = r"std|var\b|sqrt|\b(?:max|ptp)\(|\*\* *0?\.5"
 

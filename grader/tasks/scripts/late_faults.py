@@ -14,8 +14,8 @@ from grader.tasks.scripts.fits import Fit
 from grader.tasks.scripts.lab import Lab
 from grader.tasks.scripts.pasted import is_pasted
 from grader.tasks.scripts.signatures import FIRST
-from grader.tasks.scripts.verdict import compared
 from grader.tasks.scripts.work import Work
+from grader.tasks.showing import compared
 
 SUDDEN = 100  # times the error of the first moves, which shows how exactly the script works
 NOISE = 1e-8  # of theta's size: the least error in a move that counts

@@ -14,8 +14,9 @@ from grader.records.result import Diagnosis
 from grader.tasks.scripts.claims import COARSEST, WILD, stated
 from grader.tasks.scripts.run import Curve
 from grader.tasks.scripts.signatures import FIRST, alike, outcome
-from grader.tasks.scripts.verdict import RIGHT, TYPED_IN, Verdict, compared, line_with, unjudged
+from grader.tasks.scripts.verdict import RIGHT, TYPED_IN, Verdict, line_with, unjudged
 from grader.tasks.scripts.work import Seen, Work
+from grader.tasks.showing import compared
 
 AXES = {"xlabel": ("iteration", r"iter|epoch|step|update"), "ylabel": ("cost", r"cost|loss|mse|error|\bj\b")}
 BLANK = r"^\W*[xy]?(?:.?axis)?\W*$"

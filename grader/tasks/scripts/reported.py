@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from gdlab.core.difference import describe
 from gdlab.core.objective import Array
+from grader.exercise.spec import Measure
 from grader.records.outcome import Outcome
 from grader.records.result import Diagnosis
 from grader.tasks.scripts.claims import (
@@ -24,8 +25,9 @@ from grader.tasks.scripts.claims import (
     text_of,
 )
 from grader.tasks.scripts.lab import value_of
-from grader.tasks.scripts.verdict import RIGHT, TYPED_IN, Verdict, compared, line_with, unjudged
+from grader.tasks.scripts.verdict import RIGHT, TYPED_IN, Verdict, line_with, unjudged
 from grader.tasks.scripts.work import Seen, Work
+from grader.tasks.showing import compared
 
 NAMES = {"theta": "theta", "mse": "MSE", "r2": "R²"}
 
@@ -169,7 +171,7 @@ class Reported:
 
     def wrong(self, claim: Claim, source: Source) -> Verdict:
         name, seen, line, note = NAMES[self.measure], self.seen, self.line(claim), []
-        follows = "mse" if self.measure == "r2" and self.is_from_mse(source) else None
+        follows: Measure | None = "mse" if self.measure == "r2" and self.is_from_mse(source) else None
         if self.follows(claim, seen, source):
             again = next(self.work.reruns_ending_elsewhere(), None)
             if not again or not (later := claim_of(again, self.measure, source)):

@@ -9,7 +9,6 @@ from typing import Annotated, Any
 
 import numpy as np
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
 from gdlab.capture.sink import Miss
 from gdlab.core.objective import Array
@@ -19,7 +18,7 @@ from grader.execute.executor import Executor, Stopped
 from grader.execute.runner.gallery import MAX_CAPTIONS, MAX_CURVES
 from grader.execute.runner.program import Statement, compiled
 from grader.execute.runner.script import MAX_PRINTED, MAX_VARIABLES, TRACED, Omitted
-from grader.exercise.key import Key
+from grader.exercise.load import Exercise
 from grader.records.outcome import STOPPED, Failure, Text, Value
 from grader.records.result import Submission
 from grader.tasks.scripts.fits import Fit, read_tape
@@ -90,8 +89,8 @@ def traced(node: ast.stmt, plain: Statement) -> Statement:
 class ScriptAttempt(Attempt):
     code: Script
 
-    def __init__(self, executor: Executor, key: Key, code: Script, preload: list[str]) -> None:
-        super().__init__(executor, key, code, preload=preload)
+    def __init__(self, executor: Executor, exercise: Exercise, code: Script, preload: list[str]) -> None:
+        super().__init__(executor, exercise, code, preload=preload)
         self.cut_off: dict[int, list[Fit]] = {}  # for each statement that ran out of time, its descents so far
 
     def ask(self, request: str, reply: type[Reply], limit: float | None = None, /, **arguments: Any) -> Reply:
@@ -133,22 +132,22 @@ class Run:
     def printed_from(self, part: int) -> str:
         """Part 0 is what came before any fit."""
         if self.report.own_stdout:  # then there is no telling what came when
-            return self.attempt.printed
+            return self.attempt.shown_output
         return "\n".join(self.report.printed[part:])
 
 
-def run_script(executor: Executor, key: Key, script: Script) -> Run:
+def run_script(executor: Executor, exercise: Exercise, script: Script) -> Run:
     """Finding the descent takes time too. A script that is quick when nobody watches must not lose by that."""
-    run = watched(executor, key, script)
+    run = watched(executor, exercise, script)
     if not stops(run.attempt) or script.slow_to_watch:
         return run
-    with Attempt(executor, key, Code(script.submission)) as plain, suppress(Stopped, Garbled):
+    with Attempt(executor, exercise, Code(script.submission)) as plain, suppress(Stopped, Garbled):
         plain.load()
     if stops(plain):
         return run
     if "cpu" in stops(run.attempt):
         script.slow_to_watch = True
-        run = watched(executor, key, script)
+        run = watched(executor, exercise, script)
     run.only_when_traced = bool(stops(run.attempt))
     return run
 
@@ -158,16 +157,16 @@ def stops(attempt: Attempt) -> set[str]:
     return {failure.kind for failure in attempt.load_failures.values() if failure.kind in STOPPED}
 
 
-def watched(executor: Executor, key: Key, script: Script) -> Run:
-    plots = any(task.measure == "cost-plot" for task in key.exercise.spec.tasks.values())
+def watched(executor: Executor, exercise: Exercise, script: Script) -> Run:
+    plots = any(task.measure == "cost-plot" for task in exercise.spec.tasks.values())
     preload = ["grader.execute.runner.script", *["matplotlib.pyplot"] * plots]
-    attempt = ScriptAttempt(executor, key, script, preload)
+    attempt = ScriptAttempt(executor, exercise, script, preload)
     with attempt:
         if script.slow_to_watch:
-            attempt.spec = replace(attempt.spec, seconds=attempt.spec.seconds + WATCHING_SECONDS)
+            attempt.seconds += WATCHING_SECONDS
         try:
             attempt.load()
             report = attempt.ask("observed", Report, REPORT_SECONDS)
             return Run(script, attempt, report, *read_tape(report.calls))
         except (Stopped, Garbled) as stop:
-            return Run(script, attempt, stop=attempt._stopped(stop))
+            return Run(script, attempt, stop=attempt.failure_from(stop))

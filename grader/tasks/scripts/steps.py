@@ -19,8 +19,9 @@ from grader.tasks.scripts.fits import Fit
 from grader.tasks.scripts.lab import Lab
 from grader.tasks.scripts.late_faults import hidden_fault
 from grader.tasks.scripts.signatures import alike, signature
-from grader.tasks.scripts.verdict import Verdict, compared, line_with, unjudged
+from grader.tasks.scripts.verdict import Verdict, line_with, unjudged
 from grader.tasks.scripts.work import Seen, Work
+from grader.tasks.showing import compared
 from grader.tasks.wrong_step import for_json
 
 REPLAYED = 20  # steps after the first wrong one

@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gdlab.core.objective import Array
+from grader.exercise.spec import Measure
 from grader.records.outcome import Outcome
 from grader.records.result import Diagnosis
 from grader.tasks.scripts.work import Work
-from grader.tasks.showing import written
 
 TYPED_IN = Diagnosis(
     "constant",
@@ -21,7 +20,7 @@ class Verdict:
     diagnosis: Diagnosis | None = None  # None: it is right. With the id "todo", nothing was found to judge
     share: float = 0.0  # of the points, though it is wrong
     resembles: Callable[[Outcome], bool] | None = None  # whether a known mistake's signature fits
-    follows: str | None = None  # a measure whose mistake it only repeats
+    follows: Measure | None = None  # a measure whose mistake it only repeats
 
 
 RIGHT = Verdict()
@@ -30,10 +29,6 @@ RIGHT = Verdict()
 def unjudged(kind: str, message: str, line: int | None = None) -> Diagnosis:
     """For what may well be right. `message` says what was seen."""
     return Diagnosis(kind, message, line, our_limit=True)
-
-
-def compared(name: str, mine: Array, due: Array) -> list[str]:
-    return [f"you get   {name} = {written(mine)}", f"expected  {name} = {written(due)}"]
 
 
 def line_with(work: Work, pattern: re.Pattern[str] | str, last: bool = False) -> int | None:

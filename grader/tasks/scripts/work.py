@@ -102,10 +102,6 @@ class Work:
             self.edited_runs[files] = self.runner(script)
         return self.edited_runs[files]
 
-    @property
-    def stalled(self) -> bool:
-        return any(run.attempt.stalled for run in [self.run, *self.edited_runs.values()])
-
     def rerun(self, script: Script | None) -> Seen | None:
         if not script or not self.seen:
             return None

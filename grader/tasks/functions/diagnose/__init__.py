@@ -1,58 +1,113 @@
-"""Why a task failed: the known mistake that behaves the same way, or else what can be said in general.
+"""Why a function or a variable is wrong.
 
-Two kinds of evidence are never quoted to a student: a hidden case, and anything that the learner's
-code produced while part of the solution was in its process ("guarded").
+absent, obstacles   there is no answer, or gdlab could not run it
+values, habits      what the results show, and what calling it again shows
+typed_in            results that were copied from the exercise
+first_step          where a loop first goes wrong
+lookalikes          the known mistakes that behave in the same way
+algebra             the formula that the code computes
+stand_ins, helpers  what is said about other functions
+evidence            a failing case, written out
+
+Two things are never quoted to a student: a hidden case, and anything that the learner's code produced while part of
+the solution was in its process.
 """
 
 from msgspec.structs import replace
 
 from grader.execute.attempt import Attempt
 from grader.execute.code import Code
-from grader.exercise.key import Key
+from grader.records.outcome import Failure
 from grader.records.result import Diagnosis
-from grader.tasks.functions.diagnose.file import at_own_line, located, why_absent
-from grader.tasks.functions.diagnose.findings import Findings
-from grader.tasks.functions.diagnose.general import general_diagnosis, late_diagnosis
-from grader.tasks.functions.diagnose.known import known_mistake
-from grader.tasks.showing import worked_case
-from grader.tasks.wrong_step import first_wrong_step
+from grader.tasks.examiner import Explanation
+from grader.tasks.functions.cases import Cases
+from grader.tasks.functions.diagnose.absent import why_absent
+from grader.tasks.functions.diagnose.evidence import worked_case
+from grader.tasks.functions.diagnose.first_step import first_wrong_step
+from grader.tasks.functions.diagnose.lookalikes import lookalikes
+from grader.tasks.functions.diagnose.values import general_diagnosis
+from grader.tasks.functions.observation import Observation, Trial
 
 ONLY_HIDDEN = "Only hidden cases failed: your code is right on the visible ones, but must work for any data."
-GUARDED = "This is a separate mistake. Fix the others first, and the next check will show this one's numbers."
+SEPARATE = "This is a separate mistake. Fix the others first, and the next check will show this one's numbers."
 
 
-def diagnose(key: Key, code: Code, first: Attempt, found: Findings, guarded: bool) -> Diagnosis:
-    if absent := why_absent(code, first, found):
-        return located(absent, code)
+def explain_failure(cases: Cases, as_written: Attempt, observation: Observation, may_quote: bool) -> Explanation:
+    """`as_written` is the run of the file with nothing standing in. `observation` may come from a later one."""
+    absence = why_absent(as_written, observation)
+    if absence:
+        return Explanation(absence)
 
-    failures = found.judgement.failures
-    shown = None if guarded else next((trial for trial in failures if not trial.call.hidden), None)
-    diagnosis = general_diagnosis(key, found, shown)
-    if failures and failures[0].call.is_long_run:
-        diagnosis = late_diagnosis(failures[0], diagnosis)
-    if failure := failures and (shown or failures[0]).actual.failure:
-        diagnosis = at_own_line(diagnosis, failure, code, set(key.exercise.spec.tasks) - {found.name})
-    details = [*diagnosis.details, *(worked_case(found, shown) if shown else [])]
+    code = as_written.code
+    shown = smallest_visible_failure(observation) if may_quote else None
+    diagnosis = general_diagnosis(cases, observation, shown)
+    if observation.failures:
+        failure = (shown or observation.failures[0]).actual.failure
+        if failure:
+            other_tasks = set(cases.kinds) - {observation.name}
+            diagnosis = at_own_line(diagnosis, failure, code, other_tasks)
+    if shown:
+        diagnosis = with_details(diagnosis, *worked_case(observation, shown))
+        diagnosis = with_first_wrong_step(diagnosis, cases, observation)
+    diagnosis = with_closing_remarks(diagnosis, observation, shown)
 
-    wrong_step = None
-    if shown and found.task.role == "loop" and (departure := first_wrong_step(key, found)):
-        wrong_step = departure.replay
-        details.insert(0, f"First wrong step: {departure.text}")
-        if diagnosis.id == "entry" and departure.kind != "entry":
-            diagnosis = replace(diagnosis, id=departure.kind)
+    line = diagnosis.line or code.outline.line_of(observation.kind.names[0])
+    diagnosis = replace(diagnosis, line=line)
+    return Explanation(diagnosis, observation.share, lookalikes(cases, observation, diagnosis.id))
 
-    if known := known_mistake(key, found, diagnosis.id):
-        name, mistake = known
-        # The known mistake says why. An exception's own text is still worth seeing.
-        details = [diagnosis.message, *details] if diagnosis.id == "exception" and shown else details
-        diagnosis = replace(diagnosis, id=name, message=mistake.message, question=mistake.question, known=True)
 
-    if failures and found.judgement.changed:
-        details.append(f"It also changes its argument {' and '.join(found.judgement.changed)}. Work on a copy.")
-    if failures and not shown:
-        only_hidden = all(trial.call.hidden for trial in failures)
-        details.append(ONLY_HIDDEN if only_hidden else GUARDED)
-        if only_hidden:  # even the number of a line could be made to spell out an input
-            diagnosis = replace(diagnosis, line=None)
-    line = diagnosis.line or code.outline.line_of((found.task.variables or [found.name])[0])
-    return located(replace(diagnosis, line=line, details=details, wrong_step=wrong_step), code)
+def smallest_visible_failure(observation: Observation) -> Trial | None:
+    visible = [trial for trial in observation.failures if not trial.call.hidden]
+    return visible[0] if visible else None
+
+
+def with_details(diagnosis: Diagnosis, *details: str) -> Diagnosis:
+    return replace(diagnosis, details=[*diagnosis.details, *details])
+
+
+def with_first_wrong_step(diagnosis: Diagnosis, cases: Cases, observation: Observation) -> Diagnosis:
+    departure = first_wrong_step(cases, observation)
+    if departure is None:
+        return diagnosis
+    details = [f"First wrong step: {departure.text}", *diagnosis.details]
+    diagnosis_id = departure.kind if diagnosis.id == "entry" else diagnosis.id  # the step may show a pattern
+    return replace(diagnosis, id=diagnosis_id, details=details, wrong_step=departure.replay)
+
+
+def with_closing_remarks(diagnosis: Diagnosis, observation: Observation, shown: Trial | None) -> Diagnosis:
+    """Say what else is wrong, and why no case is shown if none is."""
+    if not observation.failures:
+        return diagnosis
+    if observation.changed:
+        arguments = " and ".join(observation.changed)
+        diagnosis = with_details(diagnosis, f"It also changes its argument {arguments}. Work on a copy.")
+    if shown:
+        return diagnosis
+    if smallest_visible_failure(observation):
+        return with_details(diagnosis, SEPARATE)
+    diagnosis = replace(diagnosis, line=None)  # even the number of a line could be made to spell out a hidden input
+    return with_details(diagnosis, ONLY_HIDDEN)
+
+
+def at_own_line(diagnosis: Diagnosis, failure: Failure, code: Code, other_tasks: set[str]) -> Diagnosis:
+    """An error inside another task's function, which is right, lies with the line that called it."""
+    if failure.line is None:
+        return diagnosis
+    stack = [*failure.callers, failure.line]
+    own_lines = stack[:1]
+    for line in stack[1:]:
+        if code.outline.function_at(line) in other_tasks:
+            break
+        own_lines.append(line)
+
+    if failure.kind == "cpu":  # the clock ran out at any old line, but a `while` round it is the suspect
+        for line in reversed(own_lines):
+            loop = code.outline.while_around(line)
+            if loop:
+                return replace(diagnosis, line=loop)
+        return replace(diagnosis, line=own_lines[-1])
+    if own_lines == stack:
+        return diagnosis
+    called = code.outline.function_at(stack[len(own_lines)])
+    inside = f"That happens inside {called}, because of what this line passes to it. Check the order and the shapes."
+    return replace(diagnosis, line=own_lines[-1], details=[inside, *diagnosis.details])

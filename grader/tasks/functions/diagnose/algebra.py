@@ -1,80 +1,88 @@
 """The formula that a learner's cost or gradient computes, found by running it on SymPy's symbols."""
 
 import ast
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
+from gdlab.core.objective import LeastSquares, Objective
 from gdlab.errors import InputError
 from gdlab.symbolic.shapes import SHAPES
 from grader.execute.attempt import Attempt, Garbled
 from grader.execute.code import Code
 from grader.execute.executor import Executor, Stopped
-from grader.exercise.key import Key
+from grader.exercise import roles
 from grader.records.result import Diagnosis
+from grader.tasks.functions.cases import Cases
 
 SECONDS = 1.0
-Runs = list[tuple[int, int, list[list[tuple[int, int, list[int]]]]]]
+# For each shape of X: its rows, its columns, and each entry of the result as the terms of a polynomial.
+Polynomials = list[tuple[int, int, list[list[tuple[int, int, list[int]]]]]]
 
 
 @dataclass(frozen=True)
-class Reading:
+class CodeFormula:
     role: str
     computes: str
     expected: str
-    shapes: str
+    shapes: str  # of X, for which this was shown
     equal: bool
 
 
-def read_code(executor: Executor, key: Key, code: Code, name: str, skip: list[ast.stmt]) -> Reading | None:
+def formula_of_code(
+    executor: Executor, cases: Cases, code: Code, name: str, skip: list[ast.stmt]
+) -> CodeFormula | None:
     """None where the code cannot run on symbols, or the exercise is not about the mean squared error."""
-    task, call = key.exercise.spec.tasks[name], key.calls(name).visible[0]
-    if task.role not in ("cost", "gradient") or len(task.args) != 3 or not is_mean_squared_error(key, name):
+    task = cases.kinds[name].task
+    objective = LeastSquares()
+    if task.role not in ("cost", "gradient") or len(task.args) != 3 or not is_about(objective, cases, name):
         return None
-    columns = [arg for arg in ("y", "theta") if np.ndim(call.inputs[arg]) == 2]
+    inputs = cases.calls(name).visible[0].inputs
     request: dict[str, Any] = {
         "name": name,
         "arguments": task.args,
-        "columns": columns,
-        "shapes": [list(s) for s in SHAPES],
+        "columns": [argument for argument in (roles.Y, roles.THETA) if np.ndim(inputs[argument]) == 2],
+        "shapes": [list(shape) for shape in SHAPES],
     }
-    attempt = Attempt(executor, key, code, skip=skip, preload=["grader.execute.runner.symbols"])
-    with attempt, ThreadPoolExecutor(1) as meanwhile:
-        # Both processes need SymPy, which is slow to import, so they do it side by side.
-        reader = meanwhile.submit(lambda: import_module("gdlab.symbolic").read_polynomials)
-        try:
+    try:
+        with Attempt(executor, cases.exercise, code, skip=skip, preload=["grader.execute.runner.symbols"]) as attempt:
             attempt.load()
-            runs = attempt.ask("on_symbols", Runs, SECONDS, **request)
-            formula = reader.result()(task.role, runs) if runs else None
-        except (Stopped, Garbled, InputError):
-            return None
-    return Reading(task.role, formula.computes, formula.expected, formula.shapes, formula.equal) if formula else None
+            polynomials = attempt.ask("on_symbols", Polynomials, SECONDS, **request)
+        return read_formula(task.role, polynomials) if polynomials else None
+    except (Stopped, Garbled, InputError):
+        return None
 
 
-def is_mean_squared_error(key: Key, name: str) -> bool:
-    """Whether this task's answers are the cost, or the gradient, that gdlab derives."""
-    from gdlab import model
+def read_formula(role: Any, polynomials: Polynomials) -> CodeFormula | None:
+    from gdlab.symbolic import read_polynomials  # loads SymPy
 
-    function = model.cost if key.exercise.spec.tasks[name].role == "cost" else model.gradient
-    for call in key.calls(name).visible:
-        X, y, theta = (np.asarray(call.inputs[arg], dtype=float) for arg in ("X", "y", "theta"))
-        answer = key.expected(call).parts[0]
-        if X.shape != (y.size, theta.size) or not answer.numeric:
+    formula = read_polynomials(role, polynomials)
+    if formula is None:
+        return None
+    return CodeFormula(role, formula.computes, formula.expected, formula.shapes, formula.equal)
+
+
+def is_about(objective: Objective, cases: Cases, name: str) -> bool:
+    """Whether the right answers to this task are the objective's cost, or its gradient, on every visible case."""
+    is_cost = cases.kinds[name].task.role == "cost"
+    function = objective.cost_at if is_cost else objective.gradient_at
+    for call in cases.calls(name).visible:
+        data = roles.linear_data(call.inputs)
+        answer = cases.expected(call).parts[0]
+        if data is None or not answer.numeric:
             return False
-        ours = np.ravel(function(X, y.ravel(), theta.ravel()))
+        ours = np.ravel(function(data.X, data.y, data.theta))
         if ours.size != answer.data.size or not np.allclose(answer.data.ravel(), ours):
             return False
     return True
 
 
-def with_formula(diagnosis: Diagnosis, reading: Reading | None) -> Diagnosis:
+def with_formula(diagnosis: Diagnosis, formula: CodeFormula | None) -> Diagnosis:
     """A formula can be right where the numbers are not, as with integer division. Then it would only mislead."""
-    if reading is None or reading.equal:
+    if formula is None or formula.equal:
         return diagnosis
-    right = "The derivative is" if reading.role == "gradient" else "The cost is"
-    formulas = [f"Your code computes   {reading.computes}", f"{right:<21}{reading.expected}"]
-    return replace(diagnosis, details=[*formulas, *diagnosis.details])
+    label = "The derivative is" if formula.role == "gradient" else "The cost is"
+    lines = [f"Your code computes   {formula.computes}", f"{label:<21}{formula.expected}"]
+    return replace(diagnosis, details=[*lines, *diagnosis.details])

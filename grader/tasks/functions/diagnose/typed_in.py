@@ -1,46 +1,59 @@
-"""Answers that were typed in, not computed."""
+"""Wrong answers that were copied from the exercise, and not computed."""
+
+from typing import Any
 
 import numpy as np
 
 from gdlab.core.objective import Array
-from grader.exercise.key import Key
 from grader.records.outcome import Outcome
 from grader.records.result import Diagnosis
-from grader.tasks.functions.diagnose.findings import Findings, identical
+from grader.tasks.functions.cases import Cases
+from grader.tasks.functions.compare import identical
+from grader.tasks.functions.observation import Observation
 
 COPIED = 5e-3  # as close as the few digits that someone would copy
 
 
-def typed_in(key: Key, found: Findings) -> Diagnosis | None:
+def typed_in(cases: Cases, observation: Observation) -> Diagnosis | None:
     """Every wrong result is one that the learner could have read somewhere, and could not hit by chance."""
-    failures = found.judgement.failures
-    published = list(filter(is_distinctive, published_answers(key, found)))
-    if not found.task.args or not all(copies(trial.actual, published) for trial in failures):
+    if not observation.kind.task.args:
         return None
-    if all(copies(trial.actual, [trial.expected.parts[0].data]) for trial in failures):
+    failures = observation.failures
+    published = [answer for answer in published_answers(cases, observation) if is_distinctive(answer)]
+    if not all(is_copy(trial.actual, published) for trial in failures):
+        return None
+    if all(is_copy(trial.actual, [trial.expected.parts[0].data]) for trial in failures):
         return None  # nearly right, which is another matter
-    if all(identical(trial.actual, failures[0].actual) for trial in found.trials):
+
+    if all(identical(trial.actual, failures[0].actual) for trial in observation.trials):
         return Diagnosis("constant", "It returns the same result whatever its input.")
-    if len(failures) < len(found.trials) / 2:
+    if len(failures) < len(observation.trials) / 2:
         return Diagnosis("special-case", "On some inputs it gives an answer that belongs to others.")
     return None
 
 
-def published_answers(key: Key, found: Findings) -> list[Array]:
+def published_answers(cases: Cases, observation: Observation) -> list[Array]:
     """This task's visible answers, and every number that exercise.yaml spells out."""
-    visible = [trial.expected.parts[0].data for trial in found.trials if not trial.call.hidden]
-    expected = [value for case in key.exercise.spec.cases.values() for value in case.expect.values()]
-    literal = [part for value in expected for part in (value.values() if isinstance(value, dict) else [value])]
-    return [np.asarray(answer, dtype=float) for answer in visible + literal if not isinstance(answer, str)]
+    answers: list[Any] = [trial.expected.parts[0].data for trial in observation.trials if not trial.call.hidden]
+    for case in cases.exercise.spec.cases.values():
+        for expected in case.expect.values():
+            answers += expected.values() if isinstance(expected, dict) else [expected]
+    return [np.asarray(answer, dtype=float) for answer in answers if not isinstance(answer, str)]
 
 
 def is_distinctive(answer: Array) -> bool:
-    """Not a True, a small count or the like, which any slip might give."""
-    return bool(((answer != answer.round(1)) | (np.abs(answer) >= 100)).any())
+    """Whether it is more than a True, a small count or the like, which any slip might give."""
+    has_decimals = answer != answer.round(1)
+    is_large = np.abs(answer) >= 100
+    return bool((has_decimals | is_large).any())
 
 
-def copies(outcome: Outcome, answers: list[Array]) -> bool:
+def is_copy(outcome: Outcome, answers: list[Array]) -> bool:
+    """Whether its first value is one of these answers."""
     if outcome.failure or not outcome.parts[0].numeric:
         return False
-    mine = outcome.parts[0].data.ravel()
-    return any(mine.size == answer.size and np.allclose(mine, answer.ravel(), COPIED, 0) for answer in answers)
+    numbers = outcome.parts[0].data.ravel()
+    for answer in answers:
+        if numbers.size == answer.size and np.allclose(numbers, answer.ravel(), rtol=COPIED, atol=0):
+            return True
+    return False

@@ -1,0 +1,170 @@
+"""A task's cases as real arguments: drawn from their seeds, and varied to probe a failure."""
+
+import math
+import random
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from grader.execute.runner.arguments import generator_input, generator_seed, is_generator_input
+from grader.exercise import roles
+from grader.exercise.load import Exercise
+from grader.exercise.spec import Input, Random, Task, Tolerance
+from grader.exercise.spec_checks import expected_parts, inputs_of, serves
+from grader.records.outcome import Outcome
+
+MAX_STEPS_RECOVERED = 8
+
+
+@dataclass(frozen=True)
+class Call:
+    """One set of arguments for one task."""
+
+    task: str
+    name: str
+    inputs: dict[str, Any]  # in the order they are passed
+    tolerance: Tolerance
+    literal: dict[str, Any]  # expected values that the YAML spells out
+    hidden: bool = False
+    forgive: str | None = None
+    is_long_run: bool = False
+
+    @property
+    def arguments(self) -> list[Any]:
+        return list(self.inputs.values())
+
+    @property
+    def size(self) -> int:
+        """How much there is to work through by hand."""
+        numbers = sum(np.size(value) for value in self.arguments)
+        steps = self.inputs.get(roles.ITERATIONS) or 0
+        return int(numbers + steps)
+
+    @property
+    def table_shape(self) -> tuple[int | None, int | None]:
+        """n and d: the rows and columns of the first matrix, or else the length of the first vector."""
+        shapes = [np.shape(value) for value in self.arguments]
+        for shape in shapes:
+            if len(shape) == 2:
+                return shape[0], shape[1]
+        for shape in shapes:
+            if shape:
+                return shape[0], None
+        return None, None
+
+    def forgives(self, outcome: Outcome) -> bool:
+        """Whether this is the exception that the case does not count."""
+        return bool(self.forgive and outcome.failure and self.forgive in outcome.failure.text)
+
+    def varied(self, name: str, **inputs: Any) -> "Call":
+        """The same call with some inputs changed."""
+        return replace(self, name=f"{self.name}, {name}", inputs=self.inputs | inputs, literal={})
+
+
+@dataclass(frozen=True)
+class Calls:
+    """All the calls that are made of one task."""
+
+    visible: list[Call]  # smallest first
+    hidden: list[Call]
+    again: Call | None = None  # the first call once more, which shows state kept between calls
+    probes: dict[str, Call] = field(default_factory=dict)  # by argument: the first call with only that one changed
+    steps: list[Call] = field(default_factory=list)  # a loop's call with 1, 2, ... iterations
+
+    @property
+    def graded(self) -> list[Call]:
+        """What is judged before any hidden input is sent."""
+        return [*self.visible, self.again] if self.again else self.visible
+
+    @property
+    def judged(self) -> list[Call]:
+        """All that count."""
+        return [*self.graded, *self.hidden]
+
+    @property
+    def diagnostic(self) -> list[Call]:
+        """Made only after a failure, and never judged."""
+        return [*self.probes.values(), *self.steps]
+
+
+def calls_of_cases(exercise: Exercise, name: str, seed: int) -> tuple[list[Call], list[Call]]:
+    """A task's visible calls, smallest first, and its hidden ones."""
+    task = exercise.spec.tasks[name]
+    cases = exercise.spec.cases | exercise.hidden
+    visible: list[Call] = []
+    hidden: list[Call] = []
+    for case_name, case in cases.items():
+        if not serves(case, cases, name, task):
+            continue
+        is_hidden = case_name in exercise.hidden
+        tolerance = case.tolerance or exercise.spec.tolerance_of(name)
+        literal = expected_parts(task, case.expect.get(name, {}))
+        for number in range(case.repeat):
+            # Visible cases are the same whatever the seed.
+            source = f"{seed if is_hidden else 'visible'}/{case_name}/{number}"
+            inputs = drawn_inputs(inputs_of(case, cases), task.args, source)
+            call_name = case_name if case.repeat == 1 else f"{case_name} {number + 1}"
+            call = Call(name, call_name, inputs, tolerance, literal, is_hidden, case.forgive)
+            (hidden if is_hidden else visible).append(call)
+    return sorted(visible, key=lambda call: call.size), hidden
+
+
+def with_probes(task: Task, visible: list[Call], hidden: list[Call]) -> Calls:
+    """A function's calls, and the variations on the smallest that help to diagnose it."""
+    first = visible[0]
+    again = replace(first, name=f"{first.name}, again")
+    probes = {}
+    for argument, value in first.inputs.items():
+        probes[argument] = first.varied(f"other {argument}", **{argument: nudged(value)})
+    steps = []
+    if task.role == "loop":
+        for count in range(1, MAX_STEPS_RECOVERED + 1):
+            steps.append(first.varied(f"{count} iterations", **{roles.ITERATIONS: count}))
+    return Calls(visible, hidden, again, probes, steps)
+
+
+def drawn_inputs(inputs: dict[str, Input], arguments: list[str], source: str) -> dict[str, Any]:
+    """Python's generator draws them, since it gives the same numbers in every version and NumPy's does not."""
+    return {argument: drawn(inputs[argument], random.Random(f"{source}/{argument}")) for argument in arguments}
+
+
+def drawn(value: Input, rng: random.Random) -> Any:
+    """An input of the YAML's as the function will get it."""
+    if isinstance(value, list):
+        array = np.array(value)
+        return array.astype(np.int64) if array.dtype.kind == "i" else array  # Windows once defaulted to 32 bits
+    if not isinstance(value, Random):
+        return value
+    if value.random == "generator":
+        return generator_input(rng.getrandbits(32))
+
+    numbers = [one_number(value, rng) for _ in range(math.prod(value.shape))]
+    array = np.array(numbers).reshape(value.shape)
+    if value.bias:
+        array[:, 0] = 1
+    return array if value.shape else array.item()
+
+
+def one_number(distribution: Random, rng: random.Random) -> Any:
+    if distribution.random == "integers":
+        return np.int64(rng.randint(round(distribution.low), round(distribution.high)))
+    if distribution.random == "normal":
+        return rng.normalvariate(distribution.mean, distribution.std)
+    return rng.uniform(distribution.low, distribution.high)
+
+
+def nudged(value: Any) -> Any:
+    """Another value of the same kind."""
+    if isinstance(value, np.ndarray) and value.size and value.dtype.kind != "b":
+        places = np.arange(value.size).reshape(value.shape)
+        return value + 1 + places**2 % 5  # no mere shift, and every entry moves
+    if is_generator_input(value):
+        return generator_input(generator_seed(value) + 1)
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, int):
+        return value + 1
+    if isinstance(value, float):
+        return value / 2
+    return value

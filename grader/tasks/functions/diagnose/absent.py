@@ -1,0 +1,129 @@
+"""Why a task has no answer to judge: it is not written, could not be loaded, or met one of gdlab's own limits."""
+
+import difflib
+import re
+
+from gdlab.source.outline import bound_names
+from grader.execute.attempt import Attempt
+from grader.execute.code import Code
+from grader.execute.obstacles import ANY_NAME, NO_MODULE, Obstacles
+from grader.records.outcome import Failure
+from grader.records.result import Diagnosis
+from grader.tasks.failures import top_level_text
+from grader.tasks.functions.diagnose.obstacles import unjudged_task
+from grader.tasks.functions.observation import Observation
+
+
+def why_absent(attempt: Attempt, observation: Observation) -> Diagnosis | None:
+    """None if there is an answer, and it is wrong."""
+    obstructed = unjudged_task(attempt, observation) or misspelt_import(attempt, observation)
+    if obstructed:
+        return obstructed
+    failures = [trial.actual.failure for trial in observation.trials]
+    if not all(failure and failure.kind in ("todo", "undefined") for failure in failures):
+        return None
+
+    failure = failures[0] if failures else None
+    if failure and failure.kind == "todo":
+        return Diagnosis("todo", "Not written yet. Your code replaces `raise NotImplementedError`.", failure.line)
+    name = observation.kind.names[0]
+    if failure and failure.text in observation.kind.names:
+        name = failure.text
+
+    never_ran = why_it_never_ran(attempt, observation, name)
+    if never_ran:
+        return never_ran
+    if observation.kind.task.is_function:
+        return undefined_function(attempt, name)
+    return unset_variable(attempt, name)
+
+
+def misspelt_import(attempt: Attempt, observation: Observation) -> Diagnosis | None:
+    """No package could mend this, so it is the learner's to."""
+    for failure in first_failures(attempt, observation):
+        missing = NO_MODULE.search(failure.text)
+        if not missing or missing[1] not in attempt.code.outline.imports():
+            continue
+        meant = Obstacles(attempt).meant_by(missing[1])
+        if meant:
+            message = f"There is no module called `{missing[1]}`. Is `{meant}` meant?"
+            return Diagnosis("exception", message, failure.line)
+    return None
+
+
+def first_failures(attempt: Attempt, observation: Observation) -> list[Failure]:
+    """Of the first visible call or, if there was nothing to call, of the statements that should have defined it."""
+    name = observation.name
+    failures: list[Failure | None] = []
+    if observation.trials:
+        visible = [trial for trial in observation.trials if not trial.call.hidden]
+        failures = [trial.actual.failure for trial in visible[:1]]
+    elif not attempt.code.outline.is_stub(name):
+        for node, _ in attempt.code.statements:
+            if {name, ANY_NAME} & bound_names(node):
+                failures.append(attempt.load_failures.get(node.lineno))
+    return [failure for failure in failures if failure]
+
+
+def why_it_never_ran(attempt: Attempt, observation: Observation, name: str) -> Diagnosis | None:
+    """For a name that the learner did write something for."""
+    code = attempt.code
+    syntax_error = syntax_error_in(code, name)
+    if syntax_error:
+        return syntax_error
+    text_cell = code.source.not_code.get(name)
+    if text_cell:
+        return Diagnosis("not-code", f"{name} is in a text cell ({text_cell}), which never runs. Make it a code cell.")
+
+    for node, _ in reversed(code.statements):
+        failure = attempt.load_failures.get(node.lineno)
+        if failure and failure.kind != "todo" and name in bound_names(node):
+            message = f"The line that sets {name} fails. {top_level_text(failure)}"
+            is_formula = observation.kind.task.kind == "formula"
+            question = "A formula is text. Is it in quotes?" if is_formula else ""
+            return Diagnosis("exception", message, failure.line, question=question)
+    return None
+
+
+def syntax_error_in(code: Code, name: str) -> Diagnosis | None:
+    defines_it = re.compile(rf"\bdef {name}\b|^{name} *=")
+    for problem in code.source.problems:
+        if problem.defines == name or defines_it.search(code.source.lines[problem.line - 1]):
+            question = ""
+            if "character" in problem.message:
+                question = "Was it pasted from a page or a formula? Type that sign again."
+            return Diagnosis("syntax-error", problem.message, problem.line, question=question)
+    return None
+
+
+def unset_variable(attempt: Attempt, name: str) -> Diagnosis:
+    code = attempt.code
+    line = code.outline.line_of(name)
+    is_set_to_dots = line is not None and re.search(r"= *\.\.\.", code.source.lines[line - 1])
+    placeholders = [failure for failure in attempt.load_failures.values() if failure.kind == "todo"]
+    if placeholders and not is_set_to_dots:  # the TODO is elsewhere
+        line = placeholders[0].line
+    return Diagnosis("todo", f"The script does not set {name} yet.", line)
+
+
+def undefined_function(attempt: Attempt, name: str) -> Diagnosis:
+    outline = attempt.code.outline
+    if outline.is_stub(name):
+        return Diagnosis("todo", "Not written yet.", outline.functions[name].lineno)
+    enclosing = outline.enclosing_function(name)
+    if enclosing:
+        outer, line = enclosing
+        message = f"{name} is defined inside {outer}, where nothing else can call it. Move it to the top level."
+        return Diagnosis("nested", message, line)
+
+    message = f"There is no function called {name}."
+    others = [other for other in outline.functions if other not in attempt.exercise.spec.tasks]
+    near_names = difflib.get_close_matches(name, others, n=1, cutoff=0.7)
+    if not near_names:
+        return Diagnosis("todo", message)
+    [near] = near_names
+    if near.startswith("."):
+        hint = f"`{near[1:]}` is inside a class; define it at the top level too."
+    else:
+        hint = f"Is `{near}` meant to be it? The name must match."
+    return Diagnosis("todo", f"{message} {hint}", outline.functions[near].lineno)

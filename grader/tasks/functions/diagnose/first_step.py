@@ -1,0 +1,181 @@
+"""The first step at which a learner's loop leaves the right path.
+
+The loop is a closed box. But called with 1, 2, 3, … iterations, it gives up its thetas one by one.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdlab.core.difference import allowance, describe
+from gdlab.core.objective import SCALES, Array, LeastSquares, Objective
+from gdlab.core.rule import PlainDescent
+from gdlab.trace.compare import describe_move
+from gdlab.trace.departure import Comparison, first_wrong_value
+from grader.exercise import roles
+from grader.records.outcome import Outcome
+from grader.records.result import WrongStep
+from grader.tasks.functions.calls import Call
+from grader.tasks.functions.cases import Cases
+from grader.tasks.functions.observation import Observation
+from grader.tasks.wrong_step import for_json
+
+
+@dataclass(frozen=True)
+class LoopDeparture:
+    kind: str  # of difference, as in gdlab.core.difference
+    text: str
+    replay: WrongStep | None  # only a linear regression can be replayed
+
+
+@dataclass(frozen=True)
+class Places:
+    """Which of a loop's returned values are its theta and its history of costs."""
+
+    theta: int
+    costs: int | None
+
+
+@dataclass(frozen=True)
+class LoopPath:
+    thetas: Array  # the start, and then one for each step
+    costs: Array | None  # the history, if it has one entry for each step
+
+
+def first_wrong_step(cases: Cases, observation: Observation) -> LoopDeparture | None:
+    """None if the task is no loop, or if its first few steps are right."""
+    calls = cases.calls(observation.name).steps
+    if not calls:
+        return None
+    call = calls[0]
+    start = np.ravel(call.inputs[roles.THETA]).astype(float)
+    right_outcomes = [cases.outcome(each) for each in calls]
+    places = places_in(right_outcomes, start)
+    if places is None:
+        return None
+    actual = path_of([observation.probes.get(each.name) for each in calls], start, places)
+    right = path_of(right_outcomes, start, places)
+    if actual is None or right is None:
+        return None
+
+    wrong = first_wrong_value(comparisons(call, actual, right))
+    if wrong is None:
+        return None
+    if wrong.quantity == "cost":
+        kind, message = describe_cost(call, actual, right, wrong.step)
+        text = f"step {wrong.step}, cost: {message}"
+    else:
+        around = slice(wrong.step, wrong.step + 2)
+        move = describe_move(actual.thetas[around], right.thetas[around], call.tolerance.relative, *call.table_shape)
+        kind, message = move.kind, move.message
+        text = f"step {wrong.step}, update: {message}"
+    return LoopDeparture(kind, text, replay_of(call, actual, right, wrong.step, wrong.quantity, message))
+
+
+def places_in(outcomes: list[Outcome | None], start: Array) -> Places | None:
+    """Tell the solution's values apart by their sizes: theta keeps that of the start, and a history grows by one."""
+    sizes = []
+    for outcome in outcomes:
+        if outcome is None or outcome.failure:
+            return None
+        sizes.append([np.size(value.data) if value.numeric else 0 for value in outcome.parts])
+    by_part = np.array(sizes).T
+
+    thetas = np.flatnonzero((by_part == start.size).all(axis=1))
+    histories = np.flatnonzero((by_part == np.arange(1, len(outcomes) + 1)).all(axis=1))
+    if len(thetas) == 0:
+        return None
+    return Places(int(thetas[0]), int(histories[0]) if len(histories) else None)
+
+
+def path_of(outcomes: list[Outcome | None], start: Array, places: Places) -> LoopPath | None:
+    """From the calls with 1, 2, 3, … iterations. None unless each of them gave a theta."""
+    thetas = [start]
+    for outcome in outcomes:
+        if outcome is None or outcome.failure:
+            return None
+        theta = outcome.parts[places.theta]
+        if not theta.numeric or theta.data.size != start.size:
+            return None
+        thetas.append(theta.data.ravel())
+
+    longest = outcomes[-1]
+    costs = None
+    if longest and places.costs is not None:
+        history = longest.parts[places.costs]
+        if history.numeric and history.data.size == len(outcomes):
+            costs = history.data.ravel()
+    return LoopPath(np.array(thetas), costs)
+
+
+def comparisons(call: Call, actual: LoopPath, right: LoopPath) -> list[Comparison]:
+    """The updates and the costs, in the order that this exercise's loop works them out."""
+    tolerance = call.tolerance
+    allowed = [allowance(theta, tolerance.relative, tolerance.absolute) for theta in right.thetas[1:]]
+    updates = Comparison("next_theta", actual.thetas[1:], right.thetas[1:], np.array(allowed))
+    if actual.costs is None or right.costs is None:
+        return [updates]
+    allowed_costs = allowance(right.costs, tolerance.relative, tolerance.absolute)
+    costs = Comparison("cost", actual.costs, right.costs, allowed_costs)
+    return [costs, updates] if has_cost_before_update(call, right) else [updates, costs]
+
+
+def describe_cost(call: Call, actual: LoopPath, right: LoopPath, step: int) -> tuple[str, str]:
+    """The kind of difference between two histories, and the words for it."""
+    assert actual.costs is not None and right.costs is not None
+    pattern = describe(actual.costs, right.costs, *call.table_shape)
+    message = f"you record {actual.costs[step]:.8g}, and should record {right.costs[step]:.8g}."
+    if pattern.kind == "shift":
+        message += " " + pattern.message.replace("It is", "Your history is")
+    return pattern.kind, message
+
+
+def has_cost_before_update(call: Call, right: LoopPath) -> bool:
+    """Whether the exercise's history holds the mean squared error before each update, as a trace does."""
+    data = roles.linear_data(call.inputs)
+    if data is None or right.costs is None:
+        return False
+    first_cost = LeastSquares().cost_at(data.X, data.y, right.thetas[0])
+    return bool(np.isclose(right.costs[0], first_cost))
+
+
+def replay_of(
+    call: Call, actual: LoopPath, right: LoopPath, step: int, quantity: str, message: str
+) -> WrongStep | None:
+    """Both runs as a record that can be replayed, if the solution is plain descent on a linear model."""
+    data = roles.linear_data(call.inputs)
+    alpha = call.inputs.get(roles.ALPHA)
+    has_costs = has_cost_before_update(call, right) and actual.costs is not None
+    if data is None or not isinstance(alpha, float | int) or (quantity == "cost" and not has_costs):
+        return None
+    objective = objective_descended(data, PlainDescent(alpha), right.thetas)
+    if objective is None:
+        return None
+
+    return WrongStep(
+        step,
+        quantity,
+        message,
+        X=data.X.tolist(),
+        y=data.y.tolist(),
+        alpha=alpha,
+        convention=objective.gradient_scale,
+        thetas=for_json(actual.thetas),
+        right_thetas=for_json(right.thetas),
+        costs=for_json(actual.costs) if has_costs and actual.costs is not None else None,
+        right_costs=for_json(right.costs) if has_costs and right.costs is not None else None,
+    )
+
+
+def objective_descended(data: roles.LinearData, rule: PlainDescent, thetas: Array) -> Objective | None:
+    """The objective under which this rule takes these very steps, found by trying each scale."""
+    for scale in SCALES:
+        objective = LeastSquares(gradient_scale=scale)
+        landed = []
+        for theta in thetas[:-1]:
+            gradient = objective.gradient_at(data.X, data.y, theta)
+            move, _ = rule.move(gradient, rule.first_state(theta))
+            landed.append(theta + move)
+        if np.allclose(landed, thetas[1:]):
+            return objective
+    return None

@@ -1,0 +1,147 @@
+"""What a task's results show of a mistake that nobody listed, in any exercise."""
+
+from itertools import permutations
+
+from gdlab.core.difference import Sample, describe_all
+from grader.records.outcome import Failure, Value
+from grader.records.result import Diagnosis
+from grader.tasks.failures import failure_diagnosis
+from grader.tasks.functions.cases import Cases
+from grader.tasks.functions.compare import conformed, same
+from grader.tasks.functions.diagnose.habits import changed_argument, ignored_argument, kept_state
+from grader.tasks.functions.diagnose.typed_in import typed_in
+from grader.tasks.functions.observation import Observation, Trial
+
+MAX_SWAPPED = 4  # values; their orders are all tried
+
+
+def general_diagnosis(cases: Cases, observation: Observation, shown: Trial | None) -> Diagnosis:
+    """`shown` is the failing case that may be quoted. With none, every word is our own."""
+    if not observation.failures:
+        return changed_argument(observation)
+    first = observation.failures[0]
+    diagnosis = diagnosis_of_trial(cases, observation, shown or first, may_quote=shown is not None)
+    return late_diagnosis(first, diagnosis) if first.call.is_long_run else diagnosis
+
+
+def diagnosis_of_trial(cases: Cases, observation: Observation, trial: Trial, may_quote: bool) -> Diagnosis:
+    state = kept_state(cases, observation)
+    if state:
+        return state
+    if trial.actual.failure:
+        return no_result(trial.actual.failure, observation.parts, may_quote)
+    if trial.actual.remark:
+        return Diagnosis("formula", trial.actual.remark if may_quote else "The formula is not the gradient.")
+
+    pattern = wrong_value(observation, trial, may_quote)
+    if pattern.id in ("nan", "type"):
+        return swapped(observation) or pattern
+    return typed_in(cases, observation) or swapped(observation) or ignored_argument(cases, observation) or pattern
+
+
+def late_diagnosis(long_run: Trial, diagnosis: Diagnosis) -> Diagnosis:
+    """For a loop whose first failure is the long run. gdlab made that run up, so its time is gdlab's fault."""
+    if long_run.actual.stopped:
+        message = "It is right on the exercise's own cases, but had to be stopped on gdlab's long run."
+        return Diagnosis(diagnosis.id, message, our_limit=True)
+    message = f"It is right for a few steps, but not on a long run. {diagnosis.message}"
+    return Diagnosis("late", message, diagnosis.line, question="Does any line act otherwise once many steps are done?")
+
+
+def no_result(failure: Failure, parts: list[str], may_quote: bool) -> Diagnosis:
+    """For a call that gave no values to compare."""
+    if failure.kind == "returns":
+        wanted = f"{len(parts)} values: {', '.join(parts)}" if len(parts) > 1 else "its result"
+        message = (
+            f"It returns {failure.text}, and should return {wanted}." if may_quote else f"It should return {wanted}."
+        )
+        return Diagnosis("returns", message, question="Does every way through the function end in the right return?")
+    if failure.kind in ("formula", "unreadable"):
+        message = failure.text if may_quote else "The formula cannot be read."
+        return Diagnosis("formula", message, our_limit=failure.kind == "unreadable")
+    return failure_diagnosis(failure, may_quote)
+
+
+def wrong_value(observation: Observation, trial: Trial, may_quote: bool) -> Diagnosis:
+    """How the first wrong value of a trial differs from the right one."""
+    part = trial.wrong[0]
+    label = f"{observation.parts[part]}: " if len(observation.parts) > 1 else ""
+    actual = trial.actual.parts[part]
+    expected = trial.expected.parts[part]
+
+    if not expected.numeric:
+        return Diagnosis("text", label + wrong_text(actual, expected, may_quote))
+    if not actual.numeric:
+        return Diagnosis("type", f"{label}It should be made of numbers, but is {type_text(actual, may_quote)}.")
+    if is_boxed(actual, expected):
+        subject = "Each entry is" if expected.data.ndim else "It is"
+        message = f"{label}{subject} an array that holds one number, and should be the number itself."
+        question = "Does sum() of a column, or a product of matrices, leave an array? np.mean and .item() do not."
+        return Diagnosis("shape", message, question=question)
+
+    difference = describe_all(samples_of(observation, trial, part))
+    return Diagnosis(difference.kind, label + (difference.message if may_quote else difference.outline))
+
+
+def wrong_text(actual: Value, expected: Value, may_quote: bool) -> str:
+    if not may_quote:
+        return "The text is wrong."
+    words = " or ".join(repr(word) for word in expected.data.split("|"))
+    quoted = f" It is {actual.data[:80]!r}." if actual.kind == "text" else ""
+    return f"It should mention {words}.{quoted}"
+
+
+def type_text(actual: Value, may_quote: bool) -> str:
+    if actual.kind == "text":
+        return "text"
+    return actual.data if may_quote else "something else"
+
+
+def is_boxed(actual: Value, expected: Value) -> bool:
+    """Whether there is an array of one number wherever a number is due. That is one number, or a list of them."""
+    shape = expected.data.shape
+    spare_axes = actual.data.shape[len(shape) :]
+    has_boxes = actual.data.shape[: len(shape)] == shape and set(spare_axes) == {1}
+    is_list = len(shape) == 1 and expected.kind == "loose"
+    return has_boxes and (shape == () or is_list)
+
+
+def samples_of(observation: Observation, first: Trial, part: int) -> list[Sample]:
+    """This value on each case where it is wrong. Hidden cases may confirm a pattern, since only the first is quoted."""
+    samples = [sample_of(first, part)]
+    for trial in observation.failures:
+        if trial is first or part not in trial.wrong or trial.actual.failure or not trial.actual.parts[part].numeric:
+            continue
+        sample = sample_of(trial, part)
+        if has_right_shape(sample) == has_right_shape(samples[0]):
+            samples.append(sample)
+    return samples
+
+
+def sample_of(trial: Trial, part: int) -> Sample:
+    expected = trial.expected.parts[part]
+    actual = conformed(trial.actual.parts[part], expected)
+    return Sample(actual, expected.data, *trial.call.table_shape)
+
+
+def has_right_shape(sample: Sample) -> bool:
+    return sample.actual.shape == sample.expected.shape
+
+
+def swapped(observation: Observation) -> Diagnosis | None:
+    """The right values, returned in another order."""
+    names = observation.parts
+    if not 1 < len(names) <= MAX_SWAPPED or any(trial.actual.failure for trial in observation.counted):
+        return None
+    for order in permutations(range(len(names))):
+        if all(is_in_order(trial, order) for trial in observation.counted):
+            returned = ", ".join(names[part] for part in order)
+            return Diagnosis("permutation", f"It returns {returned}. The order should be {', '.join(names)}.")
+    return None
+
+
+def is_in_order(trial: Trial, order: tuple[int, ...]) -> bool:
+    for actual, part in zip(trial.actual.parts, order):
+        if not same(actual, trial.expected.parts[part], trial.call.tolerance):
+            return False
+    return True

@@ -1,0 +1,136 @@
+"""The kinds of task that have values to compare. Each says how to call, how to observe, and how to compare.
+
+To add a kind: give it a word in `Task.kind` (grader/exercise/spec.py), subclass Kind here, and list it in KINDS.
+"""
+
+from abc import ABC, abstractmethod
+from typing import Any, Protocol
+
+from gdlab.errors import InputError
+from gdlab.text import one_line
+from grader.exercise.spec import Task, Tolerance
+from grader.records.outcome import Failure, Outcome, Value
+from grader.tasks.functions.calls import Call, Calls, with_probes
+from grader.tasks.functions.compare import same
+
+
+class LoadedFile(Protocol):
+    """A file whose code can be asked for values: a learner's, in an Attempt, or the solution."""
+
+    def call(self, name: str, cases: list[list[Any]], parts: int, plot: bool) -> list[Outcome]: ...
+
+    def read(self, variables: list[str]) -> Outcome: ...
+
+
+class Kind(ABC):
+    """One task, seen as its kind."""
+
+    can_be_pasted = True  # whether a result that is typed in, and not computed, is a wrong answer
+
+    def __init__(self, name: str, task: Task) -> None:
+        self.name = name
+        self.task = task
+
+    @property
+    def names(self) -> list[str]:
+        """What the learner's file must define."""
+        return self.task.variables or [self.name]
+
+    @abstractmethod
+    def calls(self, visible: list[Call], hidden: list[Call], tolerance: Tolerance) -> Calls:
+        """How to call: all the calls to make, given those of the exercise's cases."""
+
+    @abstractmethod
+    def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
+        """How to observe: what comes of each call."""
+
+    def agrees(self, part: int, actual: Value, expected: Value, tolerance: Tolerance) -> bool:
+        """How to compare: whether one of the values that were observed is right."""
+        return same(actual, expected, tolerance)
+
+    def wrong_parts(self, actual: Outcome, expected: Outcome, tolerance: Tolerance) -> list[int]:
+        """The places of the values that are wrong. After a failure, that is all of them."""
+        parts = range(len(expected.parts))
+        if actual.failure:
+            return list(parts)
+        return [k for k in parts if not self.agrees(k, actual.parts[k], expected.parts[k], tolerance)]
+
+
+class Function(Kind):
+    """A function, judged by what it returns."""
+
+    def calls(self, visible: list[Call], hidden: list[Call], tolerance: Tolerance) -> Calls:
+        return with_probes(self.task, visible, hidden)
+
+    def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
+        cases = [call.arguments for call in calls]
+        return file.call(self.name, cases, len(self.task.parts), plot=False)
+
+
+class Plot(Kind):
+    """A function, judged by the curve that it draws and by its axes' labels."""
+
+    can_be_pasted = False
+
+    def calls(self, visible: list[Call], hidden: list[Call], tolerance: Tolerance) -> Calls:
+        return Calls(visible, hidden)  # drawing is slow, so there are no probes
+
+    def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
+        cases = [call.arguments for call in calls]
+        return file.call(self.name, cases, len(self.task.parts), plot=True)
+
+    def agrees(self, part: int, actual: Value, expected: Value, tolerance: Tolerance) -> bool:
+        if self.task.parts[part] == "curve":
+            return same(actual, expected, tolerance)
+        if actual.kind != "text":
+            return False
+        # A label must mention one of the expected words, which `|` separates.
+        label = actual.data.casefold()
+        words = str(expected.data).casefold().split("|")
+        return any(word.strip().removesuffix("s") in label for word in words)
+
+
+class Variables(Kind):
+    """What the file leaves in some variables once it has run."""
+
+    def calls(self, visible: list[Call], hidden: list[Call], tolerance: Tolerance) -> Calls:
+        one_reading = Call(self.name, "script", inputs={}, tolerance=tolerance, literal={})
+        return Calls(visible or [one_reading], hidden)
+
+    def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
+        return [file.read(self.task.variables)] * len(calls)
+
+
+class Formula(Variables):
+    """A variable that holds a gradient as text. SymPy judges it."""
+
+    can_be_pasted = False
+
+    def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
+        outcome = file.read(self.task.variables)
+        return [self.judged(outcome)] * len(calls)
+
+    def judged(self, outcome: Outcome) -> Outcome:
+        """Put SymPy's verdict in place of the text, so that all spellings of a formula compare equal."""
+        from gdlab.symbolic import UnreadableFormula, check_formula
+
+        if outcome.failure:
+            return outcome
+        [formula] = outcome.parts
+        if formula.kind != "text":
+            return Outcome(failure=Failure("formula", text="Write the formula as text, in quotes."))
+        try:
+            verdict = check_formula(formula.data)
+        except UnreadableFormula as error:
+            return Outcome(failure=Failure("unreadable", text=one_line(error)))
+        except InputError as error:
+            return Outcome(failure=Failure("formula", text=one_line(error)))
+        summary = f"factor {verdict.factor}" if verdict.kind == "factor" else verdict.kind
+        return Outcome([Value("text", summary)], remark=verdict.message)
+
+
+KINDS: dict[str, type[Kind]] = {"function": Function, "plot": Plot, "variables": Variables, "formula": Formula}
+
+
+def kind_of(name: str, task: Task) -> Kind:
+    return KINDS[task.kind](name, task)

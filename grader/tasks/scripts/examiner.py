@@ -1,0 +1,193 @@
+"""Examine an answer that is a whole script.
+
+Its tasks form a chain: the data, the steps taken on that data, and then what is reported of those steps.
+To allow for a mistake, each link is judged on the script's own earlier ones. Nothing has to stand in.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import get_args
+
+from grader.execute.attempt import Attempt
+from grader.exercise.key import Key, Variant
+from grader.exercise.spec import Measure
+from grader.records.outcome import Outcome
+from grader.records.result import Diagnosis
+from grader.tasks.examiner import Examiner, Explanation, Finding, Marks
+from grader.tasks.scripts.breakage import Breakage, breakage
+from grader.tasks.scripts.data import judge_data
+from grader.tasks.scripts.limits import limit_on
+from grader.tasks.scripts.plot import judge_plot
+from grader.tasks.scripts.reported import judge_reported
+from grader.tasks.scripts.run import Script
+from grader.tasks.scripts.steps import judge_steps
+from grader.tasks.scripts.verdict import Verdict, unjudged
+from grader.tasks.scripts.work import Work
+
+FOUNDATIONS: tuple[Measure, ...] = ("data", "steps")  # every later measure rests on these
+
+
+def judge(work: Work, measure: Measure) -> Verdict:
+    """Observe one measure of a script, and compare it with what it should be."""
+    if measure == "data":
+        return judge_data(work)
+    if measure == "steps":
+        return judge_steps(work)
+    if measure == "cost-plot":
+        return judge_plot(work)
+    return judge_reported(work, measure)
+
+
+class ScriptExaminer(Examiner):
+    def __init__(
+        self,
+        script: Script,
+        key: Key,
+        run: Callable[[Script], Work],
+        signature: Callable[[Sequence[Variant]], Outcome | None],
+    ) -> None:
+        """`signature` says how the solution behaves with some known mistakes put in."""
+        self.script = script
+        self.key = key
+        self.run = run
+        self.signature = signature
+
+        names = {task.measure: name for name, task in key.exercise.spec.tasks.items()}
+        self.names: dict[Measure, str] = {measure: names[measure] for measure in get_args(Measure) if measure in names}
+        self.measures = {name: measure for measure, name in self.names.items()}
+        self.explanations: dict[str, Explanation] = {}
+        self.made: list[Variant] = []  # the known mistakes that changed the run
+        self.reported_lines: dict[int | None, str] = {}  # a line that failed -> the task that reports it
+        self._verdicts: dict[Measure, Verdict] = {}
+
+    @cached_property
+    def work(self) -> Work:
+        return self.run(self.script)
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        runs = [self.work.run, *self.work.edited_runs.values()]
+        return [run.attempt for run in runs]
+
+    def look(self) -> dict[str, Finding]:
+        return self.look_again(list(self.measures), marks={})
+
+    def look_again(self, names: list[str], marks: Marks) -> dict[str, Finding]:
+        """Go down the chain as far as the first wrong task. Those after it wait until it is marked."""
+        findings: dict[str, Finding] = {}
+        first_wrong = None
+        for name in names:
+            if first_wrong:
+                findings[name] = Finding("waiting", after=[first_wrong])
+                continue
+            findings[name] = self.finding(self.measures[name], marks)
+            if findings[name].verdict == "wrong":
+                first_wrong = name
+        return findings
+
+    def may_suffer_from(self, name: str, failed: str, marks: Marks) -> bool:
+        return False  # such a task has been waiting for it
+
+    def explain(self, name: str, marks: Marks) -> Explanation:
+        return self.explanations[name]
+
+    def finding(self, measure: Measure, marks: Marks) -> Finding:
+        if measure not in FOUNDATIONS and not self.work.seen:
+            return self.without_descent(measure, marks)
+
+        roots = self.failed_foundations(marks)
+        verdict = self.verdict(measure)
+        if not verdict.diagnosis:
+            return Finding("right", after=roots)
+        if verdict.follows and self.status(verdict.follows, marks) == "failed":
+            return Finding("right", after=[self.names[verdict.follows]])
+        if roots and self.is_spoilt_by_blowing_up(measure, verdict.diagnosis):
+            return Finding("waiting", after=roots)
+
+        for foundation in reversed(FOUNDATIONS):
+            if self.work.seen and self.status(foundation, marks) == "unjudged":
+                return self.unjudged_after(foundation, measure)
+        limit = verdict.diagnosis if verdict.diagnosis.our_limit else limit_on(self.work, measure, verdict.diagnosis)
+        if limit:
+            return self.wrong(measure, Explanation(limit))
+        return self.mistake(measure, verdict, marks)
+
+    def without_descent(self, measure: Measure, marks: Marks) -> Finding:
+        """Whatever the script prints, no descent that we saw led to it."""
+        steps = self.status("steps", marks)
+        if steps == "unjudged":
+            return self.unjudged_after("steps", measure)
+        if steps == "todo":
+            return self.wrong(
+                measure, Explanation(Diagnosis("todo", "It must come from a descent, and none runs yet."))
+            )
+        return Finding("waiting", after=self.failed_foundations(marks)[-1:])
+
+    def mistake(self, measure: Measure, verdict: Verdict, marks: Marks) -> Finding:
+        """The learner's own mistake: as the verdict has it, or else as a line that failed."""
+        diagnosis = verdict.diagnosis
+        assert diagnosis
+        name = self.names[measure]
+        lookalikes = self.lookalikes(name, verdict)
+        is_recognised = len({variant.id for variant in lookalikes}) == 1
+        if is_recognised and measure in FOUNDATIONS:
+            self.made.append(lookalikes[0])
+
+        # A line that fails is skipped. That leaves nothing to judge, or else data that was never prepared.
+        left_nothing = not is_recognised and diagnosis.id in ("todo", "no-descent")
+        broken = breakage(self.work, measure, self.reported_lines) if measure == "data" or left_nothing else None
+        if broken:
+            reporter = self.reported_lines.setdefault(broken.diagnosis.line, name)
+            if reporter != name:
+                return Finding("waiting", after=[reporter])
+            return self.wrong(measure, Explanation(broken.diagnosis, verdict.share, [self.raising(name, broken)]))
+
+        # Only a loop that runs shows which data it has, so that is not "to do" if the loop is there and wrong.
+        if measure == "data" and diagnosis.id == "todo" and self.status("steps", marks) in (None, "failed"):
+            return Finding("waiting", after=[self.names["steps"]])
+        return self.wrong(measure, Explanation(diagnosis, verdict.share, [lookalikes]))
+
+    def lookalikes(self, name: str, verdict: Verdict) -> list[Variant]:
+        """The known mistakes in this task that fit, on top of those found so far."""
+        alike: list[Variant] = []
+        if not verdict.resembles:
+            return alike
+        for variant in self.key.variants_in(name):
+            signature = self.signature([*self.made, variant])
+            if signature and verdict.resembles(signature):
+                alike.append(variant)
+        return alike
+
+    def raising(self, name: str, broken: Breakage) -> list[Variant]:
+        """The known mistakes in this task that show as this exception."""
+        variants = [variant for variant in self.key.variants.values() if variant.task == name]
+        return [each for each in variants if each.mistake.raises and re.search(each.mistake.raises, broken.text)]
+
+    def is_spoilt_by_blowing_up(self, measure: Measure, diagnosis: Diagnosis) -> bool:
+        """If an earlier mistake makes the descent diverge, it is no wonder that a rerun fails or a theta is NaN."""
+        if self.work.seen and self.work.seen.fit.falls:
+            return False
+        return diagnosis.id == "unproven" or (measure == "steps" and diagnosis.id == "nan")
+
+    def unjudged_after(self, foundation: Measure, measure: Measure) -> Finding:
+        earlier = self.names[foundation]
+        diagnosis = unjudged("untraced", f"It builds on {earlier}, which gdlab could not judge.")
+        return self.wrong(measure, Explanation(diagnosis, after=[earlier]))
+
+    def wrong(self, measure: Measure, explanation: Explanation) -> Finding:
+        self.explanations[self.names[measure]] = explanation
+        return Finding("wrong")
+
+    def verdict(self, measure: Measure) -> Verdict:
+        if measure not in self._verdicts:
+            self._verdicts[measure] = judge(self.work, measure)
+        return self._verdicts[measure]
+
+    def failed_foundations(self, marks: Marks) -> list[str]:
+        return [self.names[measure] for measure in FOUNDATIONS if self.status(measure, marks) == "failed"]
+
+    def status(self, measure: Measure, marks: Marks) -> str | None:
+        """None until the measure's task is marked, or if the exercise has none."""
+        result = marks.get(self.names.get(measure, ""))
+        return result.status if result else None
