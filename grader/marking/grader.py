@@ -13,7 +13,7 @@ from grader.records.result import Result, Submission, marked_result, unreadable_
 
 if TYPE_CHECKING:
     from grader.exercise.key import Key
-    from grader.tasks.examiner import Algebra, Reference
+    from grader.tasks.examiner import Reference
 
 MAX_OUTPUT = 4_000  # characters of what the code printed that are shown back to the student
 
@@ -43,7 +43,7 @@ class Grader:
 
         return FunctionReference(self.key, self.executor)
 
-    def grade(self, submission: Submission, evidence: bool = False, algebra: "Algebra" = "unnamed") -> Result:
+    def grade(self, submission: Submission, evidence: bool = False, algebra: str = "unnamed") -> Result:
         """Mark one submission. `evidence` and `algebra` are as in `Extras`, and change no mark."""
         import numpy as np
 

@@ -87,9 +87,8 @@ class Marking:
         lost = failure.max_score - failure.score
         score = max(0.0, round(passed.score - lost, 6))
         diagnosis = self.fails_in_use(culprit, failure)
-        self.mark(
-            replace(passed, status="failed", score=score, diagnosis=diagnosis, proof="", evidence=failure.evidence)
-        )
+        failed = replace(passed, status="failed", score=score, diagnosis=diagnosis, proof="")
+        self.mark(replace(failed, evidence=failure.evidence))
         self.mark(self.result(failure.name, "follow-through", share=1.0, after=[culprit]))
 
     def fails_in_use(self, culprit: str, caller: TaskResult) -> Diagnosis:

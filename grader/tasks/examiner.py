@@ -17,16 +17,14 @@ from grader.records.result import Diagnosis, Submission, TaskResult
 
 Marks = Mapping[str, TaskResult]  # the tasks that have been marked so far, by name
 
-# When SymPy reads a cost or a gradient: for a mistake that has no name, for any failure, or for a right answer too.
-Algebra = Literal["unnamed", "failures", "always"]
-
 
 @dataclass(frozen=True)
 class Extras:
     """What to work out beyond the marks."""
 
     evidence: bool = False  # the failing cases in full, for staff
-    algebra: Algebra = "unnamed"
+    # When SymPy reads a cost or a gradient: for "unnamed" mistakes, for all "failures", or "always".
+    algebra: str = "unnamed"
 
 
 @dataclass(frozen=True)

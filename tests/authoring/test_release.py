@@ -20,6 +20,7 @@ from grader.exercise.load import find_exercise
 from grader.local import local_grader
 from grader.records.result import Submission
 from grader.student.wheel import build_wheel
+from grader.tasks.functions.cases import Cases
 
 
 def contents(name, data):
@@ -125,8 +126,8 @@ def test_a_changed_bundle_is_refused(draft, tmp_path, name, old, new, said):
     path = tmp_path / "out" / name
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(InputError, match=said):
-        key = Key(find_exercise(tmp_path / "out"))
-        key.expected(key.calls("mean_absolute_error").visible[0])
+        cases = Cases(Key(find_exercise(tmp_path / "out")))
+        cases.expected(cases.calls("mean_absolute_error").visible[0])
 
 
 def test_the_autograder_has_the_exercises_own_seed(draft, tmp_path):

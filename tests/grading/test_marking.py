@@ -9,6 +9,7 @@ from grader.exercise.key import Key
 from grader.exercise.load import find_exercise
 from grader.local import local_grader
 from grader.records.result import Submission
+from grader.tasks.functions.cases import Cases
 
 LOOP = "h = []\n{}\nfor _ in range(iterations):\n    h.append(cost(X, y, theta))\n    {}\nreturn theta, h"
 HALF_GRADIENT = "return (predict(X, theta) - y) @ X / len(y)"
@@ -187,7 +188,7 @@ def test_running_the_solution_leaves_pyplot_as_it_was(housing_grader):
     from matplotlib import pyplot
 
     before = pyplot.show, pyplot.Figure.savefig
-    Key(housing_grader.exercise).program()
+    Cases(Key(housing_grader.exercise)).staff_file()
     assert (pyplot.show, pyplot.Figure.savefig) == before
 
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from gdlab import InputError
 from grader.exercise.key import Key
 from grader.exercise.load import find_exercise
+from grader.tasks.functions.cases import Cases
 
 SPEC = """\
 name: double  # café
@@ -43,7 +44,7 @@ def test_as_windows_saves_it(tmp_path, encoding):
 
 
 def test_only_hidden_inputs_follow_the_seed(tmp_path):
-    one, again, other = (Key(find_exercise(write(tmp_path)), seed).calls("double") for seed in (1, 1, 2))
+    one, again, other = (Cases(Key(find_exercise(write(tmp_path)), seed)).calls("double") for seed in (1, 1, 2))
     assert one.visible[1].inputs["x"].tolist() == other.visible[1].inputs["x"].tolist()
     assert one.hidden[0].inputs["x"].tolist() == again.hidden[0].inputs["x"].tolist()
     assert one.hidden[0].inputs["x"].tolist() != other.hidden[0].inputs["x"].tolist()
@@ -93,9 +94,9 @@ def test_bad_staff_files(tmp_path):
         find_exercise(write(tmp_path, hidden=HIDDEN.replace("secret", "small")))
     with pytest.raises(InputError, match="mistakes.yaml, line 5, .*`7` occurs 0 times"):
         find_exercise(write(tmp_path, mistakes=MISTAKES.replace("'2'", "'7'")))
-    key = Key(find_exercise(write(tmp_path, solution="def double(x):\n    return 2 * x[9]\n")))
+    cases = Cases(Key(find_exercise(write(tmp_path, solution="def double(x):\n    return 2 * x[9]\n"))))
     with pytest.raises(InputError, match="solution's double fails on case `small`: IndexError"):
-        key.expected(key.calls("double").visible[0])
+        cases.expected(cases.calls("double").visible[0])
 
 
 VALUES = st.recursive(
@@ -126,7 +127,7 @@ def test_any_value_anywhere_loads_or_is_refused_clearly(tmp_path_factory, place,
     inner[place[-1]] = value
     folder = write(tmp_path_factory.mktemp("spec"), yaml.safe_dump(document))
     try:
-        key = Key(find_exercise(folder))
-        assert all(key.expected(call).parts for call in key.calls("double").visible)
+        cases = Cases(Key(find_exercise(folder)))
+        assert all(cases.expected(call).parts for call in cases.calls("double").visible)
     except InputError as error:
         assert error.remedy and ("line" in error.cause or "solution" in error.cause or folder.name in error.cause)

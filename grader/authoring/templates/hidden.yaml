@@ -1,4 +1,4 @@
-# Staff keep this file. Random inputs are drawn afresh for each class.
+# Staff keep this file. Its random inputs are the same for everyone, until a seed.yaml beside it draws others.
 version: 1
 cases:
   many-rows:

@@ -119,9 +119,8 @@ class ScriptExaminer(Examiner):
         if steps == "unjudged":
             return self.unjudged_after("steps", measure)
         if steps == "todo":
-            return self.wrong(
-                measure, Explanation(Diagnosis("todo", "It must come from a descent, and none runs yet."))
-            )
+            diagnosis = Diagnosis("todo", "It must come from a descent, and none runs yet.")
+            return self.wrong(measure, Explanation(diagnosis))
         return Finding("waiting", after=self.failed_foundations(marks)[-1:])
 
     def mistake(self, measure: Measure, verdict: Verdict, marks: Marks) -> Finding:

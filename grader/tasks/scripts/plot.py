@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from gdlab.core.difference import describe
 from gdlab.core.objective import Array
-from grader.exercise.spec import Tolerance
+from grader.exercise.spec import Measure, Tolerance
 from grader.records.result import Diagnosis
 from grader.tasks.scripts.claims import COARSEST, WILD, stated
 from grader.tasks.scripts.run import Curve
@@ -81,7 +81,7 @@ def wrong_curve(work: Work, seen: Seen, curve: Curve, line: int | None) -> Verdi
     message = f"The curve is not the cost at each step. {difference.message}"
     line = fit.line("cost", work.source.name) if "cost" in fit.found["lines"] and seen is work.seen else line
     diagnosis = Diagnosis(difference.kind, message, line, details=compared("curve", mine, due))
-    follows = "mse" if not wrong_labels(curve) and ends_at_a_wrong_mse(work, seen, mine) else None
+    follows: Measure | None = "mse" if not wrong_labels(curve) and ends_at_a_wrong_mse(work, seen, mine) else None
     return Verdict(diagnosis, share_for_labels(curve), partial(alike, work, outcome(mine[:FIRST])), follows)
 
 

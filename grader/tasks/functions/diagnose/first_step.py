@@ -11,7 +11,7 @@ from gdlab.core.difference import allowance, describe
 from gdlab.core.objective import SCALES, Array, LeastSquares, Objective
 from gdlab.core.rule import PlainDescent
 from gdlab.trace.compare import describe_move
-from gdlab.trace.departure import Comparison, first_wrong_value
+from gdlab.trace.departure import Comparison, WrongValue, first_wrong_value
 from grader.exercise import roles
 from grader.records.outcome import Outcome
 from grader.records.result import WrongStep
@@ -69,7 +69,7 @@ def first_wrong_step(cases: Cases, observation: Observation) -> LoopDeparture | 
         move = describe_move(actual.thetas[around], right.thetas[around], call.tolerance.relative, *call.table_shape)
         kind, message = move.kind, move.message
         text = f"step {wrong.step}, update: {message}"
-    return LoopDeparture(kind, text, replay_of(call, actual, right, wrong.step, wrong.quantity, message))
+    return LoopDeparture(kind, text, replay_of(call, actual, right, wrong, message))
 
 
 def places_in(outcomes: list[Outcome | None], start: Array) -> Places | None:
@@ -139,22 +139,20 @@ def has_cost_before_update(call: Call, right: LoopPath) -> bool:
     return bool(np.isclose(right.costs[0], first_cost))
 
 
-def replay_of(
-    call: Call, actual: LoopPath, right: LoopPath, step: int, quantity: str, message: str
-) -> WrongStep | None:
+def replay_of(call: Call, actual: LoopPath, right: LoopPath, wrong: WrongValue, message: str) -> WrongStep | None:
     """Both runs as a record that can be replayed, if the solution is plain descent on a linear model."""
     data = roles.linear_data(call.inputs)
     alpha = call.inputs.get(roles.ALPHA)
     has_costs = has_cost_before_update(call, right) and actual.costs is not None
-    if data is None or not isinstance(alpha, float | int) or (quantity == "cost" and not has_costs):
+    if data is None or not isinstance(alpha, float | int) or (wrong.quantity == "cost" and not has_costs):
         return None
     objective = objective_descended(data, PlainDescent(alpha), right.thetas)
     if objective is None:
         return None
 
     return WrongStep(
-        step,
-        quantity,
+        wrong.step,
+        wrong.quantity,
         message,
         X=data.X.tolist(),
         y=data.y.tolist(),

@@ -52,9 +52,8 @@ def no_result(failure: Failure, parts: list[str], may_quote: bool) -> Diagnosis:
     """For a call that gave no values to compare."""
     if failure.kind == "returns":
         wanted = f"{len(parts)} values: {', '.join(parts)}" if len(parts) > 1 else "its result"
-        message = (
-            f"It returns {failure.text}, and should return {wanted}." if may_quote else f"It should return {wanted}."
-        )
+        start = f"It returns {failure.text}, and" if may_quote else "It"
+        message = f"{start} should return {wanted}."
         return Diagnosis("returns", message, question="Does every way through the function end in the right return?")
     if failure.kind in ("formula", "unreadable"):
         message = failure.text if may_quote else "The formula cannot be read."
