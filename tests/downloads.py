@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from grader.classroom.intake.answer import WantedAnswer
+from grader.classroom.intake.wanted import WantedAnswer
 
 ANSWER = "def predict(X, theta):\n    return X @ theta\n\ndef cost(X, y, theta):\n    return 0\n"
 STARTER = "def predict(X, theta):\n    ...  # TODO\n\ndef cost(X, y, theta):\n    ...  # TODO\n"

@@ -8,11 +8,15 @@ import time
 from contextlib import nullcontext
 from pathlib import Path
 
+import msgspec
+from click.testing import CliRunner
 from downloads import folder
 
-from grader.classroom.run import GradeOptions, grade_class
+from gdlab.cli import gdlab
+from grader.classroom.grading.options import GradeOptions
+from grader.classroom.run import grade_class
 from grader.exercise.load import find_exercise
-from grader.records.result import Diagnosis, Evidence, TaskResult, marked_result
+from grader.records.result import Diagnosis, Evidence, Result, TaskResult, marked_result
 
 EXERCISE = find_exercise("multivariate")
 
@@ -38,6 +42,8 @@ class StandIn:
         with open("calls", "a") as calls:
             print(submission.student, file=calls)
         first_try = Path("calls").read_text().split().count(submission.student) == 1
+        if order.startswith("{"):  # the very result to give
+            return msgspec.structs.replace(msgspec.json.decode(order, type=Result), student=submission.student)
         if order == "raise":
             raise RuntimeError("secret input")
         if order == "die":
@@ -63,6 +69,21 @@ def grade(files=None, exercise=EXERCISE, advance=lambda: None, **options):
     Path("calls").write_text("")
     options = GradeOptions(**{"submissions": Path("in"), "out": Path("out"), "jobs": 2, **options})
     return grade_class(exercise, options, lambda students: nullcontext(advance))
+
+
+def printed(*options):
+    """What the command prints when it grades the same folder again."""
+    arguments = ["grade", "multivariate", "in", "--out", "out", *options]
+    return CliRunner().invoke(gdlab, arguments, catch_exceptions=False).output
+
+
+def page(name):
+    return Path("out", name).read_text("utf-8")
+
+
+def grades():
+    with open("out/grades.csv", encoding="utf-8", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
 
 
 def results():

@@ -1,17 +1,12 @@
-"""Grade a whole class.
+"""Grade a whole class. Start with run.py. Each part below imports only from those under it.
 
-run.py         from submissions to reports, redoing only what has changed
-identity.py    whether a folder's results are this exercise's
-batches.py     how a later batch joins the results that are there
-jobs.py        the processes that grade, and what happens when one fails
-work.py        what a job does for one student
-overrides.py   reading the scores and files that staff have set
-roster.py      who an override is for
-adjust.py      putting an override on a record, and noticing when it goes stale
-kept.py        results that were not graded again: their overrides, and whether they still hold
-outputs.py     writing the reports and the uploads
-store.py       the results folder: what is kept between runs
-owned.py       its files: what a person has edited is never overwritten
-migration.py   opening a folder of version 1
-gradescope.py  one student, for an autograder
+run.py, gradescope.py   `gdlab grade`, from a download to the reports; and one student, for an autograder
+jobs.py                 the processes that grade
+grading/                one student's result, and how a batch joins the results that are there
+overrides/              the scores and files that staff have set
+reports/                feedback pages, the class report, results.json, grades.csv and the terminal's text
+results/                the results folder, and what it keeps between runs
+gradebook/              reading the LMS's sheet, finding each student's row, and filling it in
+records.py              what is stored about a student, and about a run
+intake/                 who handed in what
 """

@@ -1,15 +1,13 @@
-"""A Result as staff keep it: with who it belongs to, what was graded, and what staff changed."""
+"""What is stored about each student, and about a run. The fields' names are those of results.json and the database."""
 
-from hashlib import sha256
+import hashlib
 from typing import Annotated
 
 from msgspec import Meta, Struct, json
 
-from grader.classroom.intake.lms import IdSource, Student
+from grader.classroom.intake.student import IdSource, Student
 from grader.records.result import Result, Status
 from grader.records.wording import points
-
-RESULTS_VERSION = 2
 
 Score = Annotated[float, Meta(ge=0)]
 
@@ -22,9 +20,14 @@ class Override(Struct, frozen=True, forbid_unknown_fields=True):
     tasks: dict[str, Score] = {}
     score: Score | None = None
 
+    @property
+    def sets_a_score(self) -> bool:
+        """Whether it sets the total or any task, and does not only choose a file."""
+        return self.score is not None or bool(self.tasks)
+
 
 class Adjustment(Struct, frozen=True):
-    """A score that staff set. The reason is for staff alone."""
+    """A score that staff set, beside the automatic one."""
 
     task: str | None  # None: the total
     automatic: float | None
@@ -42,6 +45,8 @@ class OverrideBasis(Struct, frozen=True):
 
 
 class StudentRecord(Result, frozen=True):
+    """A Result as staff keep it: with who it belongs to, what was graded, and what staff changed."""
+
     name: str = ""
     late: bool = False
     sha256: str = ""  # of the graded file
@@ -57,7 +62,7 @@ class StudentRecord(Result, frozen=True):
     batch: str = ""  # the path of the submissions that held the work
     work_sha256: str = ""  # of the graded file and all that went with it
     replaced_work: list[str] = []  # the work_sha256 of each earlier hand-in
-    setup: str = ""  # Setup.digest of the run that made this record
+    setup: str = ""  # GradingSetup.digest of the run that made this record
     exercise_sha256: str = ""
     seed: int | None = None
     outdated: str = ""  # why the score stays out of uploads until the work is graded again
@@ -70,27 +75,38 @@ class StudentRecord(Result, frozen=True):
 
     @property
     def owner(self) -> Student:
-        return Student(self.student, self.name, self.late, self.moodle_prefix, self.source, self.other_ids)
+        return Student(
+            id=self.student,
+            name=self.name,
+            late=self.late,
+            moodle_prefix=self.moodle_prefix,
+            source=self.source,
+            other_ids=self.other_ids,
+        )
 
     @property
     def mark(self) -> str:
         """The result in a word or two, to compare one run's with the next's."""
         if self.score is None:
             return self.status
-        return f"{points(self.score)} (outdated)" if self.outdated else points(self.score)
+        if self.outdated:
+            return f"{points(self.score)} (outdated)"
+        return points(self.score)
 
     @property
     def for_hand_marking(self) -> list[str]:
         """The tasks that gdlab could not judge, and those that they block."""
         names = {task.name for task in self.unjudged}
         blocked = [task for task in self.unfinished if task.status == "blocked"]
-        for _ in blocked:  # a chain of blocked tasks may run in any order
-            names |= {task.name for task in blocked if names.intersection(task.after)}
+        for _ in blocked:  # each pass follows a chain of blocked tasks at least one link further
+            for task in blocked:
+                if names.intersection(task.after):
+                    names.add(task.name)
         return [task.name for task in self.tasks if task.name in names]
 
     @property
     def awaiting_staff(self) -> list[str]:
-        """Those of them that have no score yet."""
+        """The tasks for hand marking that have no score yet."""
         adjusted = {adjustment.task for adjustment in self.adjustments}
         return [name for name in self.for_hand_marking if name not in adjusted]
 
@@ -98,8 +114,14 @@ class StudentRecord(Result, frozen=True):
     def task_scores(self) -> dict[str, float]:
         """Each task that has a score, whether gdlab or staff gave it."""
         waiting = self.awaiting_staff
-        automatic = {task.name: task.score for task in self.tasks if task.name not in waiting}
-        return automatic | {each.task: each.score for each in self.adjustments if each.task}
+        scores = {}
+        for task in self.tasks:
+            if task.name not in waiting:
+                scores[task.name] = task.score
+        for adjustment in self.adjustments:
+            if adjustment.task:
+                scores[adjustment.task] = adjustment.score
+        return scores
 
 
 class GradingSetup(Struct, frozen=True):
@@ -113,7 +135,8 @@ class GradingSetup(Struct, frozen=True):
 
     @property
     def digest(self) -> str:
-        return sha256(json.encode(self)).hexdigest()[:16]
+        encoded = json.encode(self)
+        return hashlib.sha256(encoded).hexdigest()[:16]
 
 
 class MarkChange(Struct, frozen=True):

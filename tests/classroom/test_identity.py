@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from downloads import folder
-from stand_in import EXERCISE, grade, marks
+from stand_in import EXERCISE, calls, grade, marks
 
 from gdlab.errors import InputError
 from grader.exercise.load import find_exercise
@@ -82,4 +82,5 @@ def test_an_exact_copy_does_not_inherit_the_folder_once_it_is_edited():
 def test_an_exercise_and_its_results_can_be_copied_together():
     grade({"ada.py": "1"}, exercise("course/lab"), out=Path("course/marks"))
     shutil.copytree("course", "backup")
-    assert grade(exercise=exercise("backup/lab", points=4), out=Path("backup/marks")).redone == 1
+    grade(exercise=exercise("backup/lab", points=4), out=Path("backup/marks"))
+    assert calls() == ["ada"]

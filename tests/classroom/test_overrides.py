@@ -1,32 +1,31 @@
 """Marks that staff set: for whom, what they add up to, and when they need another look."""
 
-import csv
 import zipfile
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from stand_in import EXERCISE, batch, calls, canvas_sheet, grade, looks, marks, override, results, uploaded
+from stand_in import (
+    EXERCISE,
+    batch,
+    calls,
+    canvas_sheet,
+    grade,
+    grades,
+    looks,
+    marks,
+    override,
+    page,
+    printed,
+    results,
+    uploaded,
+)
 
 from gdlab.errors import InputError
-from grader.classroom.reports.terminal import class_text
 
 pytestmark = pytest.mark.usefixtures("stand_in")
 NORA, BO = "quillnora_4102_990017_multivariate.py", "libo_4104_990019_multivariate.py"
 STALE = [("ada", "stale override")]
-
-
-def printed(outcome):
-    return class_text(outcome.run, outcome.overview, outcome.redone)
-
-
-def page(name):
-    return Path("out", name).read_text("utf-8")
-
-
-def grades():
-    with open("out/grades.csv", encoding="utf-8", newline="") as file:
-        return {row["student"]: row for row in csv.DictReader(file)}
 
 
 @pytest.mark.parametrize("entry", ["tasks: {cost: 2}", "score: 5"])
@@ -35,8 +34,8 @@ def test_an_override_is_listed_on_every_run_until_staff_deal_with_it(entry, chan
     override(f"ada: {{{entry}, reason: Agreed}}")
     grade({"ada/multivariate.py": "1", "bo.py": "1"})
     assert looks() == []
-    outcome = grade(change)
-    assert "ada: stale override" in printed(outcome) and "stale override" in page("report.html")
+    grade(change)
+    assert "ada: stale override" in printed() and "stale override" in page("report.html")
     for outcome in (grade(), grade(seed=4), batch("late", {"cy.py": "1"})):
         assert (looks(), marks()["ada"], outcome.overview.needs_staff) == (STALE, ("graded", 5), True)
     override(f"ada: {{{entry}, reason: Still agreed}}")
@@ -144,10 +143,10 @@ def test_one_task_is_not_taken_for_the_total_when_the_others_lose_their_scores(l
 
 
 def test_an_unjudged_student_has_no_mark_anywhere_and_comes_first():
-    outcome = grade({"bo.py": "raise", "bram.py": "2", "nora.py": "needs"}, sheet=canvas_sheet())
+    grade({"bo.py": "raise", "bram.py": "2", "nora.py": "needs"}, sheet=canvas_sheet())
     assert (marks()["nora"], uploaded(), looks()[0]) == (("unjudged", None), {"4103": 5}, ("nora", "unjudged"))
     assert [grades()["nora"][key] for key in ("status", "score", "cost", "predict")] == ["unjudged", "", "", "3"]
-    for text in (printed(outcome), page("report.html"), page("grades.csv"), page("feedback/nora.html")):
+    for text in (printed(), page("report.html"), page("grades.csv"), page("feedback/nora.html")):
         assert "It needs torch." in text
     assert 'class="score"' not in page("feedback/nora.html") and "to work on" not in page("feedback/nora.html")
 
@@ -185,6 +184,6 @@ def test_an_unjudged_student_gets_a_total_once_overrides_cover_the_gap(order, en
 def test_a_remark_is_for_staff_alone_and_leaves_the_mark_standing():
     outcome = grade({"nora.py": "copied"}, sheet=canvas_sheet())
     assert (uploaded(), outcome.overview.needs_staff) == ({"4102": 6}, False)
-    for text in (printed(outcome), page("report.html"), page("grades.csv"), str(results()["submissions"])):
+    for text in (printed(), page("report.html"), page("grades.csv"), str(results()["submissions"])):
         assert "Copied from gdlab." in text
     assert "Copied" not in page("feedback/nora.html")

@@ -1,17 +1,31 @@
 """The class run: what is redone, and what happens when something fails."""
 
-import csv
+import json
 import multiprocessing
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from downloads import folder
-from stand_in import EXERCISE, StandInSandbox, calls, canvas_sheet, grade, looks, marks, results, uploaded
+from stand_in import (
+    EXERCISE,
+    StandInSandbox,
+    calls,
+    canvas_sheet,
+    grade,
+    grades,
+    looks,
+    marks,
+    page,
+    printed,
+    results,
+    uploaded,
+)
 
 from gdlab.errors import InputError
-from grader.classroom import gradescope, run
+from grader.classroom import gradescope
 from grader.classroom.results.store import open_store
 from grader.exercise.load import find_exercise
 
@@ -42,7 +56,7 @@ def test_a_changed_helper_is_a_changed_submission():
 def test_all_is_redone_when_the_setup_changes(monkeypatch, change):
     grade({"ada.py": "1", "bo.py": "2"})
     if change == "version":
-        monkeypatch.setattr(run, "version", lambda package: "99")
+        monkeypatch.setattr("platform.python_version", lambda: "3.99")
     options = {
         "seed": {"seed": 5},
         "exercise": {"exercise": replace(EXERCISE, digest="edited")},
@@ -53,17 +67,22 @@ def test_all_is_redone_when_the_setup_changes(monkeypatch, change):
 
 
 def test_a_folder_takes_the_exercises_seed_and_remembers_only_one_that_was_given():
-    assert grade({"ada.py": "1"}).run.setup.seed == EXERCISE.seed
-    assert grade(exercise=replace(EXERCISE, seed=8)).run.setup.seed == 8
-    assert grade(seed=0).run.setup.seed == 0
-    assert grade(exercise=replace(EXERCISE, seed=9)).run.setup.seed == 0
+    def seed_used(**options):
+        grade({"ada.py": "1"}, **options)
+        return results()["seed"]
+
+    assert seed_used() == EXERCISE.seed
+    assert seed_used(exercise=replace(EXERCISE, seed=8)) == 8
+    assert seed_used(seed=0) == 0
+    assert seed_used(exercise=replace(EXERCISE, seed=9)) == 0
 
 
 def test_a_refused_run_does_not_store_its_seed():
     grade({"ada.py": "1"})
     with pytest.raises(InputError):
         grade(seed=5, remove=("nobody",))
-    assert grade().run.setup.seed == EXERCISE.seed
+    grade()
+    assert results()["seed"] == EXERCISE.seed
 
 
 @pytest.mark.parametrize("fault", ["raise", "die"])
@@ -75,19 +94,28 @@ def test_a_fault_is_an_error_for_one_student_and_is_tried_again(fault):
     assert set(calls()) == {"ada"}
 
 
-def test_an_unreadable_file_is_an_error(monkeypatch):
-    def refuse(hand_in, wanted, chosen):
-        raise PermissionError("ada.py")
+def deny(monkeypatch, method, name):
+    """Make the file system refuse one way of using the files of this name."""
+    real = getattr(Path, method)
 
-    monkeypatch.setattr("grader.classroom.grading.student.find_answer", refuse)
+    def guarded(path, *arguments, **options):
+        if path.name == name:
+            raise PermissionError(name)
+        return real(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, method, guarded)
+
+
+def test_an_unreadable_file_is_an_error(monkeypatch):
+    deny(monkeypatch, "read_bytes", "ada.py")
     grade({"ada.py": "1"})
     assert marks() == {"ada": ("error", None)}
 
 
 def test_a_score_stands_when_its_page_fails(monkeypatch):
-    monkeypatch.setattr("grader.classroom.reports.feedback.write_feedback", None)
-    assert grade({"ada.py": "1"}).overview.concerns[0].kind == "error"
-    assert marks() == {"ada": ("graded", 4)}
+    deny(monkeypatch, "write_text", "ada.html")
+    grade({"ada.py": "1"})
+    assert (marks(), looks()) == ({"ada": ("graded", 4)}, [("ada", "error")])
 
 
 def test_a_stall_is_retried_alone_before_it_counts():
@@ -123,9 +151,10 @@ def test_an_interrupted_run_resumes():
 def test_only_keeps_the_others_and_stores_no_evidence():
     grade({"ada.py": "1", "bo.py": "2", "cy.py": "3"})
     Path("in/cy.py").unlink()
-    outcome = grade({"ada.py": "0", "bo.py": "0"}, only="ada", seed=7)
+    folder(Path("in"), {"ada.py": "0", "bo.py": "0"})
+    assert "hidden X" in printed("--only", "ada", "--seed", "7")
     assert marks() == {"ada": ("graded", 3), "bo": ("graded", 5), "cy": ("graded", 6)}
-    assert outcome.inspected[1].tasks[0].evidence and looks() == [("bo", "outdated"), ("cy", "outdated")]
+    assert looks() == [("bo", "outdated"), ("cy", "outdated")]
     assert not any(b"hidden X" in path.read_bytes() for path in Path("out").rglob("*.*"))
 
 
@@ -140,11 +169,10 @@ def test_overrides_outlast_regrades_beside_the_automatic_score():
     grade(overrides=Path("mine.yaml"))
     grade(seed=1)
     assert marks() == {"007": ("graded", 5.5), "bo": ("graded", 20), "cy": ("graded", 6)}
-    with open("out/grades.csv") as file:
-        row = next(csv.DictReader(file))
+    row = grades()["007"]
     assert [row[key] for key in ("cost", "automatic_score", "override_reason")] == ["2.5", "4", "Doubtful"]
-    page = Path("out/feedback/007.html").read_text()
-    assert "automatic score was 1." in page and "Doubtful" not in page
+    feedback = page("feedback/007.html")
+    assert re.search(r"cost\D+2\.5\D+1\.", feedback) and "Doubtful" not in feedback
     Path("mine.yaml").unlink()
     with pytest.raises(InputError, match="gone"):
         grade()
@@ -190,7 +218,9 @@ def test_an_upload_that_is_out_of_date_is_withdrawn():
 
 def test_results_may_lie_among_the_submissions_but_not_in_their_place():
     grade({"ada.py": "1"}, out=Path("in/marks"))
-    assert grade(out=Path("in/marks")).overview.statuses == {"graded": 1}
+    grade(out=Path("in/marks"))
+    submissions = json.loads(Path("in/marks/results.json").read_text())["submissions"]
+    assert [(record["student"], record["status"]) for record in submissions] == [("ada", "graded")]
     with pytest.raises(InputError, match="folder of submissions"):
         grade(out=Path("in"))
 
@@ -256,8 +286,8 @@ def test_gradescope_always_gets_a_score_and_hides_one_that_is_no_mark(monkeypatc
     )
     assert any(test.get("visibility") == "hidden" for test in results()["tests"]) == has_no_mark
     assert "secret" not in str(results()) and "Copied" not in str(results())
-    printed = capsys.readouterr().out
-    assert f"Seed: {EXERCISE.seed}\n" in printed and ("Copied" in printed) == (order == "copied")
+    for_staff = capsys.readouterr().out
+    assert str(EXERCISE.seed) in for_staff and ("Copied" in for_staff) == (order == "copied")
 
 
 def test_gradescopes_placeholder_meets_the_spec():

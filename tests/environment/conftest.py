@@ -10,10 +10,9 @@ import msgspec
 import pytest
 from helpers import ROOT
 
-from grader.classroom.grading.student import wanted_by
 from grader.classroom.intake.answer import find_answer
-from grader.classroom.intake.lms import Student
-from grader.classroom.intake.students import HandIn
+from grader.classroom.intake.student import HandIn, Student
+from grader.classroom.intake.wanted import wanted_by
 from grader.exercise.load import find_exercise
 from grader.local import local_grader
 from grader.student.files import read_submission

@@ -7,16 +7,15 @@ import zipfile
 import pytest
 from downloads import ANSWER, STARTER, WANTED, folder, zipped
 
-from grader.classroom.intake import answer
-from grader.classroom.intake.answer import WantedAnswer, find_answer
-from grader.classroom.intake.lms import Student
-from grader.classroom.intake.students import HandIn
-from grader.submission import items
+from grader.classroom.intake.answer import find_answer
+from grader.classroom.intake.student import HandIn, Student
+from grader.classroom.intake.wanted import WantedAnswer
 from grader.submission.beside import LEFT_OUT
 from grader.submission.items import on_disk
 
 OTHER = ANSWER.replace("return 0", "return 1")
 MAIN = "multivariate.py"
+MB = 2**20
 
 
 def notebook(code, kind="code"):
@@ -139,8 +138,8 @@ def test_no_usable_file_is_missing_with_the_reason(tmp_path, files, note):
         ({"lab.zip": zipped({MAIN: ANSWER}).replace(b"\x14\0\0\0\x08", b"\x14\0\1\0\x08")}, "password"),
         ({"a/" * 20 + MAIN: ANSWER}, "nested too deeply"),
         ({"1.zip": zipped({"2.zip": zipped({"3.zip": zipped({"4.zip": zipped({MAIN: ANSWER})})})})}, "deeply"),
-        ({"lab.zip": zipped({MAIN: ANSWER, **{f"{n}.png": "" for n in range(answer.MAX_ITEMS)}})}, "5,000"),
-        ({"lab.zip": zipped({MAIN: ANSWER, **{f"{n}.py": "" for n in range(answer.MAX_CODE_FILES)}})}, "300"),
+        ({"lab.zip": zipped({MAIN: ANSWER, **{f"{n}.png": "" for n in range(5000)}})}, "5,000"),
+        ({"lab.zip": zipped({MAIN: ANSWER, **{f"{n}.py": "" for n in range(300)}})}, "300"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -149,14 +148,17 @@ def test_what_gdlab_cannot_read_is_for_a_person(tmp_path, files, note):
     assert found.status == "unjudged" and note in " ".join(found.notes)
 
 
-@pytest.mark.parametrize(
-    "module, limit, note", [(items, "MAX_INDEX_BYTES", "too many files"), (answer, "MAX_ZIP_BYTES", "inside zips")]
-)
-def test_a_huge_zip_is_refused_unread(tmp_path, monkeypatch, module, limit, note):
-    monkeypatch.setattr(module, limit, 70_000)
-    inner = zipped({MAIN: ANSWER, **{f"{n:0200}.png": "" for n in range(400)}})
-    found = answer_in(tmp_path, {"lab.zip": zipped({"inner.zip": inner})})
-    assert found.status == "unjudged" and note in " ".join(found.notes)
+def test_a_zip_with_an_index_over_12_mb_is_refused_unread(tmp_path):
+    long_names = {f"{n:060000}.png": "" for n in range(220)}
+    found = answer_in(tmp_path, {"lab.zip": zipped({MAIN: ANSWER, **long_names})})
+    assert found.status == "unjudged" and "too many files" in " ".join(found.notes)
+
+
+def test_zips_inside_zips_are_read_up_to_100_mb_together(tmp_path):
+    inner = zipped({MAIN: ANSWER, "data.bin": bytes(10 * MB)}, zipfile.ZIP_STORED)
+    for count, status in [(9, "graded"), (10, "unjudged")]:
+        outer = zipped({f"{n}.zip": inner for n in range(count)})
+        assert answer_in(tmp_path, {"lab.zip": outer}).status == status
 
 
 def test_the_helpers_and_data_that_it_mentions_come_with_the_answer(tmp_path):
@@ -168,7 +170,7 @@ def test_the_helpers_and_data_that_it_mentions_come_with_the_answer(tmp_path):
 
 
 def test_huge_data_is_left_out_and_the_answer_still_graded(tmp_path):
-    files = {MAIN: ANSWER + "open('big.csv')", "big.csv": "0" * (answer.MAX_BESIDE_BYTES + 1)}
+    files = {MAIN: ANSWER + "open('big.csv')", "big.csv": "0" * (20 * MB + 1)}
     found = answer_in(tmp_path, {"lab.zip": zipped(files)})
     assert found.submission.files["big.csv"] == LEFT_OUT and "without big.csv" in found.notes[0]
 

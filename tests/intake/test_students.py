@@ -8,8 +8,8 @@ from downloads import ANSWER, WANTED, folder, zipped
 
 from gdlab.errors import InputError
 from grader.classroom.intake.answer import find_answer
-from grader.classroom.intake.lms import Student
-from grader.classroom.intake.students import STATE_FILE, find_students, student_called
+from grader.classroom.intake.download import find_students
+from grader.classroom.intake.student import Student, student_called
 
 OTHER = ANSWER + "# another\n"
 
@@ -222,7 +222,7 @@ def test_a_name_with_control_characters_is_one_line_of_text(tmp_path):
 
 
 def test_results_among_the_submissions_are_no_student(tmp_path):
-    folder(tmp_path, {"ada.py": ANSWER, "marks/now/": "", f"old/{STATE_FILE}": ""})
+    folder(tmp_path, {"ada.py": ANSWER, "marks/now/": "", "old/gdlab-state.db": ""})
     intake = find_students(tmp_path, WANTED.file, out=tmp_path / "marks" / "now")
     assert ([each.student.id for each in intake.hand_ins], intake.skipped) == (["ada"], ["old"])
 

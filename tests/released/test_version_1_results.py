@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -60,6 +62,17 @@ def test_a_late_batch_leaves_the_old_students_whole(stored):
 
     assert grade(stored, "submissions").returncode == 0
     assert "TA note" in (stored / "results/feedback-before-upgrade/4103.html").read_text(encoding="utf-8")
+
+
+def test_points_that_version_1_took_for_a_missing_package_are_listed(stored):
+    with closing(sqlite3.connect(stored / "results/gdlab-state.db")) as state, state:
+        [(encoded,)] = state.execute("SELECT record FROM results WHERE student = '4104'")
+        record = json.loads(encoded)
+        [failed] = [task for task in record["tasks"] if task["status"] == "failed"]
+        failed["diagnosis"]["id"] = "missing-package"
+        state.execute("UPDATE results SET record = ? WHERE student = '4104'", [json.dumps(record).encode()])
+    assert grade(stored).returncode == 0
+    assert [look["student"] for look in results(stored)["needs_a_look"] if look["kind"] == "package"] == ["4104"]
 
 
 def test_an_edit_to_an_old_override_takes_effect(stored):

@@ -6,8 +6,9 @@ import io
 import pytest
 
 from gdlab.errors import InputError
+from grader.classroom.gradebook.filling import plan_upload
 from grader.classroom.gradebook.sheet import read_sheet
-from grader.classroom.gradebook.upload import plan_upload, write_upload
+from grader.classroom.gradebook.upload import write_upload
 from grader.classroom.records import StudentRecord
 
 CANVAS = """\
@@ -93,7 +94,7 @@ def test_canvas_gets_only_graded_students_and_only_this_column(tmp_path, column,
         ["Müller, Zoë", "4103", "9", "zoe", "A", "0.00"],
     ]
     notes = " ".join(upload.notes)
-    assert "Student, Test (4106)" in notes and "no row in the sheet: 77" in notes and "3.00 -> 0.00" in notes
+    assert "Student, Test (4106)" in notes and ": 77." in notes and "3.00 -> 0.00" in notes
 
 
 def test_folders_named_by_login_match_that_column(tmp_path):

@@ -2,7 +2,7 @@
 
 import hashlib
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,9 +12,9 @@ from msgspec.structs import asdict, replace
 
 from gdlab.errors import InputError
 from gdlab.text import printable
-from grader.classroom.intake.answer import FoundAnswer, WantedAnswer, find_answer
-from grader.classroom.intake.lms import Student
-from grader.classroom.intake.students import HandIn
+from grader.classroom.intake.answer import FoundAnswer, find_answer
+from grader.classroom.intake.student import HandIn, Student
+from grader.classroom.intake.wanted import WantedAnswer
 from grader.classroom.overrides.apply import with_override
 from grader.classroom.records import Override, OverrideBasis, StudentRecord
 from grader.exercise.load import Exercise
@@ -28,107 +28,138 @@ if TYPE_CHECKING:
 MOST_ITEMS_DIGESTED = 200
 LARGEST_FILE_DIGESTED = 5 * MB
 
+LONGEST_FAULT = 3000  # characters
+
 
 class GradingPlan(Struct, frozen=True):
-    """What is the same for the whole class."""
+    """What a job is told once, since it is the same for the whole class."""
 
     exercise: Exercise
     seed: int
     confined: bool
-    private: list[Path]
+    private: list[Path]  # what students' code must not read
     feedback: Path | None = None  # where to write pages
-    setup: str = ""
-    evidence: bool = False
+    setup: str = ""  # the GradingSetup's digest
+    evidence: bool = False  # whether to keep the failing cases, for staff
 
 
 class GradingRequest(Struct, frozen=True):
+    """What a job is told about one student."""
+
     student: Student
     answer: FoundAnswer
     override: Override | None = None
     fault: str = ""  # why the answer could not be read
-    sha256: str = ""  # of all that was handed in to be graded
+    work_sha256: str = ""  # of all that was handed in to be graded
     batch: str = ""
     basis: OverrideBasis | None = None
     replaced_work: list[str] = []
 
     @property
     def chosen_file(self) -> str:
-        return (self.override.file or "") if self.override else ""
+        """The file that the override names, if it names one."""
+        if self.override and self.override.file:
+            return self.override.file
+        return ""
 
     @property
     def file_sha256(self) -> str:
+        """The digest of the file to grade, if there is one."""
         submission = self.answer.submission
-        return hashlib.sha256(submission.files[submission.name]).hexdigest() if submission else ""
+        if not submission:
+            return ""
+        code = submission.files[submission.name]
+        return hashlib.sha256(code).hexdigest()
 
     def digest(self, plan: GradingPlan) -> str:
-        """Changes whenever the automatic marks or the feedback could."""
-        inputs = [plan.setup, self.student, self.answer, self.chosen_file, self.fault, self.sha256]
-        return hashlib.sha256(msgpack.encode(inputs)).hexdigest()
-
-
-def wanted_by(exercise: Exercise) -> WantedAnswer:
-    starter = exercise.folder / exercise.file
-    tasks = exercise.spec.tasks
-    return WantedAnswer(
-        exercise.file,
-        functions=frozenset(name for name, task in tasks.items() if task.is_function),
-        variables=frozenset(name for task in tasks.values() for name in task.variables),
-        starter=starter.read_bytes() if starter.exists() else b"",
-        script=exercise.spec.is_script,
-    )
+        """A digest that changes whenever the automatic marks or the feedback could."""
+        inputs = [
+            plan.setup,
+            self.student,
+            self.answer,
+            self.chosen_file,
+            self.fault,
+            self.work_sha256,
+        ]
+        encoded = msgpack.encode(inputs)
+        return hashlib.sha256(encoded).hexdigest()
 
 
 def prepare_request(hand_in: HandIn, wanted: WantedAnswer, override: Override | None = None) -> GradingRequest:
+    """Read a student's files into a request."""
+    student = hand_in.student
+    chosen_file = override.file if override else None
     try:
-        answer = find_answer(hand_in, wanted, override.file if override else None)
-        return GradingRequest(hand_in.student, answer, override, sha256=digest_of_work(hand_in, answer))
+        answer = find_answer(hand_in, wanted, chosen_file)
+        work_sha256 = digest_of_work(hand_in, answer)
     except Exception:  # an unreadable file is no reason to stop the class, nor to give a zero
-        return GradingRequest(hand_in.student, FoundAnswer("error"), override, last_fault())
+        return GradingRequest(student, FoundAnswer("error"), override, fault=current_fault())
+    return GradingRequest(student, answer, override, work_sha256=work_sha256)
 
 
 def digest_of_work(hand_in: HandIn, answer: FoundAnswer) -> str:
-    """By contents and not by names, since an LMS renames a file that is handed in again."""
-    contents = answer.submission.files.values() if answer.submission else loose_contents(hand_in)
+    """A digest of the files' contents. Their names do not count, since an LMS renames one that is handed in again."""
+    if answer.submission:
+        return digest_of_contents(answer.submission.files.values())
+    return digest_of_contents(sizes_and_contents(hand_in))
+
+
+def digest_of_contents(contents: Iterable[bytes]) -> str:
+    """A digest that is the same in whatever order the contents come."""
     digests = {hashlib.sha256(content).digest() for content in contents}
-    return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
+    joined = b"".join(sorted(digests))
+    return hashlib.sha256(joined).hexdigest()
 
 
-def loose_contents(hand_in: HandIn) -> Iterator[bytes]:
-    """What stands for work with no one answer, such as a PDF that staff marked by hand."""
-    for item in files_in([item for _, item in hand_in.items], MOST_ITEMS_DIGESTED):
+def sizes_and_contents(hand_in: HandIn) -> Iterator[bytes]:
+    """Each file's size, and each small one's content. They stand for work with no one answer, such as a PDF."""
+    items = [item for _, item in hand_in.items]
+    for item in files_in(items, MOST_ITEMS_DIGESTED):
         yield str(item.size).encode()
         if item.read and item.size <= LARGEST_FILE_DIGESTED:
             with suppress(InputError, OSError):  # the size alone must do for a damaged file
                 yield item.read()
 
 
-def grade_request(work: GradingRequest, plan: GradingPlan, grader: "Grader") -> StudentRecord:
-    if not work.answer.submission:
-        return record_for(work, plan, fault=work.fault)
+def grade_request(request: GradingRequest, plan: GradingPlan, grader: "Grader") -> StudentRecord:
+    """Grade one student. A fault of the grader's goes into their record, and does not stop the class."""
+    submission = request.answer.submission
+    if not submission:
+        return record_for(request, plan, fault=request.fault)
     try:
-        result = grader.grade(work.answer.submission, evidence=plan.evidence)
+        result = grader.grade(submission, evidence=plan.evidence)
     except Exception:
-        return record_for(work, plan, fault=last_fault())
-    return record_for(work, plan, result)
+        return record_for(request, plan, fault=current_fault())
+    return record_for(request, plan, result)
 
 
-def record_for(work: GradingRequest, plan: GradingPlan, result: Result | None = None, fault: str = "") -> StudentRecord:
-    student, answer = work.student, work.answer
-    result = result or Result(student.id, "error" if fault else answer.status, None, plan.exercise.max_score)
+def record_for(
+    request: GradingRequest,
+    plan: GradingPlan,
+    result: Result | None = None,
+    fault: str = "",
+) -> StudentRecord:
+    """Make the student's record, apply any override, and write the feedback. Without a result there is no score."""
+    student = request.student
+    answer = request.answer
+    if result is None:
+        status = "error" if fault else answer.status
+        result = Result(student.id, status, None, plan.exercise.max_score)
+    intake_notices = [Notice(note) for note in answer.notes]
     record = replace(
         StudentRecord(**asdict(result)),
         file=answer.path,
-        notices=[*map(Notice, answer.notes), *result.notices],
+        notices=intake_notices + result.notices,
         name=student.name,
         late=student.late,
         moodle_prefix=student.moodle_prefix,
         source=student.source,
         other_ids=student.other_ids,
-        sha256=work.file_sha256,
-        work_sha256=work.sha256,
-        replaced_work=work.replaced_work,
-        batch=work.batch,
-        chosen_file=work.chosen_file,
+        sha256=request.file_sha256,
+        work_sha256=request.work_sha256,
+        replaced_work=request.replaced_work,
+        batch=request.batch,
+        chosen_file=request.chosen_file,
         automatic_status=result.status,
         automatic_score=result.score,
         fault=fault,
@@ -136,18 +167,25 @@ def record_for(work: GradingRequest, plan: GradingPlan, result: Result | None = 
         exercise_sha256=plan.exercise.digest,
         seed=plan.seed,
     )
-    record = with_override(record, work.override, work.basis, plan.exercise)
-    return with_feedback(record, plan.exercise.title, plan.feedback) if plan.feedback else record
+    record = with_override(record, request.override, request.basis, plan.exercise)
+    return with_feedback(record, plan)
 
 
-def with_feedback(record: StudentRecord, title: str, folder: Path) -> StudentRecord:
+def with_feedback(record: StudentRecord, plan: GradingPlan) -> StudentRecord:
+    """Write the student's feedback, if the plan has a folder for it, and name its files in the record."""
+    if not plan.feedback:
+        return record
     from grader.classroom.reports.feedback import write_feedback
 
     try:
-        return replace(record, feedback=write_feedback(folder, record, title))
+        names = write_feedback(plan.feedback, record, plan.exercise.title)
     except Exception:  # the score stands even if its page cannot be drawn
-        return replace(record, fault=f"{record.fault}\nNo feedback page was written:\n{last_fault()}".strip())
+        fault = f"{record.fault}\nNo feedback page was written:\n{current_fault()}"
+        return replace(record, fault=fault.strip())
+    return replace(record, feedback=names)
 
 
-def last_fault() -> str:
-    return printable(traceback.format_exc(limit=-3)[-3000:].strip())
+def current_fault() -> str:
+    """The end of the traceback of the exception that is being handled."""
+    text = traceback.format_exc(limit=-3)
+    return printable(text[-LONGEST_FAULT:].strip())

@@ -1,59 +1,95 @@
-"""Put an override on a record, take it off again, and notice when what lay under it has changed."""
+"""Put an override on a record, and take it off again."""
 
 from msgspec.structs import replace
 
-from grader.classroom.intake.students import folded
+from grader.classroom.intake.student import folded
+from grader.classroom.overrides.stale import basis_of, why_stale
 from grader.classroom.records import Adjustment, Override, OverrideBasis, StudentRecord
 from grader.exercise.load import Exercise
-from grader.records.wording import listed, points
+from grader.records.result import TaskResult
 
 
 def with_override(
-    record: StudentRecord, override: Override | None, basis: OverrideBasis | None, exercise: Exercise
+    record: StudentRecord,
+    override: Override | None,
+    basis: OverrideBasis | None,
+    exercise: Exercise,
 ) -> StudentRecord:
-    """`record` has only automatic marks. `basis` is what staff saw when they wrote the override, if not this record."""
+    """The record with staff's scores in place of the automatic ones, which are all that it has so far.
+
+    `basis` is what staff saw when they wrote the override. None means that they saw this very record.
+    """
     if override is None:
         return record
-    stale = what_changed(basis, basis_of(record), override) if basis else ""
-    automatic = record.task_scores
-    adjusted = replace(
+    current = basis_of(record)
+    basis = basis or current
+    record = replace(
         record,
-        tasks=[replace(task, score=override.tasks.get(task.name, task.score)) for task in record.tasks],
-        adjustments=[Adjustment(task, automatic.get(task), score) for task, score in override.tasks.items()],
         reason=override.reason,
         override=override,
-        basis=basis or basis_of(record),
-        stale_override=stale,
+        basis=basis,
+        stale_override=why_stale(override, basis, current),
     )
     if override.tasks:
-        adjusted = replace(adjusted, score=total_of_tasks(adjusted, exercise))
+        record = with_task_scores(record, override.tasks, exercise)
     if override.score is not None:
-        total = Adjustment(None, adjusted.score, override.score)
-        adjustments = [*adjusted.adjustments, total]
-        adjusted = replace(adjusted, score=override.score, adjustments=adjustments)
-    return adjusted if adjusted.score is None else replace(adjusted, status="graded")
+        record = with_total(record, override.score)
+    if record.score is not None:
+        record = replace(record, status="graded")
+    return record
 
 
-def total_of_tasks(record: StudentRecord, exercise: Exercise) -> float | None:
-    """None while a task has no score, since the total could then only be too low."""
-    scores = record.task_scores
+def with_task_scores(record: StudentRecord, scores: dict[str, float], exercise: Exercise) -> StudentRecord:
+    automatic = record.task_scores
+    adjustments = []
+    for task, score in scores.items():
+        adjustments.append(Adjustment(task, automatic.get(task), score))
+    tasks = rescored(record.tasks, scores)
+    record = replace(record, tasks=tasks, adjustments=adjustments)
+
+    total = None  # while a task has no score, a total could only be too low
+    if has_every_score(record, exercise):
+        total = round(sum(record.task_scores.values()), 6)
+    return replace(record, score=total)
+
+
+def with_total(record: StudentRecord, score: float) -> StudentRecord:
+    adjustment = Adjustment(task=None, automatic=record.score, score=score)
+    adjustments = [*record.adjustments, adjustment]
+    return replace(record, score=score, adjustments=adjustments)
+
+
+def rescored(tasks: list[TaskResult], scores: dict[str, float]) -> list[TaskResult]:
+    """The tasks, with a new score for each one that `scores` names."""
+    new_tasks = []
+    for task in tasks:
+        score = scores.get(task.name, task.score)
+        new_tasks.append(replace(task, score=score))
+    return new_tasks
+
+
+def has_every_score(record: StudentRecord, exercise: Exercise) -> bool:
+    """Whether gdlab and staff between them have settled every required task."""
     if record.tasks:
-        is_complete = not record.awaiting_staff
-    elif record.status == "missing" and not record.stale_override:
-        is_complete = True  # staff saw that there is no code, so the tasks that they left out earn nothing
-    else:
-        is_complete = all(name in scores for name, task in exercise.spec.tasks.items() if not task.optional)
-    return round(sum(scores.values()), 6) if is_complete else None
+        return not record.awaiting_staff
+    if record.status == "missing" and not record.stale_override:
+        return True  # staff saw that there is no code, so the tasks that they left out earn nothing
+    tasks = exercise.spec.tasks
+    required = {name for name in tasks if not tasks[name].optional}
+    return required.issubset(record.task_scores)
 
 
 def without_override(record: StudentRecord) -> StudentRecord:
-    automatic = {each.task: each.automatic or 0 for each in record.adjustments}
-    tasks = [replace(task, score=automatic.get(task.name, task.score)) for task in record.tasks]
+    """The record with only its automatic marks."""
+    automatic = {}
+    for adjustment in record.adjustments:
+        if adjustment.task:
+            automatic[adjustment.task] = adjustment.automatic or 0
     return replace(
         record,
         status=record.automatic_status,
         score=record.automatic_score,
-        tasks=tasks,
+        tasks=rescored(record.tasks, automatic),
         adjustments=[],
         reason="",
         override=None,
@@ -67,7 +103,9 @@ def basis_for(override: Override | None, earlier: StudentRecord | None) -> Overr
 
     A new or edited override was written with the last run's results in view, whatever has been handed in since.
     """
-    if override is None or earlier is None or not is_from_chosen_file(earlier, override):
+    if override is None or earlier is None:
+        return None
+    if not is_from_chosen_file(earlier, override):
         return None
     if override == earlier.override:
         return earlier.basis
@@ -78,27 +116,5 @@ def is_from_chosen_file(record: StudentRecord, override: Override | None) -> boo
     """Whether the record was graded under the choice of file that is now in force."""
     if override is None or override.file is None:
         return not record.chosen_file
-    return folded(override.file) in (folded(record.chosen_file), folded(record.file))
-
-
-def basis_of(record: StudentRecord) -> OverrideBasis:
-    mark = record.status if record.score is None else points(record.score)
-    scores = record.task_scores
-    required = {task.name: scores[task.name] for task in record.tasks if task.name in scores and not task.optional}
-    return OverrideBasis(record.sha256, record.work_sha256, mark, record.max_score, required)
-
-
-def what_changed(then: OverrideBasis, now: OverrideBasis, override: Override) -> str:
-    changes = []
-    is_other_work = then.work_sha256 not in ("", now.work_sha256)  # version 1 knew only the graded file's digest
-    if is_other_work or then.sha256 != now.sha256:
-        changes.append("the work has changed")
-    if override.tasks or override.score is not None:
-        moved = sorted(task for task in then.tasks | now.tasks if then.tasks.get(task) != now.tasks.get(task))
-        if then.mark != now.mark:
-            changes.append(f"the automatic result has gone from {then.mark} to {now.mark}")
-        elif moved:
-            changes.append(f"the automatic score has changed for {listed(moved)}")
-        if then.max_score != now.max_score:
-            changes.append(f"the maximum has gone from {points(then.max_score)} to {points(now.max_score)}")
-    return f"Since the override was written, {' and '.join(changes)}." if changes else ""
+    graded_names = folded(record.chosen_file), folded(record.file)
+    return folded(override.file) in graded_names

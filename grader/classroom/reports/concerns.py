@@ -1,4 +1,4 @@
-"""Who needs a look, and why."""
+"""Find who needs a look from staff, and why."""
 
 import re
 from collections.abc import Iterator
@@ -24,20 +24,26 @@ NO_MODULE = re.compile(r"No module named '[\w.]+'\.?")
 
 
 def concerns_about(record: StudentRecord) -> list[Concern]:
-    reasons = [*doubts(record), *(("remark", remark) for remark in record.for_staff)]
+    """The concerns that one record shows by itself."""
+    reasons = list(doubts_about_mark(record))
+    for remark in record.for_staff:
+        reasons.append(("remark", remark))
     if record.score is not None and not record.adjustments:  # with adjustments, staff have looked
-        reasons += lost_points(record, record.score)
+        reasons += cause_of_low_mark(record, record.score)
     return [Concern(record.student, record.name, kind, why) for kind, why in reasons]
 
 
-def doubts(record: StudentRecord) -> Iterator[tuple[str, str]]:
-    """Each reason why there is no mark, or why the mark may not be the one that staff want."""
+def doubts_about_mark(record: StudentRecord) -> Iterator[tuple[str, str]]:
+    """The kind and the text of each reason why there is no mark, or why it may not be the one that staff want."""
     if record.status == "unjudged":
         yield "unjudged", why_unjudged(record)
-    if record.status == "error" or (record.fault and not record.adjustments):
-        yield "error", record.fault.rpartition("\n")[2]
+    has_unseen_fault = record.fault and not record.adjustments
+    if record.status == "error" or has_unseen_fault:
+        _, _, last_line = record.fault.rpartition("\n")
+        yield "error", last_line
     if record.status in ("missing", "ambiguous"):
-        yield record.status, " ".join(notice.message for notice in record.notices)
+        messages = [notice.message for notice in record.notices]
+        yield record.status, " ".join(messages)
     if record.stale_override:
         remedy = "Change or delete the override. To keep it as it is, edit its reason."
         yield "stale override", f"{record.stale_override} {remedy}"
@@ -51,26 +57,35 @@ def doubts(record: StudentRecord) -> Iterator[tuple[str, str]]:
 
 
 def why_unjudged(record: StudentRecord) -> str:
+    """What was in gdlab's way, and what staff can do about it."""
     waiting = record.awaiting_staff
     tasks = [task for task in record.unjudged if task.name in waiting]
     roots = [task for task in tasks if not task.after] or tasks
     causes = [task.diagnosis.message for task in roots if task.diagnosis]
-    remedy = f"There is no mark until the overrides give `score`, or `tasks` for {listed(waiting, len(waiting))}."
+    all_waiting = listed(waiting, most=len(waiting))
+    remedy = f"There is no mark until the overrides give `score`, or `tasks` for {all_waiting}."
     if record.failing_by("missing-package"):
-        causes += [found[0] for notice in record.notices if (found := NO_MODULE.search(notice.message))]
+        for notice in record.notices:
+            no_module = NO_MODULE.search(notice.message)
+            if no_module:
+                causes.append(no_module[0])
         remedy += " If the package is allowed, install it and grade their submission again."
-    return " ".join([*dict.fromkeys(causes), remedy])
+    distinct_causes = dict.fromkeys(causes)
+    return " ".join([*distinct_causes, remedy])
 
 
-def lost_points(record: StudentRecord, score: float) -> list[tuple[str, str]]:
-    """The likeliest cause of a low mark, if it deserves a look."""
-    if needy := record.failing_by("missing-package"):
+def cause_of_low_mark(record: StudentRecord, score: float) -> list[tuple[str, str]]:
+    """The kind and the text of the likeliest cause of a low mark, if it deserves a look."""
+    # Only a result kept from version 1 lost points for a missing package. Since then such a task is unjudged.
+    need_a_package = record.failing_by("missing-package")
+    if need_a_package:
         remedy = "If it is allowed, install it and grade again."
-        return [("package", f"A module that is not installed here is needed by {listed(needy)}. {remedy}")]
+        return [("package", f"A module that is not installed here is needed by {listed(need_a_package)}. {remedy}")]
     timed_out = record.failing_by("timeout")
     if timed_out or record.stalled:
-        return [("time-out", f"Ran out of time in {listed(timed_out or ['its top-level code'])}.")]
+        where = listed(timed_out or ["its top-level code"])
+        return [("time-out", f"Ran out of time in {where}.")]
     if score < record.max_score / 2:
-        stuck = listed([task.name for task in record.unfinished])
-        return [("under half", f"{points(score)} of {points(record.max_score)}. Unfinished: {stuck}.")]
+        unfinished = listed([task.name for task in record.unfinished])
+        return [("under half", f"{points(score)} of {points(record.max_score)}. Unfinished: {unfinished}.")]
     return []

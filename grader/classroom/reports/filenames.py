@@ -13,8 +13,11 @@ def file_stem(student: str) -> str:
     >>> file_stem("ada"), file_stem("Ada")
     ('ada', 'ada--99a563ab2f6e')
     """
-    plain = unicodedata.normalize("NFKD", student).encode("ascii", "ignore").decode().lower()
-    stem = "-".join(re.findall(r"[a-z0-9_]+", plain[:40])) or "student"
+    decomposed = unicodedata.normalize("NFKD", student)
+    plain = decomposed.encode("ascii", "ignore").decode().lower()
+    words = re.findall(r"[a-z0-9_]+", plain[:40])
+    stem = "-".join(words) or "student"
     if stem == student and not WINDOWS_DEVICES.fullmatch(stem):
         return stem
-    return f"{stem}--{hashlib.sha256(student.encode()).hexdigest()[:12]}"
+    digest = hashlib.sha256(student.encode()).hexdigest()
+    return f"{stem}--{digest[:12]}"

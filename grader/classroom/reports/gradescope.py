@@ -1,9 +1,9 @@
-"""One result as Gradescope's results.json. Students read it, so it holds no evidence."""
+"""One result in the form of Gradescope's results.json. Students read it, so it holds no evidence."""
 
 from typing import Any
 
 from gdlab.text import printable
-from grader.records.result import RIGHT, Result, TaskResult
+from grader.records.result import RIGHT, Notice, Result, TaskResult
 from grader.records.wording import TASK_STATUS, leaning_on
 
 # Gradescope's default would read <class 'int'> as markup.
@@ -16,9 +16,10 @@ PLACEHOLDER = "You have no mark yet: a 0 here only holds its place. Please ask t
 
 
 def gradescope_results(result: Result) -> dict[str, Any]:
-    """Gradescope needs a score in every file, even where gdlab has no mark to give."""
-    lines = [f"{notice.where}: {notice.message}".removeprefix(": ") for notice in result.notices]
-    tests = [task_entry(number, task) for number, task in enumerate(result.tasks, 1)]
+    """The whole file. Gradescope needs a score in it, even where gdlab has no mark to give."""
+    lines = [notice_line(notice) for notice in result.notices]
+    numbered_tasks = enumerate(result.tasks, start=1)
+    tests = [task_entry(number, task) for number, task in numbered_tasks]
     if result.status in NO_MARK:
         lines.insert(0, f"{NO_MARK[result.status]} {PLACEHOLDER}")
         tests.append(staff_entry(result))
@@ -33,8 +34,14 @@ def gradescope_results(result: Result) -> dict[str, Any]:
     }
 
 
+def notice_line(notice: Notice) -> str:
+    if notice.where:
+        return f"{notice.where}: {notice.message}"
+    return notice.message
+
+
 def staff_entry(result: Result) -> dict[str, Any]:
-    """While a test is hidden, Gradescope does not show the student a total."""
+    """A hidden test that calls staff. While a test is hidden, Gradescope does not show the student a total."""
     return {
         "name": "NO MARK YET: staff must look",
         "status": "failed",
@@ -44,15 +51,30 @@ def staff_entry(result: Result) -> dict[str, Any]:
 
 
 def task_entry(number: int, task: TaskResult) -> dict[str, Any]:
-    lines = [leaning_on(task), task.proof]
-    if found := task.diagnosis:
-        lines += [found.message, f"{found.where}  {found.code}".strip(), *found.details, found.question]
-    entry = {
-        "name": task.name + (" (optional)" if task.optional else ""),
+    """A task as one of Gradescope's tests."""
+    name = f"{task.name} (optional)" if task.optional else task.name
+    entry: dict[str, Any] = {
+        "name": name,
         "number": str(number),
-        "output": printable("\n".join(filter(None, lines)) or TASK_STATUS[task.status]),
+        "output": task_output(task),
     }
     if task.status == "unjudged":  # neither passed nor failed, and with no score
-        return {**entry, "name": f"{entry['name']}: {'not judged' if task.optional else TASK_STATUS[task.status]}"}
+        status = "not judged" if task.optional else TASK_STATUS["unjudged"]
+        entry["name"] = f"{name}: {status}"
+        return entry
     entry["status"] = "passed" if task.status in RIGHT else "failed"
-    return entry if task.optional else {**entry, "score": task.score, "max_score": task.max_score}
+    if not task.optional:
+        entry["score"] = task.score
+        entry["max_score"] = task.max_score
+    return entry
+
+
+def task_output(task: TaskResult) -> str:
+    """The feedback on a task or, if there is none, its status."""
+    lines = [leaning_on(task), task.proof]
+    diagnosis = task.diagnosis
+    if diagnosis:
+        quoted_line = f"{diagnosis.where}  {diagnosis.code}".strip()
+        lines += [diagnosis.message, quoted_line, *diagnosis.details, diagnosis.question]
+    text = "\n".join(line for line in lines if line)
+    return printable(text or TASK_STATUS[task.status])

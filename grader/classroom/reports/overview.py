@@ -1,4 +1,4 @@
-"""A class at a glance: how the scores fall, which mistakes are common, and who needs a look."""
+"""Add up a class: how the scores fall, which mistakes are common, and who needs a look."""
 
 import statistics
 from collections import Counter, defaultdict
@@ -13,6 +13,8 @@ BINS = 10
 
 
 class MistakeTally(Struct):
+    """One mistake, with the tasks that it is in and the students who made it."""
+
     id: str
     message: str  # as the first student to make it was told
     known: bool
@@ -20,13 +22,19 @@ class MistakeTally(Struct):
     students: list[str] = []
 
 
-class Overview(Struct):
+# By a diagnosis's id and, for a general kind, its task.
+Tallies = dict[tuple[str, str], MistakeTally]
+
+
+class ClassOverview(Struct):
+    """What the reports say about the class as a whole."""
+
     statuses: Counter[str]
     scores: list[float]
     bins: list[int]  # how many are in each tenth of full marks, and last, how many have full marks
-    tasks: dict[str, Counter[str]]
+    tasks: dict[str, Counter[str]]  # for each task, how many have each status
+    concerns: list[Concern]
     mistakes: list[MistakeTally] = []
-    concerns: list[Concern] = []
     other_versions: int = 0  # marks that stand, though another gdlab, Python or NumPy gave them
     from_moodle: bool = False
 
@@ -44,27 +52,70 @@ class Overview(Struct):
         return statistics.median(self.scores)
 
 
-def overview_of(run: ClassRun, records: Iterable[StudentRecord]) -> Overview:
-    overview = Overview(Counter(), [], [0] * (BINS + 1), defaultdict(Counter), concerns=list(run.concerns))
-    mistakes: dict[tuple[str, str], MistakeTally] = {}
+def overview_of(run: ClassRun, records: Iterable[StudentRecord]) -> ClassOverview:
+    """Add up the records in one pass, so that only one is in memory at a time."""
+    overview = ClassOverview(
+        statuses=Counter(),
+        scores=[],
+        bins=[0] * (BINS + 1),
+        tasks=defaultdict(Counter),
+        concerns=list(run.concerns),
+    )
+    tallies: Tallies = {}
     setup = run.setup.digest
     for record in records:
-        overview.statuses[record.status] += 1
-        if record.tasks and record.setup != setup and not record.outdated:
-            overview.other_versions += 1
-        overview.from_moodle |= bool(record.moodle_prefix)
-        if record.score is not None:
-            overview.scores.append(record.score)
-            overview.bins[min(BINS, int(round(BINS * record.score / (record.max_score or 1), 9)))] += 1
-        overview.concerns += concerns_about(record)
-        for task in record.tasks:
-            overview.tasks[task.name][task.status] += 1
-            if task.status == "failed" and (found := task.diagnosis) and not task.same_as:
-                # A general kind, such as a wrong shape, is a different mistake in each task.
-                key = found.id, "" if found.known else task.name
-                mistake = mistakes.setdefault(key, MistakeTally(found.id, found.message, found.known))
-                mistake.tasks += [task.name] if task.name not in mistake.tasks else []
-                mistake.students += [record.student] if mistake.students[-1:] != [record.student] else []
-    overview.mistakes = sorted(mistakes.values(), key=lambda each: (-len(each.students), not each.known, each.id))
-    overview.concerns.sort(key=lambda concern: KINDS.index(concern.kind))
+        count_record(overview, record, setup)
+        tally_mistakes(tallies, record)
+    overview.mistakes = sorted(tallies.values(), key=commonest_first)
+    overview.concerns.sort(key=most_pressing_first)
     return overview
+
+
+def count_record(overview: ClassOverview, record: StudentRecord, setup: str) -> None:
+    overview.statuses[record.status] += 1
+    overview.concerns += concerns_about(record)
+    if record.tasks and record.setup != setup and not record.outdated:
+        overview.other_versions += 1
+    if record.moodle_prefix:
+        overview.from_moodle = True
+    if record.score is not None:
+        overview.scores.append(record.score)
+        overview.bins[bin_of(record.score, record.max_score)] += 1
+    for task in record.tasks:
+        overview.tasks[task.name][task.status] += 1
+
+
+def bin_of(score: float, max_score: float) -> int:
+    """How many whole tenths of full marks a score is.
+
+    >>> bin_of(23.9, 24), bin_of(24, 24)
+    (9, 10)
+    """
+    tenths = BINS * score / (max_score or 1)
+    tenths = round(tenths, 9)  # or 6.999999999999999 would count as 6
+    return min(BINS, int(tenths))
+
+
+def tally_mistakes(tallies: Tallies, record: StudentRecord) -> None:
+    for task in record.tasks:
+        diagnosis = task.diagnosis
+        if task.status != "failed" or diagnosis is None or task.same_as:
+            continue
+        # A general kind, such as a wrong shape, is a different mistake in each task.
+        key = diagnosis.id, "" if diagnosis.known else task.name
+        if key not in tallies:
+            tallies[key] = MistakeTally(diagnosis.id, diagnosis.message, diagnosis.known)
+        tally = tallies[key]
+        if task.name not in tally.tasks:
+            tally.tasks.append(task.name)
+        if record.student not in tally.students[-1:]:  # one who is there already can only be the last
+            tally.students.append(record.student)
+
+
+def commonest_first(tally: MistakeTally) -> tuple[int, bool, str]:
+    """The order of mistakes. Of two that are equally common, a known one comes first."""
+    return -len(tally.students), not tally.known, tally.id
+
+
+def most_pressing_first(concern: Concern) -> int:
+    return KINDS.index(concern.kind)

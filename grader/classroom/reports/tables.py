@@ -1,4 +1,4 @@
-"""results.json and grades.csv. Both are written a record at a time."""
+"""Write results.json and grades.csv. Both go a record at a time, so a class of any size fits in memory."""
 
 import csv
 import re
@@ -8,13 +8,21 @@ from pathlib import Path
 
 from msgspec import json, to_builtins
 
-from grader.classroom.records import RESULTS_VERSION, ClassRun, Concern, StudentRecord
+from grader.classroom.records import ClassRun, Concern, StudentRecord
 from grader.records.wording import points
 
-HARMLESS = re.compile(r"-|-?\d[\d.,]*")  # a dash or a number
+RESULTS_VERSION = 2
+
+# The columns of grades.csv, on either side of those for the tasks.
+FIRST_COLUMNS = ["student", "name", "status", "score", "max_score"]
+LAST_COLUMNS = ["automatic_score", "override_reason", "late", "file", "feedback", "needs_a_look"]
+
+FORMULA_STARTS = ("=", "+", "-", "@")
+DASH_OR_NUMBER = re.compile(r"-|-?\d[\d.,]*")
 
 
 def write_results(path: Path, run: ClassRun, concerns: list[Concern], records: Iterable[StudentRecord]) -> None:
+    """Write results.json: the facts of the run, then each record on a line of its own."""
     head = {
         "version": RESULTS_VERSION,
         **to_builtins(run.setup),
@@ -26,42 +34,57 @@ def write_results(path: Path, run: ClassRun, concerns: list[Concern], records: I
         "kept": sorted(run.kept),
         "needs_a_look": concerns,
     }
+    unclosed_head = json.encode(head).removesuffix(b"}")
     with path.open("wb") as file:
-        file.write(json.encode(head).removesuffix(b"}") + b',"submissions":[')
-        for number, record in enumerate(records):
-            file.write((b",\n" if number else b"\n") + json.encode(record))
+        file.write(unclosed_head + b',"submissions":[')
+        separator = b"\n"
+        for record in records:
+            file.write(separator + json.encode(record))
+            separator = b",\n"
         file.write(b"\n]}\n")
 
 
 def write_grades(path: Path, run: ClassRun, concerns: list[Concern], records: Iterable[StudentRecord]) -> None:
-    head = ["student", "name", "status", "score", "max_score", *run.tasks]
-    head += ["automatic_score", "override_reason", "late", "file", "feedback", "needs_a_look"]
+    """Write grades.csv: a row for each student, and a column for each task."""
     reasons = defaultdict(list)
     for concern in concerns:
         reasons[concern.student].append(f"{concern.kind}: {concern.why}")
+    headers = [*FIRST_COLUMNS, *run.tasks, *LAST_COLUMNS]
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(map(inert, head))
+        writer.writerow(map(escape_formula, headers))
         for record in records:
-            row = [*grade_row(record, run), " ".join(reasons[record.student])]
-            writer.writerow(map(inert, row))
+            row = grade_row(record, run.tasks, reasons[record.student])
+            writer.writerow(map(escape_formula, row))
 
 
-def grade_row(record: StudentRecord, run: ClassRun) -> list[str]:
+def grade_row(record: StudentRecord, tasks: Iterable[str], reasons_to_look: list[str]) -> list[str]:
     scores = record.task_scores
+    task_cells = [points(scores.get(task)) for task in tasks]
+    page = f"feedback/{record.feedback[0]}" if record.feedback else ""
     return [
-        *(record.student, record.name, record.status, points(record.score), points(record.max_score)),
-        *(points(scores.get(task)) for task in run.tasks),
-        *(points(record.automatic_score), record.reason, "late" if record.late else "", record.file),
-        f"feedback/{record.feedback[0]}" if record.feedback else "",
+        record.student,
+        record.name,
+        record.status,
+        points(record.score),
+        points(record.max_score),
+        *task_cells,
+        points(record.automatic_score),
+        record.reason,
+        "late" if record.late else "",
+        record.file,
+        page,
+        " ".join(reasons_to_look),
     ]
 
 
-def inert(cell: str) -> str:
-    """A cell that a spreadsheet will show, not work out.
+def escape_formula(cell: str) -> str:
+    """The cell in a form that a spreadsheet will show, and not work out.
 
-    >>> inert("=1+1"), inert("-2.5")
+    >>> escape_formula("=1+1"), escape_formula("-2.5")
     ("'=1+1", '-2.5')
     """
-    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) and not HARMLESS.fullmatch(cell)
-    return f"'{cell}" if is_formula else cell
+    starts_like_formula = cell.lstrip().startswith(FORMULA_STARTS)
+    if starts_like_formula and not DASH_OR_NUMBER.fullmatch(cell):
+        return f"'{cell}"
+    return cell

@@ -1,4 +1,4 @@
-"""What `gdlab grade` prints. Only staff read it."""
+"""The text that `gdlab grade` prints. Only staff read it."""
 
 from collections import defaultdict
 from textwrap import indent, shorten
@@ -6,26 +6,55 @@ from textwrap import indent, shorten
 from gdlab.errors import InputError
 from gdlab.text import counted
 from grader.classroom.records import ClassRun, Concern, StudentRecord
-from grader.classroom.reports.overview import Overview
-from grader.records.result import Submission
+from grader.classroom.reports.overview import ClassOverview, MistakeTally
+from grader.records.result import Evidence, Submission
 from grader.records.wording import listed, points
 
-MOST = 20  # lines of a list; the class report has them all
+# The class report has all that these leave out.
+MOST_ENTRIES = 20  # of a list
+MOST_MISTAKES = 5
+LONGEST_NOTE = 600  # characters
 
 
-def class_text(run: ClassRun, overview: Overview, redone: int) -> str:
+def class_text(run: ClassRun, overview: ClassOverview, graded_count: int) -> str:
+    """The summary of a run. `graded_count` is how many students it graded, rather than kept."""
+    commonest = overview.mistakes[:MOST_MISTAKES]
+    mistakes = [mistake_line(mistake) for mistake in commonest]
+    changes = [f"{change.student}: {change.before} -> {change.after}" for change in run.changes]
+    return paragraphs(
+        "\n".join(summary_lines(run, overview, graded_count)),
+        section("Commonest mistakes", mistakes),
+        section("Needs a look", concern_lines(overview.concerns)),
+        section("Changed since the last run", first_lines(changes)),
+        "\n".join(note_lines(run, overview)),
+        section("To upload", run.upload_steps),
+    )
+
+
+def summary_lines(run: ClassRun, overview: ClassOverview, graded_count: int) -> list[str]:
     total = overview.statuses.total()
-    statuses = ", ".join(f"{count:,} {status}" for status, count in overview.statuses.most_common())
-    head = [f"{run.setup.exercise}: {counted(total, 'student')}, {statuses}."]
-    if redone < total:
-        head.append(f"{redone:,} done now, {total - redone:,} kept from the last run.")
+    counts = overview.statuses.most_common()
+    statuses = ", ".join(f"{count:,} {status}" for status, count in counts)
+    lines = [f"{run.setup.exercise}: {counted(total, 'student')}, {statuses}."]
+    if graded_count < total:
+        lines.append(f"{graded_count:,} done now, {total - graded_count:,} kept from the last run.")
     if run.kept:
-        head.append(f"From earlier batches, and still in the results: {listed(sorted(run.kept))}.")
+        lines.append(f"From earlier batches, and still in the results: {listed(sorted(run.kept))}.")
     if overview.scores:
-        mean, median = points(round(overview.mean, 1)), points(overview.median)
-        head.append(f"Mean {mean} and median {median}, out of {points(run.max_score)}.")
-    mistakes = [f"{len(each.students):>4}  {each.id} ({listed(each.tasks)})" for each in overview.mistakes[:5]]
-    notes = [shorten(warning, 600, placeholder=" ... (see the report)") for warning in run.warnings]
+        mean = points(round(overview.mean, 1))
+        median = points(overview.median)
+        lines.append(f"Mean {mean} and median {median}, out of {points(run.max_score)}.")
+    return lines
+
+
+def mistake_line(mistake: MistakeTally) -> str:
+    return f"{len(mistake.students):>4}  {mistake.id} ({listed(mistake.tasks)})"
+
+
+def note_lines(run: ClassRun, overview: ClassOverview) -> list[str]:
+    notes = []
+    for warning in run.warnings:
+        notes.append(shorten(warning, LONGEST_NOTE, placeholder=" ... (see the report)"))
     if overview.statuses["ambiguous"]:
         notes.append("To choose between a student's files, name one in the overrides file and run again.")
     if run.skipped:
@@ -34,67 +63,99 @@ def class_text(run: ClassRun, overview: Overview, redone: int) -> str:
         notes.append("This exercise's solution is public: it ships with gdlab. For credit, see `gdlab new`.")
     if not run.setup.confined:
         notes.append("The code ran unconfined: it could have read the answers or changed these results.")
-    sections = [
-        "\n".join(head),
-        section("Commonest mistakes", mistakes),
-        section("Needs a look", concern_lines(overview.concerns), most=None),
-        section("Changed since the last run", [f"{c.student}: {c.before} -> {c.after}" for c in run.changes]),
-        "\n".join(notes),
-        section("To upload", run.upload_steps),
-    ]
-    return "\n\n".join(filter(None, sections))
+    return notes
 
 
 def concern_lines(concerns: list[Concern]) -> list[str]:
-    """Students with the same concern share a line. Each kind has its own limit, so that none hides another."""
-    students: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    """The concerns, kind by kind. Each kind has its own limit, so that none hides another."""
+    by_kind = defaultdict(list)
     for concern in concerns:
         if concern.kind != "under half":
-            who = concern.student if concern.name in ("", concern.student) else f"{concern.student} {concern.name}"
-            students[concern.kind][concern.why].append(who)
+            by_kind[concern.kind].append(concern)
     lines = []
-    for kind, by_reason in students.items():
-        of_kind = [f"{listed(who, MOST)}: {kind}. {shorten(why, 600)}" for why, who in by_reason.items()]
-        lines += first_lines(of_kind, MOST)
+    for kind, of_kind in by_kind.items():
+        lines += first_lines(lines_of_kind(kind, of_kind))
     return lines
 
 
-def first_lines(lines: list[str], most: int | None) -> list[str]:
-    if most is None or len(lines) <= most:
+def lines_of_kind(kind: str, concerns: list[Concern]) -> list[str]:
+    """A line for each reason, with all the students who share it."""
+    students_by_reason = defaultdict(list)
+    for concern in concerns:
+        who = concern.student
+        if concern.name not in ("", concern.student):
+            who += f" {concern.name}"
+        students_by_reason[concern.why].append(who)
+    lines = []
+    for why, students in students_by_reason.items():
+        lines.append(f"{listed(students, MOST_ENTRIES)}: {kind}. {shorten(why, LONGEST_NOTE)}")
+    return lines
+
+
+def first_lines(lines: list[str]) -> list[str]:
+    """The start of a long list, and how much is left out."""
+    left_out = len(lines) - MOST_ENTRIES
+    if left_out <= 0:
         return lines
-    return [*lines[:most], f"and {len(lines) - most:,} more in the report"]
+    return [*lines[:MOST_ENTRIES], f"and {left_out:,} more in the report"]
 
 
-def section(title: str, lines: list[str], most: int | None = MOST) -> str:
-    return f"{title}:\n" + indent("\n".join(first_lines(lines, most)), "  ") if lines else ""
+def section(title: str, lines: list[str]) -> str:
+    """The lines under a title, or "" if there are none."""
+    if not lines:
+        return ""
+    body = indent("\n".join(lines), "  ")
+    return f"{title}:\n{body}"
+
+
+def paragraphs(*texts: str) -> str:
+    """The texts that are not empty, with a blank line between them."""
+    return "\n\n".join(text for text in texts if text)
 
 
 def inspection_text(record: StudentRecord, submission: Submission | None, run: ClassRun) -> str:
-    """For a regrade request: the code as graded, what the student was told, and every failing case."""
+    """What --only shows, for a regrade request: the code as graded, the feedback, and every failing case."""
     from grader.marking.terminal import result_text
 
-    sections = [f"{record.student} {record.name}".strip() + f", graded with seed {run.setup.seed}"]
+    who = f"{record.student} {record.name}".strip()
+    texts = [f"{who}, graded with seed {run.setup.seed}"]
     if submission:
-        sections += [f"{record.file}, SHA-256 {record.sha256}", numbered_code(submission)]
-    sections += [result_text(record), record.fault, *record.for_staff]
+        texts.append(f"{record.file}, SHA-256 {record.sha256}")
+        texts.append(numbered_code(submission))
+    texts += [result_text(record), record.fault, *record.for_staff]
     for task in record.tasks:
-        for case in task.evidence:
-            parts = {"inputs": case.inputs, "expected": case.expected, "actual": case.actual}
-            body = "\n".join(f"  {label}:\n{indent(text, '    ')}" for label, text in parts.items())
-            sections.append(f"{task.name} fails the {'hidden' if case.hidden else 'visible'} case {case.case}\n{body}")
-    sections += [
-        f"Override of {each.task or 'the total'}: {points(each.score)} in place of "
-        f"{points(each.automatic) or 'no score'}. {record.reason}"
-        for each in record.adjustments
-    ]
-    return "\n\n".join(filter(None, sections))
+        for evidence in task.evidence:
+            texts.append(evidence_text(task.name, evidence))
+    for adjustment in record.adjustments:
+        what = adjustment.task or "the total"
+        automatic = points(adjustment.automatic) or "no score"
+        texts.append(f"Override of {what}: {points(adjustment.score)} in place of {automatic}. {record.reason}")
+    return paragraphs(*texts)
+
+
+def evidence_text(task: str, evidence: Evidence) -> str:
+    kind = "hidden" if evidence.hidden else "visible"
+    lines = [f"{task} fails the {kind} case {evidence.case}"]
+    parts = {
+        "inputs": evidence.inputs,
+        "expected": evidence.expected,
+        "actual": evidence.actual,
+    }
+    for heading, text in parts.items():
+        lines.append(f"  {heading}:")
+        lines.append(indent(text, "    "))
+    return "\n".join(lines)
 
 
 def numbered_code(submission: Submission) -> str:
+    """The graded file with its line numbers, or why it cannot be read."""
     from gdlab.source import parse_source
 
     try:
-        lines = parse_source(submission.name, submission.files[submission.name]).lines
+        source = parse_source(submission.name, submission.files[submission.name])
     except InputError as error:
         return error.cause
-    return "\n".join(f"{number:>4}  {line}".rstrip() for number, line in enumerate(lines, 1))
+    lines = []
+    for number, line in enumerate(source.lines, start=1):
+        lines.append(f"{number:>4}  {line}".rstrip())
+    return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""Whether a folder's results are this exercise's. A corrected exercise may regrade there; another may not."""
+"""Decide whether a folder's results are this exercise's. A corrected exercise may regrade there; another may not."""
 
 import hashlib
 import os
@@ -11,7 +11,7 @@ from gdlab.errors import InputError
 from grader.classroom.results.store import ResultsStore
 from grader.exercise.load import SPEC_FILE, Exercise
 
-BUILT_IN = "built-in"
+BUILT_IN = "built-in"  # the place of an exercise that ships with gdlab
 
 
 class ExerciseIdentity(Struct, frozen=True):
@@ -27,30 +27,14 @@ class ExerciseIdentity(Struct, frozen=True):
     places: list[str] = []
 
 
-def identity_of(exercise: Exercise, results: Path) -> ExerciseIdentity:
-    folder = exercise.folder.resolve()
-    places = [BUILT_IN] if exercise.built_in else [str(folder)]
-    if not exercise.built_in and folder.drive == results.resolve().drive:
-        places.append(os.path.relpath(folder, results.resolve()))
-    tasks = sorted(exercise.spec.tasks)
-    readme = folder / "README.md"
-    readme_sha256 = hashlib.sha256(readme.read_bytes()).hexdigest() if readme.is_file() else ""
-    return ExerciseIdentity(
-        exercise.name, exercise.title, tasks, exercise.digest, exercise.spec.id, readme_sha256, places
-    )
-
-
-def remember_identity(store: ResultsStore, identity: ExerciseIdentity) -> None:
-    store.remember("identity", json.encode(identity).decode())
-
-
-def claim_folder(store: ResultsStore, exercise: Exercise, is_vouched_for: bool) -> None:
-    """Refuse a folder that holds another exercise's results, unless staff say that it is the same one."""
+def claim_folder(store: ResultsStore, exercise: Exercise, staff_say_same: bool) -> None:
+    """Make the folder this exercise's. Refuse if it holds another's results, unless staff say that it is the same."""
     new = identity_of(exercise, store.folder)
     stored = store.setting("identity")
-    if stored and store.students() and not is_vouched_for:
+    if stored and store.student_ids() and not staff_say_same:
         old = json.decode(stored, type=ExerciseIdentity)
-        if difference := how_they_differ(old, new, store.folder):
+        difference = how_they_differ(old, new, store.folder)
+        if difference:
             raise InputError(
                 f"{store.folder} holds the results of {old.name} ({old.title}), and {difference}.",
                 "Give each exercise its own --out. If this is the same one, corrected, add --same-exercise once.",
@@ -60,33 +44,79 @@ def claim_folder(store: ResultsStore, exercise: Exercise, is_vouched_for: bool) 
     remember_identity(store, new)
 
 
+def remember_identity(store: ResultsStore, identity: ExerciseIdentity) -> None:
+    text = json.encode(identity).decode()
+    store.remember("identity", text)
+
+
+def identity_of(exercise: Exercise, results: Path) -> ExerciseIdentity:
+    readme = exercise.folder / "README.md"
+    readme_sha256 = ""
+    if readme.is_file():
+        readme_sha256 = hashlib.sha256(readme.read_bytes()).hexdigest()
+    return ExerciseIdentity(
+        name=exercise.name,
+        title=exercise.title,
+        tasks=sorted(exercise.spec.tasks),
+        sha256=exercise.digest,
+        id=exercise.spec.id,
+        readme_sha256=readme_sha256,
+        places=places_of(exercise, results.resolve()),
+    )
+
+
+def places_of(exercise: Exercise, results: Path) -> list[str]:
+    if exercise.built_in:
+        return [BUILT_IN]
+    folder = exercise.folder.resolve()
+    places = [str(folder)]
+    if folder.drive == results.drive:
+        places.append(os.path.relpath(folder, results))
+    return places
+
+
+def is_in_same_place(old: ExerciseIdentity, new: ExerciseIdentity) -> bool:
+    return any(place in old.places for place in new.places)
+
+
 def is_copy(old: ExerciseIdentity, new: ExerciseIdentity, results: Path) -> bool:
     """Whether the exercise that made the results is still where it was, and this one is elsewhere."""
-    if set(old.places) & set(new.places):
+    if is_in_same_place(old, new):
         return False
-    return any(place == BUILT_IN or (results / place / SPEC_FILE).exists() for place in old.places)
+    if BUILT_IN in old.places:
+        return True
+    old_specs = [results / place / SPEC_FILE for place in old.places]
+    return any(spec.exists() for spec in old_specs)
 
 
 def how_they_differ(old: ExerciseIdentity, new: ExerciseIdentity, results: Path) -> str:
     """Why these may be two exercises, or "" if they are one."""
-    if old.sha256 == new.sha256 and old.readme_sha256 in ("", new.readme_sha256):
+    has_same_readme = old.readme_sha256 in ("", new.readme_sha256)
+    if old.sha256 == new.sha256 and has_same_readme:
         return ""
-    if old.id and new.id and old.id != new.id:
+    both_have_ids = bool(old.id and new.id)
+    if both_have_ids and old.id != new.id:
         return "this exercise has another id"
     if is_copy(old, new, results):
         return f"this is not that exercise ({old.places[0]}) but another, or a changed copy"
-    if old.id and old.id == new.id:
+    if both_have_ids:
         return ""
+    return how_they_differ_without_ids(old, new)
 
-    # There is no id to go by.
+
+def how_they_differ_without_ids(old: ExerciseIdentity, new: ExerciseIdentity) -> str:
+    """The same, where there are only the name, the place, the title and the tasks to go by."""
     if old.name != new.name:
         return f"this exercise is {new.name}"
-    has_moved = not set(old.places) & set(new.places)
+    has_moved = not is_in_same_place(old, new)
     if has_moved and old.id != new.id:
         return "only one of the two exercises has an id"
-    same_title, same_tasks = old.title == new.title, old.tasks == new.tasks
+    same_title = old.title == new.title
+    same_tasks = old.tasks == new.tasks
     if same_title and same_tasks:
         return ""
     if not has_moved and (same_title or same_tasks):  # a correction changes one or the other; a new lab, both
         return ""
-    return "this exercise has other tasks" if same_title else f"this exercise's title is {new.title}"
+    if same_title:
+        return "this exercise has other tasks"
+    return f"this exercise's title is {new.title}"

@@ -2,23 +2,27 @@
 
 import html
 import re
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec import DecodeError, Struct, json
 from msgspec.structs import replace
 
-from grader.classroom.intake.lms import IdSource
+from grader.classroom.intake.student import IdSource
 from grader.classroom.records import StudentRecord
 from grader.classroom.results.identity import BUILT_IN, ExerciseIdentity, remember_identity
-from grader.classroom.results.owned_files import UNKNOWN
+from grader.classroom.results.owned_files import UNKNOWN_DIGEST
 from grader.classroom.results.store import FEEDBACK, ResultsStore
 from grader.exercise.load import Exercise
 from grader.records.result import Status
 
+# What version 1 wrote.
+REPORT_TITLE = re.compile("<title>(.*): class report</title>")
+BUILT_IN_FOOTER = "<p>This exercise's solution is public"
+AMBIGUOUS_NOTICES = ("More than one file", "Staff chose")
+
 
 class LastRun(Struct):
-    """From the head of results.json: the only place where version 1 says which exercise a `setup` stands for."""
+    """The head of results.json: the only place where version 1 says which exercise a `setup` stands for."""
 
     setup: str = ""
     exercise_sha256: str = ""
@@ -26,41 +30,46 @@ class LastRun(Struct):
 
 
 def upgrade_from_version_1(store: ResultsStore, exercise: Exercise) -> None:
-    """The stored seed stays, so that the class keeps its hidden inputs."""
+    """Complete every record, and give the folder an identity. The seed stays, so the class keeps its hidden inputs."""
     last_run = read_last_run(store.folder / "results.json")
-    tasks: list[str] = []
-    for student in store.students():
+    # What cannot be found out is taken to be as it is now: the name alone then decides, as it did in version 1.
+    tasks = list(exercise.spec.tasks)
+    for student in store.student_ids():
         record = store.record(student)
         assert record
         store.save(upgraded(record, last_run))
         for name in record.feedback:
-            store.files.note(f"{FEEDBACK}/{name}", UNKNOWN)
-        tasks = sorted(task.name for task in record.tasks) or tasks
+            store.files.remember_digest(f"{FEEDBACK}/{name}", UNKNOWN_DIGEST)
+        if record.tasks:
+            tasks = [task.name for task in record.tasks]
 
     report = read_report(store.folder / "report.html")
-    title = re.search("<title>(.*): class report</title>", report)
-    # What cannot be found out is taken to be as it is now: the name alone then decides, as it did in version 1.
+    title = REPORT_TITLE.search(report)
     identity = ExerciseIdentity(
         name=store.setting("exercise") or exercise.name,
         title=html.unescape(title[1]) if title else exercise.title,
-        tasks=tasks or sorted(exercise.spec.tasks),
+        tasks=sorted(tasks),
         sha256=last_run.exercise_sha256,
-        places=[BUILT_IN] if "<p>This exercise's solution is public" in report else [],
+        places=[BUILT_IN] if BUILT_IN_FOOTER in report else [],
     )
     remember_identity(store, identity)
 
 
 def read_last_run(path: Path) -> LastRun:
-    with suppress(OSError, DecodeError):
+    try:
         return json.decode(path.read_bytes(), type=LastRun)
-    return LastRun()
+    except (OSError, DecodeError):
+        return LastRun()
 
 
 def read_report(path: Path) -> str:
-    return path.read_text("utf-8", errors="replace") if path.is_file() else ""
+    if not path.is_file():
+        return ""
+    return path.read_text("utf-8", errors="replace")
 
 
 def upgraded(record: StudentRecord, last_run: LastRun) -> StudentRecord:
+    """The record, with the fields that version 1 lacked."""
     if record.setup == last_run.setup:
         record = replace(record, exercise_sha256=last_run.exercise_sha256, seed=last_run.seed)
     only_chose_a_file = record.reason and not record.adjustments
@@ -73,17 +82,23 @@ def upgraded(record: StudentRecord, last_run: LastRun) -> StudentRecord:
 
 
 def source_of(record: StudentRecord) -> IdSource:
+    """Where the student's id came from, as far as the record shows."""
     if record.moodle_prefix:
         return "moodle"
-    is_canvas_name = re.fullmatch(r"\S+", record.name) and record.name == record.name.lower()
-    return "canvas" if is_canvas_name and record.student.isdecimal() else "unknown"
+    is_one_word = re.fullmatch(r"\S+", record.name)
+    is_lower_case = record.name == record.name.lower()
+    if is_one_word and is_lower_case and record.student.isdecimal():
+        return "canvas"
+    return "unknown"
 
 
 def automatic_status_of(record: StudentRecord) -> Status:
-    """An override of the total hid the status that it replaced."""
+    """The status before any override. In version 1, an override of the total hid it."""
     if record.status != "graded" or record.automatic_score is not None:
         return record.status
     if record.fault:
         return "error"
-    was_ambiguous = any(notice.message.startswith(("More than one file", "Staff chose")) for notice in record.notices)
-    return "ambiguous" if was_ambiguous else "missing"
+    for notice in record.notices:
+        if notice.message.startswith(AMBIGUOUS_NOTICES):
+            return "ambiguous"
+    return "missing"

@@ -5,17 +5,16 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
 from gdlab.outputs import written_whole
 
-UNKNOWN = "unknown"  # in place of a digest: version 1 kept none for feedback, so an edit cannot be noticed
+UNKNOWN_DIGEST = "unknown"  # version 1 kept none for feedback, so an edit cannot be noticed
 BEFORE_UPGRADE = "feedback-before-upgrade"
 
 
 class OwnedFiles:
-    """Each file is named by its path in the folder. Its digest, as gdlab wrote it, shows whether it was edited."""
+    """Writes and removes files by their paths in the folder. Each one's digest shows whether it was edited since."""
 
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder = folder
@@ -25,71 +24,87 @@ class OwnedFiles:
 
     @contextmanager
     def writing(self, name: str) -> Iterator[Path]:
-        """Write to the path given; the output is then replaced whole or not at all."""
+        """Yield a path to write to. The output is then replaced whole or not at all."""
         with written_whole(self.folder / name) as draft:
             yield draft
             digest = digest_of(draft)
             self._make_way(name, digest)
-        self.note(name, digest)
+        self.remember_digest(name, digest)
 
-    def replace(self, name: str, draft: Path) -> None:
-        """Take in a file that another process has drafted."""
-        digest = digest_of(draft)
-        self._make_way(name, digest)
-        draft.replace(self.folder / name)
-        self.note(name, digest)
-
-    def _make_way(self, name: str, new_digest: str) -> None:
-        """Protect the present file, unless the new one says the same."""
+    def take_in(self, name: str, draft: Path) -> None:
+        """Move a job's draft into place. If it says nothing new, the present file stays, even an edited one."""
         path = self.folder / name
-        if not (path.is_file() and digest_of(path) == new_digest):
-            self._protect(name)
-
-    def update(self, name: str, draft: Path) -> None:
-        """Like `replace`, but an edited file stays in its place if gdlab has nothing new to say."""
-        if (self.folder / name).is_file() and digest_of(draft) == self._digest(name):
+        digest = digest_of(draft)
+        if path.is_file() and digest == self._written_digest(name):
             draft.unlink()
-        else:
-            self.replace(name, draft)
+            return
+        self._make_way(name, digest)
+        draft.replace(path)
+        self.remember_digest(name, digest)
 
     def remove(self, name: str) -> None:
-        self._protect(name)
-        (self.folder / name).unlink(missing_ok=True)
+        """Delete a file, or rename it if it was edited."""
+        self._rescue(name)
+        path = self.folder / name
+        path.unlink(missing_ok=True)
 
-    def withdraw(self, name: str) -> bool:
-        """Remove an output of an earlier run, unless it has become someone's own."""
-        ours = self._is_as_written(name)
-        if ours:
-            (self.folder / name).unlink()
-        return ours
+    def remove_if_unedited(self, name: str) -> bool:
+        """Delete a file that is as gdlab wrote it, and return whether it was. An edited one keeps its name."""
+        if not self._is_unedited(name):
+            return False
+        path = self.folder / name
+        path.unlink()
+        return True
 
-    def note(self, name: str, digest: str) -> None:
+    def remember_digest(self, name: str, digest: str) -> None:
         self._database.execute("REPLACE INTO outputs VALUES (?, ?)", (name, digest))
 
-    def _protect(self, name: str) -> None:
+    def _make_way(self, name: str, new_digest: str) -> None:
+        """Rescue the present file, unless the new one says the same."""
+        if not has_digest(self.folder / name, new_digest):
+            self._rescue(name)
+
+    def _rescue(self, name: str) -> None:
+        """Move a file out of the way, if a person may have written or edited it."""
         path = self.folder / name
-        if not os.path.lexists(path) or self._is_as_written(name):
+        if not os.path.lexists(path) or self._is_unedited(name):
             return
-        archive = self.folder / BEFORE_UPGRADE
-        if self._digest(name) == UNKNOWN and not os.path.lexists(archive / path.name):
-            archive.mkdir(exist_ok=True)
-            path.rename(archive / path.name)
+        is_from_version_1 = self._written_digest(name) == UNKNOWN_DIGEST
+        in_archive = self.folder / BEFORE_UPGRADE / path.name
+        if is_from_version_1 and not os.path.lexists(in_archive):
+            in_archive.parent.mkdir(exist_ok=True)
+            path.rename(in_archive)
             self.archived += 1
-            return
-        names = (path.with_stem(f"{path.stem}-yours-{number}") for number in count(1))
-        aside = path.rename(next(each for each in names if not os.path.lexists(each)))
-        self.set_aside.append(aside.relative_to(self.folder).as_posix())
+        else:
+            new_path = path.rename(free_path_beside(path))
+            new_name = new_path.relative_to(self.folder).as_posix()
+            self.set_aside.append(new_name)
 
-    def _is_as_written(self, name: str) -> bool:
-        path = self.folder / name
-        return path.is_file() and digest_of(path) == self._digest(name)
+    def _is_unedited(self, name: str) -> bool:
+        return has_digest(self.folder / name, self._written_digest(name))
 
-    def _digest(self, name: str) -> str | None:
-        row = self._database.execute("SELECT sha256 FROM outputs WHERE name = ?", (name,)).fetchone()
+    def _written_digest(self, name: str) -> str | None:
+        rows = self._database.execute("SELECT sha256 FROM outputs WHERE name = ?", (name,))
+        row = rows.fetchone()
         return row[0] if row else None
 
 
+def free_path_beside(path: Path) -> Path:
+    """For grades.csv, the first of grades-yours-1.csv, grades-yours-2.csv and so on that does not exist."""
+    number = 1
+    while True:
+        new_path = path.with_stem(f"{path.stem}-yours-{number}")
+        if not os.path.lexists(new_path):
+            return new_path
+        number += 1
+
+
+def has_digest(path: Path, digest: str | None) -> bool:
+    return path.is_file() and digest_of(path) == digest
+
+
 def digest_of(path: Path) -> str:
+    """A file's SHA-256. It is read in blocks, since a class's feedback zip can be large."""
     digest = hashlib.sha256()
     with path.open("rb") as file:
         while block := file.read(2**20):

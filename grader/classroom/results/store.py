@@ -1,17 +1,17 @@
-"""The results folder. Each result is saved as it arrives, and one run at a time may write there."""
+"""The results folder's database. Each result is saved as it arrives, and one run at a time may write there."""
 
 import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from msgspec import json
 
 from gdlab.errors import InputError
-from grader.classroom.intake.students import STATE_FILE
+from grader.classroom.intake.download import STATE_FILE
 from grader.classroom.records import MarkChange, StudentRecord
 from grader.classroom.results.owned_files import OwnedFiles
 
@@ -27,11 +27,11 @@ SCHEMA = """
 LOCK_FILE = ".gdlab-lock"
 DRAFTS = ".gdlab-drafts"
 FEEDBACK = "feedback"
-OUTPUTS = ("results.json", "grades.csv", "report.html")
+OUTPUTS = ("results.json", "grades.csv", "report.html", FEEDBACK)
 
 
 class ResultsStore:
-    """Iterating gives every student's record, one at a time, so a class of any size fits in memory."""
+    """Every student's record, and the folder's settings. Iterating reads one record at a time, to save memory."""
 
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder = folder
@@ -41,100 +41,122 @@ class ResultsStore:
         self._database = database
 
     def __iter__(self) -> Iterator[StudentRecord]:
-        for (record,) in self._database.execute("SELECT record FROM results ORDER BY student"):
-            yield json.decode(record, type=StudentRecord)
+        rows = self._database.execute("SELECT record FROM results ORDER BY student")
+        for (encoded,) in rows:
+            yield json.decode(encoded, type=StudentRecord)
 
     @property
     def version(self) -> int:
-        """0 for a new folder."""
-        return self._database.execute("PRAGMA user_version").fetchone()[0]
+        """The version of the database's format. 0 for a new folder."""
+        return self._value("PRAGMA user_version")
 
     @contextmanager
     def starting(self) -> Iterator[None]:
-        """Round a run's checks: if they refuse the run, nothing that they stored is kept, not even an upgrade."""
+        """A transaction for a run's checks. If they refuse the run, nothing is stored, not even an upgrade."""
         with self._database:
             self._database.execute("BEGIN")
             yield
             self._database.execute(f"PRAGMA user_version = {STATE_VERSION}")
 
     def setting(self, name: str) -> str | None:
-        return self._one("SELECT value FROM settings WHERE name = ?", name)
+        """What a run remembered under this name, if any did."""
+        return self._value("SELECT value FROM settings WHERE name = ?", name)
 
     def remember(self, name: str, value: object) -> None:
+        """Store a setting for later runs, as text."""
         self._database.execute("REPLACE INTO settings VALUES (?, ?)", (name, str(value)))
 
-    def students(self) -> list[str]:
-        return [student for (student,) in self._database.execute("SELECT student FROM results ORDER BY student")]
+    def student_ids(self) -> list[str]:
+        rows = self._database.execute("SELECT student FROM results ORDER BY student")
+        return [student for (student,) in rows]
 
     def record(self, student: str) -> StudentRecord | None:
-        record = self._one("SELECT record FROM results WHERE student = ?", student)
-        return json.decode(record, type=StudentRecord) if record else None
+        encoded = self._value("SELECT record FROM results WHERE student = ?", student)
+        if not encoded:
+            return None
+        return json.decode(encoded, type=StudentRecord)
 
-    def is_current(self, record: StudentRecord, inputs: str) -> bool:
+    def is_current(self, record: StudentRecord, inputs_digest: str) -> bool:
         """Whether grading these inputs again could only give this record."""
-        if self._one("SELECT inputs FROM results WHERE student = ?", record.student) != inputs:
+        if self._inputs_digest(record.student) != inputs_digest:
             return False
-        if record.fault or record.unjudged or record.failing_by("missing-package"):  # the cause may be gone by now
+        if record.fault or record.unjudged:  # the cause may be gone by now
             return False
-        return all((self.feedback / name).exists() for name in record.feedback)
+        feedback = [self.feedback / name for name in record.feedback]
+        return all(path.exists() for path in feedback)
 
-    def save(self, record: StudentRecord, inputs: str | None = None) -> None:
-        """Store a record, and take in whichever of its feedback files were drafted. `inputs`, if they are new."""
-        self._remove_feedback(record.student, keep=record.feedback)
+    def save(self, record: StudentRecord, inputs_digest: str | None = None) -> None:
+        """Store a record, and take in whichever of its feedback files were drafted.
+
+        `inputs_digest` stands for what was graded. Without one, that of the student's last record stays.
+        """
+        student = record.student
+        self._remove_feedback(student, keep=record.feedback)
         for name in record.feedback:
-            if (self.drafts / name).exists():
-                self.files.update(f"{FEEDBACK}/{name}", self.drafts / name)
-        inputs = inputs or self._one("SELECT inputs FROM results WHERE student = ?", record.student)
-        row = (record.student, inputs, record.mark, json.encode(record))
+            draft = self.drafts / name
+            if draft.exists():
+                self.files.take_in(f"{FEEDBACK}/{name}", draft)
+        inputs_digest = inputs_digest or self._inputs_digest(student)
+        row = (student, inputs_digest, record.mark, json.encode(record))
         self._database.execute("REPLACE INTO results VALUES (?, ?, ?, ?)", row)
 
     def remove(self, student: str) -> None:
+        """Delete a student's record and feedback."""
         self._remove_feedback(student, keep=[])
         self._database.execute("DELETE FROM results WHERE student = ?", (student,))
 
     def changes(self) -> list[MarkChange]:
-        before = dict(self._database.execute("SELECT student, mark FROM reported"))
-        after = dict(self._database.execute("SELECT student, mark FROM results"))
-        return [
-            MarkChange(student, before.get(student, "absent"), after.get(student, "absent"))
-            for student in sorted(before | after)
-            if before and before.get(student) != after.get(student)
-        ]
+        """The marks that differ from those that were last reported. A first run has no changes."""
+        reported = dict(self._database.execute("SELECT student, mark FROM reported"))
+        if not reported:
+            return []
+        current = dict(self._database.execute("SELECT student, mark FROM results"))
+        changes = []
+        for student in sorted(reported | current):
+            before = reported.get(student, "absent")
+            after = current.get(student, "absent")
+            if before != after:
+                changes.append(MarkChange(student, before, after))
+        return changes
 
-    def mark_reported(self) -> None:
+    def remember_reported_marks(self) -> None:
+        """Take the present marks as those that the next run's `changes` start from."""
         self._database.executescript(
             "BEGIN; DELETE FROM reported; INSERT INTO reported SELECT student, mark FROM results; COMMIT;"
         )
 
+    def _inputs_digest(self, student: str) -> str | None:
+        return self._value("SELECT inputs FROM results WHERE student = ?", student)
+
     def _remove_feedback(self, student: str, keep: list[str]) -> None:
         earlier = self.record(student)
-        for name in set(earlier.feedback if earlier else []) - set(keep):
-            self.files.remove(f"{FEEDBACK}/{name}")
+        if earlier is None:
+            return
+        for name in earlier.feedback:
+            if name not in keep:
+                self.files.remove(f"{FEEDBACK}/{name}")
 
-    def _one(self, query: str, key: str) -> Any:
-        row = self._database.execute(query, (key,)).fetchone()
+    def _value(self, query: str, *parameters: str) -> Any:
+        """The one value that a query selects, or None."""
+        row = self._database.execute(query, parameters).fetchone()
         return row[0] if row else None
 
 
 @contextmanager
 def open_store(folder: Path) -> Iterator[ResultsStore]:
-    state = folder / STATE_FILE
-    in_the_way = [name for name in (*OUTPUTS, FEEDBACK) if os.path.lexists(folder / name)]
-    if in_the_way and not state.exists():
-        raise InputError(
-            f"{folder} holds {', '.join(in_the_way)}, which gdlab has no record of writing.",
-            "Give --out a new or empty folder.",
-        )
+    """Open a results folder, or make one, and keep other runs out of it meanwhile."""
+    refuse_foreign_outputs(folder)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # marks and the seed are for staff
+    state = folder / STATE_FILE
     try:
-        with locked(folder), closing(sqlite3.connect(state, timeout=0, isolation_level=None)) as database:
+        with locked(folder), connection(state, wait_seconds=0) as database:
             database.execute("PRAGMA locking_mode = EXCLUSIVE")  # needs no shared memory, which network disks lack
             store = ResultsStore(folder, database)
             if store.version > STATE_VERSION:
                 raise InputError(f"{folder} was written by a later gdlab.", "Upgrade, or use another --out.")
             database.executescript(SCHEMA)
             store.feedback.mkdir(exist_ok=True)
-            with empty_folder(store.drafts):
+            with scratch_folder(store.drafts):
                 yield store
     except sqlite3.DatabaseError as error:
         if "locked" in str(error):
@@ -142,19 +164,37 @@ def open_store(folder: Path) -> Iterator[ResultsStore]:
         raise InputError(f"{state} cannot be used: {error}.", "Check the disk, or use another --out.") from None
 
 
+def refuse_foreign_outputs(folder: Path) -> None:
+    """Refuse a folder that is not gdlab's, but has files of the names that gdlab would write."""
+    in_the_way = [name for name in OUTPUTS if os.path.lexists(folder / name)]
+    state = folder / STATE_FILE
+    if in_the_way and not state.exists():
+        raise InputError(
+            f"{folder} holds {', '.join(in_the_way)}, which gdlab has no record of writing.",
+            "Give --out a new or empty folder.",
+        )
+
+
+def connection(path: Path, wait_seconds: float) -> AbstractContextManager[sqlite3.Connection]:
+    """A database that commits each statement at once, and is closed at the end of a `with`."""
+    database = sqlite3.connect(path, timeout=wait_seconds, isolation_level=None)
+    return closing(database)
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Hold the folder until this process ends, however it ends.
+    """Hold the folder. The lock goes with this process, however it ends.
 
     The state's own lock would not do: of two runs that reach for it together, each holds on to a part, and both fail.
     """
-    with closing(sqlite3.connect(folder / LOCK_FILE, timeout=2, isolation_level=None)) as lock:
+    with connection(folder / LOCK_FILE, wait_seconds=2) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         yield
 
 
 @contextmanager
-def empty_folder(path: Path) -> Iterator[None]:
+def scratch_folder(path: Path) -> Iterator[None]:
+    """Make an empty folder, and delete it afterwards."""
     shutil.rmtree(path, ignore_errors=True)  # what a killed run left
     path.mkdir(exist_ok=True)
     try:
