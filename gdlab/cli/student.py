@@ -16,8 +16,8 @@ EXERCISE = click.option(
 
 
 @contextmanager
-def owning_up() -> Iterator[None]:
-    """A failure of the sandbox says nothing about the learner's code, so it gets no score."""
+def sandbox_faults_as_errors() -> Iterator[None]:
+    """Report a failure of the sandbox as an error. It says nothing about the learner's code, so it gets no score."""
     from grader.execute.executor import ExecutorFault
     from grader.student.report import fault_text
 
@@ -54,22 +54,27 @@ def check(file: Path | None, exercise: str | None, watch: bool, prove: bool, as_
     Exits with 1 unless every required task passes.
     """
     from grader.student import report
-    from grader.student.checker import Checker
+    from grader.student.checker import Checker, FinishedCourse
 
     if watch and as_json:
         raise InputError("--json prints one result, and --watch never ends.", "Give one of them.")
-    with owning_up(), Checker(file, exercise, "always" if prove else "failures") as checker:
+    algebra = "always" if prove else "failures"
+    with sandbox_faults_as_errors(), Checker(file, exercise, algebra) as checker:
         if watch:
-            from grader.student.watch import watch as keep_checking
+            from grader.student.watch import check_on_each_save
 
-            raise SystemExit(int(not keep_checking(checker)))
-        found = checker.check()
+            passed = check_on_each_save(checker)
+            raise SystemExit(0 if passed else 1)
+        checked = checker.check()
         if as_json:
-            found = checker.check_lesson(found[-1], found) if isinstance(found, list) else found
-            say_json(report.public_record(found.result))
+            if isinstance(checked, FinishedCourse):  # JSON needs a result, so it gets the last exercise's
+                course = checked.course
+                checked = checker.check_entry(course[-1], course)
+            say_json(report.public_record(checked.result))
         else:
-            click.echo(report.coloured(report.check_text(found)))
-    raise SystemExit(int(not report.passed(found)))
+            text = report.check_text(checked)
+            click.echo(report.coloured(text))
+    raise SystemExit(0 if checked.passed else 1)
 
 
 @click.command(short_help="Get a hint for the next thing to fix.")
@@ -79,8 +84,9 @@ def hint(file: Path | None, exercise: str | None) -> None:
     """Get a hint for the one thing to fix next. Each call gives away a little more."""
     from grader.student.checker import Checker
     from grader.student.hints import hint_for
-    from grader.student.report import coloured, hint_command
+    from grader.student.report import coloured
 
-    with owning_up(), Checker(file, exercise, algebra="unnamed") as checker:
-        found = checker.check()
-    click.echo(coloured(hint_for(found, "" if isinstance(found, list) else hint_command(found))))
+    with sandbox_faults_as_errors(), Checker(file, exercise, algebra="unnamed") as checker:
+        checked = checker.check()
+    text = hint_for(checked)
+    click.echo(coloured(text))

@@ -13,13 +13,13 @@ from grader.exercise.load import KEY_FILE, Exercise
 from grader.exercise.spec import Change, Mistake
 from grader.exercise.stored_key import StoredKey, cases_digest
 from grader.student.notebooks import notebook_for
-from grader.student.wheel import digest, wheel
+from grader.student.wheel import build_wheel, digest
 
 
 def write_bundle(exercise: Exercise, folder: Path) -> list[str]:
     """Returns the names of the files written."""
     stale = earlier_release(folder)
-    wheel_name, wheel_content = wheel()
+    wheel_name, wheel_content = build_wheel()
     files = student_files(exercise)
     # The notebook is written first: until one is worked on, `gdlab check` takes the newer of it and the script.
     files = {f"{exercise.name}.ipynb": notebook(exercise, files), wheel_name: wheel_content, **files}

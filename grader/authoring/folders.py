@@ -12,35 +12,59 @@ from grader.exercise.load import SPEC_FILE, STAFF_YAML, Exercise
 TEMPLATES = Path(__file__).with_name("templates")
 REQUIREMENTS = "requirements.txt"
 PICTURE = re.compile(r"""(?:\]\(|src=["'])([^()"'\s]+\.(?:png|jpe?g|gif|svg))""", re.IGNORECASE)
+BLANK = re.compile(r"\{\{(\w+)\}\}")  # in a template
 
 
 def student_files(exercise: Exercise) -> dict[str, bytes]:
-    """Named one by one, so that a draft left in the folder is never handed out."""
-    files = existing(exercise.folder, SPEC_FILE, "README.md", REQUIREMENTS)
-    for link in PICTURE.findall(decode(files.get("README.md", b""))):
+    """What students may have. The files are named one by one, so that a draft in the folder is never handed out."""
+    files = read_existing(exercise.folder, SPEC_FILE, "README.md", REQUIREMENTS)
+    lesson = decode(files.get("README.md", b""))
+    pictures = pictures_in(lesson, exercise)
+    files |= read_existing(exercise.folder, *pictures)
+    files[exercise.file] = starter_of(exercise).encode()
+    return files
+
+
+def pictures_in(lesson: str, exercise: Exercise) -> list[str]:
+    """The pictures that a lesson shows, less any that lie outside the exercise or among the staff's files."""
+    names = []
+    for link in PICTURE.findall(lesson):
         path = (exercise.folder / unquote(link)).resolve()
         if path.is_relative_to(exercise.folder) and exercise.staff not in path.parents:
-            files |= existing(exercise.folder, path.relative_to(exercise.folder).as_posix())
-    return {**files, exercise.file: starter_of(exercise).encode()}
+            name = path.relative_to(exercise.folder)
+            names.append(name.as_posix())
+    return names
 
 
-def private_files(exercise: Exercise) -> dict[str, bytes]:
+def all_files(exercise: Exercise) -> dict[str, bytes]:
     """The whole exercise, with the staff's files in solution/."""
-    staff = existing(solution_of(exercise).path.parent, exercise.file, *STAFF_YAML)
-    return student_files(exercise) | {f"solution/{name}": content for name, content in staff.items()}
+    staff_folder = solution_of(exercise).path.parent
+    staff_files = read_existing(staff_folder, exercise.file, *STAFF_YAML)
+    files = student_files(exercise)
+    for name, content in staff_files.items():
+        files[f"solution/{name}"] = content
+    return files
 
 
-def existing(folder: Path, *names: str) -> dict[str, bytes]:
-    return {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}
+def read_existing(folder: Path, *names: str) -> dict[str, bytes]:
+    """The content of those of these files that exist."""
+    files = {}
+    for name in names:
+        path = folder / name
+        if path.is_file():
+            files[name] = path.read_bytes()
+    return files
 
 
 def template(file: str, **words: str) -> bytes:
-    """With each {{word}} filled in, and with Unix line ends however it was checked out."""
+    """A template with each {{word}} filled in, and with Unix line ends however it was checked out."""
     text = (TEMPLATES / file).read_text(encoding="utf-8")
-    return re.sub(r"\{\{(\w+)\}\}", lambda found: words[found[1]], text).encode()
+    filled = BLANK.sub(lambda blank: words[blank[1]], text)
+    return filled.encode()
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)

@@ -5,21 +5,37 @@ import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.authoring.starter import gaps, last_line
+from grader.authoring.markers import gaps, last_line
 from grader.exercise.solution import Solution
 
-OPERATORS: dict[type, list[type]] = {
-    ast.Add: [ast.Sub], ast.Sub: [ast.Add], ast.Mult: [ast.Div], ast.Div: [ast.Mult, ast.FloorDiv],
-    ast.FloorDiv: [ast.Div], ast.Mod: [ast.FloorDiv], ast.Pow: [ast.Mult], ast.MatMult: [ast.Mult],
-    ast.Lt: [ast.LtE, ast.Gt], ast.LtE: [ast.Lt, ast.GtE], ast.Gt: [ast.GtE, ast.Lt], ast.GtE: [ast.Gt, ast.LtE],
-    ast.Eq: [ast.NotEq], ast.NotEq: [ast.Eq], ast.And: [ast.Or], ast.Or: [ast.And],
-}  # fmt: skip
-OPPOSITES = [("mean", "sum"), ("std", "var"), ("min", "max"), ("minimum", "maximum"), ("zeros", "ones"), ("any", "all")]
-NAMES = dict(OPPOSITES) | {other: one for one, other in OPPOSITES}
+# What each operator is changed to.
+OTHER_OPERATORS: dict[type, list[type]] = {
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div],
+    ast.Div: [ast.Mult, ast.FloorDiv],
+    ast.FloorDiv: [ast.Div],
+    ast.Mod: [ast.FloorDiv],
+    ast.Pow: [ast.Mult],
+    ast.MatMult: [ast.Mult],
+    ast.Lt: [ast.LtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE],
+    ast.Gt: [ast.GtE, ast.Lt],
+    ast.GtE: [ast.Gt, ast.LtE],
+    ast.Eq: [ast.NotEq],
+    ast.NotEq: [ast.Eq],
+    ast.And: [ast.Or],
+    ast.Or: [ast.And],
+}
+# Methods and NumPy functions that are swapped, either way.
+SWAPS = {"mean": "sum", "std": "var", "min": "max", "minimum": "maximum", "zeros": "ones", "any": "all"}
+OTHER_METHOD = SWAPS | {other: one for one, other in SWAPS.items()}
 
 
 @dataclass(frozen=True)
 class Mutant:
+    """The solution, with one expression or statement changed."""
+
     line: int
     old: str
     new: str
@@ -27,71 +43,115 @@ class Mutant:
 
 
 def mutants_of(solution: Solution) -> list[Mutant]:
-    """Only the lines that students write are changed."""
-    marked = {line for gap in gaps(solution) for line in range(gap.first, gap.last + 1)}
-    in_text = {part for node in ast.walk(solution.tree) if isinstance(node, ast.JoinedStr) for part in ast.walk(node)}
-    mutants = [
-        mutant(solution, node, new)
-        for node in ast.walk(solution.tree)
-        if isinstance(node, ast.expr | ast.stmt) and node.lineno in marked and node not in in_text
-        for new in changes(node)
-    ]
-    return sorted({each.source: each for each in mutants}.values(), key=lambda each: each.line)
+    """Every different mutant, by line. Only the lines that students write are changed."""
+    marked_lines: set[int] = set()
+    for gap in gaps(solution):
+        marked_lines.update(range(gap.first, gap.last + 1))
+    in_fstrings = nodes_in_fstrings(solution.tree)
+
+    by_source = {}
+    for node in ast.walk(solution.tree):
+        if not isinstance(node, ast.expr | ast.stmt):
+            continue
+        if node.lineno not in marked_lines or node in in_fstrings:
+            continue
+        for replacement in replacements(node):
+            mutant = spliced(solution, node, replacement)
+            by_source[mutant.source] = mutant
+    return sorted(by_source.values(), key=lambda mutant: mutant.line)
 
 
-def changes(node: ast.AST) -> Iterator[ast.AST]:
-    """
-    >>> [ast.unparse(new) for new in changes(ast.parse("a - b").body[0].value)]
+def nodes_in_fstrings(tree: ast.AST) -> set[ast.AST]:
+    nodes: set[ast.AST] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.JoinedStr):
+            nodes.update(ast.walk(node))
+    return nodes
+
+
+def replacements(node: ast.AST) -> Iterator[ast.AST]:
+    """What a slip could have put in a node's place.
+
+    >>> [ast.unparse(new) for new in replacements(ast.parse("a - b").body[0].value)]
     ['a + b', 'b - a', 'a', 'b']
     """
     match node:
-        case ast.BinOp(left, op, right):
-            yield from (altered(node, op=other()) for other in OPERATORS.get(type(op), []))
-            if isinstance(op, ast.Sub | ast.Div | ast.MatMult):
-                yield ast.BinOp(right, op, left)
-            yield from (left, right)
-        case ast.AugAssign(op=op) | ast.BoolOp(op=op):
-            yield from (altered(node, op=other()) for other in OPERATORS.get(type(op), []))
+        case ast.BinOp(left, operator, right):
+            for other in other_operators(operator):
+                yield altered(node, op=other)
+            if isinstance(operator, ast.Sub | ast.Div | ast.MatMult):
+                yield ast.BinOp(right, operator, left)
+            yield left
+            yield right
+        case ast.AugAssign() | ast.BoolOp():
+            for other in other_operators(node.op):
+                yield altered(node, op=other)
         case ast.Compare(ops=[comparison, *rest]):
-            yield from (altered(node, ops=[other(), *rest]) for other in OPERATORS.get(type(comparison), []))
-        case ast.UnaryOp(operand=inner) | ast.Attribute(value=inner, attr="T"):
-            yield inner
+            for other in other_operators(comparison):
+                yield altered(node, ops=[other, *rest])
+        case ast.UnaryOp():
+            yield node.operand
+        case ast.Attribute(attr="T"):
+            yield node.value
+        case ast.Attribute(attr=name) if name in OTHER_METHOD:
+            yield altered(node, attr=OTHER_METHOD[name])
         case ast.Constant(bool(value)):
             yield ast.Constant(not value)
         case ast.Constant(int(number) | float(number)):
-            yield from (ast.Constant(number + 1), ast.Constant(number - 1))
-        case ast.Attribute(attr=name) if name in NAMES:
-            yield altered(node, attr=NAMES[name])
+            yield ast.Constant(number + 1)
+            yield ast.Constant(number - 1)
         case ast.Call():
-            yield from changed_calls(node)
+            yield from call_replacements(node)
         case ast.Expr(ast.Call()) | ast.Break() | ast.Continue():
             yield ast.Pass()
 
 
-def changed_calls(call: ast.Call) -> Iterator[ast.AST]:
+def other_operators(operator: ast.AST) -> list[ast.AST]:
+    kinds = OTHER_OPERATORS.get(type(operator), [])
+    return [kind() for kind in kinds]
+
+
+def call_replacements(call: ast.Call) -> Iterator[ast.AST]:
+    """The call with a keyword left out, off by one, or not made at all."""
     for keyword in call.keywords:
-        yield altered(call, keywords=[other for other in call.keywords if other is not keyword])
-    match call:
-        case ast.Call(ast.Name("range" | "len") as function, [*others, last]):
-            one_less = ast.BinOp(last if function.id == "range" else call, ast.Sub(), ast.Constant(1))
-            yield altered(call, args=[*others, one_less]) if function.id == "range" else one_less
-        case ast.Call(ast.Attribute(value, "copy"), []):
-            yield value
-        case ast.Call(ast.Name("abs") | ast.Attribute(attr="abs" | "sqrt" | "exp" | "log"), [argument]):
+        others = [other for other in call.keywords if other is not keyword]
+        yield altered(call, keywords=others)
+    match call.func, call.args:
+        case ast.Name("range"), [*earlier, last]:
+            yield altered(call, args=[*earlier, minus_one(last)])
+        case ast.Name("len"), [_, *_]:
+            yield minus_one(call)
+        case ast.Attribute(original, "copy"), []:
+            yield original
+        case ast.Name("abs"), [argument]:
+            yield argument
+        case ast.Attribute(attr="abs" | "sqrt" | "exp" | "log"), [argument]:
             yield argument
 
 
+def minus_one(node: ast.expr) -> ast.expr:
+    return ast.BinOp(node, ast.Sub(), ast.Constant(1))
+
+
 def altered(node: ast.AST, **fields: object) -> ast.AST:
+    """A copy of a node, with these fields changed."""
     node = copy.copy(node)
     vars(node).update(fields)
     return node
 
 
-def mutant(solution: Solution, node: ast.expr | ast.stmt, new: ast.AST) -> Mutant:
-    """Splice the text, so that every other line stays as it is. Python counts columns in bytes."""
-    first, last = solution.lines[node.lineno - 1].encode(), solution.lines[last_line(node) - 1].encode()
-    text = ast.unparse(new)
-    spliced = f"({text})" if isinstance(new, ast.expr) else text
-    line = first[: node.col_offset].decode() + spliced + last[node.end_col_offset :].decode()
-    source = "\n".join([*solution.lines[: node.lineno - 1], line, *solution.lines[last_line(node) :]])
-    return Mutant(node.lineno, ast.unparse(node), text, source)
+def spliced(solution: Solution, node: ast.expr | ast.stmt, replacement: ast.AST) -> Mutant:
+    """The mutant with a replacement in a node's place. Every other line of the text stays as it is."""
+    lines = list(solution.lines)
+    first = node.lineno - 1
+    last = last_line(node) - 1
+    # Python counts columns in bytes.
+    before = lines[first].encode()[: node.col_offset]
+    after = lines[last].encode()[node.end_col_offset :]
+
+    old = ast.unparse(node)
+    new = ast.unparse(replacement)
+    middle = f"({new})" if isinstance(replacement, ast.expr) else new
+    new_line = before.decode() + middle + after.decode()
+    lines[first : last + 1] = [new_line]
+    return Mutant(node.lineno, old, new, "\n".join(lines))

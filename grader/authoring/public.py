@@ -10,7 +10,8 @@ import msgspec
 
 from gdlab.text import counted, decode
 from grader.authoring.folders import TEMPLATES
-from grader.authoring.starter import gaps, solution_of
+from grader.authoring.markers import gaps
+from grader.authoring.starter import solution_of
 from grader.execute.runner.program import Program
 from grader.execute.timer import cpu_limit
 from grader.exercise.key import Key

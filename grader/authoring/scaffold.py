@@ -10,7 +10,7 @@ import yaml
 
 from gdlab.errors import InputError
 from gdlab.text import decode, in_ascii
-from grader.authoring.folders import private_files, template, write_files
+from grader.authoring.folders import all_files, template, write_files
 from grader.authoring.schema import RECORDS, schema_text
 from grader.authoring.starter import starter_text
 from grader.exercise.load import SPEC_FILE, Exercise
@@ -18,43 +18,80 @@ from grader.exercise.solution import Solution
 
 SCHEMA_LINE = "# yaml-language-server: $schema="
 LIBRARIES = {*sys.stdlib_module_names, "numpy", "matplotlib", "sympy", "pandas", "pytest", "gdlab", "grader"}
+MAX_NAME = 50  # characters
 
 
 def scaffold(folder: Path, original: Exercise | None = None) -> list[str]:
-    """Returns the names of the files written."""
-    if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
+    """Write the sample exercise, or a copy of `original`, into an empty folder. Returns the files' names."""
+    if has_visible_files(folder):
         raise InputError(f"{folder} already has files in it.", "Name a new or empty folder.")
-    files = private_files(original) if original else sample_files(module_name(folder.resolve().name))
-    files[SPEC_FILE] = with_new_id(decode(files[SPEC_FILE])).encode()
+    if original:
+        files = all_files(original)
+    else:
+        name = module_name(folder.resolve().name)
+        files = sample_files(name)
+    spec_text = decode(files[SPEC_FILE])
+    files[SPEC_FILE] = with_new_id(spec_text).encode()
     for kind in RECORDS:
-        name = f"{kind}.yaml" if kind == "exercise" else f"solution/{kind}.yaml"
-        text = decode(files.get(name, b"version: 1\n"))
-        if SCHEMA_LINE not in text:
-            text = f"{SCHEMA_LINE}{'../' * name.count('/')}schemas/{kind}.json\n{text}"
-        files |= {name: text.encode(), f"schemas/{kind}.json": schema_text(kind).encode()}
+        add_schema(files, kind)
     write_files(folder, files)
     return sorted(files)
 
 
+def has_visible_files(folder: Path) -> bool:
+    if not folder.exists():
+        return False
+    return any(not path.name.startswith(".") for path in folder.iterdir())
+
+
+def add_schema(files: dict[str, bytes], kind: str) -> None:
+    """Add the schema of one YAML file, and point that file's first line at it. A missing YAML file is made."""
+    schema_path = f"schemas/{kind}.json"
+    if kind == "exercise":
+        yaml_path = SPEC_FILE
+        link = schema_path
+    else:
+        yaml_path = f"solution/{kind}.yaml"
+        link = f"../{schema_path}"
+    text = decode(files.get(yaml_path, b"version: 1\n"))
+    if SCHEMA_LINE not in text:
+        text = f"{SCHEMA_LINE}{link}\n{text}"
+    files[yaml_path] = text.encode()
+    files[schema_path] = schema_text(kind).encode()
+
+
 def with_new_id(spec_text: str) -> str:
-    """So that a copy's marks cannot be mixed with those of its original. The rest of the text stays as it is."""
+    """An exercise.yaml with a new random id, so that a copy's marks cannot be mixed with its original's.
+
+    The rest of the text stays as it is.
+    """
     new_id = f'"{secrets.token_hex(6)}"'
     root = yaml.compose(spec_text, yaml.SafeLoader)
     assert isinstance(root, yaml.MappingNode)
     for key, value in root.value:
         if key.value == "id":
-            return spec_text[: value.start_mark.index] + new_id + spec_text[value.end_mark.index :]
-    first_key = root.value[0][0].start_mark
-    ending = ", " if root.flow_style else f"  # ties its results folders to it\n{' ' * first_key.column}"
-    return f"{spec_text[: first_key.index]}id: {new_id}{ending}{spec_text[first_key.index :]}"
+            before = spec_text[: value.start_mark.index]
+            after = spec_text[value.end_mark.index :]
+            return before + new_id + after
+
+    first_key, _ = root.value[0]
+    start = first_key.start_mark
+    if root.flow_style:
+        entry = f"id: {new_id}, "
+    else:
+        indent = " " * start.column
+        entry = f"id: {new_id}  # ties its results folders to it\n{indent}"
+    return spec_text[: start.index] + entry + spec_text[start.index :]
 
 
 def sample_files(name: str) -> dict[str, bytes]:
+    """The files of the sample exercise, under this name."""
     solution = template("solution.py.txt")
+    starter = starter_text(Solution(solution.decode(), Path(name)))
     return {
         "README.md": template("lesson.md", name=name),
         "exercise.yaml": template("exercise.yaml", name=name),
-        f"{name}.py": starter_text(Solution(solution.decode(), Path(name))).encode(),
+        f"{name}.py": starter.encode(),
         f"solution/{name}.py": solution,
         "solution/hidden.yaml": template("hidden.yaml"),
         "solution/mistakes.yaml": template("mistakes.yaml"),
@@ -67,5 +104,9 @@ def module_name(folder: str) -> str:
     >>> module_name("Week 3 - ridge"), module_name("03-ridge"), module_name("statistics")
     ('week_3_ridge', 'lab_03_ridge', 'lab_statistics')
     """
-    name = "_".join(re.findall("[a-z0-9]+", in_ascii(folder).lower()))[:50] or "exercise"
-    return name if name.isidentifier() and not keyword.iskeyword(name) and name not in LIBRARIES else f"lab_{name}"
+    words = re.findall("[a-z0-9]+", in_ascii(folder).lower())
+    name = "_".join(words)[:MAX_NAME] or "exercise"
+    is_taken = keyword.iskeyword(name) or name in LIBRARIES
+    if is_taken or not name.isidentifier():
+        return f"lab_{name}"
+    return name

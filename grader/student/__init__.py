@@ -1,11 +1,12 @@
 """The student's loop. In a notebook: `from grader.student import check, hint`.
 
-start.py, notebooks.py          lay out the course
-course.py, files.py             which exercise, which file, and what lies beside it
-checker.py, memory.py           grade it, and remember what is finished
-report.py, hints.py, watch.py   what the terminal shows
-collector.py                    the same checks, as pytest's tests
-kernel.py, live.py, apart.py    the same checks, in a notebook
+start.py, notebooks.py, setup_cell.py, wheel.py    lay out the course
+course.py, which_exercise.py, which_file.py        which exercise, and which file
+files.py                                           that file and what lies beside it, as a submission
+checker.py, progress.py                            grade it, and remember what is finished
+report.py, hints.py, watch.py, keyboard.py         the terminal
+collector.py                                       the same checks, as pytest's tests
+kernel.py, live.py, history.py, apart.py           the same checks, in a notebook
 """
 
 import lazy_loader

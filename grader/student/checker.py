@@ -1,5 +1,6 @@
 """Grade the file that a learner means, with one warm Grader for as long as the exercise stays the same."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,53 +10,99 @@ from grader.exercise.load import KEY_FILE, SPEC_FILE, Exercise, find_exercise
 from grader.local import local_grader
 from grader.marking.grader import Grader
 from grader.records.result import Result, TaskResult
-from grader.student import course, memory
-from grader.student.course import Lesson
+from grader.student import progress
+from grader.student.course import CourseEntry, course_around, entries_in
 from grader.student.files import read_submission
+from grader.student.which_exercise import exercise_for
+from grader.student.which_file import is_started, work_file
 
+# For each file, its time and size, which change when it is saved. None while it is missing.
 Stamps = dict[Path, tuple[int, int] | None]
 
 
 @dataclass(frozen=True)
-class Check:
+class CheckedFile:
+    """A learner's file with its result, and where it stands in their course."""
+
     exercise: Exercise
     path: Path
     result: Result
     beside: list[str]  # the learner's other files that the code uses
-    course: list[Lesson]  # empty when a file was asked for by name
+    course: list[CourseEntry]  # empty when a file was asked for by name
     arguments: list[str]  # what the command line said, to find the same work again
+
+    @property
+    def passed(self) -> bool:
+        return self.result.passed
+
+
+@dataclass(frozen=True)
+class FinishedCourse:
+    """A course with nothing left to check."""
+
+    course: list[CourseEntry]
+    passed = True
+
+
+Checked = CheckedFile | FinishedCourse
 
 
 def to_fix_next(result: Result) -> TaskResult | None:
     """The first task with work of its own. Optional ones wait until the others are done."""
-    optional = [task for task in result.tasks if task.optional and task.status in ("failed", "todo")]
-    own = [task for task in result.unfinished if task.status in ("failed", "todo") and not task.same_as]
-    return next(iter(own or result.unjudged or result.unfinished or optional), None)
+    for task in result.unfinished:
+        if needs_work(task) and not task.same_as:
+            return task
+    if result.unjudged:
+        return result.unjudged[0]
+    if result.unfinished:
+        return result.unfinished[0]
+    for task in result.tasks:
+        if task.optional and needs_work(task):
+            return task
+    return None
 
 
-def stamps(paths: list[Path]) -> Stamps:
-    """What changes when a file is saved."""
-    found: Stamps = {}
+def needs_work(task: TaskResult) -> bool:
+    return task.status in ("failed", "todo")
+
+
+def stamps_of(paths: Iterable[Path]) -> Stamps:
+    stamps: Stamps = {}
     for path in paths:
         try:
             status = path.stat()
-            found[path] = status.st_mtime_ns, status.st_size
+            stamps[path] = (status.st_mtime_ns, status.st_size)
         except OSError:
-            found[path] = None
-    return found
+            stamps[path] = None
+    return stamps
+
+
+def files_of(exercise: Exercise) -> list[Path]:
+    """The files that an exercise is read from."""
+    paths = [exercise.folder / SPEC_FILE, exercise.folder / KEY_FILE]
+    if exercise.staff:
+        paths += [path for path in exercise.staff.iterdir() if path.is_file()]
+    return paths
 
 
 class Checker:
-    """`target` is a file, or a folder in a course. `exercise` is a built-in name or a path."""
+    """Checks a learner's work, as often as it is asked to.
+
+    `target` is a file, or a folder in a course. `exercise` is a built-in name or a path.
+    """
 
     def __init__(self, target: Path | None, exercise: str | None = None, algebra: str = "failures") -> None:
-        self.target, self.named, self.algebra = target or Path.cwd(), exercise, algebra
-        self.arguments = [*([str(target)] if target else []), *(["--exercise", exercise] if exercise else [])]
-        self.seen: Stamps = {}  # the files that the last check depended on, as they were before it read them
-        self._lessons: list[Lesson] = []
+        self.target = target or Path.cwd()
+        self.named_exercise = exercise
+        self.algebra = algebra
+        self.arguments = [str(target)] if target else []
+        if exercise:
+            self.arguments += ["--exercise", exercise]
+        self.watched: Stamps = {}  # the files that the last check depended on, as they were before it read them
+        self._course: list[CourseEntry] = []
         self._grader: Grader | None = None
         self._exercise_files: Stamps = {}
-        self._stack = ExitStack()
+        self._to_close = ExitStack()
 
     def __enter__(self) -> "Checker":
         return self
@@ -64,77 +111,108 @@ class Checker:
         self.close()
 
     def close(self) -> None:
-        self._stack.close()
-        self._grader, self._exercise_files, self._lessons = None, {}, []
+        """Stop the grader. The next check starts another."""
+        self._to_close.close()
+        self._grader = None
+        self._exercise_files = {}
+        self._course = []
 
-    def check(self) -> Check | list[Lesson]:
-        """A list is a course with nothing left to check."""
-        if stamps(list(self._exercise_files)) != self._exercise_files:
+    def check(self) -> Checked:
+        """Find the learner's work as it is now, and grade it."""
+        if stamps_of(self._exercise_files) != self._exercise_files:
             self.close()
-        self.seen = stamps(list(self.seen))
-        return self._check_folder(self.target.resolve()) if self.target.is_dir() else self._check_file(self.target)
+        self.watched = stamps_of(self.watched)
+        if not self.target.is_dir():
+            return self._check_file(self.target)
+        folder = self.target.resolve()
+        if self.named_exercise:
+            exercise = find_exercise(self.named_exercise)
+            return self._check_named_exercise(folder, exercise)
+        return self._check_course(folder)
 
-    def _check_file(self, path: Path) -> Check:
+    def check_entry(self, entry: CourseEntry, course: list[CourseEntry]) -> CheckedFile:
+        """Grade the work on one exercise of a course, finished or not."""
+        self._watch(entry.script, entry.notebook, entry.folder / SPEC_FILE)
+        if not self._grader or self._grader.exercise.folder != entry.folder:
+            self._start_grader(entry.load())
+        path = work_file(entry, entry.folder)
+        return self._grade(path, course)
+
+    def _check_file(self, path: Path) -> CheckedFile:
         if not path.is_file():
             raise InputError(f"There is no file called {path}.", "Give the .py or .ipynb file that holds your work.")
         if not self._grader:
-            self._start(find_exercise(self.named) if self.named else course.exercise_for(path))
-        return self._grade(path.absolute(), [])
+            name = self.named_exercise
+            exercise = find_exercise(name) if name else exercise_for(path)
+            self._start_grader(exercise)
+        return self._grade(path.absolute(), course=[])
 
-    def _check_folder(self, here: Path) -> Check | list[Lesson]:
-        if self.named:
-            return self._check_named(here, find_exercise(self.named))
-        lessons = self._lessons or course.course_around(here)
-        if not lessons:
+    def _check_course(self, folder: Path) -> Checked:
+        """Grade the exercise that this folder belongs to, or else the first unfinished one."""
+        course = self._course or course_around(folder) or entries_in(folder)
+        if not course:
             raise InputError(
                 "There is no exercise in this folder.",
                 "Go to your course, or make one with `gdlab start DIR`, or name a file: `gdlab check FILE`.",
             )
-        self._watch([path for lesson in lessons for path in (lesson.script, lesson.notebook)])
-        own = [lesson for lesson in lessons if here.is_relative_to(lesson.folder)]
-        check = None
-        for lesson in own or (lesson for lesson in lessons if not memory.finished_file(lesson.folder)):
-            # Stop at a success, so that it is seen, unless the learner has already moved on.
-            if check and not (check.result.passed and course.is_started(lesson)):
+        for entry in course:
+            self._watch(entry.script, entry.notebook)
+        here = [entry for entry in course if folder.is_relative_to(entry.folder)]
+        checked = None
+        for entry in here or unfinished(course):
+            # Stop at a success too, so that it is seen, unless the learner has already moved on.
+            if checked and not (checked.passed and is_started(entry)):
                 break
-            check = self.check_lesson(lesson, lessons)
-        self._lessons = lessons
-        return check or lessons
+            checked = self.check_entry(entry, course)
+        self._course = course
+        return checked or FinishedCourse(course)
 
-    def _check_named(self, here: Path, exercise: Exercise) -> Check:
-        lessons = course.lessons_near(here)
-        for lesson in lessons:
-            if lesson.folder == exercise.folder or (exercise.built_in and lesson.name == exercise.name):
-                return self.check_lesson(lesson, lessons)
-        lesson = Lesson(exercise.folder, exercise.spec)
-        is_here = exercise.built_in or any((here / path.name).is_file() for path in (lesson.script, lesson.notebook))
-        return self._check_file(course.work_file(lesson, here if is_here else None))
+    def _check_named_exercise(self, folder: Path, exercise: Exercise) -> CheckedFile:
+        """Grade the work on this exercise: in the course, in this folder, or else in the exercise's own."""
+        course = course_around(folder)
+        for entry in course:
+            is_its_copy = exercise.built_in and entry.name == exercise.name
+            if is_its_copy or entry.folder == exercise.folder:
+                return self.check_entry(entry, course)
+        entry = CourseEntry(exercise.folder, exercise.spec)
+        if not exercise.built_in and not entry.files_in(folder):
+            folder = exercise.folder
+        return self._check_file(work_file(entry, folder))
 
-    def check_lesson(self, lesson: Lesson, lessons: list[Lesson]) -> Check:
-        self._watch([lesson.script, lesson.notebook, lesson.folder / SPEC_FILE])
-        if not self._grader or self._grader.exercise.folder != lesson.folder:
-            self._start(lesson.load())
-        return self._grade(course.work_file(lesson), lessons)
-
-    def _start(self, exercise: Exercise) -> None:
+    def _start_grader(self, exercise: Exercise) -> None:
         self.close()
         # Nothing has loaded NumPy yet, so the sandbox's process and this one now load it side by side.
-        self._grader = self._stack.enter_context(local_grader(exercise, confined=False))
-        staff = [path for path in exercise.staff.iterdir() if path.is_file()] if exercise.staff else []
-        self._exercise_files = stamps([exercise.folder / SPEC_FILE, exercise.folder / KEY_FILE, *staff])
-        self._watch(list(self._exercise_files))
+        grader = local_grader(exercise, confined=False)
+        self._grader = self._to_close.enter_context(grader)
+        self._exercise_files = stamps_of(files_of(exercise))
+        self._watch(*self._exercise_files)
 
-    def _grade(self, path: Path, lessons: list[Lesson]) -> Check:
+    def _grade(self, path: Path, course: list[CourseEntry]) -> CheckedFile:
         assert self._grader
         exercise = self._grader.exercise
-        self._watch([path])
+        self._watch(path)
         submission = read_submission(path)
-        self._watch([path.parent / name for name in submission.files])
+        for name in submission.files:
+            self._watch(path.parent / name)
         result = self._grader.grade(submission, algebra=self.algebra)
-        if path.parent.resolve() == exercise.folder:
-            memory.note_outcome(exercise.folder, submission, result.passed)
-        beside = [name for name in submission.files if name not in (path.name, SPEC_FILE, KEY_FILE)]
-        return Check(exercise, path, result, beside, lessons, self.arguments)
 
-    def _watch(self, paths: list[Path]) -> None:
-        self.seen = stamps(paths) | self.seen
+        if path.parent.resolve() == exercise.folder:
+            if result.passed:
+                progress.note_passed(exercise.folder, submission)
+            else:
+                progress.note_failed(exercise.folder, submission)
+        not_beside = (path.name, SPEC_FILE, KEY_FILE)
+        beside = [name for name in submission.files if name not in not_beside]
+        return CheckedFile(exercise, path, result, beside, course, self.arguments)
+
+    def _watch(self, *paths: Path) -> None:
+        """Add these to the watched files. One that is there already keeps its earlier stamp."""
+        for path, stamp in stamps_of(paths).items():
+            self.watched.setdefault(path, stamp)
+
+
+def unfinished(course: list[CourseEntry]) -> Iterator[CourseEntry]:
+    """The exercises that have not passed as they now stand."""
+    for entry in course:
+        if not progress.finished_file(entry.folder):
+            yield entry

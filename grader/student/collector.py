@@ -12,60 +12,78 @@ from gdlab.text import printable, spelled_for
 from grader.execute.executor import ExecutorFault
 from grader.exercise.load import KEY_FILE, SPEC_FILE, staff_folder
 from grader.marking.terminal import explanation, headline
-from grader.student.checker import Check, Checker
-from grader.student.course import MARKER, Lesson, read_lesson
-from grader.student.report import fault_text, printed_text, replay_command
+from grader.records.result import TaskResult
+from grader.student.checker import CheckedFile, Checker
+from grader.student.course import COURSE_MARKER, CourseEntry, read_entry
+from grader.student.report import fault_text, notices_text, printed_text, replay_command
 
 
 def collect(path: Path, parent: pytest.Collector) -> "ExerciseTests | None":
-    """`path` is an exercise.yaml, or a file beside one that the command line names."""
+    """The tests for an exercise.yaml, or for a file beside one that the command line names."""
+    if not has_tests(path, parent.session):
+        return None
+    return ExerciseTests.from_parent(parent, path=path)
+
+
+def has_tests(path: Path, session: pytest.Session) -> bool:
     folder = path.parent
     try:
-        lesson = read_lesson(folder)
+        entry = read_entry(folder)
     except InputError:
         # Another tool's exercise.yaml is none of our business. One of ours that is damaged must be reported.
-        is_ours = path.name == SPEC_FILE and ((folder / KEY_FILE).exists() or (folder.parent / MARKER).exists())
-        return ExerciseTests.from_parent(parent, path=path) if is_ours else None
-    if path.name != SPEC_FILE and path not in (lesson.script, lesson.notebook):
-        return None
-    asked_for = parent.session.isinitpath(path) or parent.session.isinitpath(folder)
-    return ExerciseTests.from_parent(parent, path=path) if asked_for or not is_the_original(lesson) else None
+        in_bundle = (folder / KEY_FILE).exists()
+        in_course = (folder.parent / COURSE_MARKER).exists()
+        return path.name == SPEC_FILE and (in_bundle or in_course)
+    if path.name != SPEC_FILE and path not in (entry.script, entry.notebook):
+        return False
+    is_asked_for = session.isinitpath(path) or session.isinitpath(folder)
+    return is_asked_for or not is_staff_copy(entry)
 
 
-def is_the_original(lesson: Lesson) -> bool:
-    """Beside its solution, a starter is meant to fail, and is no part of that project's own tests."""
-    staff = staff_folder(lesson.folder / SPEC_FILE, lesson.name)
-    return staff in (lesson.folder / "solution", lesson.folder.parent.parent / "solutions" / lesson.folder.name)
+def is_staff_copy(entry: CourseEntry) -> bool:
+    """Whether the solution lies with it. There the starter is meant to fail, and is no part of a project's tests."""
+    folder = entry.folder
+    staff = staff_folder(folder / SPEC_FILE, entry.name)
+    in_checkout = folder.parent.parent / "solutions" / folder.name
+    return staff in (folder / "solution", in_checkout)
 
 
 def for_the_report(text: str) -> str:
-    """Safe to print. pytest would show a line that its output cannot encode as escape codes."""
+    """Make text safe to print. pytest would show a line that its output cannot encode as escape codes."""
     return spelled_for(sys.__stdout__, printable(text))
 
 
 class ExerciseTests(pytest.File):
+    """The tests of one exercise. The learner's file is graded once, for all of them."""
+
     def collect(self) -> list["TaskTest"]:
         try:
-            spec = read_lesson(self.path.parent).spec
+            spec = read_entry(self.path.parent).spec
         except InputError as error:
-            raise self.CollectError(for_the_report(str(error))) from None
+            message = for_the_report(str(error))
+            raise self.CollectError(message) from None
         return [TaskTest.from_parent(self, name=name, order=spec.order) for name in spec.tasks]
 
     @cached_property
-    def outcome(self) -> Check | str:
-        """The file is graded once, for all its tasks. Text says why it could not be."""
+    def checked(self) -> CheckedFile | str:
+        """The graded file, or text that says why it could not be graded."""
+        target = self.path.parent if self.path.name == SPEC_FILE else self.path
         try:
-            with Checker(self.path.parent if self.path.name == SPEC_FILE else self.path) as checker:
-                found = checker.check()
+            with Checker(target) as checker:
+                checked = checker.check()
         except (InputError, OSError) as error:
             return str(error)
         except ExecutorFault as fault:
             return fault_text(fault)
-        assert isinstance(found, Check)
-        return found if found.result.tasks else " ".join(notice.message for notice in found.result.notices)
+        assert isinstance(checked, CheckedFile)
+        if not checked.result.tasks:
+            return notices_text(checked.result)
+        return checked
 
 
 class TaskTest(pytest.Item):
+    """One task, as a test."""
+
     parent: ExerciseTests
 
     def __init__(self, *, order: int, **node: Any) -> None:
@@ -73,25 +91,44 @@ class TaskTest(pytest.Item):
         self.gdlab_order = order
 
     def setup(self) -> None:
-        """Failing here makes an error, which pytest keeps apart from a wrong answer."""
-        if isinstance(self.parent.outcome, str):
-            pytest.fail(for_the_report(self.parent.outcome), pytrace=False)
+        """Fail if the file could not be graded. That makes an error, which pytest keeps apart from a wrong answer."""
+        checked = self.parent.checked
+        if isinstance(checked, str):
+            pytest.fail(for_the_report(checked), pytrace=False)
 
     def runtest(self) -> None:
-        check = self.parent.outcome
-        assert isinstance(check, Check)
-        task = next(task for task in check.result.tasks if task.name == self.name)
+        checked = self.parent.checked
+        assert isinstance(checked, CheckedFile)
+        tasks = {task.name: task for task in checked.result.tasks}
+        task = tasks[self.name]
         if task.status in ("passed", "follow-through"):
             return
-        lines = [headline(task).strip()]
+        text = headline(task).strip()
         if task.status in ("failed", "unjudged") and task.diagnosis:
-            story = [line.removeprefix("  ") for line in explanation(task.diagnosis, in_full=True)]
-            lines = [task.diagnosis.message, *story[1:], *lines, replay_command(task, check.path.parent)]
-            self.add_report_section("call", "stdout", for_the_report(printed_text(check.result)))
-        text = for_the_report("\n".join(filter(None, lines)))
-        if task.optional:  # it never affects the exit status
-            (pytest.xfail if task.status == "failed" else pytest.skip)(text)
-        pytest.fail(text, pytrace=False)
+            text = diagnosis_text(task, checked.path.parent)
+            printed = printed_text(checked.result)
+            self.add_report_section("call", "stdout", for_the_report(printed))
+        text = for_the_report(text)
+
+        # An optional task never affects the exit status.
+        if not task.optional:
+            pytest.fail(text, pytrace=False)
+        elif task.status == "failed":
+            pytest.xfail(text)
+        else:
+            pytest.skip(text)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"{self.path.parent.name}: {self.name}"
+
+
+def diagnosis_text(task: TaskResult, folder: Path) -> str:
+    """A task's diagnosis in full. Its message comes first, since pytest's summary shows only one line."""
+    assert task.diagnosis
+    lines = [task.diagnosis.message]
+    details = explanation(task.diagnosis, in_full=True)[1:]
+    for line in details:
+        lines.append(line.removeprefix("  "))
+    lines.append(headline(task).strip())
+    lines.append(replay_command(task, folder))
+    return "\n".join(line for line in lines if line)

@@ -3,10 +3,9 @@
 import os
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from gdlab.source import MAX_FILE
+from gdlab.source import read_up_to_limit
 from grader.records.result import Submission
 from grader.submission.beside import files_beside, is_environment
 from grader.submission.items import DEBRIS, Item
@@ -16,60 +15,73 @@ MAX_ENTRIES = 5000  # the file may lie in a home folder, so the search below it 
 
 
 def read_submission(path: Path) -> Submission:
-    with path.open("rb") as file:
-        return submission_of(path.name, file.read(min(path.stat().st_size, MAX_FILE) + 1), path.absolute().parent)
+    """A file on disk, with the files around it that it mentions."""
+    code = read_up_to_limit(path)
+    return submission_of(path.name, code, path.absolute().parent)
 
 
 def submission_of(name: str, code: bytes, folder: Path) -> Submission:
+    """This code, as if it lay in a folder, with the files around it that it mentions."""
     mentions = Mentions()
     mentions.read_code(name, code)
+    paths = set(paths_below(folder))
+    paths.update(paths_above(folder, mentions))
+    paths.update(paths_as_written(mentions))
+
     offered = {}
-    for path in {*paths_below(folder), *paths_above(folder, mentions), *paths_as_written(mentions)}:
+    for path in paths:
         file = folder / path
         if os.path.isfile(file):
-            offered[path] = Item(file.name, file.stat().st_size, file.read_bytes)
-    return Submission(folder.name, name, {name: code, **files_beside(name, code, offered)})
+            size = file.stat().st_size
+            offered[path] = Item(file.name, size, file.read_bytes)
+    beside = files_beside(name, code, offered)
+    return Submission(folder.name, name, {name: code, **beside})
 
 
 def paths_below(folder: Path) -> Iterator[str]:
-    """The nearest first."""
+    """The files in a folder and its subfolders, the nearest first."""
     waiting = deque([""])
     count = 0
     while waiting and count < MAX_ENTRIES:
-        inside = waiting.popleft()
-        entries = entries_of(folder / inside)
-        if inside and is_environment(entry.name for entry in entries):
+        subfolder = waiting.popleft()
+        entries = listing_of(folder / subfolder)
+        if subfolder and is_environment(entry.name for entry in entries):
             continue
         count += len(entries)
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
-                waiting.append(f"{inside}{entry.name}/")
+                waiting.append(f"{subfolder}{entry.name}/")
             else:
-                yield inside + entry.name
+                yield subfolder + entry.name
 
 
 def paths_above(folder: Path, mentions: Mentions) -> Iterator[str]:
-    """A project's data often lies one level up. The rest of what is there may be nothing of the learner's."""
-    for entry in entries_of(folder.parent):
-        name = entry.name.casefold()
-        if entry.name in mentions.modules:
-            yield f"../{entry.name}"
-        elif name in mentions.names or f"{entry.name}/__init__.py" in mentions.modules:
-            yield f"../{entry.name}"
-            if entry.name != folder.name:
-                yield from (f"../{entry.name}/{path}" for path in paths_below(Path(entry.path)))
+    """What the code names one level up, where a project's data often lies. The rest may not be the learner's."""
+    for entry in listing_of(folder.parent):
+        name = entry.name
+        if name in mentions.modules:
+            yield f"../{name}"
+        elif name.casefold() in mentions.names or f"{name}/__init__.py" in mentions.modules:
+            yield f"../{name}"
+            if name != folder.name:
+                for path in paths_below(Path(entry.path)):
+                    yield f"../{name}/{path}"
 
 
 def paths_as_written(mentions: Mentions) -> Iterator[str]:
-    """These reach what the search does not: a linked folder, or one far up."""
+    """The relative paths in the code. These reach what the search does not: a linked folder, or one far up."""
     for text in mentions.paths:
-        path = PurePosixPath(os.path.normpath(text.replace("\\", "/")).replace(os.sep, "/"))
+        normalised = os.path.normpath(text.replace("\\", "/"))
+        path = PurePosixPath(normalised.replace(os.sep, "/"))
         if not path.is_absolute() and ":" not in text:
             yield str(path)
 
 
-def entries_of(folder: Path) -> list[os.DirEntry[str]]:
-    with suppress(OSError):
-        entries = [entry for entry in os.scandir(folder) if not DEBRIS.fullmatch(entry.name)]
-        return sorted(entries, key=lambda entry: entry.name)
-    return []
+def listing_of(folder: Path) -> list[os.DirEntry[str]]:
+    """What a folder holds, in order, less what operating systems and editors leave behind."""
+    try:
+        entries = list(os.scandir(folder))
+    except OSError:
+        return []
+    kept = [entry for entry in entries if not DEBRIS.fullmatch(entry.name)]
+    return sorted(kept, key=lambda entry: entry.name)

@@ -2,41 +2,67 @@
 
 from grader.exercise.spec import Spec
 from grader.marking.terminal import wrapped
-from grader.records.result import Result
-from grader.student.checker import Check, to_fix_next
-from grader.student.course import Lesson
-from grader.student.memory import Memory, keep, recall
+from grader.records.result import Result, TaskResult
+from grader.student.checker import Checked, FinishedCourse, to_fix_next
+from grader.student.progress import Progress, read_progress, save_progress
+from grader.student.report import hint_command, notices_text, paragraphs
 
 
-def hint_for(check: Check | list[Lesson], again: str) -> str:
-    if isinstance(check, list):
+def hint_for(checked: Checked, how_to_ask: str | None = None) -> str:
+    """The next hint for a checked file. `how_to_ask` is how to get another, where that is not `gdlab hint`."""
+    if isinstance(checked, FinishedCourse):
         return "You have finished every exercise."
-    memory = recall(check.path.parent)
-    text = next_hint(check.exercise.spec, check.result, memory, again)
-    keep(check.path.parent, memory)
+    folder = checked.path.parent
+    how_to_ask = how_to_ask or hint_command(checked)
+    progress = read_progress(folder)
+    text = next_hint(checked.exercise.spec, checked.result, progress, how_to_ask)
+    save_progress(folder, progress)
     return text
 
 
-def next_hint(spec: Spec, result: Result, memory: Memory, again: str) -> str:
-    """All that has been revealed for this task, and one thing more. `again` is how to ask for the next."""
+def next_hint(spec: Spec, result: Result, progress: Progress, how_to_ask: str) -> str:
+    """All that has been revealed for the task to fix, and one thing more, which is noted in `progress`."""
     task = to_fix_next(result)
     if task is None:
-        unread = " ".join(notice.message for notice in result.notices)
-        return "Every task passes, so there is nothing to hint at." if result.passed else unread
-    key, hints, diagnosis = f"{spec.name}.{task.name}", spec.tasks[task.name].hints, task.diagnosis
-    question = diagnosis.question if diagnosis else ""
-    if question and f"{key}: {question}" not in memory.questions:
-        memory.questions.append(f"{key}: {question}")
-    else:
-        memory.hints[key] = min(memory.hints.get(key, 0) + 1, len(hints))
-    shown = hints[: memory.hints.get(key, 0)]
+        if result.passed:
+            return "Every task passes, so there is nothing to hint at."
+        return notices_text(result)
+    hints = spec.tasks[task.name].hints
+    question = task.diagnosis.question if task.diagnosis else ""
+    count = reveal_one_more(progress, f"{spec.name}.{task.name}", question, len(hints))
 
-    title = f"{task.name}{' (optional)' if task.optional else ''}  {diagnosis.where if diagnosis else ''}"
-    lines = [title.rstrip(), *([wrapped(diagnosis.message)] if diagnosis else []), ""]
-    lines += [wrapped(f"Ask yourself: {question}", "", 2)] if question else []
-    lines += [wrapped(f"Hint {number} of {len(hints)}: {hint}", "", 2) for number, hint in enumerate(shown, 1)]
-    if len(shown) < len(hints):
-        ending = f"For another hint: {again}"
+    revealed = []
+    if question:
+        revealed.append(f"Ask yourself: {question}")
+    for number, hint in enumerate(hints[:count], 1):
+        revealed.append(f"Hint {number} of {len(hints)}: {hint}")
+
+    if count < len(hints):
+        ending = f"For another hint: {how_to_ask}"
+    elif hints:
+        ending = "That was the last hint. The lesson has the theory."
     else:
-        ending = f"{'That was the last hint' if hints else 'This task has no hints'}. The lesson has the theory."
-    return "\n".join([*lines, "", ending]).replace("\n\n\n", "\n\n")
+        ending = "This task has no hints. The lesson has the theory."
+    lines = [wrapped(text, "", 2) for text in revealed]
+    return paragraphs(task_heading(task), "\n".join(lines), ending)
+
+
+def reveal_one_more(progress: Progress, task: str, question: str, hint_count: int) -> int:
+    """Note that the question is now asked or, if it was before, one more hint given. Returns how many are."""
+    asked = f"{task}: {question}"
+    given = progress.hints.get(task, 0)
+    if question and asked not in progress.questions:
+        progress.questions.append(asked)
+        return given
+    progress.hints[task] = min(given + 1, hint_count)
+    return progress.hints[task]
+
+
+def task_heading(task: TaskResult) -> str:
+    """The task's name, with the place and the message of its diagnosis."""
+    name = f"{task.name} (optional)" if task.optional else task.name
+    if task.diagnosis is None:
+        return name
+    title = f"{name}  {task.diagnosis.where}".rstrip()
+    message = wrapped(task.diagnosis.message)
+    return f"{title}\n{message}".rstrip("\n")

@@ -33,6 +33,7 @@ class Keyboard:
         return line
 
     def _read(self) -> None:
+        """Take in whatever has been typed."""
         if not self.is_open:
             return
         try:
@@ -46,9 +47,10 @@ class Keyboard:
             self.is_open = False
 
     def _edit(self, keys: str) -> None:
-        """Keys that are taken one at a time bypass the console's own echo and Backspace."""
+        """Add and show these keys. Taken one at a time, they bypass the console's own echo and Backspace."""
         for key in keys.replace("\r", "\n"):
-            if key == BACKSPACE and self._typed[-1:] not in ("", "\n"):
+            is_line_empty = not self._typed or self._typed.endswith("\n")
+            if key == BACKSPACE and not is_line_empty:
                 self._typed = self._typed[:-1]
                 click.echo("\b \b", nl=False)
             elif key == "\n" or key.isprintable():
@@ -65,7 +67,8 @@ if sys.platform == "win32":
         """Whether a read would return at once. Raises OSError unless standard input is a pipe that is still open."""
         pipe = wintypes.HANDLE(msvcrt.get_osfhandle(STDIN))
         waiting = wintypes.DWORD()
-        if not ctypes.windll.kernel32.PeekNamedPipe(pipe, None, 0, None, ctypes.byref(waiting), None):
+        peek = ctypes.windll.kernel32.PeekNamedPipe
+        if not peek(pipe, None, 0, None, ctypes.byref(waiting), None):
             raise ctypes.WinError()
         return waiting.value > 0
 

@@ -1,54 +1,16 @@
 """An exercise as a notebook, made from its lesson and its starter."""
 
 import ast
-import json
-import re
-from importlib import metadata
 from itertools import pairwise
-from typing import Any
-from urllib.parse import urlsplit
+from typing import Any, NamedTuple
 
 from gdlab.source import Source, read_source
 from gdlab.source.outline import is_docstring
 from gdlab.text import decode
-from grader.exercise.load import KEY_FILE, SPEC_FILE, Exercise
-from grader.student.course import Lesson
+from grader.exercise.load import SPEC_FILE, Exercise
+from grader.student.course import CourseEntry
 from grader.student.files import read_submission
-
-# A name that nobody owns on a package index could become anybody's, so this never installs "gdlab" by name.
-SETUP = """\
-# Run this first. On Colab it sets gdlab up. Where gdlab is installed, it only imports check and hint.
-import importlib.util
-import sys
-from glob import glob
-
-
-def set_up_gdlab(needed={needed}, url={url}):
-    advice = {advice}
-    wheel = "gdlab-*-any.whl"
-    install = importlib.util.find_spec("gdlab") is None
-    if install and not url and not glob("../" + wheel):
-        needed += (wheel,)
-    missing = [name for name in needed if not glob(name)]
-    if missing and "google.colab" in sys.modules:
-        from google.colab import files
-
-        print(f"Upload {{', '.join(missing)}}. {{advice}}")
-        files.upload()
-        missing = [name for name in needed if not glob(name)]
-    if missing and "IPython" in sys.modules:
-        raise RuntimeError(f"Put {{', '.join(missing)}} beside this notebook, and run this cell again. {{advice}}")
-    if install:
-        source = [*glob(wheel), *glob("../" + wheel), url][0]
-        %pip install --quiet "{{source}}"
-        importlib.invalidate_caches()
-
-
-set_up_gdlab()
-from grader.student import check, hint"""
-
-FROM_COURSE = "On a computer that has gdlab, `gdlab start DIR --colab` writes the wheel into DIR."
-FROM_BUNDLE = "All of them are in the folder that your instructor gave you."
+from grader.student.setup_cell import setup_code
 
 INSTRUCTIONS = """\
 ## Your turn
@@ -58,33 +20,21 @@ the one thing to fix next. Each run of `hint` gives away a little more. They do 
 `gdlab hint` do in a terminal. When every task passes, save this notebook and hand it in."""
 
 
-def notebook_for(exercise: Exercise | Lesson, in_course: bool = False) -> dict[str, Any]:
+class NewCell(NamedTuple):
+    """A cell to put into a notebook."""
+
+    kind: str  # "code" or "markdown"
+    text: str
+
+
+def notebook_for(exercise: Exercise | CourseEntry, in_course: bool = False) -> dict[str, Any]:
     """A notebook of format 4.5, ready for json.dumps. By default, it is for a student bundle."""
-    starter, readme = exercise.folder / f"{exercise.name}.py", exercise.folder / "README.md"
-    beside = [name for name in read_submission(starter).files if name != starter.name]
-    needed = beside if in_course else [SPEC_FILE, KEY_FILE, *beside]
-    setup = SETUP.format(
-        needed=repr(tuple(needed)).replace("'", '"'),
-        url=json.dumps(git_source() if in_course else ""),
-        advice=json.dumps(FROM_COURSE if in_course else FROM_BUNDLE),
-    )
-    which = exercise.name if in_course else SPEC_FILE
-    lesson = decode(readme.read_bytes()) if readme.is_file() else f"# {exercise.spec.title or exercise.name}"
-    work = starter_cells(read_source(starter))
-    # A demo fails until the functions are written, and "Run all" should get as far as the check.
-    has_variables = not all(task.is_function for task in exercise.spec.tasks.values())
-    demo = [work.pop()] if work and work[-1][1].startswith("if __name__") and not has_variables else []
-    cells = [
-        ("code", setup),
-        ("markdown", lesson.replace("\r\n", "\n").strip()),
-        ("markdown", INSTRUCTIONS),
-        *work,
-        ("code", f'check("{which}")'),
-        ("code", f'# Stuck? Take the # off the next line.\n# hint("{which}")'),
-        *([("markdown", "Once the check passes, see your code at work:"), *demo] if demo else []),
-    ]
+    entry = CourseEntry(exercise.folder, exercise.spec)
+    records = []
+    for number, cell in enumerate(cells_for(entry, in_course), 1):
+        records.append(cell_record(number, cell))
     return {
-        "cells": [cell(number, kind, text) for number, (kind, text) in enumerate(cells, 1)],
+        "cells": records,
         "metadata": {
             "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
             "language_info": {"name": "python"},
@@ -94,43 +44,82 @@ def notebook_for(exercise: Exercise | Lesson, in_course: bool = False) -> dict[s
     }
 
 
-def cell(number: int, kind: str, text: str) -> dict[str, Any]:
-    unrun: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
-    return {"cell_type": kind, "id": f"cell-{number}", "metadata": {}, "source": text.splitlines(True), **unrun}
+def cells_for(entry: CourseEntry, in_course: bool) -> list[NewCell]:
+    """The set-up, the lesson, the starter, and the calls of `check` and `hint`."""
+    files = read_submission(entry.script).files
+    files_beside = [name for name in files if name != entry.script.name]
+    work = starter_cells(read_source(entry.script))
+
+    # A demo fails until the functions are written, and "Run all" should get as far as the check.
+    demo = []
+    ends_in_demo = work and work[-1].text.startswith("if __name__")
+    has_only_functions = all(task.is_function for task in entry.spec.tasks.values())
+    if ends_in_demo and has_only_functions:
+        introduction = NewCell("markdown", "Once the check passes, see your code at work:")
+        demo = [introduction, work.pop()]
+
+    exercise = entry.name if in_course else SPEC_FILE
+    return [
+        NewCell("code", setup_code(files_beside, in_course)),
+        NewCell("markdown", lesson_text(entry)),
+        NewCell("markdown", INSTRUCTIONS),
+        *work,
+        NewCell("code", f'check("{exercise}")'),
+        NewCell("code", f'# Stuck? Take the # off the next line.\n# hint("{exercise}")'),
+        *demo,
+    ]
 
 
-def starter_cells(source: Source) -> list[tuple[str, str]]:
-    """A cell for each function, and one for each stretch of script between them."""
-    cells, cuts, body, lines = [], [0], source.tree.body, source.lines
+def lesson_text(entry: CourseEntry) -> str:
+    if not entry.lesson.is_file():
+        return f"# {entry.title}".strip()
+    text = decode(entry.lesson.read_bytes())
+    return text.replace("\r\n", "\n").strip()
+
+
+def cell_record(number: int, cell: NewCell) -> dict[str, Any]:
+    """A cell as a notebook's JSON holds it, before it has been run."""
+    record: dict[str, Any] = {
+        "cell_type": cell.kind,
+        "id": f"cell-{number}",
+        "metadata": {},
+        "source": cell.text.splitlines(keepends=True),
+    }
+    if cell.kind == "code":
+        record["execution_count"] = None
+        record["outputs"] = []
+    return record
+
+
+def starter_cells(source: Source) -> list[NewCell]:
+    """A cell for the docstring, for each function, and for each stretch of script between them."""
+    cells = []
+    body = source.tree.body
+    first_cut = 0
     if body and is_docstring(body[0]):
-        cells.append(("markdown", (ast.get_docstring(source.tree) or "").replace(" README.md has the lesson.", "")))
-        cuts, body = [body[0].end_lineno or 0], body[1:]
-    for before, node in pairwise(body):
-        if isinstance(before, ast.FunctionDef | ast.ClassDef) or isinstance(node, ast.FunctionDef | ast.ClassDef):
-            end = before.end_lineno or 0
-            while lines[end].startswith((" ", "\t")):  # a comment at the end of a function's body
-                end += 1
-            cuts.append(end)
-    texts = ["\n".join(lines[start:end]).strip("\n") for start, end in pairwise([*cuts, len(lines)])]
-    return [*cells, *(("code", text) for text in texts if text)]
+        docstring = ast.get_docstring(source.tree) or ""
+        text = docstring.replace(" README.md has the lesson.", "")
+        cells.append(NewCell("markdown", text))
+        first_cut = body[0].end_lineno or 0
+        body = body[1:]
+
+    lines = source.lines
+    cuts = [first_cut, *cuts_around_definitions(body, lines), len(lines)]
+    for start, end in pairwise(cuts):
+        text = "\n".join(lines[start:end]).strip("\n")
+        if text:
+            cells.append(NewCell("code", text))
+    return cells
 
 
-def git_source() -> str:
-    """Where pip can fetch the very gdlab that is running, if that came from git."""
-    try:
-        return public_git_url(json.loads(metadata.distribution("gdlab").read_text("direct_url.json") or "{}"))
-    except (metadata.PackageNotFoundError, ValueError):
-        return ""
-
-
-def public_git_url(origin: dict[str, Any]) -> str:
-    """Notebooks get shared, so a user name or token stays out.
-
-    >>> public_git_url({"url": "https://me:token@example.org/gdlab", "vcs_info": {"vcs": "git", "commit_id": "1f"}})
-    'git+https://example.org/gdlab@1f'
-    """
-    parts, vcs = urlsplit(origin.get("url", "")), origin.get("vcs_info", {})
-    url = f"git+https://{parts.netloc.rpartition('@')[2]}{parts.path}@{vcs.get('commit_id')}"
-    url += f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
-    is_plain = re.fullmatch(r"[\w+:/.@~%#=-]+", url)  # it goes to a shell
-    return url if vcs.get("vcs") == "git" and parts.scheme == "https" and is_plain else ""
+def cuts_around_definitions(body: list[ast.stmt], lines: list[str]) -> list[int]:
+    """Where a new cell begins, as indexes into `lines`: before and after each function or class."""
+    definition = (ast.FunctionDef, ast.ClassDef)
+    cuts = []
+    for above, below in pairwise(body):
+        if isinstance(above, definition) or isinstance(below, definition):
+            cut = above.end_lineno or 0
+            while lines[cut].startswith((" ", "\t")):  # a comment at the end of a function's body
+                cut += 1
+            cuts.append(cut)
+    return cuts

@@ -2,7 +2,6 @@
 
 import os
 import re
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,152 +12,240 @@ from gdlab.text import change_folder_command, command_line, counted, printable
 from grader.marking.terminal import result_text, wrapped
 from grader.records.result import Result, TaskResult
 from grader.records.wording import listed
-from grader.student.checker import Check, to_fix_next
-from grader.student.course import Lesson
-from grader.student.memory import finished_file, own_folder
+from grader.student.checker import Checked, CheckedFile, FinishedCourse, to_fix_next
+from grader.student.course import CourseEntry
+from grader.student.progress import finished_file, hidden_folder
 
-PRINTED_LINES = 12
-STYLES: dict[str, dict[str, Any]] = {
-    r"(?<!\S)✓(?!\S)": {"fg": "green"},
-    r"(?<!\S)✗(?!\S)": {"fg": "red"},
-    r"^(Score|Next|Hand in|Replay it|Ask yourself|Hint \d+ of \d+):": {"bold": True},
-    r"\A.+": {"bold": True},
-    r"^  │.*|Not written yet\..*": {"dim": True},
+PRINTED_LINES = 12  # of what the learner's code printed
+PRINTED_WIDTH = 200
+
+# What to style, and how. Where two patterns match, the first wins.
+STYLES: dict[str, tuple[str, dict[str, Any]]] = {
+    "right": (r"(?<!\S)✓(?!\S)", {"fg": "green"}),
+    "wrong": (r"(?<!\S)✗(?!\S)", {"fg": "red"}),
+    "label": (r"^(Score|Next|Hand in|Replay it|Ask yourself|Hint \d+ of \d+):", {"bold": True}),
+    "title": (r"\A.+", {"bold": True}),
+    "aside": (r"^  │.*|Not written yet\..*", {"dim": True}),
 }
 
 
-def check_text(check: Check | list[Lesson], hint: str | None = None) -> str:
-    """`hint` is how to ask for one, where that is not `gdlab hint`."""
-    if isinstance(check, list):
-        files = [f"✓ {shown(path)}" for lesson in check if (path := finished_file(lesson.folder))]
-        return "\n".join(["You have finished every exercise. These are the files to hand in:", "", *files])
-    result, task = check.result, to_fix_next(check.result)
-    # In a course, one thing at a time. A file that was asked for by name gets the whole story.
-    explained = [each for each in result.tasks if each is task or not check.course]
+def paragraphs(*texts: str) -> str:
+    """Join texts with blank lines, leaving out the empty ones."""
+    return "\n\n".join(text for text in texts if text)
+
+
+def check_text(checked: Checked, how_to_ask: str | None = None) -> str:
+    """The whole report. `how_to_ask` is how to get a hint, where that is not `gdlab hint`."""
+    if isinstance(checked, FinishedCourse):
+        return finished_text(checked.course)
+    result = checked.result
+    explained = tasks_to_explain(checked)
+    names = [task.name for task in explained]
     parts = [
-        heading(check),
-        result_text(result, [each.name for each in explained]),
-        bundle_text(check),
+        heading(checked),
+        result_text(result, names),
+        bundle_caveat(checked),
         printed_text(result),
-        *(replay_command(each, check.path.parent) for each in explained),
-        what_next(check, hint or hint_command(check)),
     ]
-    return "\n\n".join(filter(None, parts))
+    for task in explained:
+        parts.append(replay_command(task, checked.path.parent))
+    if checked.passed:
+        parts.append(hand_in_text(checked))
+    else:
+        parts.append(fix_next_text(checked, how_to_ask or hint_command(checked)))
+    return paragraphs(*parts)
 
 
-def heading(check: Check) -> str:
-    title = f"{check.exercise.title}  ({shown(check.path)})"
-    if len(check.course) < 2:
+def finished_text(course: list[CourseEntry]) -> str:
+    lines = ["You have finished every exercise. These are the files to hand in:", ""]
+    for entry in course:
+        path = finished_file(entry.folder)
+        if path:
+            lines.append(f"✓ {short_path(path)}")
+    return "\n".join(lines)
+
+
+def tasks_to_explain(checked: CheckedFile) -> list[TaskResult]:
+    """In a course, the one to fix next. For a file that was asked for by name, all."""
+    if not checked.course:
+        return list(checked.result.tasks)
+    task = to_fix_next(checked.result)
+    return [task] if task else []
+
+
+def heading(checked: CheckedFile) -> str:
+    """The exercise and the file and, in a course, how much is finished."""
+    title = f"{checked.exercise.title}  ({short_path(checked.path)})"
+    course = checked.course
+    if len(course) < 2:
         return title
-    done = [is_done(lesson, check) for lesson in check.course]
-    place = [lesson.folder for lesson in check.course].index(check.exercise.folder) + 1
-    marks = " ".join("✓" if each else "○" for each in done)
-    return f"Exercise {place}: {title}\n{marks}  {sum(done)} of {len(done)} finished"
+    folders = [entry.folder for entry in course]
+    number = folders.index(checked.exercise.folder) + 1
+    marks = ["✓" if is_finished(entry, checked) else "○" for entry in course]
+    finished = marks.count("✓")
+    return f"Exercise {number}: {title}\n{' '.join(marks)}  {finished} of {len(course)} finished"
 
 
-def is_done(lesson: Lesson, check: Check) -> bool:
-    return check.result.passed if lesson.folder == check.exercise.folder else bool(finished_file(lesson.folder))
+def is_finished(entry: CourseEntry, checked: CheckedFile) -> bool:
+    if entry.folder == checked.exercise.folder:
+        return checked.passed
+    return finished_file(entry.folder) is not None
 
 
-def bundle_text(check: Check) -> str:
-    """Where this score may not be the instructor's, and why."""
-    if check.exercise.solution or not check.result.score:
+def bundle_caveat(checked: CheckedFile) -> str:
+    """Why a bundle's score may not be the instructor's."""
+    result = checked.result
+    if checked.exercise.solution or not result.score:
         return ""
-    blocked = any(task.status == "blocked" for task in check.result.tasks)
-    higher = " It is higher if a task that cannot be judged here is right." if blocked else ""
-    return wrapped(f"Your instructor also tries other inputs, so your mark is lower if it fails on those.{higher}", "")
+    text = "Your instructor also tries other inputs, so your mark is lower if it fails on those."
+    if has_task_with_status(result, "blocked"):
+        text += " It is higher if a task that cannot be judged here is right."
+    return wrapped(text, "")
+
+
+def has_task_with_status(result: Result, status: str) -> bool:
+    return any(task.status == status for task in result.tasks)
 
 
 def printed_text(result: Result) -> str:
-    """A learner debugs with print. Once nothing fails, what was printed is only noise."""
-    lines = result.output.strip("\n").splitlines()
-    if not result.output.strip() or not any(task.status == "failed" for task in result.tasks):
+    """The first lines that the learner's code printed. They help to debug; once nothing fails, they are noise."""
+    if not result.output.strip() or not has_task_with_status(result, "failed"):
         return ""
-    more = [f"  │ … and {counted(len(lines) - PRINTED_LINES, 'more line')}"] if lines[PRINTED_LINES:] else []
-    return "\n".join(["Your code printed:", *(f"  │ {line[:200]}" for line in lines[:PRINTED_LINES]), *more])
+    printed = result.output.strip("\n").splitlines()
+    lines = ["Your code printed:"]
+    for line in printed[:PRINTED_LINES]:
+        lines.append(f"  │ {line[:PRINTED_WIDTH]}")
+    left_out = len(printed) - PRINTED_LINES
+    if left_out > 0:
+        lines.append(f"  │ … and {counted(left_out, 'more line')}")
+    return "\n".join(lines)
+
+
+def notices_text(result: Result) -> str:
+    """What the grader said of the file as a whole, such as why it could not be read."""
+    return " ".join(notice.message for notice in result.notices)
 
 
 def replay_command(task: TaskResult, folder: Path) -> str:
     """Save a failed loop's run and the right one, and say how to step through them."""
-    if not task.diagnosis or not (wrong := task.diagnosis.wrong_step):
+    wrong_step = task.diagnosis.wrong_step if task.diagnosis else None
+    if not wrong_step:
         return ""
     from grader.tasks.wrong_step import traces
 
-    with suppress(OSError, InputError):  # a read-only folder costs only the replay
-        paths = [own_folder(folder) / f"{task.name}{ending}.gdtrace" for ending in ("", "-right")]
-        for trace, path in zip(traces(wrong, task.name), paths):
-            trace.save(path)
-        mine, right = map(shown, paths)
-        return f"Replay it: {command_line('gdlab', 'replay', mine, '--against', right, '--step', wrong.step)}"
-    return ""
+    try:
+        own_path = hidden_folder(folder) / f"{task.name}.gdtrace"
+        right_path = own_path.with_name(f"{task.name}-right.gdtrace")
+        own_trace, right_trace = traces(wrong_step, task.name)
+        own_trace.save(own_path)
+        right_trace.save(right_path)
+    except (OSError, InputError):  # a read-only folder costs only the replay
+        return ""
+    options = ["--against", short_path(right_path), "--step", wrong_step.step]
+    command = command_line("gdlab", "replay", short_path(own_path), *options)
+    return f"Replay it: {command}"
 
 
-def what_next(check: Check, hint: str) -> str:
-    if not check.result.passed:
-        task = to_fix_next(check.result)
-        if not task:
-            return ""
-        if task.status == "unjudged":
-            return f"Next: change {task.name} so that gdlab can judge it. As it is, staff must mark it by hand."
-        lesson = check.exercise.folder / "README.md"
-        unread = check.course and check.result.score == 0 and task.status == "todo" and lesson.is_file()
-        reading = f"read {shown(lesson)}, then " if unread else ""
-        return f"Next: {reading}{'write' if task.status == 'todo' else 'fix'} {task.name}. For a hint: {hint}"
-    also = f", with {listed(check.beside)}" if check.beside else ""
-    lines = [f"Hand in: {shown(check.path)}{also}"]
-    if any(notice.line for notice in check.result.notices):
-        lines.insert(0, "Every task passes, but first read the note above: the file may not run as you mean it to.")
-    waiting = [lesson for lesson in check.course if not is_done(lesson, check)]
-    if waiting:
-        lesson_file, script = shown(waiting[0].folder / "README.md"), shown(waiting[0].script)
-        lines.append(f"Next: {waiting[0].spec.title or waiting[0].name}. Read {lesson_file}, then edit {script}.")
-        if Path.cwd().is_relative_to(check.exercise.folder):
-            lines.append(f"Go there with: {change_folder_command(shown(waiting[0].folder))}")
-    elif len(check.course) > 1:
+def fix_next_text(checked: CheckedFile, how_to_ask: str) -> str:
+    """What to do about a file that does not pass yet."""
+    task = to_fix_next(checked.result)
+    if task is None:
+        return ""
+    if task.status == "unjudged":
+        return f"Next: change {task.name} so that gdlab can judge it. As it is, staff must mark it by hand."
+    action = action_on(task)
+    lesson = checked.exercise.folder / "README.md"
+    is_unstarted = checked.result.score == 0 and task.status == "todo"
+    if checked.course and is_unstarted and lesson.is_file():
+        action = f"read {short_path(lesson)}, then {action}"
+    return f"Next: {action}. For a hint: {how_to_ask}"
+
+
+def action_on(task: TaskResult) -> str:
+    """Such as "write f" or "fix f"."""
+    verb = "write" if task.status == "todo" else "fix"
+    return f"{verb} {task.name}"
+
+
+def hand_in_text(checked: CheckedFile) -> str:
+    """What to hand in, and which exercise comes next."""
+    lines = []
+    if any(notice.line for notice in checked.result.notices):
+        lines.append("Every task passes, but first read the note above: the file may not run as you mean it to.")
+    files = short_path(checked.path)
+    if checked.beside:
+        files += f", with {listed(checked.beside)}"
+    lines.append(f"Hand in: {files}")
+
+    unfinished = [entry for entry in checked.course if not is_finished(entry, checked)]
+    if unfinished:
+        entry = unfinished[0]
+        lines.append(f"Next: {entry.title}. Read {short_path(entry.lesson)}, then edit {short_path(entry.script)}.")
+        if Path.cwd().is_relative_to(checked.exercise.folder):
+            command = change_folder_command(short_path(entry.folder))
+            lines.append(f"Go there with: {command}")
+    elif len(checked.course) > 1:
         lines.append("You have finished every exercise.")
     return "\n".join(lines)
 
 
-def hint_command(check: Check) -> str:
-    return command_line("gdlab", "hint", *check.arguments)
-
-
-def passed(check: Check | list[Lesson]) -> bool:
-    return isinstance(check, list) or check.result.passed
+def hint_command(checked: CheckedFile) -> str:
+    return command_line("gdlab", "hint", *checked.arguments)
 
 
 def fault_text(fault: Exception) -> str:
     return f"gdlab could not run the check. The fault is in gdlab or this machine, not in your code.\n{fault}"
 
 
-def shown(path: Path) -> str:
-    """The shorter way to write a path from here."""
-    with suppress(ValueError):  # Windows has no way from one drive to another
-        return min(os.path.relpath(path), str(path), key=len)
-    return str(path)
+def short_path(path: Path) -> str:
+    """The shorter way to write a path from here: relative, or as it is."""
+    try:
+        relative = os.path.relpath(path)
+    except ValueError:  # Windows has no way from one drive to another
+        return str(path)
+    return min(relative, str(path), key=len)
 
 
 def coloured(text: str) -> str:
-    """Safe to print, and styled unless NO_COLOR is set. Click drops the styles where there is no terminal."""
+    """Make text safe to print, and style it unless NO_COLOR is set. Click drops the styles outside a terminal."""
     text = printable(text)
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return text
-    styles = {f"style{number}": style for number, style in enumerate(STYLES.values())}
-    pattern = "|".join(f"(?P<{name}>{each})" for name, each in zip(styles, STYLES))
-    return re.sub(pattern, lambda found: click.style(found[0], **styles[found.lastgroup or ""]), text, flags=re.M)
+    groups = []
+    for name, (pattern, _) in STYLES.items():
+        groups.append(f"(?P<{name}>{pattern})")
+    return re.sub("|".join(groups), styled, text, flags=re.MULTILINE)
+
+
+def styled(match: re.Match[str]) -> str:
+    assert match.lastgroup
+    _, style = STYLES[match.lastgroup]
+    return click.style(match[0], **style)
 
 
 def public_record(result: Result) -> dict[str, Any]:
     """What --json prints."""
-    tasks = [
-        {
-            **fields(task, "name", "status", "score", "max_score"),
-            "diagnosis": task.diagnosis and fields(task.diagnosis, "id", "message", "line"),
+    return {
+        "student": result.student,
+        "status": result.status,
+        "score": result.score,
+        "max_score": result.max_score,
+        "tasks": [public_task_record(task) for task in result.tasks],
+    }
+
+
+def public_task_record(task: TaskResult) -> dict[str, Any]:
+    diagnosis = None
+    if task.diagnosis:
+        diagnosis = {
+            "id": task.diagnosis.id,
+            "message": task.diagnosis.message,
+            "line": task.diagnosis.line,
         }
-        for task in result.tasks
-    ]
-    return {**fields(result, "student", "status", "score", "max_score"), "tasks": tasks}
-
-
-def fields(record: object, *names: str) -> dict[str, Any]:
-    return {name: getattr(record, name) for name in names}
+    return {
+        "name": task.name,
+        "status": task.status,
+        "score": task.score,
+        "max_score": task.max_score,
+        "diagnosis": diagnosis,
+    }

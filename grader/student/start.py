@@ -2,12 +2,10 @@
 
 import json
 import os
-import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 from gdlab.text import change_folder_command, counted
-from grader.student.course import MARKER, Lesson, built_in_lessons
+from grader.student.course import COURSE_MARKER, CourseEntry, built_in_course
 from grader.student.notebooks import notebook_for
 
 README = """# Linear regression by gradient descent
@@ -30,48 +28,63 @@ To begin an exercise afresh, rename your file and run `gdlab start .` here. That
 """
 
 PYTEST_SETTINGS = b"# With this file here, pytest takes no settings from a project around the course.\n[pytest]\n"
+MAX_LISTED = 9  # of the files that a second run adds
 
 
 def start_course(folder: Path, colab: bool = False) -> str:
-    """Returns what to tell the learner."""
-    lessons = built_in_lessons()
-    files = list(course_files(lessons))
+    """Write the course's files that the folder lacks. Returns what to tell the learner."""
+    course = built_in_course()
+    files = course_files(course)
+    colab_note = ""
     if colab:
         from grader.student.wheel import build_wheel
 
-        with tempfile.TemporaryDirectory() as scratch:
-            wheel = build_wheel(Path(scratch), with_solutions=True)  # the checks need them
-            files.append((Path(wheel.name), wheel.read_bytes()))
-    added = [name for name, content in files if add(folder / name, content)]
+        wheel_name, wheel = build_wheel(with_solutions=True)  # the checks need them
+        files[Path(wheel_name)] = wheel
+        colab_note = f"\n\nOn Colab, a notebook will ask you for {folder / wheel_name}."
+
+    added = []
+    for name, content in files.items():
+        if write_if_missing(folder / name, content):
+            added.append(name)
 
     if len(added) == len(files):
-        summary = f"Laid out {counted(len(lessons), 'exercise')} in {folder}."
+        summary = f"Laid out {counted(len(course), 'exercise')} in {folder}."
     else:
         summary = f"Added {counted(len(added), 'file')} to {folder}, and left the others as they were."
-        summary += "".join(f"\n  {name}" for name in added if len(added) < 10)
-    upload = f"On Colab, a notebook will ask you for {folder / files[-1][0]}." if colab else ""
-    return f"{summary}\n\n  {change_folder_command(folder)}\n  gdlab check\n\n{upload}".strip()
+        if len(added) <= MAX_LISTED:
+            summary += "".join(f"\n  {name}" for name in added)
+    return f"{summary}\n\n  {change_folder_command(folder)}\n  gdlab check{colab_note}"
 
 
-def course_files(lessons: list[Lesson]) -> Iterator[tuple[Path, bytes]]:
-    contents = [
-        f"{number}. [{lesson.spec.title or lesson.name}]({lesson.name}/README.md), in `{lesson.name}/`"
-        for number, lesson in enumerate(lessons, 1)
-    ]
-    yield Path(MARKER), b"version: 1\n"
-    yield Path("pytest.ini"), PYTEST_SETTINGS
-    yield Path("README.md"), README.format(contents="\n".join(contents)).encode()
-    for lesson in lessons:
+def course_files(course: list[CourseEntry]) -> dict[Path, bytes]:
+    """Every file of a learner's course, in the order to write them."""
+    files = {
+        Path(COURSE_MARKER): b"version: 1\n",
+        Path("pytest.ini"): PYTEST_SETTINGS,
+        Path("README.md"): readme_text(course).encode(),
+    }
+    for entry in course:
+        folder = Path(entry.name)
         # The notebook comes first: of two untouched files, `check` takes the newer.
-        notebook = json.dumps(notebook_for(lesson, in_course=True), indent=1, ensure_ascii=False)
-        yield Path(lesson.name, lesson.notebook.name), f"{notebook}\n".encode()
-        for path in sorted(lesson.folder.iterdir()):
+        notebook = notebook_for(entry, in_course=True)
+        text = json.dumps(notebook, indent=1, ensure_ascii=False)
+        files[folder / entry.notebook.name] = f"{text}\n".encode()
+        for path in sorted(entry.folder.iterdir()):
             if path.is_file() and not path.name.startswith("."):
-                yield Path(lesson.name, path.name), path.read_bytes()
+                files[folder / path.name] = path.read_bytes()
+    return files
 
 
-def add(path: Path, content: bytes) -> bool:
-    """Write a new file. Whatever has that name already stays as it is."""
+def readme_text(course: list[CourseEntry]) -> str:
+    lines = []
+    for number, entry in enumerate(course, 1):
+        lines.append(f"{number}. [{entry.title}]({entry.name}/README.md), in `{entry.name}/`")
+    return README.format(contents="\n".join(lines))
+
+
+def write_if_missing(path: Path, content: bytes) -> bool:
+    """Write a new file, and return whether it did. Whatever has that name already stays as it is."""
     path.parent.mkdir(parents=True, exist_ok=True)
     if os.path.lexists(path):
         return False

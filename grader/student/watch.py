@@ -9,78 +9,94 @@ import click
 
 from gdlab.errors import InputError
 from grader.execute.executor import ExecutorFault
-from grader.student.checker import Check, Checker, stamps
-from grader.student.course import Lesson
+from grader.student.checker import Checked, Checker, stamps_of
 from grader.student.hints import hint_for
 from grader.student.keyboard import Keyboard
-from grader.student.report import check_text, coloured, fault_text, passed
+from grader.student.report import check_text, coloured, fault_text
 
-GLANCE = 0.015  # seconds between looks at the files and the keyboard
-RETRY = 0.5  # seconds between tries at a file that cannot be read
+POLL_SECONDS = 0.015  # between looks at the files and the keyboard
+RETRY_SECONDS = 0.5  # between tries at a file that cannot be read
 HINT_KEYS = "type h and Enter"
 FOOTER = "Watching. Save to check again, or type h (hint) or q (quit) and Enter."
 FOOTER_WITHOUT_KEYS = "Watching. Save to check again. Ctrl-C quits."
 
 
 @dataclass(frozen=True)
-class Report:
+class WatchScreen:
     """What one check puts on the screen."""
 
     text: str
-    found: Check | list[Lesson] | None = None  # None if nothing could be checked
+    checked: Checked | None = None  # None if nothing could be checked
     is_locked: bool = False  # a file could not be read, which may pass without a save
 
 
-def watch(checker: Checker) -> bool:
+def check_on_each_save(checker: Checker) -> bool:
     """Check after every save, until the learner quits. Returns whether the last check passed."""
     keyboard = Keyboard()
-    report = Report("")
+    screen = WatchScreen("")
+    command = ""
     with suppress(KeyboardInterrupt):
-        while True:
-            previous = report
-            report = check_once(checker, HINT_KEYS if keyboard.is_open else None)
-            if not (report.is_locked and report == previous):
-                footer = FOOTER if keyboard.is_open else FOOTER_WITHOUT_KEYS
-                click.clear()
-                click.echo(coloured(f"{report.text}\n\n{footer}"))
-            patience = RETRY if report.is_locked else math.inf
-            while (command := wait(checker, keyboard, patience)) == "h":
-                if report.found:
-                    click.echo(coloured(f"{hint_for(report.found, HINT_KEYS)}\n"))
-            if command == "q":
-                break
-    return report.found is not None and passed(report.found)
+        while command != "q":
+            previous = screen
+            screen = check_once(checker, keyboard)
+            is_still_locked = screen.is_locked and screen == previous
+            if not is_still_locked:
+                draw(screen, keyboard)
+            command = give_hints(checker, keyboard, screen)
+    return screen.checked is not None and screen.checked.passed
 
 
-def check_once(checker: Checker, hint: str | None) -> Report:
-    """Check, and turn whatever a save could put right into a report."""
+def check_once(checker: Checker, keyboard: Keyboard) -> WatchScreen:
+    """Check, and turn any error that a save could put right into text."""
+    how_to_ask = HINT_KEYS if keyboard.is_open else None
     try:
-        found = checker.check()
-        return Report(check_text(found, hint), found)
+        checked = checker.check()
+        text = check_text(checked, how_to_ask)
+        return WatchScreen(text, checked)
     except ExecutorFault as fault:
         checker.close()  # the next save starts afresh
-        return Report(fault_text(fault))
+        return WatchScreen(fault_text(fault))
     except (InputError, OSError) as error:
-        if not checker.seen:  # there is no file whose saving could put it right
+        if not checker.watched:  # there is no file whose saving could put it right
             raise
         # On Windows, an editor, a virus scanner or OneDrive may hold a file for a while after it is saved.
-        return Report(f"Error: {error}", is_locked=isinstance(error, PermissionError))
+        is_locked = isinstance(error, PermissionError)
+        return WatchScreen(f"Error: {error}", is_locked=is_locked)
 
 
-def wait(checker: Checker, keyboard: Keyboard, patience: float) -> str:
-    """The first letter of a line that the learner typed, or "" when it is time to check again.
+def draw(screen: WatchScreen, keyboard: Keyboard) -> None:
+    footer = FOOTER if keyboard.is_open else FOOTER_WITHOUT_KEYS
+    click.clear()
+    click.echo(coloured(f"{screen.text}\n\n{footer}"))
 
-    That is once a file has changed and its editor has finished with it, or after `patience` seconds.
+
+def give_hints(checker: Checker, keyboard: Keyboard, screen: WatchScreen) -> str:
+    """Answer each "h" with a hint. Returns the first other command."""
+    seconds = RETRY_SECONDS if screen.is_locked else math.inf
+    while True:
+        command = next_command(checker, keyboard, seconds)
+        if command != "h":
+            return command
+        if screen.checked:
+            hint = hint_for(screen.checked, HINT_KEYS)
+            click.echo(coloured(f"{hint}\n"))
+
+
+def next_command(checker: Checker, keyboard: Keyboard, seconds: float) -> str:
+    """Wait for the first letter of a line that the learner types. Returns "" when it is time to check again.
+
+    That is once a file has changed and its editor has finished with it, or after so many seconds.
     """
-    deadline = time.monotonic() + patience
-    before = checker.seen
+    deadline = time.monotonic() + seconds
+    last_look = checker.watched
     while time.monotonic() < deadline:
         line = keyboard.next_line()
         if line is not None:
             return line.strip().lower()[:1]
-        time.sleep(GLANCE if before == checker.seen else GLANCE / 2)
-        now = stamps(list(checker.seen))
-        if now == before and now != checker.seen:
+        has_changed = last_look != checker.watched
+        time.sleep(POLL_SECONDS / 2 if has_changed else POLL_SECONDS)
+        this_look = stamps_of(checker.watched)
+        if has_changed and this_look == last_look:
             break
-        before = now
+        last_look = this_look
     return ""

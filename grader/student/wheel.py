@@ -17,53 +17,75 @@ ROOT = PACKAGED.parents[1]  # holds both packages, whether gdlab is installed or
 BUILT_IN = PACKAGED.relative_to(ROOT).as_posix()
 WHEEL = b"Wheel-Version: 1.0\nGenerator: gdlab\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 NO_COURSE = b"This gdlab came with an instructor's exercise. It has no built-in exercises or solutions.\n"
+UNIX = 3  # as a zip names the system that made it
+EXECUTABLE_MODE = 0o100755
+PLAIN_MODE = 0o100644
 
 
-def build_wheel(folder: Path, with_solutions: bool = False) -> Path:
-    name, content = wheel(with_solutions)
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / name).write_bytes(content)
-    return folder / name
-
-
-def wheel(with_solutions: bool = False) -> tuple[str, bytes]:
-    """Its file name and content. Without their solutions the built-in exercises cannot be graded, so they go too."""
-    files = files_under(ROOT, "gdlab", "grader")
-    files = {path: content for path, content in files.items() if not path.startswith(f"{BUILT_IN}/")}
-    course = files_under(COURSE, "exercises", "solutions") if with_solutions else {"README.txt": NO_COURSE}
-    files |= {f"{BUILT_IN}/{path}": content for path, content in course.items()}
-
+def build_wheel(with_solutions: bool = False) -> tuple[str, bytes]:
+    """The wheel's file name and content."""
+    files = package_files(with_solutions)
     installed = distribution("gdlab")
     stem = f"gdlab-{installed.version}"
     for name in ("METADATA", "entry_points.txt"):
-        files[f"{stem}.dist-info/{name}"] = (installed.read_text(name) or "").encode()
+        text = installed.read_text(name) or ""
+        files[f"{stem}.dist-info/{name}"] = text.encode()
     files[f"{stem}.dist-info/WHEEL"] = WHEEL
-    record = f"{stem}.dist-info/RECORD"
-    rows = [f"{path},sha256={digest(content)},{len(content)}\n" for path, content in files.items()]
-    files[record] = "".join([*rows, f"{record},,\n"]).encode()
+
+    record_path = f"{stem}.dist-info/RECORD"
+    record = ""
+    for path, content in files.items():
+        record += f"{path},sha256={digest(content)},{len(content)}\n"
+    record += f"{record_path},,\n"
+    files[record_path] = record.encode()
     return f"{stem}-py3-none-any.whl", zipped(files)
 
 
+def package_files(with_solutions: bool) -> dict[str, bytes]:
+    """Both packages. The built-in exercises cannot be graded without their solutions, so they go only with those."""
+    files = {}
+    for path, content in files_under(ROOT, "gdlab", "grader").items():
+        if not path.startswith(f"{BUILT_IN}/"):
+            files[path] = content
+    course = {"README.txt": NO_COURSE}
+    if with_solutions:
+        course = files_under(COURSE, "exercises", "solutions")
+    for path, content in course.items():
+        files[f"{BUILT_IN}/{path}"] = content
+    return files
+
+
 def files_under(root: Path, *folders: str) -> dict[str, bytes]:
-    paths = (path.relative_to(root) for folder in folders for path in sorted((root / folder).rglob("*")))
-    return {
-        path.as_posix(): (root / path).read_bytes()
-        for path in paths
-        if (root / path).is_file() and not any(part.startswith((".", "__pycache__")) for part in path.parts)
-    }
+    """The files in these folders, by their paths from the root."""
+    files = {}
+    for folder in folders:
+        paths = (root / folder).rglob("*")
+        for path in sorted(paths):
+            name = path.relative_to(root)
+            if path.is_file() and not is_hidden_or_cached(name):
+                files[name.as_posix()] = path.read_bytes()
+    return files
+
+
+def is_hidden_or_cached(path: Path) -> bool:
+    return any(part.startswith((".", "__pycache__")) for part in path.parts)
 
 
 def digest(content: bytes) -> str:
-    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
+    """SHA-256, written as a wheel writes it."""
+    sha256 = hashlib.sha256(content).digest()
+    text = base64.urlsafe_b64encode(sha256).decode()
+    return text.rstrip("=")
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same files give the same bytes, on any day. Scripts are marked executable."""
+    """A zip of these files. The same files give the same bytes, on any day. Scripts are marked executable."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for path, content in files.items():
             entry = zipfile.ZipInfo(path)
-            entry.create_system = 3  # Unix, or the mode would be ignored
-            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            entry.create_system = UNIX  # or the mode would be ignored
+            mode = EXECUTABLE_MODE if content.startswith(b"#!") else PLAIN_MODE
+            entry.external_attr = mode << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

@@ -19,7 +19,6 @@ from grader.exercise.key import Key
 from grader.exercise.load import find_exercise
 from grader.local import local_grader
 from grader.records.result import Submission
-from grader.student.wheel import build_wheel
 from grader.tasks.functions.cases import Cases
 
 
@@ -140,8 +139,11 @@ def test_the_autograder_has_the_exercises_own_seed(draft, tmp_path):
 
 
 @pytest.mark.parametrize("with_solutions", [False, True])
-def test_the_wheel_lists_its_files(tmp_path, with_solutions):
-    archive = zipfile.ZipFile(build_wheel(tmp_path, with_solutions))
+def test_the_wheel_lists_its_files(draft, tmp_path, with_solutions):
+    command = ["start", "out", "--colab"] if with_solutions else ["release", draft.folder, "--out", "out"]
+    assert gdlab(*command, cwd=tmp_path).returncode == 0
+    [wheel] = tmp_path.glob("out/*.whl")
+    archive = zipfile.ZipFile(wheel)
     *rows, own = csv.reader(archive.read(archive.namelist()[-1]).decode().splitlines())
     assert [row[0] for row in [*rows, own]] == archive.namelist()
     for name, digest, size in rows:

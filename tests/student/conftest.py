@@ -3,9 +3,6 @@ import shutil
 import pytest
 from helpers import ROOT, gdlab
 
-from grader.authoring.bundle import write_bundle
-from grader.exercise.load import find_exercise
-
 
 @pytest.fixture(scope="session")
 def fresh_course(tmp_path_factory):
@@ -23,7 +20,8 @@ def course(fresh_course, tmp_path):
 @pytest.fixture(scope="session")
 def bundle(tmp_path_factory):
     folder = tmp_path_factory.mktemp("release") / "out"
-    write_bundle(find_exercise("multivariate"), folder)
+    done = gdlab("release", "multivariate", "--out", folder)
+    assert done.returncode == 0, done.stdout + done.stderr
     return folder
 
 

@@ -1,19 +1,19 @@
 import json
+import re
 import shlex
 import shutil
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
 from helpers import gdlab
 
 from gdlab.cli.student import check
+from gdlab.errors import InputError
 from grader.execute.executor import ExecutorFault
-from grader.exercise.load import built_in_names
+from grader.exercise.load import built_in_names, find_exercise
 from grader.marking.grader import Grader
-from grader.student import files, memory
-from grader.student.checker import Checker
-from grader.student.course import course_around, exercise_for, read_lesson, work_file
-from grader.student.report import check_text
 
 NO_FACTOR = "2 / len(y)", "1 / len(y)"
 UPHILL = "theta - alpha", "theta + alpha"
@@ -23,11 +23,26 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def record(*arguments, cwd=None):
+    return json.loads(gdlab("check", *arguments, "--json", cwd=cwd).stdout)
+
+
+def failed_tasks(record):
+    return [task["name"] for task in record["tasks"] if task["status"] == "failed"]
+
+
+def checked_file(done):
+    """The file that the first line of a report names."""
+    return re.search(r"\w+\.(py|ipynb)", done.stdout.splitlines()[0])[0]
+
+
 def test_start_lays_out_every_exercise_and_no_solution(fresh_course):
     for name in built_in_names():
         expected = {"README.md", "exercise.yaml", f"{name}.py", f"{name}.ipynb"}
         assert {path.name for path in (fresh_course / name).iterdir()} == expected
-        assert work_file(read_lesson(fresh_course / name)).suffix == ".py"
+        # Of two untouched files, `check` takes the newer.
+        script = fresh_course / name / f"{name}.py"
+        assert script.stat().st_mtime >= script.with_suffix(".ipynb").stat().st_mtime
     assert not any(b"SOLUTION" in data for data in contents(fresh_course).values())
 
 
@@ -36,48 +51,52 @@ def test_start_again_adds_only_what_is_missing(course, write):
     (course / "README.md").write_text("my notes")
     before = contents(course)
     (course / "line" / "line.py").unlink()
-    assert "Added 1 file" in gdlab("start", course).stdout
+    assert "line.py" in gdlab("start", course).stdout
     assert contents(course) == before
 
 
 def test_check_leads_through_the_course(course, write):
     first = gdlab("check", cwd=course)
-    assert (first.returncode, "first_steps" in first.stdout, "0 of" in first.stdout) == (1, True, True)
+    assert (first.returncode, checked_file(first)) == (1, "first_steps.py")
     write("first_steps")
     done = gdlab("check", cwd=course)
-    assert done.returncode == 0
-    assert "Hand in: first_steps" in done.stdout and "real_estate.py" in done.stdout
+    assert (done.returncode, checked_file(done)) == (0, "first_steps.py")
+    assert "real_estate.py" in done.stdout
     (course / "notes").mkdir()
-    assert "Exercise 2" in gdlab("check", cwd=course / "notes").stdout
+    assert checked_file(gdlab("check", cwd=course / "notes")) == "real_estate.py"
 
 
-def test_finished_work_is_graded_again_only_when_it_changes(course, write):
-    def graded():
-        with Checker(course) as checker:
-            return checker.check().exercise.name
-
+def test_finished_work_is_graded_again_when_it_changes(course, write):
     path = write("first_steps")
-    assert [graded(), graded()] == ["first_steps", "real_estate"]
+    assert gdlab("check", cwd=course).returncode == 0
     path.write_text("")
-    assert graded() == "first_steps"
+    done = gdlab("check", cwd=course)
+    assert (done.returncode, checked_file(done)) == (1, "first_steps.py")
 
 
 def test_a_finished_course_names_every_file(course, write):
-    for lesson in course_around(course):
-        memory.note_outcome(lesson.folder, files.read_submission(write(lesson.name)), passed=True)
+    for name in built_in_names():
+        assert gdlab("check", write(name)).returncode == 0
     done = gdlab("check", cwd=course)
     assert done.returncode == 0
     assert all(f"{name}.py" in done.stdout for name in built_in_names())
-    assert json.loads(gdlab("check", "--json", cwd=course).stdout)["status"] == "graded"
+    assert record(cwd=course)["status"] == "graded"
 
 
 def test_a_course_explains_one_failure_and_a_named_file_all(course, answer):
     path = course / "multivariate" / "multivariate.py"
     path.write_text(answer("multivariate", *NO_FACTOR).replace("1 - ss_res", "ss_res"), "utf-8")
-    with Checker(path.parent) as in_course, Checker(path) as by_name:
-        short, full = check_text(in_course.check()), check_text(by_name.check())
-    assert "Next: fix gradient" in short and "Your code computes" in short
+    assert failed_tasks(record(path)) == ["gradient", "r2_score"]
+    short, full = gdlab("check", cwd=path.parent).stdout, gdlab("check", path).stdout
+    assert "expected" in short.partition("r2_score  ")[0]
     assert "expected" in full.partition("r2_score  ")[2] and "expected" not in short.partition("r2_score  ")[2]
+
+
+def test_a_students_command_loads_none_of_the_instructors_tools(write):
+    command = [sys.executable, "-X", "importtime", "-m", "gdlab", "check", write("multivariate", *UPHILL)]
+    imports = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace").stderr
+    packages = set(re.findall(r"\| +grader\.(\w+)", imports))
+    assert "student" in packages and not packages & {"authoring", "classroom"}
 
 
 def test_json_is_the_public_record_alone(write):
@@ -111,7 +130,7 @@ def test_prove(write):
 @pytest.mark.parametrize("name", ["multivariate (2).py", "Copy of Multivariate.py", "ada_multivariate-1.py", "lab.py"])
 def test_a_renamed_copy_finds_its_exercise(tmp_path, answer, name):
     (tmp_path / name).write_text(answer(), "utf-8")
-    assert exercise_for(tmp_path / name).name == "multivariate"
+    assert record(tmp_path / name)["score"] == 24
 
 
 def test_what_cannot_be_found_is_bad_input(tmp_path):
@@ -127,12 +146,13 @@ def test_a_sandbox_fault_gets_no_score(write, monkeypatch):
 
     monkeypatch.setattr(Grader, "grade", fail)
     done = CliRunner().invoke(check, [str(write())])
-    assert done.output == "" and "not in your code" in str(done.exception)
+    assert done.output == ""
+    assert isinstance(done.exception, InputError) and "no room for a process" in str(done.exception)
 
 
 def test_hints_come_one_at_a_time_and_are_kept_per_task(course, write):
     folder = write("multivariate", *NO_FACTOR).parent
-    hints = read_lesson(folder).spec.tasks["gradient"].hints
+    hints = find_exercise("multivariate").spec.tasks["gradient"].hints
     calls = [" ".join(gdlab("hint", cwd=folder).stdout.split()) for _ in range(3)]
     assert "Ask yourself" in calls[0]
     assert [sum(hint in text for hint in hints) for text in calls] == [0, 1, 2]
@@ -150,7 +170,7 @@ def test_damaged_memory_costs_nothing(course):
 def test_a_bundle_checks_itself(bundle, answer, tmp_path):
     folder = shutil.copytree(bundle, tmp_path / "lab 3")
     (folder / "multivariate.py").write_text(answer("multivariate", *NO_FACTOR), "utf-8")
-    assert "Next: fix gradient" in gdlab("check", cwd=folder).stdout
+    assert failed_tasks(record(cwd=folder)) == ["gradient"]
     (folder / "multivariate.py").write_text(answer(), "utf-8")
     done = gdlab("check", cwd=folder)
-    assert done.returncode == 0 and "Hand in: multivariate.py" in done.stdout
+    assert (done.returncode, checked_file(done)) == (0, "multivariate.py")

@@ -13,9 +13,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from gdlab.source import parse_source, read_source
 from grader.exercise.load import built_in_names, find_exercise
-from grader.student import notebooks
 from grader.student.live import live_program
-from grader.student.notebooks import notebook_for, public_git_url, starter_cells
+from grader.student.notebooks import notebook_for, starter_cells
 
 
 def run(cells, folder):
@@ -54,9 +53,9 @@ def test_a_finished_notebook_passes_in_its_kernel_and_as_a_file(course, bundle, 
     name = "multivariate" if in_bundle else "real_estate"
     folder = shutil.copytree(bundle, tmp_path / "lab") if in_bundle else course / name
     notebook = filled_in(folder / f"{name}.ipynb", answer(name))
-    outputs = run(notebook.cells, folder)
+    outputs = run([*notebook.cells, "check().passed"], folder)
     assert not [each for cell in outputs for each in cell or [] if each.output_type == "error"]
-    assert "Every task passes. Save" in str(outputs)
+    assert shown(outputs[-1]) == "True"
     for path in (tmp_path / "lab.ipynb", folder / f"{name}.ipynb"):
         nbformat.write(notebook, path)
     for done in gdlab("check", "lab.ipynb", cwd=tmp_path), gdlab("check", cwd=folder):
@@ -141,28 +140,25 @@ def colab(tmp_path, monkeypatch):
 
 def test_colab_installs_the_uploaded_wheel_or_says_what_is_missing(colab):
     notebook, wheel = notebook_for(find_exercise("line")), "gdlab-0.1.0-py3-none-any.whl"
-    with pytest.raises(RuntimeError, match="Put key.json beside"):
+    with pytest.raises(RuntimeError, match="key.json"):
         colab(notebook, wheel, "exercise.yaml")
     assert colab(notebook, "key.json") == [f'install --quiet "{wheel}"']
 
 
+def course_notebook(monkeypatch, url):
+    """A notebook of the course, made by a gdlab that pip fetched from this git URL."""
+    origin = json.dumps({"url": url, "vcs_info": {"vcs": "git", "commit_id": "1f"}})
+    monkeypatch.setattr(metadata, "distribution", lambda _: SimpleNamespace(read_text=lambda _: origin))
+    return notebook_for(find_exercise("line"), in_course=True)
+
+
 def test_colab_installs_from_git_without_credentials(colab, monkeypatch):
-    origin = {
-        "url": "https://ada:secret@example.org/gdlab.git?key=secret",
-        "vcs_info": {"vcs": "git", "commit_id": "1f"},
-    }
-    monkeypatch.setattr(metadata, "distribution", lambda _: SimpleNamespace(read_text=lambda _: json.dumps(origin)))
-    notebook = notebook_for(find_exercise("line"), in_course=True)
+    notebook = course_notebook(monkeypatch, "https://ada:secret@example.org/gdlab.git?key=secret")
     assert "secret" not in json.dumps(notebook)
     assert colab(notebook) == ['install --quiet "git+https://example.org/gdlab.git@1f"']
 
 
-def test_colab_never_installs_by_name(colab, monkeypatch):
-    monkeypatch.setattr(notebooks, "git_source", lambda: "")
-    with pytest.raises(RuntimeError, match="gdlab start DIR --colab"):
-        colab(notebook_for(find_exercise("line"), in_course=True))
-
-
 @pytest.mark.parametrize("url", ["file:///home/ada/gdlab", "ssh://git@example.org/gdlab", "https://example.org/$(id)"])
-def test_a_source_that_colab_cannot_use_is_left_out(url):
-    assert public_git_url({"url": url, "vcs_info": {"vcs": "git", "commit_id": "1f"}}) == ""
+def test_with_no_usable_source_colab_asks_for_the_wheel_and_never_installs_by_name(colab, monkeypatch, url):
+    with pytest.raises(RuntimeError, match="--colab"):
+        colab(course_notebook(monkeypatch, url))
