@@ -72,3 +72,7 @@ cases:
     like: short-last-batch
     tasks: *epochs
     inputs: {batch_size: 10}
+  jitter:  # single rows make the cost rise and fall, and the run must go on all the same
+    like: short-last-batch
+    tasks: [train]
+    inputs: {batch_size: 1, epochs: 30}

@@ -97,6 +97,15 @@ cases:
       y: [0.127, -0.493, -0.871, 0.358, -0.236]
       alpha: 0.15
       iterations: 2
+  small-deviation:
+    tasks: [standardize, add_bias]
+    inputs:
+      X: [[0.52, 71.0], [0.61, 64.0], [0.48, 80.0], [0.66, 58.0], [0.55, 77.0]]
+    tolerance: {relative: 1e-3}  # a small deviation magnifies an epsilon
+  ones-already:  # a feature may happen to be 1 in every row
+    tasks: [add_bias]
+    inputs:
+      X: [[1.0, 4.0], [1.0, 2.5], [1.0, 6.0], [1.0, 3.5], [1.0, 5.0]]
   lab:
     tasks: *raw
     inputs:
@@ -165,6 +174,14 @@ cases:
       theta: [0.5, -0.25]
       alpha: 5.0e-8
       iterations: 3
+  dollars:
+    like: integer-data
+    tasks: [gradient_descent]
+    inputs: {y: [51000, 23000, 19500, 64000, 38000], alpha: 0.06}
+  brisk:
+    like: long-decimals
+    tasks: [gradient_descent]
+    inputs: {alpha: 0.7}
   tiny-steps:
     like: three-rows
     tasks: [gradient_descent]

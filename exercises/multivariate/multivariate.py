@@ -14,7 +14,7 @@ def standardize(X):
 
 
 def add_bias(X):
-    """Return X with a first column of ones."""
+    """Return X with a new first column of ones."""
     # TODO: put a column of ones before the others
     raise NotImplementedError
 

@@ -48,3 +48,6 @@ cases:
       theta: [[0.3], [0.7]]
       alpha: 0.03
       iterations: 6
+  dollars:
+    like: integer-data
+    inputs: {y: [[51000], [23000], [19500], [64000], [38000]], alpha: 0.1}

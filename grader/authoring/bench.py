@@ -57,6 +57,8 @@ class Bench:
 
     def narrow_grader(self, task: str, seed: int | None) -> Grader:
         """For only this function and those it builds on, which is far quicker to grade."""
+        if self.exercise.spec.is_script:  # its tasks are one chain, and it has no hidden cases
+            return self.grader
         if (task, seed) not in self._narrow_graders:
             tasks = self.exercise.spec.tasks
             wanted = {task, *self.key.builds_on[task]}

@@ -1,5 +1,6 @@
 """A submission's code, read and compiled once for all its attempts."""
 
+import ast
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -43,6 +44,12 @@ class Code:
         if not others:
             return False
         return any(not self.outline.reach(name).isdisjoint(others) for name in names)
+
+    def statements_behind(self, name: str, stop_at: Collection[str] = ()) -> list[ast.stmt]:
+        """The top-level statements that define this name and all that it uses, but for the names to stop at."""
+        used = {name} | self.outline.reach(name, stop_at)
+        used -= set(stop_at)
+        return [node for node, bound, _ in self.outline.statements if bound & used]
 
     def may_call(self, names: Sequence[str], others: Collection[str]) -> bool:
         """We outline only the main file, so with modules beside it anything may call anything."""

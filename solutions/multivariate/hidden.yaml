@@ -60,6 +60,15 @@ cases:
       alpha: {random: uniform, low: 0.02, high: 0.06}
       iterations: 2
     tolerance: *drawn
+  many-rows:
+    tasks: *design
+    inputs:
+      X: {random: normal, shape: [150, 2], bias: true}
+      y: {random: normal, shape: [150], std: 5}
+      theta: {random: normal, shape: [2]}
+      alpha: {random: uniform, low: 0.02, high: 0.06}
+      iterations: 2
+    tolerance: *drawn
   wide:
     tasks: [predict, cost, gradient]
     inputs:

@@ -16,7 +16,7 @@ def standardize(X):
 
 
 def add_bias(X):
-    """Return X with a first column of ones."""
+    """Return X with a new first column of ones."""
     # BEGIN SOLUTION: put a column of ones before the others
     return np.column_stack([np.ones(len(X)), X])
     # END SOLUTION

@@ -70,11 +70,11 @@ def test_a_built_in_bundle_names_mistakes_without_holding_them(tmp_path):
     assert bundle.solution is None and not bundle.hidden
     with local_grader(bundle, confined=False) as grader:
 
-        def tasks(label):
-            result = grader.grade(Submission("me", bundle.file, {bundle.file: key.source(label).encode()}))
+        def tasks(*labels):
+            result = grader.grade(Submission("me", bundle.file, {bundle.file: key.source(*labels).encode()}))
             return {task.name: task for task in result.tasks}
 
-        assert {task.status for task in tasks("").values()} == {"passed"}
+        assert {task.status for task in tasks().values()} == {"passed"}
         halved = tasks("cost-halved/0")
         assert (halved["cost"].diagnosis.id, halved["gradient_descent"].status) == ("cost-halved", "blocked")
         assert tasks("integer-truncation/0")["standardize"].diagnosis.id == "integer-truncation"

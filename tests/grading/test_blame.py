@@ -160,3 +160,28 @@ def test_code_for_an_older_numpy_never_gets_a_low_mark(grade):
     graded = grade(cost="return np.float(((predict(X, theta) - y) ** 2).mean())")
     assert [(task.name, task.diagnosis.id) for task in graded.result.unjudged] == [("cost", "library-version")]
     assert graded.result.score is None
+
+
+@pytest.mark.parametrize("cap", ["2 * 1000", "10**4", "2**11", "int(5e3)"])
+def test_a_cap_written_as_arithmetic_is_found(grade, cap):
+    assert grade(gradient_descent=loop(steps=f"min(iterations, {cap})")).failed == {"gradient_descent": "late"}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        loop(extra="alpha = min(alpha, 0.3)"),
+        loop(extra="theta = np.clip(theta, -1000, 1000)"),
+        loop(extra="X, y = X[:100], y[:100]"),
+    ],
+)
+def test_a_loop_that_takes_other_steps_when_it_sees_fit_fails(grade, body):
+    assert list(grade(gradient_descent=body).failed) == ["gradient_descent"]
+
+
+@pytest.mark.parametrize(
+    "extra", ["plt.figure(); plt.plot(history); plt.tight_layout(); plt.show()", "sum(range(10**6))"]
+)
+def test_a_right_loop_that_is_slow_gets_no_low_mark(grade, extra):
+    graded = grade(gradient_descent=loop(extra=extra), after="import matplotlib.pyplot as plt" * ("plt" in extra))
+    assert (graded.failed, graded.result.status) == ({}, "unjudged")

@@ -139,6 +139,7 @@ def test_a_retry_is_not_given_the_task_that_it_retries(grade):
 
 
 def test_the_runner_loads_none_of_gdlabs_mathematics():
-    loaded = "[m for m in sys.modules if m.startswith(('gdlab', 'grader.exercise'))]"
+    answers = ("gdlab.model", "gdlab.labs", "gdlab.core.descent", "grader.exercise", "grader.tasks")
+    loaded = f"[m for m in sys.modules if m.startswith({answers})]"
     code = f"import sys, grader.execute.runner.symbols; print({loaded})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

@@ -159,7 +159,10 @@ class FunctionExaminer(Examiner):
         return tasks | users
 
     def culprit(self, name: str, marks: Marks) -> str | None:
-        if not self.exercise.solution or name in self.suspicions or not self.latest[name].trials:
+        latest = self.latest[name]
+        if not self.exercise.solution or name in self.suspicions or not latest.trials:
+            return None
+        if latest.stopped:  # near a limit of time or memory, a second run may pass by chance
             return None
         replaced = self.replaced(marks)
         suspects = []

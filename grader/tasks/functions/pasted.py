@@ -28,7 +28,7 @@ from grader.tasks.functions.calls import Call
 from grader.tasks.functions.cases import Cases
 from grader.tasks.functions.compare import EXACT, same
 from grader.tasks.functions.diagnose.typed_in import is_distinctive
-from grader.tasks.functions.long_run import HARMLESS, numbers_in
+from grader.tasks.functions.long_run import HARMLESS, is_number
 from grader.tasks.functions.observation import Observation, Trial
 
 NUMBER = re.compile(rb"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
@@ -211,8 +211,12 @@ def is_import(node: ast.stmt) -> bool:
 
 def candidates(tree: ast.Module) -> list[float]:
     """Rates and data first: small whole numbers are mostly shapes and indexes."""
-    numbers = dict.fromkeys(number for number in numbers_in(tree) if number not in HARMLESS)
-    return sorted(numbers, key=lambda number: (type(number) is int, number < 100))[:MAX_CHANGES]
+    numbers: list[Any] = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and is_number(node.value) and node.value not in (*HARMLESS, *numbers):
+            numbers.append(node.value)
+    numbers.sort(key=lambda number: (type(number) is int, number < 100))
+    return numbers[:MAX_CHANGES]
 
 
 def lowered(numbers: list[float]) -> list[tuple[float, float]]:
@@ -227,7 +231,7 @@ def lowered(numbers: list[float]) -> list[tuple[float, float]]:
 def with_numbers(tree: ast.Module, numbers: dict[float, float]) -> ast.Module:
     tree = deepcopy(tree)
     for node in ast.walk(tree):
-        if isinstance(node, ast.Constant) and type(node.value) in (int, float) and node.value in numbers:
+        if isinstance(node, ast.Constant) and is_number(node.value) and node.value in numbers:
             assert isinstance(node.value, int | float)
             new = numbers[node.value]
             node.value = float(new) if type(node.value) is float else new

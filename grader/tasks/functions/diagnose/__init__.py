@@ -1,6 +1,7 @@
 """Why a function or a variable is wrong.
 
-absent, obstacles   there is no answer, or gdlab could not run it
+absent              there is no answer to judge
+obstacles, slowness one of gdlab's own limits was in the way
 values, habits      what the results show, and what calling it again shows
 typed_in            results that were copied from the exercise
 first_step          where a loop first goes wrong

@@ -11,12 +11,14 @@ from grader.records.outcome import Failure
 from grader.records.result import Diagnosis
 from grader.tasks.failures import top_level_text
 from grader.tasks.functions.diagnose.obstacles import unjudged_task
+from grader.tasks.functions.diagnose.slowness import maybe_only_slow
 from grader.tasks.functions.observation import Observation
 
 
 def why_absent(attempt: Attempt, observation: Observation) -> Diagnosis | None:
     """None if there is an answer, and it is wrong."""
     obstructed = unjudged_task(attempt, observation) or misspelt_import(attempt, observation)
+    obstructed = obstructed or maybe_only_slow(attempt.code, observation)
     if obstructed:
         return obstructed
     failures = [trial.actual.failure for trial in observation.trials]
