@@ -10,20 +10,25 @@ from gdlab.cli.output import say
 from gdlab.text import command_line
 
 if TYPE_CHECKING:
-    from grader.authoring.validate import Check
+    from grader.authoring.checks import ExerciseCheck
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
-def show(checks: Iterable["Check"]) -> bool:
+def show_checks(checks: Iterable["ExerciseCheck"]) -> bool:
     """Print each check as it is made. Returns whether all hold."""
-    held = True
+    all_hold = True
     for check in checks:
-        say(f"✗ Not so: {check.claim}" if check.problems else f"✓ {check.claim}")
-        for line in [*(f"✗ {problem}" for problem in check.problems), *check.notes]:
-            say(f"    {line}")
-        held &= not check.problems
-    return held
+        if check.problems:
+            all_hold = False
+            say(f"✗ Not so: {check.claim}")
+        else:
+            say(f"✓ {check.claim}")
+        for problem in check.problems:
+            say(f"    ✗ {problem}")
+        for note in check.notes:
+            say(f"    {note}")
+    return all_hold
 
 
 @click.command(short_help="Start an exercise of your own.")
@@ -34,18 +39,19 @@ def new(folder: Path, original: str | None) -> None:
     from grader.authoring.scaffold import scaffold
     from grader.exercise.load import find_exercise
 
-    for name in scaffold(folder, find_exercise(original) if original else None):
+    to_copy = find_exercise(original) if original else None
+    for name in scaffold(folder, to_copy):
         say(str(folder / name))
     command = command_line("gdlab", "validate", folder / "exercise.yaml", "--write-starter")
     say(f"\nEdit exercise.yaml, README.md and the files in solution/. Then:  {command}")
 
 
 @click.command(short_help="Prove that an exercise grades as you mean it to.")
-@click.argument("exercise")
+@click.argument("name", metavar="EXERCISE")
 @click.option("--write-starter", is_flag=True, help="First replace the starter with one made from the solution.")
 @click.option("--seeds", type=click.IntRange(1, 10_000), default=20, show_default=True, metavar="N", help="To try.")
 @click.option("--mutants/--no-mutants", default=True, help="List mechanical changes that no case catches.")
-def validate(exercise: str, write_starter: bool, seeds: int, mutants: bool) -> None:
+def validate(name: str, write_starter: bool, seeds: int, mutants: bool) -> None:
     """Grade the solution, the starter, each known mistake and mutants of EXERCISE, a built-in name or a path.
 
     Exits with 1 if a check fails. Mutants that survive are listed, and fail nothing.
@@ -54,20 +60,22 @@ def validate(exercise: str, write_starter: bool, seeds: int, mutants: bool) -> N
     from grader.authoring.validate import checks_of
     from grader.exercise.load import find_exercise
 
-    found = find_exercise(exercise)
+    exercise = find_exercise(name)
     if write_starter:
-        starter.write_starter(found)
-        say(f"Wrote {starter.starter_path(found)}.")
-    valid = show(checks_of(found, seeds, mutants))
-    say(f"\n{found.name} is {'valid' if valid else 'not valid yet'}.")
-    raise SystemExit(int(not valid))
+        starter.write_starter(exercise)
+        say(f"Wrote {starter.starter_path(exercise)}.")
+    checks = checks_of(exercise, seeds, mutants)
+    if not show_checks(checks):
+        say(f"\n{exercise.name} is not valid yet.")
+        raise SystemExit(1)
+    say(f"\n{exercise.name} is valid.")
 
 
 @click.command(short_help="Write the students' bundle, or Gradescope's autograder.")
-@click.argument("exercise")
+@click.argument("name", metavar="EXERCISE")
 @click.option("--out", required=True, metavar="DIR", type=FOLDER, help="The folder to write into.")
 @click.option("--gradescope", is_flag=True, help="Write the autograder zip instead. It is for staff alone.")
-def release(exercise: str, out: Path, gradescope: bool) -> None:
+def release(name: str, out: Path, gradescope: bool) -> None:
     """Write the folder that students get: it checks itself, with no solution or hidden case in it.
 
     EXERCISE is a built-in name or a path. Exits with 1, writing nothing, if its solution or starter is faulty.
@@ -80,20 +88,20 @@ def release(exercise: str, out: Path, gradescope: bool) -> None:
     from grader.authoring.validate import basic_checks
     from grader.exercise.load import find_exercise
 
-    found = find_exercise(exercise)
-    with Bench(found) as bench:
-        sound = show(basic_checks(bench))
-        if sound:
-            require_full_marks(bench)
-    if not sound:
-        say("\nNothing was released.")
-        raise SystemExit(1)
+    exercise = find_exercise(name)
+    with Bench(exercise) as bench:
+        if not show_checks(basic_checks(bench)):
+            say("\nNothing was released.")
+            raise SystemExit(1)
+        require_full_marks(bench)
     if gradescope:
-        say(f"\nUpload {write_autograder(found, out)} to Gradescope, and set {found.max_score:g} points.")
+        path = write_autograder(exercise, out)
+        say(f"\nUpload {path} to Gradescope, and set {exercise.max_score:g} points.")
         say("It holds the solution: keep it from students.")
     else:
-        say(f"\nWrote {', '.join(write_bundle(found, out))}.\nGive students the whole of {out}.")
-    for warning in public_warnings(found):
+        files = ", ".join(write_bundle(exercise, out))
+        say(f"\nWrote {files}.\nGive students the whole of {out}.")
+    for warning in public_warnings(exercise):
         say(warning)
 
 

@@ -9,6 +9,7 @@ from gdlab.text import command_line
 
 
 def heading(title: str, *command: object) -> None:
+    """Print the title of a part of the tour, and the command that would do the same."""
     click.secho(f"\n{title}", bold=True)
     say(f"$ {command_line('gdlab', *command)}\n")
 
@@ -47,6 +48,7 @@ def demo() -> None:
 
 
 def graded_example() -> str:
+    """The report on a built-in solution with a known mistake put in."""
     from grader.exercise.load import built_in_names, find_exercise
     from grader.local import local_grader
     from grader.marking.terminal import result_text
@@ -56,5 +58,8 @@ def graded_example() -> str:
         return "This copy of gdlab came with a class's exercise, and has no course to take an example from."
     exercise = find_exercise("multivariate")
     with local_grader(exercise, confined=False) as grader:
-        code = grader.key.source("gradient-missing-2/0").encode()
-        return result_text(grader.grade(Submission("demo", exercise.file, {exercise.file: code}), algebra="failures"))
+        code = grader.key.source("gradient-missing-2/0")
+        files = {exercise.file: code.encode()}
+        submission = Submission("demo", exercise.file, files)
+        result = grader.grade(submission, algebra="failures")
+    return result_text(result)

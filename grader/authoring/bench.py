@@ -20,21 +20,23 @@ from grader.marking.grader import Grader
 from grader.records.result import Result, Submission, TaskResult
 from grader.tasks.functions.cases import Cases
 
-WORTH_A_PROCESS = 25  # versions to grade
+JOBS_PER_PROCESS = 25  # for fewer, another process is not worth starting
 
-Item = TypeVar("Item")
+BenchJob = TypeVar("BenchJob")
 Answer = TypeVar("Answer")
 
 
 class Bench:
-    """One warm sandbox, for any seed. The code is the staff's own, so confinement is not insisted on."""
+    """Grades the staff's own code, with any seed, in one warm sandbox. Confinement is not insisted on."""
 
     def __init__(self, exercise: Exercise) -> None:
-        self.exercise, self.solution = exercise, solution_of(exercise)
-        self.sandbox = sandbox_for(exercise, confined=best_level() in ("landlock", "seatbelt"))
+        self.exercise = exercise
+        self.solution = solution_of(exercise)
+        can_confine = best_level() in ("landlock", "seatbelt")
+        self.sandbox = sandbox_for(exercise, confined=can_confine)
         self.grader = Grader(exercise, self.sandbox)
         self.key = self.grader.key
-        self._narrow_graders: dict[tuple[str, int | None], Grader] = {}
+        self._task_graders: dict[tuple[str, int | None], Grader] = {}
 
     def __enter__(self) -> "Bench":
         return self
@@ -44,74 +46,91 @@ class Bench:
 
     @cached_property
     def cases(self) -> Cases:
-        """For an exercise of functions and variables."""
+        """The calls and their right results. A whole script has none."""
         return Cases(self.key)
 
     def result(self, source: str, evidence: bool = False) -> Result:
-        return self.grader.grade(self.handed_in(source), evidence)
+        """Grade a file with this text."""
+        submission = self._submission(source)
+        return self.grader.grade(submission, evidence)
 
     def task_result(self, source: str, task: str, seed: int | None) -> TaskResult:
-        """With no seed, there are no hidden cases."""
-        result = self.narrow_grader(task, seed).grade(self.handed_in(source))
-        return next(each for each in result.tasks if each.name == task)
-
-    def narrow_grader(self, task: str, seed: int | None) -> Grader:
-        """For only this function and those it builds on, which is far quicker to grade."""
-        if self.exercise.spec.is_script:  # its tasks are one chain, and it has no hidden cases
-            return self.grader
-        if (task, seed) not in self._narrow_graders:
-            tasks = self.exercise.spec.tasks
-            wanted = {task, *self.key.builds_on[task]}
-            kept = {name: each for name, each in tasks.items() if name in wanted or tasks[task].variables}
-            exercise = with_spec(self.exercise, tasks=kept)
-            if seed is None:
-                exercise = replace(exercise, hidden={})
-            self._narrow_graders[task, seed] = Grader(exercise, self.sandbox, seed)
-        return self._narrow_graders[task, seed]
+        """Grade one task of a file with this text. With no seed, there are no hidden cases."""
+        if (task, seed) not in self._task_graders:
+            self._task_graders[task, seed] = self._grader_for(task, seed)
+        grader = self._task_graders[task, seed]
+        result = grader.grade(self._submission(source))
+        by_name = {graded.name: graded for graded in result.tasks}
+        return by_name[task]
 
     def fails(self, source: str, task: str) -> bool:
-        """A short cut, with no diagnosis: whether this one function fails."""
+        """Whether this one function fails. It is quicker than grading, since it makes no diagnosis."""
         calls = self.cases.calls(task).judged
+        kind = self.cases.kinds[task]
         with self.attempt(source) as attempt:
-            outcomes = self.cases.kinds[task].observe(attempt, calls)
-        return not self.cases.observation(task, calls, outcomes).passed
+            outcomes = kind.observe(attempt, calls)
+        observation = self.cases.observation(task, calls, outcomes)
+        return not observation.passed
 
     def attempt(self, source: str) -> Attempt:
-        return Attempt(self.sandbox, self.exercise, Code(self.handed_in(source)))
+        """A file with this text, ready to be called in a process of its own."""
+        code = Code(self._submission(source))
+        return Attempt(self.sandbox, self.exercise, code)
 
-    def handed_in(self, source: str) -> Submission:
-        return Submission("staff", self.exercise.file, {self.exercise.file: source.encode()})
+    def _grader_for(self, task: str, seed: int | None) -> Grader:
+        """A grader of only this function and those that it builds on, which is far quicker than one of all."""
+        exercise = self.exercise
+        if exercise.spec.is_script:  # its tasks all come from one run, and it has no hidden cases
+            return self.grader
+        tasks = exercise.spec.tasks
+        if not tasks[task].variables:
+            wanted = {task, *self.key.builds_on[task]}
+            kept = {name: tasks[name] for name in tasks if name in wanted}
+            exercise = with_spec(exercise, tasks=kept)
+        if seed is None:
+            exercise = replace(exercise, hidden={})
+        return Grader(exercise, self.sandbox, seed)
+
+    def _submission(self, source: str) -> Submission:
+        name = self.exercise.file
+        return Submission("staff", name, {name: source.encode()})
 
 
 def with_spec(exercise: Exercise, **changes: Any) -> Exercise:
-    return replace(exercise, spec=msgspec.structs.replace(exercise.spec, **changes))
+    """A copy of an exercise, with these keys of its exercise.yaml changed."""
+    spec = msgspec.structs.replace(exercise.spec, **changes)
+    return replace(exercise, spec=spec)
 
 
-def on_benches(exercise: Exercise, work: Callable[[Bench, Item], Answer], items: Sequence[Item]) -> list[Answer]:
-    """`work` for each item, in order. Many items are dealt out among the processors."""
-    count = min(processors(), len(items) // WORTH_A_PROCESS)
-    if count <= 1:
-        return on_one_bench(exercise, work, items)
+def on_benches(
+    exercise: Exercise,
+    work: Callable[[Bench, BenchJob], Answer],
+    jobs: Sequence[BenchJob],
+) -> list[Answer]:
+    """The answer of `work` for each job, in order. Many jobs are shared out among the processors."""
+    if not jobs:
+        return []
+    process_count = min(processors(), len(jobs) // JOBS_PER_PROCESS)
+    if process_count <= 1:
+        with Bench(exercise) as bench:
+            return [work(bench, job) for job in jobs]
+
+    indexes = range(len(jobs))
     answers = {}
-    with WorkerPool(partial(bench_worker, exercise, work, items)) as pool:
-        for index, answer in pool.answers(range(len(items)), count):
+    with WorkerPool(partial(bench_worker, exercise, work, jobs)) as pool:
+        for index, answer in pool.answers(indexes, process_count):
             if isinstance(answer, WorkerLost):
                 raise ExecutorFault(answer.message)
             answers[index] = answer
-    return [answers[index] for index in sorted(answers)]
+    return [answers[index] for index in indexes]
 
 
 @contextmanager
 def bench_worker(
-    exercise: Exercise, work: Callable[[Bench, Item], Answer], items: Sequence[Item]
+    exercise: Exercise,
+    work: Callable[[Bench, BenchJob], Answer],
+    jobs: Sequence[BenchJob],
 ) -> Iterator[Callable[[int], Answer]]:
-    """Open a worker's own bench, and give the function that does the item at an index."""
+    """Open a worker's own bench, and give the function that does the job at an index."""
     with Bench(exercise) as bench:
-        yield lambda index: work(bench, items[index])
-
-
-def on_one_bench(exercise: Exercise, work: Callable[[Bench, Item], Answer], items: Sequence[Item]) -> list[Answer]:
-    if not items:
-        return []
-    with Bench(exercise) as bench:
-        return [work(bench, item) for item in items]
+        yield lambda index: work(bench, jobs[index])

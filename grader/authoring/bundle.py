@@ -13,19 +13,13 @@ from grader.exercise.load import KEY_FILE, Exercise
 from grader.exercise.spec import Change, Mistake
 from grader.exercise.stored_key import StoredKey, cases_digest
 from grader.student.notebooks import notebook_for
-from grader.student.wheel import build_wheel, digest
+from grader.student.wheel import build_wheel, digest, is_hidden_or_cached
 
 
 def write_bundle(exercise: Exercise, folder: Path) -> list[str]:
-    """Returns the names of the files written."""
+    """Write the bundle, in place of any earlier release in the folder. Returns the files' names."""
     stale = earlier_release(folder)
-    wheel_name, wheel_content = build_wheel()
-    files = student_files(exercise)
-    # The notebook is written first: until one is worked on, `gdlab check` takes the newer of it and the script.
-    files = {f"{exercise.name}.ipynb": notebook(exercise, files), wheel_name: wheel_content, **files}
-    packages = f"{wheel_name} -r {REQUIREMENTS}" if REQUIREMENTS in files else wheel_name
-    files["INSTALL.md"] = template("install.md", name=exercise.name, packages=packages)
-
+    files = bundle_files(exercise)
     key = stored_key(exercise)
     key.files = {name: digest(content) for name, content in files.items()}
     files[KEY_FILE] = msgspec.json.encode(key)
@@ -35,26 +29,41 @@ def write_bundle(exercise: Exercise, folder: Path) -> list[str]:
     return sorted(files)
 
 
-def notebook(exercise: Exercise, files: dict[str, bytes]) -> bytes:
-    """Made from a folder with only the students' files, because it asks for what lies beside the starter."""
-    with TemporaryDirectory() as folder:
-        write_files(Path(folder), files)
-        cells = notebook_for(replace(exercise, folder=Path(folder)))
-    return msgspec.json.format(msgspec.json.encode(cells), indent=1)
+def bundle_files(exercise: Exercise) -> dict[str, bytes]:
+    """All but the answer key, in the order to write them."""
+    wheel_name, wheel = build_wheel()
+    handed_out = student_files(exercise)
+    packages = wheel_name
+    if REQUIREMENTS in handed_out:
+        packages += f" -r {REQUIREMENTS}"
+    # The notebook is written first: until one is worked on, `gdlab check` takes the newer of it and the script.
+    return {
+        f"{exercise.name}.ipynb": notebook_file(exercise, handed_out),
+        wheel_name: wheel,
+        **handed_out,
+        "INSTALL.md": template("install.md", name=exercise.name, packages=packages),
+    }
+
+
+def notebook_file(exercise: Exercise, files: dict[str, bytes]) -> bytes:
+    """The bundle's notebook. It asks for what lies beside the starter, so it is made among these files alone."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        write_files(folder, files)
+        notebook = notebook_for(replace(exercise, folder=folder))
+    text = msgspec.json.encode(notebook)
+    return msgspec.json.format(text, indent=1)
 
 
 def earlier_release(folder: Path) -> list[Path]:
-    """The files to replace. Any other file could be someone's work, or be handed out by accident."""
-    try:
-        released = msgspec.json.decode((folder / KEY_FILE).read_bytes(), type=StoredKey).files
-    except (OSError, msgspec.MsgspecError):
-        released = {}
+    """The files to replace. Any other is refused: it could be someone's work, or be handed out by accident."""
+    digests = released_digests(folder)
     paths = []
     for path in folder.rglob("*"):
         name = path.relative_to(folder)
-        if path.is_dir() or any(part.startswith((".", "__pycache__")) for part in name.parts):
+        if path.is_dir() or is_hidden_or_cached(name):
             continue
-        if not released or (name != Path(KEY_FILE) and released.get(name.as_posix()) != digest(path.read_bytes())):
+        if not is_as_released(path, name.as_posix(), digests):
             raise InputError(
                 f"{path} is not as a release left it, so it may be someone's work.",
                 "Move it away, or name a new folder with --out.",
@@ -63,16 +72,43 @@ def earlier_release(folder: Path) -> list[Path]:
     return paths
 
 
+def released_digests(folder: Path) -> dict[str, str]:
+    """The digest of each file, as an earlier release noted it in key.json. Empty if there was none."""
+    try:
+        content = (folder / KEY_FILE).read_bytes()
+        key = msgspec.json.decode(content, type=StoredKey)
+    except (OSError, msgspec.MsgspecError):
+        return {}
+    return key.files
+
+
+def is_as_released(path: Path, name: str, digests: dict[str, str]) -> bool:
+    if not digests:
+        return False
+    if name == KEY_FILE:  # it cannot hold its own digest
+        return True
+    return digests.get(name) == digest(path.read_bytes())
+
+
 def stored_key(exercise: Exercise) -> StoredKey:
+    """The answer key, worked out in advance for the visible cases."""
     with Bench(exercise) as bench:
-        mistakes = {name: blanked(mistake) for name, mistake in bench.key.mistakes.items()}
-        stored = StoredKey(spec=cases_digest(exercise.spec), mistakes=mistakes, builds_on=bench.key.builds_on)
+        key = bench.key
+        mistakes = {name: without_code(mistake) for name, mistake in key.mistakes.items()}
+        stored = StoredKey(
+            spec=cases_digest(exercise.spec),
+            mistakes=mistakes,
+            builds_on=key.builds_on,
+        )
         for entry in bench.grader.reference.bundle_entries():
             stored.add(entry)
     return stored
 
 
-def blanked(mistake: Mistake) -> Mistake:
-    """Each change quotes the solution. Students need only where it is made, and in how many ways."""
-    changes = [Change(task=c.task, new="" if isinstance(c.new, str) else [""] * len(c.new)) for c in mistake.changes]
+def without_code(mistake: Mistake) -> Mistake:
+    """A mistake with its changes blanked, since they quote the solution. Their tasks and their number stay."""
+    changes = []
+    for change in mistake.changes:
+        blank = "" if isinstance(change.new, str) else [""] * len(change.new)
+        changes.append(Change(task=change.task, new=blank))
     return msgspec.structs.replace(mistake, changes=changes)

@@ -2,9 +2,13 @@
 
 import ast
 import copy
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from gdlab.text import counted
+from grader.authoring.bench import Bench, on_benches, with_spec
+from grader.authoring.checks import ExerciseCheck
 from grader.authoring.markers import gaps, last_line
 from grader.exercise.solution import Solution
 
@@ -40,6 +44,48 @@ class Mutant:
     old: str
     new: str
     source: str  # the whole solution, so changed
+
+
+def check_mutants(bench: Bench) -> ExerciseCheck:
+    """Grade every mutant, and note those that earn full marks. They fail nothing, because some are right."""
+    exercise = with_spec(bench.exercise, seconds=seconds_for_a_mutant(bench))
+    mutants = mutants_of(bench.solution)
+    survivals = on_benches(exercise, survives, mutants)
+    notes = []
+    for mutant, has_survived in zip(mutants, survivals):
+        if has_survived:
+            notes.append(f"{exercise.file}:{mutant.line}  {mutant.old}  →  {mutant.new}")
+    caught = len(mutants) - len(notes)
+    claim = f"The cases catch {caught} of {counted(len(mutants), 'mutant')}."
+    if notes:
+        claim += " Where one below is really wrong, add a case."
+    return ExerciseCheck(claim, notes=notes)
+
+
+def seconds_for_a_mutant(bench: Bench) -> float:
+    """A few times as long as the solution takes, since some mutants loop for ever."""
+    started = time.perf_counter()
+    bench.result(bench.solution.text)
+    elapsed = time.perf_counter() - started
+    return min(bench.exercise.spec.seconds, 0.2 + 3 * elapsed)
+
+
+def survives(bench: Bench, mutant: Mutant) -> bool:
+    """Whether a mutant passes every task. Most fail the very function that they change, so that is tried first."""
+    function = function_around(bench.solution, mutant.line)
+    is_a_task = function in bench.exercise.spec.tasks
+    if is_a_task and bench.fails(mutant.source, function):
+        return False
+    result = bench.result(mutant.source)
+    return all(task.status == "passed" for task in result.tasks)
+
+
+def function_around(solution: Solution, line: int) -> str:
+    """The function whose body holds this line, or ""."""
+    for name, body in solution.bodies.items():
+        if body.start < line <= body.stop:
+            return name
+    return ""
 
 
 def mutants_of(solution: Solution) -> list[Mutant]:

@@ -1,9 +1,8 @@
 """How much of a solution anyone can read in gdlab itself."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -25,70 +24,99 @@ ADVICE = "If the marks count, set other tasks: `gdlab new DIR --from EXERCISE` m
 
 
 def public_warnings(exercise: Exercise) -> list[str]:
+    """What `gdlab release` says of the answers that students could find in gdlab."""
+    warnings = [shipped_solution_warning(exercise), own_source_warning(exercise)]
+    return [warning for warning in warnings if warning]
+
+
+def shipped_solution_warning(exercise: Exercise) -> str | None:
+    """How much of the solution is the same as one that ships with gdlab."""
     if exercise.built_in:
-        warnings = [f"The solution of {exercise.name} is public: it ships with gdlab. {ADVICE}"]
-    else:
-        warnings = unchanged_answers(exercise)
-    if passed := tasks_that_gdlab_passes(exercise):
-        tasks = ", ".join(f"{task} ({function})" for task, function in passed.items())
-        worth = sum(exercise.spec.tasks[task].points for task in passed if not exercise.spec.tasks[task].optional)
-        warnings.append(
-            f"Every student has gdlab's own source, which passes {tasks}: {worth:g} of {exercise.max_score:g} points. "
-            "`gdlab grade` lists the files that copy it."
-        )
-    return warnings
+        return f"The solution of {exercise.name} is public: it ships with gdlab. {ADVICE}"
+    shipped = shipped_answers()
+    answers = marked_answers(solution_of(exercise))
+    unchanged = [answer for answer in answers if answer in shipped]
+    if not unchanged:
+        return None
+    total = counted(len(answers), "marked answer")
+    return f"Still public: {len(unchanged)} of {total}, unchanged from those that ship with gdlab."
+
+
+def shipped_answers() -> set[str]:
+    """The marked answers of the built-in exercises, and of the sample that `gdlab new` writes."""
+    paths = [*COURSE.glob("solutions/*/*.py"), TEMPLATES / "solution.py.txt"]
+    answers = set()
+    for path in paths:
+        text = decode(path.read_bytes())
+        answers.update(marked_answers(Solution(text, path)))
+    return answers
+
+
+def marked_answers(solution: Solution) -> list[str]:
+    """The code in each gap, less comments and spacing."""
+    answers = []
+    for gap in gaps(solution):
+        words = []
+        for line in solution.lines[gap.first - 1 : gap.last]:
+            code = line.partition("#")[0]
+            words += code.split()
+        answers.append("".join(words))
+    return answers
+
+
+def own_source_warning(exercise: Exercise) -> str | None:
+    """Which tasks a function of gdlab's own passes, and what they are worth."""
+    passed = tasks_that_gdlab_passes(exercise)
+    if not passed:
+        return None
+    descriptions = []
+    points = 0.0
+    for name, function in passed.items():
+        descriptions.append(f"{name} ({function})")
+        task = exercise.spec.tasks[name]
+        if not task.optional:
+            points += task.points
+    tasks = ", ".join(descriptions)
+    return (
+        f"Every student has gdlab's own source, which passes {tasks}: {points:g} of {exercise.max_score:g} points. "
+        "`gdlab grade` lists the files that copy it."
+    )
 
 
 def tasks_that_gdlab_passes(exercise: Exercise) -> dict[str, str]:
-    """Each with the function that does, found by trying them all."""
+    """The tasks that a function of gdlab's passes, each with the first that does. They are found by trying them all."""
     if exercise.spec.is_script:
         return {}
     cases = Cases(Key(exercise))
-    passed: dict[str, str] = {}
+    passed = {}
     for name, task in exercise.spec.tasks.items():
         if task.kind != "function":
             continue
-        for function in our_functions():
-            if name not in passed and passes(cases, name, function):
+        for function in gdlab_functions():
+            if passes(cases, name, function):
                 passed[name] = f"{function.__name__} in {file_of(function.__module__)}"
+                break
     return passed
 
 
-def our_functions() -> list[Callable[..., Any]]:
-    found: list[Callable[..., Any]] = []
-    for module in MATHEMATICS:
-        members = inspect.getmembers(import_module(module), inspect.isfunction)
-        found += [function for _, function in members if function.__module__ == module]
-    return found
+def gdlab_functions() -> Iterator[Callable[..., Any]]:
+    """The functions that gdlab's mathematical modules define."""
+    for module_name in MATHEMATICS:
+        module = import_module(module_name)
+        for _, function in inspect.getmembers(module, inspect.isfunction):
+            if function.__module__ == module_name:
+                yield function
 
 
 def passes(cases: Cases, name: str, function: Callable[..., Any]) -> bool:
-    task, program = cases.exercise.spec.tasks[name], Program("gdlab", "gdlab", [name], time_limit=cpu_limit)
+    """Whether a function, put in a task's place, gets every case right."""
+    task = cases.exercise.spec.tasks[name]
+    program = Program("gdlab", "gdlab", [name], time_limit=cpu_limit)
     program.functions[name] = function
     for call in cases.calls(name).judged:
         with undisturbed():
-            [plain] = program.call(name, [call.arguments], len(task.parts), False, None)
-        if cases.trial(call, msgspec.convert(plain, Outcome)).wrong:
+            [reply] = program.call(name, [call.arguments], len(task.parts), False, None)
+        outcome = msgspec.convert(reply, Outcome)
+        if cases.trial(call, outcome).wrong:
             return False
     return True
-
-
-def unchanged_answers(exercise: Exercise) -> list[str]:
-    paths = [*COURSE.glob("solutions/*/*.py"), TEMPLATES / "solution.py.txt"]
-    public = {answer for path in paths for answer in answers(read(path))}
-    mine = answers(solution_of(exercise))
-    same = sum(answer in public for answer in mine)
-    warning = (
-        f"Still public: {same} of {counted(len(mine), 'marked answer')}, unchanged from those that ship with gdlab."
-    )
-    return [warning] if same else []
-
-
-def read(path: Path) -> Solution:
-    return Solution(decode(path.read_bytes()), path)
-
-
-def answers(solution: Solution) -> list[str]:
-    """The code in each gap, less comments and spacing."""
-    blocks = (solution.lines[gap.first - 1 : gap.last] for gap in gaps(solution))
-    return ["".join(word for line in block for word in line.partition("#")[0].split()) for block in blocks]

@@ -5,6 +5,7 @@ from grader.authoring.bench import Bench
 from grader.exercise.load import Exercise
 from grader.records.outcome import Outcome
 from grader.tasks.functions.calls import Call
+from grader.tasks.functions.cases import Cases
 
 Outcomes = dict[tuple[str, str], Outcome]  # by task and case
 
@@ -12,7 +13,7 @@ VALIDATE = "Correct it, then run `gdlab validate`."
 
 
 def require_sound(exercise: Exercise) -> None:
-    """Before a class is graded. The built-in solutions are validated before they ship."""
+    """Refuse a faulty solution, before a class is graded. The built-in ones are validated before they ship."""
     if exercise.solution and not exercise.built_in:
         with Bench(exercise) as bench:
             require_steady(bench)
@@ -20,15 +21,17 @@ def require_sound(exercise: Exercise) -> None:
 
 
 def require_steady(bench: Bench) -> None:
-    """The solution must end, and give each case one answer, whatever was called before it."""
+    """Refuse a solution that does not end, or whose answer to a case depends on what was called before it."""
     if bench.exercise.spec.is_script:  # it has no cases, and only ever runs in the sandbox
         return
-    calls = all_calls(bench)
+    calls = calls_by_task(bench)
+    reversed_calls = {name: calls[name][::-1] for name in reversed(calls)}
     forwards = outcomes_of(bench, calls)
-    backwards = outcomes_of(bench, {name: calls[name][::-1] for name in reversed(calls)})
+    backwards = outcomes_of(bench, reversed_calls)
     for name, kind in bench.cases.kinds.items():
         for call in calls[name]:
-            first, second = forwards[name, call.name], backwards[name, call.name]
+            first = forwards[name, call.name]
+            second = backwards[name, call.name]
             if first.failure and second.failure:  # the answer key says why, if it matters
                 continue
             if first.failure or kind.wrong_parts(second, first, call.tolerance):
@@ -39,26 +42,30 @@ def require_steady(bench: Bench) -> None:
                 )
 
 
-def all_calls(bench: Bench) -> dict[str, list[Call]]:
-    return {name: bench.cases.calls(name).judged for name in bench.exercise.spec.tasks}
+def calls_by_task(bench: Bench) -> dict[str, list[Call]]:
+    """The calls that count for marks, visible and hidden."""
+    tasks = bench.exercise.spec.tasks
+    return {name: bench.cases.calls(name).judged for name in tasks}
 
 
 def outcomes_of(bench: Bench, calls: dict[str, list[Call]]) -> Outcomes:
-    """In a process of its own, and in the order given."""
+    """What the solution does with these calls, in the order given, in a process of its own."""
     outcomes = {}
     with bench.attempt(bench.solution.text) as attempt:
-        for name in calls:
-            for call, outcome in zip(calls[name], bench.cases.kinds[name].observe(attempt, calls[name])):
+        for name, task_calls in calls.items():
+            kind = bench.cases.kinds[name]
+            task_outcomes = kind.observe(attempt, task_calls)
+            for call, outcome in zip(task_calls, task_outcomes):
                 if outcome.stopped:
-                    raise unfinished(bench, name)
+                    raise does_not_finish(bench, name)
                 outcomes[name, call.name] = outcome
         for line, failure in attempt.load_failures.items():
             if failure.stopped:
-                raise unfinished(bench, f"line {line}")
+                raise does_not_finish(bench, f"line {line}")
     return outcomes
 
 
-def unfinished(bench: Bench, what: str) -> InputError:
+def does_not_finish(bench: Bench, what: str) -> InputError:
     return InputError(
         f"The solution does not finish {what}, within {bench.exercise.spec.seconds:g} s and the limit on memory.",
         "Make its loop end, or raise `seconds` in exercise.yaml.",
@@ -66,18 +73,25 @@ def unfinished(bench: Bench, what: str) -> InputError:
 
 
 def require_full_marks(bench: Bench) -> None:
-    """And it must be what an answer is asked to be."""
-    if bench.exercise.spec.is_script:
-        if unfinished_tasks := bench.result(bench.solution.text).unfinished:
-            raise InputError(f"The solution does not pass {unfinished_tasks[0].name}.", VALIDATE)
+    """Refuse a solution that is not what an answer is asked to be."""
+    if not bench.exercise.spec.is_script:
+        for name, calls in calls_by_task(bench).items():
+            require_right_results(bench.cases, name, calls)
         return
-    for name, calls in all_calls(bench).items():
-        outcomes = [bench.cases.outcome(call) or Outcome() for call in calls]
-        observation = bench.cases.observation(name, calls, outcomes)
-        if observation.changed:
-            raise InputError(f"The solution's {name} changes its argument {observation.changed[0]}.", VALIDATE)
-        for trial in observation.counted:
-            if trial.wrong:
-                raise InputError(f"The solution's {name} does not give the `expect` of `{trial.call.name}`.", VALIDATE)
-            if trial.call.hidden and not trial.call.literal and not trial.expected.is_finite:
-                raise InputError(f"The solution's {name} gives NaN or infinity on case `{trial.call.name}`.", VALIDATE)
+    result = bench.result(bench.solution.text)
+    if result.unfinished:
+        raise InputError(f"The solution does not pass {result.unfinished[0].name}.", VALIDATE)
+
+
+def require_right_results(cases: Cases, name: str, calls: list[Call]) -> None:
+    """Refuse a task's solution that changes an argument, misses an `expect`, or gives NaN on a hidden case."""
+    outcomes = [cases.outcome(call) or Outcome() for call in calls]
+    observation = cases.observation(name, calls, outcomes)
+    if observation.changed:
+        raise InputError(f"The solution's {name} changes its argument {observation.changed[0]}.", VALIDATE)
+    for trial in observation.counted:
+        call = trial.call
+        if trial.wrong:
+            raise InputError(f"The solution's {name} does not give the `expect` of `{call.name}`.", VALIDATE)
+        if call.hidden and not call.literal and not trial.expected.is_finite:
+            raise InputError(f"The solution's {name} gives NaN or infinity on case `{call.name}`.", VALIDATE)

@@ -7,11 +7,12 @@ import msgspec
 import pytest
 from helpers import ROOT
 
-from grader.authoring.bench import Bench
 from grader.authoring.public import public_warnings
 from grader.authoring.validate import checks_of
 from grader.exercise import spec
 from grader.exercise.load import find_exercise
+from grader.local import local_grader
+from grader.records.result import Submission
 
 FOLDER = ROOT / "docs" / "examples" / "logistic"
 PAGE = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
@@ -19,15 +20,15 @@ SCRIPT_PAGE = (ROOT / "docs" / "script-exercises.md").read_text(encoding="utf-8"
 
 
 @pytest.fixture(scope="module")
-def bench():
-    with Bench(find_exercise(FOLDER)) as bench:
-        yield bench
+def grader():
+    with local_grader(find_exercise(FOLDER), confined=False) as grader:
+        yield grader
 
 
-def test_it_validates_in_under_forty_lines(bench):
-    assert [problem for check in checks_of(bench.exercise, 5, mutate=False) for problem in check.problems] == []
+def test_it_validates_in_under_forty_lines(grader):
+    assert [problem for check in checks_of(grader.exercise, 5, mutate=False) for problem in check.problems] == []
     assert sum(len(path.read_text().splitlines()) for path in FOLDER.rglob("*.yaml")) < 40
-    assert public_warnings(bench.exercise) == []
+    assert public_warnings(grader.exercise) == []
 
 
 def test_the_page_quotes_the_example():
@@ -45,20 +46,22 @@ def test_the_page_explains_every_key():
 
 
 @pytest.mark.parametrize(
-    ("right", "wrong", "task", "said"),
+    ("right", "wrong", "task", "diagnosis", "said"),
     [
-        ("np.exp(-z)", "np.exp(z)", "sigmoid", "1 minus"),
-        ("-np.mean", "np.mean", "log_loss", "wrong sign"),
-        ("-np.mean", "-np.sum", "log_loss", "n times"),
-        ("-np.mean(", "-(", "log_loss", "Is a sum missing"),
-        ("p = sigmoid(X @ theta)", "p = X @ theta", "log_loss", "log of a negative"),
-        (" / len(y)", "", "gradient", "Every entry is n times what it should be, where n is the number of rows."),
-        (" / len(y)", " * 2 / len(y)", "gradient", "twice"),
-        ("theta) - y", "theta)", "gradient", "Changing y"),
-        ("theta) - y", "theta) - y[:, None]", "gradient", "broadcasts"),
-        ("error = sigmoid(X @ theta)", "error = X.dot(theta)", "gradient", "never go through the sigmoid"),
+        ("np.exp(-z)", "np.exp(z)", "sigmoid", "transform", "1 minus"),
+        ("-np.mean", "np.mean", "log_loss", "sign", "sign"),
+        ("-np.mean", "-np.sum", "log_loss", "factor", "n times"),
+        ("-np.mean(", "-(", "log_loss", "shape", "sum"),
+        ("p = sigmoid(X @ theta)", "p = X @ theta", "log_loss", "nan", "log"),
+        (" / len(y)", "", "gradient", "factor", "n times"),
+        (" / len(y)", " * 2 / len(y)", "gradient", "factor", "twice"),
+        ("theta) - y", "theta)", "gradient", "ignored-argument", "Changing y"),
+        ("theta) - y", "theta) - y[:, None]", "gradient", "shape", "broadcasts"),
+        ("error = sigmoid(X @ theta)", "error = X.dot(theta)", "gradient", "no-sigmoid", "sigmoid"),
     ],
 )
-def test_a_wrong_answer_is_explained_once(bench, right, wrong, task, said):
-    [failed] = bench.result(bench.solution.text.replace(right, wrong)).unfinished
-    assert failed.name == task and said in failed.diagnosis.message
+def test_a_wrong_answer_is_explained_once(grader, right, wrong, task, diagnosis, said):
+    code = grader.exercise.solution.text.replace(right, wrong)
+    [failed] = grader.grade(Submission("ada", "logistic.py", {"logistic.py": code.encode()})).unfinished
+    assert (failed.name, failed.diagnosis.id) == (task, diagnosis)
+    assert said in failed.diagnosis.message

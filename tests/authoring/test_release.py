@@ -19,7 +19,6 @@ from grader.exercise.key import Key
 from grader.exercise.load import find_exercise
 from grader.local import local_grader
 from grader.records.result import Submission
-from grader.tasks.functions.cases import Cases
 
 
 def contents(name, data):
@@ -124,9 +123,9 @@ def test_a_changed_bundle_is_refused(draft, tmp_path, name, old, new, said):
     write_bundle(draft.load(), tmp_path / "out")
     path = tmp_path / "out" / name
     path.write_text(path.read_text().replace(old, new))
-    with pytest.raises(InputError, match=said):
-        cases = Cases(Key(find_exercise(tmp_path / "out")))
-        cases.expected(cases.calls("mean_absolute_error").visible[0])
+    (tmp_path / "out" / "lab.py").write_text(draft.load().solution.text, "utf-8")
+    done = gdlab("check", cwd=tmp_path / "out")
+    assert done.returncode == 2 and said in done.stderr
 
 
 def test_the_autograder_has_the_exercises_own_seed(draft, tmp_path):

@@ -2,7 +2,6 @@ import pytest
 from helpers import gdlab
 
 from gdlab.errors import InputError
-from grader.authoring import bench
 from grader.authoring.mutants import mutants_of
 from grader.authoring.validate import checks_of
 from grader.exercise.load import built_in_names, find_exercise
@@ -39,18 +38,20 @@ def test_the_starter_is_replaced_only_when_asked(draft):
 def test_a_literal_that_the_solution_misses(draft):
     draft.edit("exercise.yaml", "-3.5", "-3.25")
     [problem] = problems(draft)
-    assert "residuals on case `three-rows`" in problem and "-3.25" in problem
+    assert problem.startswith("residuals") and "three-rows" in problem and "-3.25" in problem
 
 
 def test_an_answer_left_unmarked(draft):
     draft.edit(SOLUTION, "    # BEGIN SOLUTION: drop the signs, then average\n", "")
     draft.edit(SOLUTION, f"{MEAN}\n    # END SOLUTION", MEAN)
-    assert problems(draft) == ["mean_absolute_error is already right in the starter. Mark its solution."]
+    [problem] = problems(draft)
+    assert problem.startswith("mean_absolute_error") and "starter" in problem
 
 
 def test_a_mistake_that_no_case_catches(draft):
     draft.edit(MISTAKES, "with: np.sum", "with: [np.sum, np.average]")
-    assert problems(draft) == ["sum-not-mean/1 (in mean_absolute_error: `np.average`) passes every case."]
+    [problem] = problems(draft)
+    assert problem.startswith("sum-not-mean/1") and "passes every case" in problem
 
 
 def test_two_mistakes_that_behave_alike(draft):
@@ -63,7 +64,7 @@ def test_a_mistake_that_only_hidden_cases_catch_is_noted(draft):
     draft.edit(MISTAKES, "with: np.sum", "with: 1 / 3 * np.sum")  # both visible cases have three rows
     checks = list(checks_of(draft.load(), 2, mutate=False))
     [note] = [note for check in checks for note in check.notes]
-    assert note.startswith("Without the hidden cases, sum-not-mean/0")
+    assert "sum-not-mean/0" in note and "hidden" in note
     assert not any(check.problems for check in checks)
 
 
@@ -84,7 +85,7 @@ def test_a_hidden_case_that_could_fail_right_code(draft, hidden_only, said):
 def test_a_mistake_that_never_ends_is_refused(draft):
     draft.edit("exercise.yaml", "tasks:", "seconds: 0.2\ntasks:")
     draft.edit(MISTAKES, "replace: np.mean, with: np.sum", "with: 'while True: pass'")
-    with pytest.raises(InputError, match="sum-not-mean/0 put in, the solution does not finish"):
+    with pytest.raises(InputError, match="sum-not-mean/0.*finish"):
         problems(draft)
 
 
@@ -112,9 +113,8 @@ def test_mutants_change_one_place_and_only_marked_lines(draft):
     assert all("GIVEN = 1 + 2" in source and compile(source, "", "exec") for source in sources)
 
 
-def test_work_that_is_dealt_out_comes_back_in_order(draft, monkeypatch):
-    monkeypatch.setattr(bench, "processors", lambda: 3)
-    monkeypatch.setattr(bench, "WORTH_A_PROCESS", 1)
-    exercise = draft.load()
-    sources = [exercise.solution.text, "", "", exercise.solution.text, exercise.solution.text]
-    assert [result.score for result in bench.on_benches(exercise, bench.Bench.result, sources)] == [3, 0, 0, 3, 3]
+def test_of_many_variants_just_those_that_pass_are_named(draft):
+    """There are enough of them to be shared out among processes, whose answers come back in any order."""
+    ways = ["np.average" if number in (3, 31, 58) else "np.sum" for number in range(60)]
+    draft.edit(MISTAKES, "with: np.sum", f"with: {ways}")
+    assert [problem.split()[0] for problem in problems(draft)] == [f"sum-not-mean/{number}" for number in (3, 31, 58)]

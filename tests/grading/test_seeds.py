@@ -5,7 +5,7 @@ import re
 import pytest
 from helpers import ROOT
 
-from grader.authoring.validate import wild_inputs
+from grader.authoring.seeds import oversized_inputs
 from grader.exercise.load import built_in_names, find_exercise
 from grader.local import sandbox_for
 from grader.marking.grader import Grader
@@ -40,4 +40,4 @@ def test_an_answer_on_the_edge_gets_one_mark_over_20_seeds(old, new, mark):
 
 @pytest.mark.parametrize("name", [name for name in built_in_names() if name != "housing_script"])
 def test_no_built_in_hidden_input_is_wilder_than_the_visible_ones(name):
-    assert list(wild_inputs(find_exercise(name))) == []
+    assert list(oversized_inputs(find_exercise(name))) == []
