@@ -1,7 +1,6 @@
 """`gdlab run`: fit a lab or a data file, and keep the trace."""
 
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +10,19 @@ from gdlab.cli.output import say, say_json
 from gdlab.errors import InputError
 from gdlab.text import command_line
 
+FILE_TO_WRITE = click.Path(dir_okay=False, path_type=Path)
+CONVENTION = click.Choice(["2/n", "1/n", "1/(2n)"])
+CONVENTION_HELP = "What multiplies the gradient's sum; or 1/(2n) for the cost's, which gives the gradient 1/n."
+
 
 def data_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The options that say what to fit and how. `fit_settings` reads them."""
+    """Add the options that say what to fit and how. `fit_settings` reads them."""
     options = [
         click.argument("source", metavar="LAB|FILE"),
         click.option("--target", metavar="COL", help="The column to predict.  [default: the last]"),
         click.option("--features", metavar="A,B", help="The columns to predict from.  [default: the others]"),
         click.option("--iterations", type=int, metavar="N", help="[default: the lab's, or until 6 digits are right]"),
-        click.option("--convention", type=click.Choice(["2/n", "1/n"]), help="What multiplies the gradient's sum."),
+        click.option("--convention", type=CONVENTION, help=CONVENTION_HELP),
         click.option("--start", metavar="zeros|random|T0,T1", help="The first theta, bias first."),
         click.option("--seed", type=int, help="For a random start and for batches.  [default: 0]"),
         click.option("--batch-size", type=int, metavar="N", help="Step on N shuffled rows at a time."),
@@ -34,47 +37,79 @@ def data_options(command: Callable[..., None]) -> Callable[..., None]:
 def fit_settings(source: str, target: str | None, features: str | None, **options: Any) -> dict[str, Any]:
     """The arguments of `gdlab.fit` for a lab or file, with the options that were given."""
     given = {name: value for name, value in options.items() if value is not None}
-    if given.get("start", "zeros") not in ("zeros", "random"):
-        try:
-            given["start"] = [float(part) for part in given["start"].strip("[]()").split(",")]
-        except ValueError:
-            raise InputError(f"--start is {given['start']!r}.", "Use zeros, random or numbers such as 0,1.") from None
+    if "start" in given:
+        given["start"] = parse_start(given["start"])
     if Path(source).is_file():
-        from gdlab.data.tables import read_table
+        return settings_for_file(Path(source), target, features) | given
 
-        table = read_table(Path(source), target, [name.strip() for name in features.split(",")] if features else None)
-        data = {"X": table.X, "y": table.y, "features": table.features, "target": table.target, "notes": table.notes}
-        return {"name": Path(source).stem, **data, **given}
-
-    from gdlab.labs import lab_names, lab_settings
-
-    lab = source.replace("_", "-")
-    if lab not in lab_names():
-        raise InputError(f"There is no file or lab called {source!r}.", f"The labs are: {', '.join(lab_names())}.")
+    settings = settings_for_lab(source)
     if target or features:
         raise InputError("--target and --features choose the columns of a file.", "Leave them out to run a lab.")
-    return {**lab_settings(lab), **given}
+    return settings | given
+
+
+def parse_start(text: str) -> str | list[float]:
+    if text in ("zeros", "random"):
+        return text
+    parts = text.strip("[]()").split(",")
+    try:
+        return [float(part) for part in parts]
+    except ValueError:
+        raise InputError(f"--start is {text!r}.", "Use zeros, random or numbers such as 0,1.") from None
+
+
+def settings_for_file(path: Path, target: str | None, features: str | None) -> dict[str, Any]:
+    from gdlab.data.tables import read_table
+
+    names = None
+    if features:
+        names = [name.strip() for name in features.split(",")]
+    table = read_table(path, target, names)
+    return {
+        "name": path.stem,
+        "X": table.X,
+        "y": table.y,
+        "features": table.features,
+        "target": table.target,
+        "notes": table.notes,
+    }
+
+
+def settings_for_lab(source: str) -> dict[str, Any]:
+    from gdlab.labs import lab_names, lab_settings
+
+    name = source.replace("_", "-")
+    if name not in lab_names():
+        labs = ", ".join(lab_names())
+        raise InputError(f"There is no file or lab called {source!r}.", f"The labs are: {labs}.")
+    return lab_settings(name)
 
 
 def claim_path(stem: str, suffix: str = ".gdtrace") -> Path:
     """Create an empty file under a name that no earlier run has, even one going on right now."""
-    for number in count(1):
-        path = Path(f"{stem}{f'-{number}' if number > 1 else ''}{suffix}")
+    path = Path(f"{stem}{suffix}")
+    number = 1
+    while True:
         try:
             path.touch(exist_ok=False)
+            return path
         except FileExistsError:
-            continue
-        return path
-    raise AssertionError
+            number += 1
+            path = Path(f"{stem}-{number}{suffix}")
+
+
+def remove_if_empty(path: Path) -> None:
+    if path.exists() and path.stat().st_size == 0:
+        path.unlink()
 
 
 @click.command(short_help="Fit a lab or a data file, and record every step.")
 @data_options
 @click.option("--alpha", type=float, metavar="A", help="The learning rate.  [default: the lab's, or a stable one]")
 @click.option("--scale/--no-scale", default=None, help="Standardize the features.  [default: the lab's, or yes]")
-@click.option("--trace", type=click.Path(dir_okay=False, path_type=Path), help="[default: a new NAME.gdtrace]")
+@click.option("--trace", "given_path", type=FILE_TO_WRITE, help="[default: a new NAME.gdtrace]")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def run(trace: Path | None, as_json: bool, **options: Any) -> None:
+def run(given_path: Path | None, as_json: bool, **options: Any) -> None:
     """Fit a lab (housing, three-houses, real-estate, line) or a CSV, TSV, text or .xlsx table.
 
     Exits with 1 if the run diverges.
@@ -83,14 +118,17 @@ def run(trace: Path | None, as_json: bool, **options: Any) -> None:
     from gdlab.trace.summary import summary, summary_record
 
     settings = fit_settings(**options)
-    path = trace or claim_path(settings["name"])
+    path = given_path or claim_path(settings["name"])
     try:
-        result = fit(**settings, trace=path)
+        trace = fit(**settings, trace=path)
     finally:
-        if not trace and path.exists() and not path.stat().st_size:
-            path.unlink()
+        if given_path is None:
+            remove_if_empty(path)  # the input was refused, so the claimed name is not needed
+
     if as_json:
-        say_json(summary_record(result))
+        say_json(summary_record(trace))
     else:
-        say(f"{summary(result)}\n\nReplay it:  {command_line('gdlab', 'replay', path)}")
-    raise SystemExit(int(result.verdict.status == "diverged"))
+        replay_command = command_line("gdlab", "replay", path)
+        say(f"{summary(trace)}\n\nReplay it:  {replay_command}")
+    if trace.verdict.status == "diverged":
+        raise SystemExit(1)

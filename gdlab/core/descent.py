@@ -1,50 +1,45 @@
 """Gradient descent: predict, measure the error, find the slope, step downhill. Repeat.
 
-Each loop fills a block of blank log records. `out=` makes NumPy put a result straight into its
-record, so keeping every number costs no more than computing it.
+This is the whole algorithm. objective.py has the formulas for the prediction and the gradient, and rule.py the update.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-import numpy as np
-
-from gdlab.core.objective import Array, Scale, factor
-
-
-def descend(X: Array, y: Array, theta: Array, alpha: float, convention: Scale, steps: Array) -> None:
-    """Take one step per record, on all the rows."""
-    # NumPy multiplies two arrays faster than a number and an array.
-    scale, rate = np.full_like(theta, factor(convention, len(y))), np.full_like(theta, alpha)
-
-    records = zip(steps["prediction"], steps["error"], steps["gradient"], steps["next_theta"])
-    for prediction, error, gradient, next_theta in records:
-        X.dot(theta, out=prediction)  #                                  ŷ = Xθ
-        np.subtract(prediction, y, out=error)  #                         e = ŷ − y
-        np.multiply(scale, error.dot(X), out=gradient)  #                g = (2/n) Xᵀe
-        theta = np.subtract(theta, rate * gradient, out=next_theta)  #   θ ← θ − α·g
-
-    # The cost only watches; no update depends on it. So it can wait, and be done for all steps at once.
-    steps["cost"] = np.einsum("ki,ki->k", steps["error"], steps["error"]) / len(y)
+from gdlab.core.batches import Batch
+from gdlab.core.objective import Array, Objective
+from gdlab.core.rule import Rule
 
 
-def descend_in_batches(
-    X: Array, y: Array, theta: Array, alpha: float, convention: Scale, steps: Array, batches: Iterator[Array]
-) -> None:
-    """Take one step per record, each on a few rows only: a cheap, noisy guess at the gradient."""
-    for step, rows in zip(steps, batches):
-        prediction = X[rows] @ theta
-        error = prediction - y[rows]
-        gradient = factor(convention, len(rows)) * (error @ X[rows])
-        theta = theta - alpha * gradient
+class DescentStep(NamedTuple):
+    """What one pass through the loop computed."""
 
-        step["batch"][: len(rows)], step["batch"][len(rows) :] = rows, -1
-        step["prediction"][: len(rows)], step["error"][: len(rows)] = prediction, error
-        step["gradient"], step["next_theta"] = gradient, theta
+    rows: Array | None  # those that it looked at; None means all
+    prediction: Array
+    error: Array
+    gradient: Array
+    next_theta: Array
 
 
-def shuffled_batches(n: int, size: int, rng: np.random.Generator) -> Iterator[Array]:
-    """Deal out the rows, `size` at a time. One pass is an epoch, and its last batch may be short."""
-    while True:
-        order = rng.permutation(n)
-        for first in range(0, n, size):
-            yield order[first : first + size]
+def descend(objective: Objective, rule: Rule, theta: Array, batches: Iterable[Batch]) -> Iterator[DescentStep]:
+    """Take one step from theta for each batch of rows, and yield it. The caller decides when to stop.
+
+    The formulas on the right are those of least squares with plain descent.
+
+    >>> import numpy as np
+    >>> from gdlab.core.batches import full_batches
+    >>> from gdlab.core.objective import LeastSquares
+    >>> from gdlab.core.rule import PlainDescent
+    >>> batches = full_batches(X=np.ones((2, 1)), y=np.array([3.0, 5.0]))
+    >>> steps = descend(LeastSquares(), PlainDescent(alpha=0.25), np.zeros(1), batches)
+    >>> next(steps).next_theta, next(steps).next_theta  # on its way to 4, the mean of y
+    (array([2.]), array([3.]))
+    """
+    state = rule.first_state(theta)
+    for rows, X, y in batches:
+        prediction = objective.predict(X, theta)  #   ŷ = Xθ
+        error = prediction - y  #                     e = ŷ − y
+        gradient = objective.gradient(X, error)  #    g = (2/n) Xᵀe
+        move, state = rule.move(gradient, state)  #   −α·g
+        theta = theta + move  #                       θ ← θ − α·g
+        yield DescentStep(rows, prediction, error, gradient, theta)

@@ -1,21 +1,23 @@
-"""How a wrong array differs from the right one. The pattern usually points at the mistake.
+"""Describe how a wrong array differs from the right one. The pattern usually points at the mistake.
 
 A pattern is reported only if it explains every sample, so more samples mean fewer coincidences.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
+from gdlab.core.factors import CLOSE, legend_for, simple_fraction, size_formula
 from gdlab.core.objective import Array
-
-CLOSE = 1e-6
 
 
 @dataclass(frozen=True)
 class Sample:
+    """A value beside what it should be."""
+
     actual: Array
     expected: Array
     n: int | None = None  # rows and columns of the data, for factors that go with them
@@ -24,55 +26,79 @@ class Sample:
 
 @dataclass(frozen=True)
 class Difference:
+    """The pattern in a wrong value."""
+
     kind: str  # shape, nan, sign, factor, offset, shift, permutation, truncation, rounding, transform or entry
     message: str  # a sentence about "it", the wrong value
     outline: str  # the same, with no number that was taken from the wrong value
     factor: float | None = None
 
 
-def close(actual: Array, expected: Array, relative: float = CLOSE, absolute: float = 0.0) -> Array:
-    """Entry by entry, whether the gap is within its allowance."""
-    with np.errstate(all="ignore"):
-        near = np.abs(actual - expected) <= allowance(expected, relative, absolute)
-    return near | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
-
-
 def allowance(expected: Array, relative: float = CLOSE, absolute: float = 0.0) -> Array:
-    """How far each entry may be off. One that is small only by cancellation is held to the size of its neighbours."""
-    size = np.where(np.isfinite(expected), np.abs(expected), 0.0)
-    if size.size > 1:
-        middle = size.size // 2
-        median = np.partition(size, middle, axis=None)[middle]
-        size = np.maximum(size, median)
-    return np.asarray(absolute + relative * size)
+    """How far each entry may be from its expected value.
+
+    An entry may be small only by cancellation, so none is held to less than the median entry's size.
+    """
+    with np.errstate(all="ignore"):
+        sizes = np.where(np.isfinite(expected), np.abs(expected), 0.0)
+        if sizes.size > 1:
+            middle = sizes.size // 2
+            median = np.partition(sizes, middle, axis=None)[middle]
+            sizes = np.maximum(sizes, median)
+        return np.asarray(absolute + relative * sizes)
+
+
+def close(actual: Array, expected: Array, relative: float = CLOSE, absolute: float = 0.0) -> Array:
+    """For each entry, whether it is near enough to its expected value."""
+    allowed = allowance(expected, relative, absolute)
+    with np.errstate(all="ignore"):
+        is_near = np.abs(actual - expected) <= allowed
+    both_nan = np.isnan(actual) & np.isnan(expected)
+    return is_near | (actual == expected) | both_nan
 
 
 def describe(actual: Array, expected: Array, n: int | None = None, d: int | None = None) -> Difference:
-    """
+    """The pattern in one wrong value.
+
     >>> describe(np.array([1.0, 4.0]), np.array([2.0, 8.0])).message
     'Every entry is exactly half of what it should be.'
     """
-    return describe_all([Sample(np.asarray(actual, float), np.asarray(expected, float), n, d)])
+    actual = np.asarray(actual, float)
+    expected = np.asarray(expected, float)
+    return describe_all([Sample(actual, expected, n, d)])
 
 
 def describe_all(samples: Sequence[Sample]) -> Difference:
-    """The first sample is the one to quote, and must be wrong."""
+    """The first pattern that explains all the samples. The first sample is the one to quote, and must be wrong."""
+    patterns = (wrong_shape, not_finite, scaled, shifted, reordered, cut_short, transformed, offset)
     with np.errstate(all="ignore"):
-        for pattern in (wrong_shape, not_finite, scaled, shifted, reordered, cut_short, transformed, offset):
-            if found := pattern(samples):
-                return found
+        for pattern in patterns:
+            difference = pattern(samples)
+            if difference is not None:
+                return difference
     return one_entry(samples[0])
 
 
-def holds(samples: Sequence[Sample], rule: Callable[[Sample], Array]) -> bool:
-    return all(close(sample.actual, rule(sample)).all() for sample in samples)
+def all_close(actual: Array, expected: Array) -> bool:
+    return bool(close(actual, expected).all())
 
 
-def worded(kind: str, message: str, factor: float | None = None) -> Difference:
+def explains(change: Callable[[Array], Array], samples: Sequence[Sample]) -> bool:
+    """Whether this change turns every expected value into the actual one."""
+    for sample in samples:
+        changed = change(sample.expected)
+        if not all_close(sample.actual, changed):
+            return False
+    return True
+
+
+def unquoted(kind: str, message: str, factor: float | None = None) -> Difference:
+    """A difference whose message quotes nothing from the wrong value, and so is its own outline."""
     return Difference(kind, message, message, factor)
 
 
 def subject(sample: Sample) -> str:
+    """How a sentence about this sample starts."""
     return "Every entry is" if sample.expected.size > 1 else "It is"
 
 
@@ -81,161 +107,241 @@ def shape_text(shape: tuple[int, ...]) -> str:
 
 
 def wrong_shape(samples: Sequence[Sample]) -> Difference | None:
-    sample = next((s for s in samples if s.actual.shape != s.expected.shape), None)
-    if sample is None:
-        return None
-    got, due = sample.actual.shape, sample.expected.shape
-    cause = ""
-    if got == (*due, 1):
-        cause = " That is a column. Beside a flat array it would broadcast to a square; .ravel() flattens it."
-    elif due == (*got, 1):
-        cause = " That is flat. Beside a column it would broadcast to a square; .reshape(-1, 1) makes a column."
-    elif len(got) == 2 and got == due[::-1]:
-        cause = " Rows and columns are exchanged."
-    elif len(got) == 2 and min(got) > 1 and len(due) < 2 and (got[0] == got[1] or got[1] == sample.n):
-        cause = " NumPy broadcasts like this when a flat array meets a column: (n,) − (n, 1) has shape (n, n)."
-    elif len(got) > len(due):
-        cause = " Is a sum missing, or is * used where a matrix product needs @?"
-    elif len(got) < len(due):
-        cause = " A sum or mean with no axis collapses everything into one number."
-    outline = f"It has the wrong shape.{cause}"
-    return Difference("shape", f"It is {shape_text(got)}, and should be {shape_text(due)}.{cause}", outline)
-
-
-def not_finite(samples: Sequence[Sample]) -> Difference | None:
-    actual, expected = samples[0].actual, samples[0].expected
-    if (np.isinf(actual) & np.isfinite(expected)).any():
-        return worded("nan", "It holds infinity: something was divided by zero, or grew until it overflowed.")
-    if (np.isnan(actual) & ~np.isnan(expected)).any():
-        return worded(
-            "nan", "It holds NaN, which comes from 0/0, from the root or log of a negative, or after overflow."
-        )
+    for sample in samples:
+        if sample.actual.shape == sample.expected.shape:
+            continue
+        actual = shape_text(sample.actual.shape)
+        expected = shape_text(sample.expected.shape)
+        cause = cause_of_shape(sample)
+        message = f"It is {actual}, and should be {expected}. {cause}"
+        outline = f"It has the wrong shape. {cause}"
+        return Difference("shape", message.strip(), outline.strip())
     return None
 
 
-def size_factors(sample: Sample) -> Iterator[tuple[str, float]]:
-    """Factors that go with the size of the data, as templates for a multiple."""
-    n, d = sample.n or np.nan, sample.d or np.nan
-    fewer = n - 1 or np.nan
-    yield from [("{}·n", n), ("{}/n", 1 / n), ("{}·d", d), ("{}/d", 1 / d), ("{}·n/d", n / d), ("{}·d/n", d / n)]
-    yield from [("{}·n/(n − 1)", n / fewer), ("{}·(n − 1)/n", fewer / n), ("{}·n/(n + 1)", n / (n + 1))]
-    yield from [("{}·√(n/(n − 1))", (n / fewer) ** 0.5), ("{}·√((n − 1)/n)", (fewer / n) ** 0.5)]
-    yield from [("{}·√n", n**0.5), ("{}/√n", n**-0.5), ("{}·n²", n * n), ("{}/n²", 1 / (n * n))]
+def cause_of_shape(sample: Sample) -> str:
+    """The usual reason for this wrong shape, or nothing."""
+    actual = sample.actual.shape
+    expected = sample.expected.shape
+    if actual == (*expected, 1):
+        return "That is a column. Beside a flat array it would broadcast to a square; .ravel() flattens it."
+    if expected == (*actual, 1):
+        return "That is flat. Beside a column it would broadcast to a square; .reshape(-1, 1) makes a column."
+    if len(actual) == 2 and actual == expected[::-1]:
+        return "Rows and columns are exchanged."
+    if looks_broadcast(sample):
+        return "NumPy broadcasts like this when a flat array meets a column: (n,) − (n, 1) has shape (n, n)."
+    if len(actual) > len(expected):
+        return "Is a sum missing, or is * used where a matrix product needs @?"
+    if len(actual) < len(expected):
+        return "A sum or mean with no axis collapses everything into one number."
+    return ""
+
+
+def looks_broadcast(sample: Sample) -> bool:
+    """Whether a flat value has become a matrix that is square, or has a column for each row of the data."""
+    if sample.actual.ndim != 2 or sample.expected.ndim >= 2:
+        return False
+    rows, columns = sample.actual.shape
+    return min(rows, columns) > 1 and columns in (rows, sample.n)
+
+
+def not_finite(samples: Sequence[Sample]) -> Difference | None:
+    actual = samples[0].actual
+    expected = samples[0].expected
+    wrongly_infinite = np.isinf(actual) & np.isfinite(expected)
+    if wrongly_infinite.any():
+        return unquoted("nan", "It holds infinity: something was divided by zero, or grew until it overflowed.")
+    wrongly_nan = np.isnan(actual) & ~np.isnan(expected)
+    if wrongly_nan.any():
+        message = "It holds NaN, which comes from 0/0, from the root or log of a negative, or after overflow."
+        return unquoted("nan", message)
+    return None
 
 
 def ratio(sample: Sample) -> float:
     """The one number that turns expected into actual, or NaN."""
     largest = np.abs(sample.expected).argmax()
     factor = sample.actual.flat[largest] / sample.expected.flat[largest]
-    return float(factor) if holds([sample], lambda s: factor * s.expected) else np.nan
-
-
-def simple_fraction(value: float) -> Fraction | None:
-    fraction = Fraction(value).limit_denominator(12)
-    return fraction if abs(fraction - value) <= CLOSE * abs(value) and abs(fraction.numerator) <= 12 else None
+    if all_close(sample.actual, factor * sample.expected):
+        return float(factor)
+    return math.nan
 
 
 def scaled(samples: Sequence[Sample]) -> Difference | None:
-    samples = [sample for sample in samples if sample.expected.any() or sample.actual.any()]
-    ratios = np.array([ratio(sample) if sample.expected.any() else np.nan for sample in samples])
-    if not len(ratios) or not np.isfinite(ratios).all():
+    """The pattern of a value that is some factor times the right one."""
+    telling = []
+    for sample in samples:
+        if sample.expected.any():
+            telling.append(sample)
+        elif sample.actual.any():
+            return None  # no factor makes something of nothing
+    ratios = np.array([ratio(sample) for sample in telling])
+    if len(ratios) == 0 or not np.isfinite(ratios).all():
         return None
-    first, start = float(ratios[0]), subject(samples[0])
     if not ratios.any():
-        return worded("factor", f"{start} zero.", 0.0)
-    steady = np.allclose(ratios, first, rtol=CLOSE, atol=0)
-    fraction = simple_fraction(first) if steady else None
-    if fraction == -1:
-        return worded("sign", f"{start} the right size, with the wrong sign.", first)
-    if fraction in (2, Fraction(1, 2)):
-        return worded("factor", f"{start} exactly {'twice' if first > 1 else 'half of'} what it should be.", first)
+        return unquoted("factor", f"{subject(telling[0])} zero.", 0.0)
 
-    # With one size of data, 5 and n look alike; then the size is the likelier story.
-    if not steady or len({(sample.n, sample.d) for sample in samples}) == 1:
-        for multiple in (1, -1, 2, 0.5, -2, -0.5):
-            for choices in zip(*map(size_factors, samples)):
-                if np.allclose(ratios, [multiple * value for _, value in choices], rtol=CLOSE, atol=0):
-                    name = choices[0][0].format(f"{multiple:g}").replace("1·", "").replace("-", "−")
-                    sizes = " and ".join(f"{k} is the number of {v}" for k, v in SIZES.items() if k in name)
-                    return worded("factor", f"{start} {name} times what it should be, where {sizes}.", first)
-    if fraction:
-        return worded("factor", f"{start} exactly {fraction} times what it should be.", first)
-    for base in (2, 10):
-        if steady and np.isclose(first, 1 / np.log(base), rtol=CLOSE):
-            return worded(
-                "factor", f"{start} what a logarithm to base {base} gives in place of the natural one.", first
-            )
-    if steady and sum(np.count_nonzero(sample.expected) for sample in samples) > 1:
-        message = f"{start} {first:.6g} times what it should be."
-        return Difference("factor", message, f"{start} off by a constant factor.", first)
+    factor = float(ratios[0])
+    if not np.allclose(ratios, factor, rtol=CLOSE, atol=0):
+        return scaled_by_size(telling, ratios)
+    difference = negated_doubled_or_halved(telling, factor)
+    sizes = {(sample.n, sample.d) for sample in telling}
+    if difference is None and len(sizes) == 1:
+        # With one size of data, 5 and n look alike; then the size is the likelier story.
+        difference = scaled_by_size(telling, ratios)
+    return difference or scaled_by_constant(telling, factor)
+
+
+def negated_doubled_or_halved(samples: Sequence[Sample], factor: float) -> Difference | None:
+    start = subject(samples[0])
+    fraction = simple_fraction(factor)
+    if fraction == -1:
+        return unquoted("sign", f"{start} the right size, with the wrong sign.", factor)
+    if fraction == 2:
+        return unquoted("factor", f"{start} exactly twice what it should be.", factor)
+    if fraction == Fraction(1, 2):
+        return unquoted("factor", f"{start} exactly half of what it should be.", factor)
     return None
 
 
-SIZES = {"n": "rows", "d": "columns"}
+def scaled_by_size(samples: Sequence[Sample], ratios: Array) -> Difference | None:
+    sizes = [(sample.n, sample.d) for sample in samples]
+    formula = size_formula(ratios, sizes)
+    if formula is None:
+        return None
+    start = subject(samples[0])
+    message = f"{start} {formula} times what it should be, where {legend_for(formula)}."
+    return unquoted("factor", message, float(ratios[0]))
+
+
+def scaled_by_constant(samples: Sequence[Sample], factor: float) -> Difference | None:
+    start = subject(samples[0])
+    fraction = simple_fraction(factor)
+    if fraction:
+        return unquoted("factor", f"{start} exactly {fraction} times what it should be.", factor)
+    for base in (2, 10):
+        if np.isclose(factor, 1 / np.log(base), rtol=CLOSE):
+            message = f"{start} what a logarithm to base {base} gives in place of the natural one."
+            return unquoted("factor", message, factor)
+    entries = sum(np.count_nonzero(sample.expected) for sample in samples)
+    if entries <= 1:
+        return None  # any one number is some multiple of any other
+    message = f"{start} {factor:.6g} times what it should be."
+    return Difference("factor", message, f"{start} off by a constant factor.", factor)
 
 
 def shifted(samples: Sequence[Sample]) -> Difference | None:
-    series = [s for s in samples if s.expected.ndim and len(s.expected) > 1]
-    if not any(len(np.unique(s.expected)) > 2 for s in series):  # fewer could line up by chance
+    """The pattern of a series whose entries are all one place early or late."""
+    series = [sample for sample in samples if is_series(sample.expected)]
+    variety = [len(np.unique(sample.expected)) for sample in series]
+    if max(variety, default=0) <= 2 or reordered(samples):  # so few values could line up by chance
         return None
-    if all(close(s.actual[:-1], s.expected[1:]).all() for s in series) and not reordered(samples):
-        return worded("shift", "It is one step ahead: each entry holds what belongs in the next.")
-    if all(close(s.actual[1:], s.expected[:-1]).all() for s in series) and not reordered(samples):
-        return worded("shift", "It is one step behind: each entry holds what belongs in the one before.")
+    if all(is_ahead(sample) for sample in series):
+        return unquoted("shift", "It is one step ahead: each entry holds what belongs in the next.")
+    if all(is_behind(sample) for sample in series):
+        return unquoted("shift", "It is one step behind: each entry holds what belongs in the one before.")
     return None
+
+
+def is_series(values: Array) -> bool:
+    return values.ndim > 0 and len(values) > 1
+
+
+def is_ahead(sample: Sample) -> bool:
+    return all_close(sample.actual[:-1], sample.expected[1:])
+
+
+def is_behind(sample: Sample) -> bool:
+    return all_close(sample.actual[1:], sample.expected[:-1])
 
 
 def reordered(samples: Sequence[Sample]) -> Difference | None:
-    if not all(close(np.sort(s.actual, axis=None), np.sort(s.expected, axis=None)).all() for s in samples):
-        return None
-    order = "reverse" if holds(samples, lambda s: s.expected[::-1] if s.expected.ndim else s.expected) else "another"
-    return worded("permutation", f"It has the right numbers in {order} order.")
+    for sample in samples:
+        actual = np.sort(sample.actual, axis=None)
+        expected = np.sort(sample.expected, axis=None)
+        if not all_close(actual, expected):
+            return None
+    order = "reverse" if explains(in_reverse, samples) else "another"
+    return unquoted("permutation", f"It has the right numbers in {order} order.")
+
+
+def in_reverse(values: Array) -> Array:
+    return values[::-1] if values.ndim else values
 
 
 def cut_short(samples: Sequence[Sample]) -> Difference | None:
-    wrong = [s for s in samples if not close(s.actual, s.expected).all()]
-    if any(holds(wrong, lambda s, cut=cut: cut(s.expected)) for cut in (np.trunc, np.floor)):  # type: ignore[misc]
-        return worded("truncation", "Its fractions are cut off, as by //, int() or an array of integers.")
+    """The pattern of a value that has lost digits."""
+    wrong = [sample for sample in samples if not all_close(sample.actual, sample.expected)]
+    if explains(np.trunc, wrong) or explains(np.floor, wrong):
+        return unquoted("truncation", "Its fractions are cut off, as by //, int() or an array of integers.")
     for decimals in range(7):
-        if all(np.allclose(s.actual, s.expected.round(decimals), rtol=1e-12, atol=0) for s in samples):
-            return worded("rounding", "It is rounded. Keep every digit, and round only when you print.")
+        if all(is_rounded(sample, decimals) for sample in samples):
+            return unquoted("rounding", "It is rounded. Keep every digit, and round only when you print.")
     return None
 
 
+def is_rounded(sample: Sample, decimals: int) -> bool:
+    rounded = sample.expected.round(decimals)
+    return np.allclose(sample.actual, rounded, rtol=1e-12, atol=0)
+
+
 TRANSFORMS: dict[str, Callable[[Array], Array]] = {
-    "1 minus": lambda right: 1 - right,
+    "1 minus": lambda expected: 1 - expected,
     "the square of": np.square,
     "the square root of": np.sqrt,
-    "1 divided by": lambda right: 1 / right,
+    "1 divided by": lambda expected: 1 / expected,
     "the absolute value of": np.abs,
 }
 
 
 def transformed(samples: Sequence[Sample]) -> Difference | None:
+    """The pattern of a value that is a simple function of the right one."""
+    if not all(np.isfinite(sample.actual).all() for sample in samples):
+        return None
     for words, transform in TRANSFORMS.items():
-        if all(np.isfinite(s.actual).all() and close(s.actual, transform(s.expected)).all() for s in samples):
-            return worded("transform", f"{subject(samples[0])} {words} what it should be.")
+        if explains(transform, samples):
+            return unquoted("transform", f"{subject(samples[0])} {words} what it should be.")
     return None
 
 
 def offset(samples: Sequence[Sample]) -> Difference | None:
-    gaps = [float((s.actual - s.expected).flat[0]) if s.expected.size else 0.0 for s in samples]
-    if not all(close(s.actual, s.expected + gap).all() for s, gap in zip(samples, gaps)):
-        return None
-    steady = len(gaps) > 1 and np.allclose(gaps, gaps[0], rtol=1e-4, atol=0)
-    if not steady and not any(s.expected.size > 1 for s in samples):
+    """The pattern of a value whose entries are all off by the same amount."""
+    gaps = [first_gap(sample) for sample in samples]
+    for sample, gap in zip(samples, gaps):
+        if not all_close(sample.actual, sample.expected + gap):
+            return None
+    gap = gaps[0]
+    samples_agree = len(gaps) > 1 and np.allclose(gaps, gap, rtol=1e-4, atol=0)
+    has_several_entries = any(sample.expected.size > 1 for sample in samples)
+    if not samples_agree and not has_several_entries:
         return None  # any one number is some distance from any other
-    start, side = subject(samples[0]), "high" if gaps[0] > 0 else "low"
-    return Difference("offset", f"{start} too {side} by {abs(gaps[0]):.6g}.", f"{start} off by the same amount.")
+    start = subject(samples[0])
+    side = "high" if gap > 0 else "low"
+    message = f"{start} too {side} by {abs(gap):.6g}."
+    return Difference("offset", message, f"{start} off by the same amount.")
+
+
+def first_gap(sample: Sample) -> float:
+    if sample.expected.size == 0:
+        return 0.0
+    gaps = sample.actual - sample.expected
+    return float(gaps.flat[0])
 
 
 def one_entry(sample: Sample) -> Difference:
-    actual, expected = sample.actual, sample.expected
+    """Where there is no pattern: the first entry that is wrong."""
+    actual = sample.actual
+    expected = sample.expected
     wrong = ~close(actual, expected)
     if not wrong.any():
         wrong = actual != expected
     index = np.unravel_index(wrong.argmax(), wrong.shape)
-    place = f"Entry [{', '.join(map(str, index))}]" if index else "It"
-    others = f" {wrong.sum()} of {wrong.size} entries are wrong." if wrong.size > 1 else ""
-    message = f"{place} is {actual[index]:.10g}, and should be {expected[index]:.10g}.{others}"
+    place = "It"
+    if index:
+        positions = ", ".join(map(str, index))
+        place = f"Entry [{positions}]"
+    message = f"{place} is {actual[index]:.10g}, and should be {expected[index]:.10g}."
+    if wrong.size > 1:
+        message += f" {wrong.sum()} of {wrong.size} entries are wrong."
     return Difference("entry", message, "Its value is wrong.")

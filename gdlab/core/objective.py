@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import NDArray
 
 from gdlab.errors import InputError
@@ -63,7 +64,11 @@ class Objective(ABC):
 
     def gradient(self, X: Array, error: Array) -> Array:
         """g = scale · Xᵀe: each error, weighted by the feature that a parameter multiplies."""
-        return factor(self.gradient_scale, len(X)) * (error @ X)
+        return factor(self.gradient_scale, len(X)) * error.dot(X)
+
+    def costs_of_steps(self, predictions: Array, errors: Array, y: Array) -> Array:
+        """The cost of each of many steps, given their predictions and errors, one step per row."""
+        return self.cost(predictions, y)
 
     def cost_at(self, X: Array, y: Array, theta: Array) -> Any:
         prediction = self.predict(X, theta)
@@ -78,7 +83,6 @@ class Objective(ABC):
 class LeastSquares(Objective):
     """Linear regression. By default J = (1/n) Σ e², whose derivative is (2/n) Xᵀe.
 
-    >>> import numpy as np
     >>> X, y, theta = np.ones((2, 1)), np.array([0.0, 4.0]), np.array([1.0])
     >>> float(LeastSquares().cost_at(X, y, theta))
     5.0
@@ -94,6 +98,11 @@ class LeastSquares(Objective):
         """e², where e = ŷ − y."""
         error = prediction - y
         return error * error
+
+    def costs_of_steps(self, predictions: Array, errors: Array, y: Array) -> Array:
+        """The same as `cost`, many times faster: Σe² is the dot product of a step's errors with themselves."""
+        totals = np.einsum("ki,ki->k", errors, errors)
+        return factor(self.cost_scale, len(y)) * totals
 
 
 # What a course means when it names one scale. Most give the gradient's, and report the mean squared error.

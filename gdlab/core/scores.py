@@ -1,5 +1,7 @@
 """How good a fit is, whatever objective it was descended on."""
 
+import math
+
 import numpy as np
 
 from gdlab.core.objective import Array, LeastSquares
@@ -14,4 +16,6 @@ def r2_score(y: Array, prediction: Array) -> float:
     """R² = 1 − SS_res / SS_tot: 1 for a perfect fit, 0 for always guessing the mean."""
     ss_res = np.sum((y - prediction) ** 2)
     ss_tot = np.sum((y - y.mean()) ** 2)
-    return float(1 - ss_res / ss_tot) if ss_tot else float("nan")
+    if ss_tot == 0:
+        return math.nan
+    return float(1 - ss_res / ss_tot)

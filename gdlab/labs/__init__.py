@@ -6,16 +6,19 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from gdlab.core.objective import Scale
 from gdlab.errors import InputError
-from gdlab.model import Convention
 from gdlab.optimizer.fit import fit
 from gdlab.trace import Trace
+from gdlab.trace.records import CostHistory
 from gdlab.yamlfile import YamlFile, suggest
 
 FOLDER = Path(__file__).parent
 
 
 class Lab(Struct, forbid_unknown_fields=True):
+    """What a lab's file holds. Each field is an argument of `fit`."""
+
     features: list[str]
     target: str
     X: list[list[float]]
@@ -24,8 +27,8 @@ class Lab(Struct, forbid_unknown_fields=True):
     start: Literal["zeros"] | list[float]
     alpha: float
     iterations: int
-    convention: Convention
-    cost_history: Literal["before", "after", "none"]
+    convention: Scale
+    cost_history: CostHistory
     notes: list[str] = []
 
 
@@ -35,9 +38,11 @@ def lab_names() -> list[str]:
 
 def lab_settings(name: str) -> dict[str, Any]:
     """The arguments of `fit` that run a lab."""
-    if name not in lab_names():
-        raise InputError(f"There is no lab called {name!r}.", suggest(name, lab_names()))
-    return {"name": name, **asdict(YamlFile(FOLDER / f"{name}.yaml").read(Lab))}
+    names = lab_names()
+    if name not in names:
+        raise InputError(f"There is no lab called {name!r}.", suggest(name, names))
+    lab = YamlFile(FOLDER / f"{name}.yaml").read(Lab)
+    return {"name": name, **asdict(lab)}
 
 
 def run_lab(name: str, **changes: Any) -> Trace:
@@ -46,4 +51,5 @@ def run_lab(name: str, **changes: Any) -> Trace:
     >>> round(run_lab("housing").mse, 4)
     60.686
     """
-    return fit(**{**lab_settings(name), **changes})
+    settings = lab_settings(name) | changes
+    return fit(**settings)

@@ -1,88 +1,130 @@
-"""When to stop descending."""
+"""When to stop descending: how many steps a run may take, and what ends it sooner."""
 
-from collections.abc import Callable
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from gdlab.core.landscape import Landscape
 from gdlab.core.objective import Array
-from gdlab.core.rule import PlainDescent
-from gdlab.model import Convention
+from gdlab.core.rule import Rule
+from gdlab.optimizer.problem import FitProblem
 from gdlab.trace.records import Stop
 
-BLOW_UP = 1e12  # a cost this many times its start has made its point
+BLOW_UP = 1e12  # a cost this many times its start has diverged
 DIGITS = 1e-7  # relative error that leaves six digits correct, with room to spare
 STALLED = np.finfo(float).eps / 8  # of theta's largest entry: a smaller move is lost in the predictions' rounding
 
+BATCH_EPOCHS = 50  # batches never settle on six digits, so with no count they stop after this many passes
 SHORT_RUN = 1_000  # steps: enough to show the crawl of a run that cannot get there
 LONG_RUN = 10_000  # steps: past this, each is much like the one before
 WORTH_WAITING = 100_000  # steps, for a run that will converge but never have six digits
 
 
-def step_cap(rows: int, columns: int) -> int:
-    """The most steps of a run that was given no count: a million, or fewer on data past 20,000 cells."""
-    return max(1_000, min(1_000_000, 2 * 10**10 // (rows * columns)))
+class SixDigits:
+    """The goal of a run that was given no count: every coefficient agrees with the optimum to six digits."""
 
+    def __init__(self, problem: FitProblem) -> None:
+        self.problem = problem
+        self.best = problem.in_data_units(problem.landscape.best_theta)
+        sizes = np.abs(self.best)
+        noise = problem.landscape.noise(problem.in_data_units)
+        self.allowed = np.where(sizes > noise, DIGITS * sizes, noise)  # a zero has no digits to get right
 
-def six_digits(landscape: Landscape, in_data_units: Callable[[Array], Array]) -> Callable[[Array], Array]:
-    """A test of thetas: do all the coefficients agree with least squares?"""
-    best = in_data_units(landscape.best_theta)
-    noise = landscape.noise(in_data_units)
-    allowed = np.where(np.abs(best) > noise, DIGITS * np.abs(best), noise)  # a zero has no digits to get right
-    return lambda thetas: (np.abs(in_data_units(thetas) - best) <= allowed).all(axis=1) & landscape.converged(thetas)
+    def is_met(self, thetas: Array) -> Array:
+        coefficients = self.problem.in_data_units(thetas)
+        is_near = np.abs(coefficients - self.best) <= self.allowed
+        converged = self.problem.landscape.converged(thetas)
+        return is_near.all(axis=1) & converged
 
 
 @dataclass
 class Stopper:
     """Watches the steps go by, a block at a time, and finds the first that need not be taken."""
 
-    ceiling: float
+    most_steps: int
+    ceiling: float  # of the cost
     target_cost: float | None
     tolerance: float | None
-    accurate: Callable[[Array], Array] | None
-    last_cost: float = np.inf
+    six_digits: SixDigits | None = None
+    out_of_steps: Stop = "limit"  # why the run stopped, if it takes all of `most_steps`
+    expects_long_run: bool = False
+    last_cost: float = math.inf
 
-    def first_stop(self, theta: Array, steps: Array) -> tuple[int, Stop] | None:
-        """`theta` is where the block starts. Returns how many of its steps to keep, and why."""
-        costs = steps["cost"]
-        reasons: dict[Stop, Array] = {"diverged": ~(costs <= self.ceiling)}
+    def first_stop(self, thetas: Array, next_thetas: Array, costs: Array) -> tuple[int, Stop] | None:
+        """How many of these steps to keep, and why no more. None to keep them all and go on."""
+        reasons = self._reasons(thetas, next_thetas, costs)
+        self.last_cost = costs[-1]
+        stops = []
+        for stop, applies in reasons.items():
+            if applies.any():
+                first_step = int(applies.argmax())
+                stops.append((first_step, stop))
+        return min(stops, default=None)
+
+    def _reasons(self, thetas: Array, next_thetas: Array, costs: Array) -> dict[Stop, Array]:
+        """Each reason to stop, and whether it applies at each step."""
+        reasons: dict[Stop, Array] = {}
+        reasons["diverged"] = ~(costs <= self.ceiling)  # written so that NaN counts
         if self.target_cost is not None:
             reasons["target"] = costs <= self.target_cost
         if self.tolerance is not None:
-            reasons["flat"] = np.abs(np.diff(costs, prepend=self.last_cost)) < self.tolerance
-        if self.accurate is not None:
-            thetas = thetas_before(theta, steps)
-            reasons["digits"] = self.accurate(thetas)
-            moves = np.abs(steps["next_theta"] - thetas).max(axis=1)
-            reasons["rounding"] = moves <= STALLED * np.abs(thetas).max(axis=1)
-        self.last_cost = costs[-1]
-        return min(((int(met.argmax()), stop) for stop, met in reasons.items() if met.any()), default=None)
+            changes = np.diff(costs, prepend=self.last_cost)
+            reasons["flat"] = np.abs(changes) < self.tolerance
+        if self.six_digits is not None:
+            reasons["digits"] = self.six_digits.is_met(thetas)
+            reasons["rounding"] = has_stalled(thetas, next_thetas)
+        return reasons
 
 
-def thetas_before(theta: Array, steps: Array) -> Array:
-    return np.vstack([theta, steps["next_theta"][:-1]])
+def has_stalled(thetas: Array, next_thetas: Array) -> Array:
+    moves = np.abs(next_thetas - thetas).max(axis=1)
+    sizes = np.abs(thetas).max(axis=1)
+    return moves <= STALLED * sizes
 
 
-@dataclass(frozen=True)
-class Forecast:
-    """What the bowl says of a run before its first step."""
-
-    is_long: bool
-    is_hopeless: bool  # it cannot get there within the cap
+def step_cap(rows: int, columns: int) -> int:
+    """The most steps of a run that was given no count: a million, or fewer on data past 20,000 cells."""
+    affordable = 2 * 10**10 // (rows * columns)
+    return max(1_000, min(1_000_000, affordable))
 
 
-def forecast(
-    landscape: Landscape, theta: Array, alpha: float, convention: Convention, cap: int, stopper: Stopper
-) -> Forecast:
-    """Look ahead to see whether a run that was given no count will meet one of the stopper's goals."""
-    if stopper.accurate is None or stopper.tolerance is not None or alpha > landscape.alpha_limit():
-        return Forecast(is_long=False, is_hopeless=False)  # it has a count, or will stop as flat or diverged
+def most_steps(problem: FitProblem, iterations: int | None, batch_size: int | None) -> int:
+    rows, columns = problem.X.shape
+    if iterations is not None:
+        return int(iterations)
+    if batch_size is None:
+        return step_cap(rows, columns)
+    steps_per_epoch = math.ceil(rows / batch_size)
+    return min(BATCH_EPOCHS * steps_per_epoch, step_cap(batch_size, columns))
+
+
+def cost_ceiling(problem: FitProblem, start: Array) -> float:
+    """The cost that shows divergence. The cost at zero counts too, since a lucky start may cost nothing."""
+    start_cost = problem.cost_at(start)
+    zero_cost = problem.cost_at(np.zeros_like(start))
+    return BLOW_UP * max(start_cost, zero_cost)
+
+
+def aim_for_six_digits(stopper: Stopper, problem: FitProblem, rule: Rule, start: Array) -> None:
+    """Give the stopper that goal. Then look ahead, and cut the run short if it cannot get there."""
+    stopper.six_digits = SixDigits(problem)
+    stopper.out_of_steps = "cap"
+    landscape = problem.landscape
+    if stopper.tolerance is not None or rule.alpha > landscape.alpha_limit():
+        return  # it will stop as flat, or as diverged
+
+    cap = stopper.most_steps
     counts = np.minimum([LONG_RUN, WORTH_WAITING, cap], cap)
-    thetas = landscape.thetas_after(counts, theta, PlainDescent(alpha))
-    assert thetas is not None
-    arrived = stopper.accurate(thetas)
+    thetas = landscape.thetas_after(counts, start, rule)
+    if thetas is None:
+        return
+    has_arrived = stopper.six_digits.is_met(thetas)
     if stopper.target_cost is not None:
-        arrived |= landscape.cost(thetas) <= stopper.target_cost
-    is_hopeless = not arrived[-1] and not landscape.converged(thetas[1])
-    return Forecast(is_long=not arrived[0], is_hopeless=is_hopeless)
+        has_arrived |= landscape.cost(thetas) <= stopper.target_cost
+
+    arrives_soon, _, arrives_by_cap = has_arrived
+    _, theta_after_waiting, _ = thetas
+    stopper.expects_long_run = not arrives_soon
+    if not arrives_by_cap and not landscape.converged(theta_after_waiting):
+        stopper.most_steps = min(cap, SHORT_RUN)
+        stopper.out_of_steps = "too-slow"

@@ -1,18 +1,19 @@
-"""Where two runs part ways."""
+"""Compare two traces, and say where the first departs from the second."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from gdlab.core.difference import Difference, close, describe
+from gdlab.core.difference import Difference, allowance, close, describe
 from gdlab.core.objective import Array
 from gdlab.errors import InputError
 from gdlab.text import counted
-from gdlab.trace.records import Step
+from gdlab.trace.departure import Comparison, WrongValue, first_wrong_value
+from gdlab.trace.records import QUANTITIES, Step
 from gdlab.trace.trace import Trace
 
 TOLERANCE = 1e-9  # two ways of summing the same numbers agree far better than this
-COMPARED = ("theta", "batch", "prediction", "error", "cost", "gradient", "next_theta")
+ROUNDING = 1e-12  # of the numbers that a quantity was computed from
 
 
 @dataclass(frozen=True)
@@ -20,96 +21,175 @@ class Departure:
     """The first step and quantity at which one trace differs from another."""
 
     step: int
-    quantity: str  # one of COMPARED; "data" if X or y differ from the start; "length" if one run just ends
+    quantity: str  # one of QUANTITIES; "batch"; "data" if X or y differ from the start; "length" if one run just ends
     kind: str  # as in gdlab.core.difference
     message: str
 
     def __str__(self) -> str:
-        return f"Step {self.step}, {'update' if self.quantity == 'next_theta' else self.quantity}: {self.message}"
+        quantity = "update" if self.quantity == "next_theta" else self.quantity
+        return f"Step {self.step}, {quantity}: {self.message}"
 
 
 def diff(trace: Trace, other: Trace, tolerance: float = TOLERANCE) -> Departure | None:
     """How `trace` departs from `other`, which is taken to be right. None if they are the same run."""
-    if not (isinstance(trace, Trace) and isinstance(other, Trace)):
+    if not isinstance(trace, Trace) or not isinstance(other, Trace):
         raise InputError("diff compares two traces.", "Open a file with gdlab.load first.")
-    if message := data_difference(trace, other, tolerance):
+    message = data_difference(trace, other, tolerance)
+    if message:
         return Departure(0, "data", "data", message)
+    return departure_in_steps(trace, other, tolerance) or departure_at_end(trace, other, tolerance)
 
-    shared = min(len(trace), len(other))
-    first = first_suspect(trace, other, shared)
-    sizes = natural_sizes(other) if first < shared else {}
-    for step, right in zip(trace.steps(first, shared), other.steps(first, shared)):
-        for quantity in COMPARED:
-            if found := compare_quantity(quantity, step, right, tolerance, sizes.get(quantity, 0.0), trace):
-                return Departure(step.index, quantity, found.kind, found.message)
-    if len(trace) != len(other):
-        message = f"The runs agree so far, but this one has {counted(len(trace), 'step')} and the other {len(other):,}."
-        return Departure(shared, "length", "length", message)
-    if not agree(trace.theta, other.theta, tolerance):
-        found = describe(trace.theta, other.theta)
-        return Departure(shared, "theta", found.kind, found.message)
-    return None
+
+def agree(actual: Array, expected: Array, tolerance: float) -> bool:
+    if np.array_equal(actual, expected):
+        return True
+    return bool(close(actual, expected, tolerance).all())
 
 
 def data_difference(trace: Trace, other: Trace, tolerance: float) -> str | None:
+    """How the two runs' X or y differ, if they do."""
     if trace.X.shape != other.X.shape:
         return f"X has shape {trace.X.shape} here and {other.X.shape} there."
-    if not all(agree(mine, theirs, tolerance) for mine, theirs in zip(trace.X.T, other.X.T)):  # each at its own scale
-        first = int(trace.run.bias and other.run.bias)  # the ones would hide a factor in the scaling
-        return f"The features differ. {describe(trace.X[:, first:], other.X[:, first:], len(trace.y)).message}"
+    n = len(trace.y)
+    for column, other_column in zip(trace.X.T, other.X.T):  # each at its own scale
+        if not agree(column, other_column, tolerance):
+            # A column of ones would hide a factor in the scaling.
+            first = 1 if trace.run.bias and other.run.bias else 0
+            difference = describe(trace.X[:, first:], other.X[:, first:], n)
+            return f"The features differ. {difference.message}"
     if not agree(trace.y, other.y, tolerance):
-        return f"y differs. {describe(trace.y, other.y, len(trace.y)).message}"
+        difference = describe(trace.y, other.y, n)
+        return f"y differs. {difference.message}"
     return None
 
 
-def agree(mine: Array, theirs: Array, tolerance: float, absolute: float = 0.0) -> bool:
-    if mine.shape != theirs.shape:
-        return False
-    return np.array_equal(mine, theirs) or bool(close(mine, theirs, tolerance, absolute).all())
-
-
-def first_suspect(trace: Trace, other: Trace, shared: int) -> int:
-    """Skip, a block at a time, the steps whose records are the same to the bit."""
-    same_layout = trace.log.header.fields == other.log.header.fields and trace.run.convention == other.run.convention
-    if not same_layout or not np.array_equal(trace.theta_at(0), other.theta_at(0)):
-        return 0
-    step = 0
-    for mine, theirs in zip(trace.log.blocks(0, shared), other.log.blocks(0, shared)):
-        if not all(np.array_equal(mine[name], theirs[name]) for name in mine.dtype.names or () if name != "check"):
-            break
-        step += len(mine)
-    return step
-
-
-def natural_sizes(trace: Trace) -> dict[str, float]:
-    """Errors and gradients fade to nothing, but their rounding stays that of the numbers they came from."""
-    y = float(np.abs(trace.y).max())
-    return {"prediction": y, "error": y, "cost": y * y * 1e-3, "gradient": y * float(np.abs(trace.X).max())}
-
-
-def compare_quantity(
-    quantity: str, step: Step, right: Step, tolerance: float, size: float, trace: Trace
-) -> Difference | None:
-    mine, theirs = (np.asarray(value_of(s, quantity), dtype=float) for s in (step, right))
-    if agree(mine, theirs, tolerance, absolute=1e-12 * size):
+def departure_in_steps(trace: Trace, other: Trace, tolerance: float) -> Departure | None:
+    """The first difference within the steps that both runs took."""
+    shared = min(len(trace), len(other))
+    first = identical_steps(trace, other, shared)
+    if first == shared:
         return None
-    if quantity == "batch":
-        return Difference("entry", "The two runs take different rows.", "")
-    if quantity != "next_theta":
-        return describe(mine, theirs, *trace.X.shape)
-    return describe_move(np.array([step.theta, mine]), np.array([right.theta, theirs]), tolerance, *trace.X.shape)
+    rounding = rounding_of_quantities(other)
+    pairs = zip(trace.steps(first, shared), other.steps(first, shared))
+    for step, expected_step in pairs:
+        same_rows = have_same_rows(step, expected_step)
+        # With other rows, only theta can be compared.
+        quantities = QUANTITIES if same_rows else ("theta",)
+        comparisons = comparisons_of(step, expected_step, quantities, tolerance, rounding)
+        wrong = first_wrong_value(comparisons, step.index)
+        if wrong is not None:
+            difference = describe_wrong_value(wrong, step, expected_step, tolerance, trace)
+            return Departure(wrong.step, wrong.quantity, difference.kind, difference.message)
+        if not same_rows:
+            return Departure(step.index, "batch", "entry", "The two runs take different rows.")
+    return None
 
 
-def describe_move(mine: Array, right: Array, tolerance: float, n: int | None, d: int | None) -> Difference:
-    """Each holds theta before an update and after. The move shows a pattern that where it lands would hide."""
+def departure_at_end(trace: Trace, other: Trace, tolerance: float) -> Departure | None:
+    """How two runs differ whose shared steps agree."""
+    shared = min(len(trace), len(other))
+    if len(trace) != len(other):
+        steps = counted(len(trace), "step")
+        message = f"The runs agree so far, but this one has {steps} and the other {len(other):,}."
+        return Departure(shared, "length", "length", message)
+    if not agree(trace.theta, other.theta, tolerance):
+        difference = describe(trace.theta, other.theta)
+        return Departure(shared, "theta", difference.kind, difference.message)
+    return None
+
+
+def identical_steps(trace: Trace, other: Trace, shared: int) -> int:
+    """How many steps can be skipped, because whole blocks of their records are the same to the bit."""
+    if trace.log.header.fields != other.log.header.fields:
+        return 0
+    if trace.run.objective != other.run.objective:
+        return 0
+    if not np.array_equal(trace.theta_at(0), other.theta_at(0)):
+        return 0
+    steps = 0
+    pairs = zip(trace.log.blocks(0, shared), other.log.blocks(0, shared))
+    for block, other_block in pairs:
+        if not hold_same_numbers(block, other_block):
+            break
+        steps += len(block)
+    return steps
+
+
+def hold_same_numbers(block: Array, other_block: Array) -> bool:
+    if block.dtype != other_block.dtype:  # one log's records have become slim
+        return False
+    for name in block.dtype.names or ():
+        if name != "check" and not np.array_equal(block[name], other_block[name]):
+            return False
+    return True
+
+
+def have_same_rows(step: Step, other_step: Step) -> bool:
+    if step.batch is None or other_step.batch is None:
+        return step.batch is other_step.batch
+    return np.array_equal(step.batch, other_step.batch)
+
+
+def rounding_of_quantities(trace: Trace) -> dict[str, float]:
+    """The gap that rounding alone may cause. Errors and gradients fade to nothing, but their rounding does not."""
+    largest_y = float(np.abs(trace.y).max())
+    largest_x = float(np.abs(trace.X).max())
+    sizes = {
+        "theta": 0.0,
+        "prediction": largest_y,
+        "error": largest_y,
+        "cost": largest_y * largest_y * 1e-3,
+        "gradient": largest_y * largest_x,
+        "next_theta": 0.0,
+    }
+    return {quantity: ROUNDING * size for quantity, size in sizes.items()}
+
+
+def comparisons_of(
+    step: Step,
+    expected_step: Step,
+    quantities: tuple[str, ...],
+    tolerance: float,
+    rounding: dict[str, float],
+) -> list[Comparison]:
+    """A comparison, one step long, for each quantity that is not exactly as expected."""
+    comparisons = []
+    for quantity in quantities:
+        actual = np.array([getattr(step, quantity)])
+        expected = np.array([getattr(expected_step, quantity)])
+        if not np.array_equal(actual, expected):
+            allowed = allowance(expected, tolerance, rounding[quantity])
+            comparisons.append(Comparison(quantity, actual, expected, allowed))
+    return comparisons
+
+
+def describe_wrong_value(
+    wrong: WrongValue,
+    step: Step,
+    expected_step: Step,
+    tolerance: float,
+    trace: Trace,
+) -> Difference:
+    n, d = trace.X.shape
+    if wrong.quantity != "next_theta":
+        return describe(wrong.actual, wrong.expected, n, d)
+    actual = np.array([step.theta, step.next_theta])
+    expected = np.array([expected_step.theta, expected_step.next_theta])
+    return describe_move(actual, expected, tolerance, n, d)
+
+
+def describe_move(actual: Array, expected: Array, tolerance: float, n: int | None, d: int | None) -> Difference:
+    """How an update is wrong. Each array holds theta before it and after.
+
+    The move itself may show a pattern, such as a factor, that the new theta would hide.
+    """
+    before, after = actual
+    expected_before, expected_after = expected
     with np.errstate(all="ignore"):
-        move = describe(mine[1] - mine[0], right[1] - right[0], n, d)
-    j = int(close(mine[1], right[1], tolerance).argmin())
-    lands = f"θ[{j}] becomes {mine[1, j]:.8g}, and should become {right[1, j]:.8g}."
-    pattern = " " + move.message.replace("Every entry", "Every move") if move.kind in ("factor", "sign") else ""
-    return Difference(move.kind if pattern else "entry", lands + pattern, move.outline, move.factor)
-
-
-def value_of(step: Step, quantity: str) -> Array:
-    value = getattr(step, quantity)
-    return np.empty(0) if value is None else value
+        move = describe(after - before, expected_after - expected_before, n, d)
+    j = close(after, expected_after, tolerance).argmin()
+    message = f"θ[{j}] becomes {after[j]:.8g}, and should become {expected_after[j]:.8g}."
+    if move.kind not in ("factor", "sign"):
+        return Difference("entry", message, move.outline, move.factor)
+    pattern = move.message.replace("Every entry", "Every move")
+    return Difference(move.kind, f"{message} {pattern}", move.outline, move.factor)

@@ -1,12 +1,15 @@
-"""Open and remove log files so that an open Trace keeps its steps when a new run takes its file's name.
+"""Open, create and remove log files so that an open Trace keeps its steps when a new run takes its file's name.
 
 Linux and macOS work like that by themselves. On Windows, a file opened in the usual way cannot be removed.
 """
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Literal
+
+from gdlab.outputs import require_replaceable
 
 if sys.platform == "win32":
     import ctypes
@@ -25,17 +28,22 @@ if sys.platform == "win32":
 
     def open_log(path: Path, mode: Literal["rb", "w+b"]) -> IO[bytes]:
         """Like `open`, but let the file be renamed or removed meanwhile."""
-        access = GENERIC_READ if mode == "rb" else GENERIC_READ | GENERIC_WRITE
-        creation = OPEN_EXISTING if mode == "rb" else CREATE_ALWAYS
-        handle = create_file(str(path), wintypes.DWORD(access), SHARE_READ_WRITE_DELETE, None, creation, 0, None)
+        if mode == "rb":
+            access = wintypes.DWORD(GENERIC_READ)
+            creation = OPEN_EXISTING
+        else:
+            access = wintypes.DWORD(GENERIC_READ | GENERIC_WRITE)
+            creation = CREATE_ALWAYS
+        handle = create_file(str(path), access, SHARE_READ_WRITE_DELETE, None, creation, 0, None)
         if handle == INVALID_HANDLE:
             error = ctypes.WinError(ctypes.get_last_error())
             error.filename = str(path)
             raise error
-        return open(msvcrt.open_osfhandle(handle, os.O_NOINHERIT), mode)
+        descriptor = msvcrt.open_osfhandle(handle, os.O_NOINHERIT)
+        return open(descriptor, mode)
 
     def remove_log(path: Path) -> None:
-        """Rename it first: on some disks, a removed file keeps its name until its last reader has closed it."""
+        """Remove the file, after renaming it: on some disks, a removed file keeps its name while it is open."""
         aside = path.with_name(f".{os.urandom(6).hex()}")
         path.rename(aside)
         try:
@@ -51,3 +59,12 @@ else:
 
     def remove_log(path: Path) -> None:
         path.unlink()
+
+
+def create_log(path: Path) -> IO[bytes]:
+    """A new, empty log file. It may replace an earlier trace, but no other file."""
+    require_replaceable(path, "trace")
+    if path.is_file():
+        with suppress(PermissionError):  # the folder is read-only, or another program holds the file
+            remove_log(path)  # rather than truncate, so that a Trace still reading it keeps its steps
+    return open_log(path, "w+b")

@@ -18,12 +18,18 @@ Stop = Literal[
 ]
 
 
-class CodeLine(Struct, frozen=True):
+# When a run's author notes the cost, if they do: before each update, or after it.
+CostHistory = Literal["before", "after", "none"]
+
+
+class CodeLine(Struct, frozen=True, forbid_unknown_fields=True):
+    """A line of a learner's script."""
+
     where: str  # "lab.py:14"
     text: str
 
 
-class Run(Struct, frozen=True, kw_only=True):
+class Run(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The settings of a run."""
 
     name: str
@@ -32,13 +38,13 @@ class Run(Struct, frozen=True, kw_only=True):
     target: str = "y"
     bias: bool = True  # whether X's first column is the ones
     alpha: float | None  # None where a script's updates follow no one rate
-    convention: Scale = "2/n"  # of the gradient
-    cost_scale: Scale = "1/n"
+    convention: Scale = "2/n"  # what multiplies the gradient's sum
+    cost_scale: Scale = "1/n"  # ... and the cost's
     mean: list[float] | None = None  # what scaling took from each feature, ...
     std: list[float] | None = None  # ... and divided it by
     batch_size: int | None = None  # None: every step sees all the rows
     origin: Literal["optimizer", "script", "submission"] = "optimizer"
-    cost_history: Literal["before", "after", "none"] = "before"  # when its author notes the cost
+    cost_history: CostHistory = "before"
     names: dict[str, str] = {}  # quantity -> the learner's name for it
     code: dict[str, CodeLine] = {}  # quantity -> the learner's line that computes it
     notes: list[str] = []
@@ -49,7 +55,14 @@ class Run(Struct, frozen=True, kw_only=True):
 
     @property
     def rule(self) -> Rule | None:
-        return None if self.alpha is None else PlainDescent(self.alpha)
+        """How theta moves. None where a script's updates follow no one rate."""
+        if self.alpha is None:
+            return None
+        return PlainDescent(self.alpha)
+
+    @property
+    def cost_is_mse(self) -> bool:
+        return self.cost_scale == "1/n"
 
     @property
     def is_scaled(self) -> bool:
@@ -58,7 +71,9 @@ class Run(Struct, frozen=True, kw_only=True):
     @property
     def parameters(self) -> list[str]:
         """A name for each entry of theta."""
-        return ["bias", *self.features] if self.bias else self.features
+        if self.bias:
+            return ["bias", *self.features]
+        return self.features
 
 
 @dataclass(frozen=True)

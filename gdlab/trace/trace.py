@@ -9,21 +9,24 @@ from typing import Any, overload
 
 import numpy as np
 
-from gdlab import model
 from gdlab.core.landscape import Landscape, landscape_of
 from gdlab.core.objective import Array
-from gdlab.core.scores import r2_score
+from gdlab.core.scores import mean_squared_error, r2_score
 from gdlab.data.arrays import placeholder_names, rows_to_predict
 from gdlab.data.scaling import add_bias, unscale
 from gdlab.display import HTML_VIEWS
 from gdlab.errors import InputError
 from gdlab.text import counted
 from gdlab.trace.files import open_log
-from gdlab.trace.log import Log, LogWriter
+from gdlab.trace.log import Log
 from gdlab.trace.records import Run, Step, Stop
 from gdlab.trace.verdict import RunProgress, Verdict, verdict_of
+from gdlab.trace.writer import LogWriter
 
-quietly = np.errstate(all="ignore")  # a run that overflowed is still worth reading
+# A decorator that turns NumPy's warnings off: a run that overflowed is still worth reading.
+quietly = np.errstate(all="ignore")
+
+DERIVABLE = frozenset({"prediction", "error", "gradient", "cost"})  # from the data and theta
 
 
 class Trace:
@@ -46,15 +49,19 @@ class Trace:
     @overload
     def __getitem__(self, index: slice) -> list[Step]: ...
     def __getitem__(self, index: int | slice) -> Step | list[Step]:
+        count = len(self)
         if isinstance(index, slice):
-            return [self[k] for k in range(len(self))[index]]
-        if not -len(self) <= operator.index(index) < len(self):
-            raise IndexError(f"there is no step {index}: this trace has {counted(len(self), 'step')}, from 0")
-        k = int(index) % len(self)
+            return [self[k] for k in range(count)[index]]
+        k = operator.index(index)
+        if k < 0:
+            k += count
+        if not 0 <= k < count:
+            raise IndexError(f"there is no step {index}: this trace has {counted(count, 'step')}, from 0")
         return next(self.steps(k, k + 1))
 
     def __repr__(self) -> str:
-        return f"<Trace of {self.run.name}: {counted(len(self), 'step')}, MSE {self.mse:.6g}>"
+        steps = counted(len(self), "step")
+        return f"<Trace of {self.run.name}: {steps}, MSE {self.mse:.6g}>"
 
     def _repr_html_(self) -> str:
         return HTML_VIEWS["trace"](self)
@@ -62,14 +69,17 @@ class Trace:
     @property
     def X(self) -> Array:
         """The matrix that descent saw: scaled if the run was, and with its column of ones."""
-        return self.log.data[0]
+        X, _, _ = self.log.data
+        return X
 
     @property
     def y(self) -> Array:
-        return self.log.data[1]
+        _, y, _ = self.log.data
+        return y
 
     @cached_property
     def theta(self) -> Array:
+        """The final theta, as descended."""
         return self.theta_at(len(self))
 
     @property
@@ -79,39 +89,48 @@ class Trace:
 
     @property
     def least_squares(self) -> Array:
-        """The coefficients that descent is heading for."""
+        """The coefficients that descent is heading for. One that is only rounding is given as 0."""
         best = self.in_data_units(self.landscape.best_theta)
-        return np.where(np.abs(best) < self.landscape.noise(self.in_data_units) / 100, 0.0, best)
+        noise = self.landscape.noise(self.in_data_units)
+        is_rounding = np.abs(best) < noise / 100
+        return np.where(is_rounding, 0.0, best)
 
     @cached_property
     @quietly
     def cost(self) -> float:
         """The objective's cost at the final theta. Unless the run scales its cost otherwise, this is the MSE."""
-        return float(self.run.objective.cost_at(self.X, self.y, self.theta))
+        return float(self.run.objective.cost(self._prediction, self.y))
 
     @cached_property
     @quietly
     def mse(self) -> float:
-        return float(model.cost(self.X, self.y, self.theta))
+        return mean_squared_error(self.y, self._prediction)
 
     @cached_property
     @quietly
     def r2(self) -> float:
-        return r2_score(self.y, model.predict(self.X, self.theta))
+        return r2_score(self.y, self._prediction)
 
     @cached_property
     @quietly
     def landscape(self) -> Landscape:
-        if not (np.isfinite(self.X).all() and np.isfinite(self.y).all()):
-            raise InputError("This run's data holds NaN or infinity, so it has no best fit.", "Clean the data first.")
+        for numbers in (self.X, self.y):
+            if not np.isfinite(numbers).all():
+                cause = "This run's data holds NaN or infinity, so it has no best fit."
+                raise InputError(cause, "Clean the data first.")
         return landscape_of(self.run.objective, self.X, self.y)
 
     @cached_property
     @quietly
     def verdict(self) -> Verdict:
-        last = len(self)
-        previous = self.theta_at(max(last - 1, 0))
-        progress = RunProgress(self.theta_at(0), previous, self.theta, last, self.stop)
+        last_step = max(len(self) - 1, 0)
+        progress = RunProgress(
+            first_theta=self.theta_at(0),
+            previous_theta=self.theta_at(last_step),
+            last_theta=self.theta,
+            steps=len(self),
+            stop=self.stop,
+        )
         return verdict_of(self.run, self.landscape, progress)
 
     @property
@@ -122,70 +141,124 @@ class Trace:
     @cached_property
     def thetas(self) -> Array:
         """Theta before every step and after the last: len(trace) + 1 rows."""
-        return np.vstack([self.theta_at(0), self._column("next_theta")])
+        next_thetas = self._history("next_theta")
+        return np.vstack([self.theta_at(0), next_thetas])
 
     @cached_property
     @quietly
     def costs(self) -> Array:
         """The cost before every step."""
-        return self._column("cost") if "cost" in self.recorded else self.landscape.cost(self.thetas[:-1])
+        if "cost" in self.recorded:
+            return self._history("cost")
+        return self.landscape.cost(self.thetas[:-1])
 
     @quietly
     def in_data_units(self, theta: Array) -> Array:
-        if self.run.mean is None:
+        """The same model for the features as they were before scaling. Takes one theta, or one per row."""
+        if not self.run.is_scaled:
             return theta
-        return unscale(theta, np.array(self.run.mean), np.array(self.run.std))
+        mean = np.array(self.run.mean)
+        std = np.array(self.run.std)
+        return unscale(theta, mean, std)
 
     @quietly
     def predict(self, X: Any) -> Array:
         """Predictions for new rows, given in the data's own units. Named columns may come in any order."""
         run = self.run
-        # A script's features are named after its variables, which need not be the names of any columns.
-        unnamed = run.origin != "optimizer" or run.features == placeholder_names(len(run.features))
-        rows = rows_to_predict(X, run.features, run.column_names, may_rename=unnamed and not run.column_names)
-        return model.predict(add_bias(rows) if self.run.bias else rows, self.coefficients)
+        may_rename = not knows_column_names(run)
+        rows = rows_to_predict(X, run.features, run.column_names, may_rename=may_rename)
+        if run.bias:
+            rows = add_bias(rows)
+        return run.objective.predict(rows, self.coefficients)
 
     def theta_at(self, k: int) -> Array:
         """Theta after k updates."""
         if not 0 <= k <= len(self):
             raise IndexError(f"this trace has {counted(len(self), 'update')}, not {k}")
-        return self.log.data[2].copy() if k == 0 else next(self.log.blocks(k - 1, k))["next_theta"][0].copy()
+        if k == 0:
+            _, _, start = self.log.data
+            return start.copy()
+        [record] = next(self.log.blocks(k - 1, k))
+        return record["next_theta"].copy()
 
     def steps(self, first: int, end: int) -> Iterator[Step]:
+        """Steps first to end − 1."""
         theta = self.theta_at(first)
-        records = (record for block in self.log.blocks(first, end) for record in block)
-        for k, record in enumerate(records, first):
-            step = self._step(k, theta, {name: record[name].copy() for name in record.dtype.names})
-            theta = step.next_theta.copy()
-            yield step
+        k = first
+        for block in self.log.blocks(first, end):
+            for record in block:
+                step = self._step(k, theta, record)
+                theta = step.next_theta.copy()
+                k += 1
+                yield step
 
     def save(self, path: str | os.PathLike[str]) -> None:
         self.log.copy_to(Path(path))
 
-    @quietly
-    def _step(self, k: int, theta: Array, held: dict[str, Array]) -> Step:
-        derived = frozenset({"prediction", "error", "gradient", "cost"} - held.keys())
-        batch = self._batch(held["batch"]) if "batch" in held else None
-        if derived:
-            X, y = (self.X, self.y) if batch is None else (self.X[batch], self.y[batch])
-            # Each from the one before, so that a learner's wrong number shows its consequences.
-            prediction = held.setdefault("prediction", model.predict(X, theta))[: len(y)]
-            error = held.setdefault("error", prediction - y)[: len(y)]
-            held.setdefault("gradient", model.gradient_scale(self.run.convention, len(y)) * (X.T @ error))
-        cost = held["cost"] if "cost" in held else model.cost(self.X, self.y, theta)
-        seen = slice(None if batch is None else len(batch))
-        prediction, error = held["prediction"][seen], held["error"][seen]
-        return Step(k, theta, prediction, error, held["gradient"], float(cost), held["next_theta"], batch, derived)
+    @property
+    def _prediction(self) -> Array:
+        return self.run.objective.predict(self.X, self.theta)
 
-    def _batch(self, padded: Array) -> Array:
+    @quietly
+    def _step(self, k: int, theta: Array, record: Any) -> Step:
+        """A step from its record, with whatever the record lacks worked out."""
+        values = {name: record[name].copy() for name in record.dtype.names}
+        derived = DERIVABLE.difference(values)
+        batch = None
+        if "batch" in values:
+            batch = self._batch_rows(values["batch"])
+            for name in values.keys() & {"prediction", "error"}:
+                values[name] = values[name][: len(batch)]  # without the padding
+        if derived:
+            self._derive(values, theta, batch)
+        return Step(
+            index=k,
+            theta=theta,
+            prediction=values["prediction"],
+            error=values["error"],
+            gradient=values["gradient"],
+            cost=float(values["cost"]),
+            next_theta=values["next_theta"],
+            batch=batch,
+            derived=derived,
+        )
+
+    def _derive(self, values: dict[str, Any], theta: Array, batch: Array | None) -> None:
+        """Add the missing values, each from the one before, so that a learner's wrong number shows its consequences."""
+        objective = self.run.objective
+        rows = slice(None) if batch is None else batch
+        X = self.X[rows]
+        y = self.y[rows]
+        if "prediction" not in values:
+            values["prediction"] = objective.predict(X, theta)
+        if "error" not in values:
+            values["error"] = values["prediction"] - y
+        if "gradient" not in values:
+            values["gradient"] = objective.gradient(X, values["error"])
+        if "cost" not in values:
+            values["cost"] = objective.cost_at(self.X, self.y, theta)
+
+    def _batch_rows(self, padded: Array) -> Array:
         rows = padded[padded >= 0]
-        if not len(rows) or rows.max() >= self.log.header.rows:
+        if len(rows) == 0 or rows.max() >= self.log.header.rows:
             raise InputError(f"{self.path} is damaged: a batch names rows that it lacks.", "Repeat the run.")
         return rows.astype(int)
 
-    def _column(self, name: str) -> Array:
-        empty = np.zeros(0, self.log.slim)[name]
-        return np.concatenate([empty, *(block[name].copy() for block in self.log.blocks(0, len(self)))])
+    def _history(self, name: str) -> Array:
+        """One field of every record."""
+        no_records = np.zeros(0, self.log.slim)
+        parts = [no_records[name]]  # gives the shape, even to a run of no steps
+        for block in self.log.blocks(0, len(self)):
+            parts.append(block[name].copy())  # a copy lets the rest of the block go
+        return np.concatenate(parts)
+
+
+def knows_column_names(run: Run) -> bool:
+    """Whether the run's names are those of a table's columns. A script's features are named after its variables."""
+    if run.column_names:
+        return True
+    placeholders = placeholder_names(len(run.features))
+    return run.origin == "optimizer" and run.features != placeholders
 
 
 def load(path: str | os.PathLike[str]) -> Trace:
@@ -198,12 +271,18 @@ def load(path: str | os.PathLike[str]) -> Trace:
 
 
 def trace_of(
-    run: Run, X: Array, y: Array, thetas: Array, path: str | os.PathLike[str] | None = None, **recorded: Array
+    run: Run,
+    X: Array,
+    y: Array,
+    thetas: Array,
+    path: str | os.PathLike[str] | None = None,
+    **recorded: Array,
 ) -> Trace:
-    """A trace of iterates that are already at hand: T + 1 thetas, and T of whatever else is known."""
+    """A trace of steps that are already at hand: T + 1 thetas, and T of whatever else is known."""
     writer = LogWriter(path, run, X, y, thetas[0], list(recorded))
     block = np.zeros(len(thetas) - 1, writer.full)
-    for name, values in {"next_theta": thetas[1:], **recorded}.items():
+    block["next_theta"] = thetas[1:]
+    for name, values in recorded.items():
         block[name] = values
     writer.append(block)
     return Trace(writer.finish("finished"))
