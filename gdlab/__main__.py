@@ -1,3 +1,5 @@
+"""`python -m gdlab`: the same as the `gdlab` command."""
+
 from gdlab.cli import main
 
 if __name__ == "__main__":

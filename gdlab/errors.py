@@ -14,6 +14,7 @@ class InputError(ValueError):
 
 
 def require_readable_format(path: object, version: object, newest: int) -> None:
-    """Every stored format has a version. A newer one may mean anything, so it is not guessed at."""
+    """Refuse a file whose format is newer than this gdlab. It may mean anything, so it is not guessed at."""
     if isinstance(version, int) and version > newest:
-        raise InputError(f"{path} is in format {version}; this gdlab reads up to {newest}.", "Upgrade gdlab.")
+        cause = f"{path} is in format {version}; this gdlab reads up to {newest}."
+        raise InputError(cause, "Upgrade gdlab.")

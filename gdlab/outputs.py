@@ -17,6 +17,7 @@ Kind = Literal["trace", "replay page", "picture"]
 
 TRACE_MAGIC = b"GDTRACE\n"
 PAGE_MARKS = (b"gdlab replay</title>", b"<gdlab-player-")
+PICTURE_STARTS = (b"\x89PNG", b"GIF8", b"%PDF", b"<?xml")
 PICTURE_SIGNATURE = b"Drawn by gdlab"
 
 HEAD_BYTES = 2**16
@@ -42,11 +43,13 @@ def require_replaceable(path: Path, kind: Kind) -> None:
     """Refuse to write a `kind` over anything but an empty file, or an earlier `kind` that gdlab wrote."""
     if not path.is_file() or path.stat().st_size == 0:
         return
-    found = kind_of(path)
-    if found == kind:
+    existing_kind = kind_of(path)
+    if existing_kind == kind:
         return
-    what = f"is a {found}" if found else f"exists and is not a {kind} that gdlab made"
-    raise InputError(f"{path} {what}.", f"Choose another name for the {kind}, or delete that file first.")
+    remedy = f"Choose another name for the {kind}, or delete that file first."
+    if existing_kind is None:
+        raise InputError(f"{path} exists and is not a {kind} that gdlab made.", remedy)
+    raise InputError(f"{path} is a {existing_kind}.", remedy)
 
 
 def kind_of(path: Path) -> Kind | None:
@@ -58,9 +61,10 @@ def kind_of(path: Path) -> Kind | None:
         tail = file.read()
     if head.startswith(TRACE_MAGIC):
         return "trace"
-    if head.startswith(b"<!doctype html>") and all(mark in head for mark in PAGE_MARKS):
+    has_page_marks = all(mark in head for mark in PAGE_MARKS)
+    if head.startswith(b"<!doctype html>") and has_page_marks:
         return "replay page"
-    if head.startswith((b"\x89PNG", b"GIF8", b"%PDF", b"<?xml")) and PICTURE_SIGNATURE in tail:
+    if head.startswith(PICTURE_STARTS) and PICTURE_SIGNATURE in tail:
         return "picture"
     return None
 

@@ -1,4 +1,4 @@
-"""Text on its way to a person: safe for any terminal, whoever wrote it."""
+"""Prepare text for a person to read: safe for any terminal, whoever wrote it."""
 
 import codecs
 import os
@@ -24,7 +24,11 @@ def printable(text: str) -> str:
     >>> print(printable("\x1b[2Jname"))
     \x1b[2Jname
     """
-    return CONTROLS.sub(lambda found: found.group().encode("unicode_escape").decode(), text)
+    return CONTROLS.sub(_escaped, text)
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return match[0].encode("unicode_escape").decode()
 
 
 def in_ascii(text: str) -> str:
@@ -33,19 +37,28 @@ def in_ascii(text: str) -> str:
     >>> in_ascii("θ₁ − α·g"), in_ascii("xᵢₖθₖ")
     ('theta1 - alpha*g', 'x_ik*theta_k')
     """
-    text = re.sub("([ᵢⱼₖ]+)(?=(θ)?)", lambda found: f"_{found[1]}{'*' if found[2] else ''}", text)
-    return "".join(
-        SPELLINGS.get(letter) or unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode() or "?"
-        for letter in text
-    )
+    text = re.sub("([ᵢⱼₖ]+)(?=θ)", r"\1*", text)  # a product needs its sign once subscripts are plain letters
+    text = re.sub("([ᵢⱼₖ]+)", r"_\1", text)
+    return "".join(_letter_in_ascii(letter) for letter in text)
+
+
+def _letter_in_ascii(letter: str) -> str:
+    if letter in SPELLINGS:
+        return SPELLINGS[letter]
+    decomposed = unicodedata.normalize("NFKD", letter)  # é becomes e and an accent, and ₁ becomes 1
+    plain = decomposed.encode("ascii", "ignore").decode()
+    return plain or "?"
 
 
 def counted(count: int, noun: str) -> str:
-    """
+    """A number with its noun.
+
     >>> counted(1, "step"), counted(2000, "step")
     ('1 step', '2,000 steps')
     """
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    if count != 1:
+        noun += "s"
+    return f"{count:,} {noun}"
 
 
 def one_line(error: Exception) -> str:
@@ -81,14 +94,17 @@ def change_folder_command(folder: str | os.PathLike[str]) -> str:
     """A command that goes to the folder. The Command Prompt's `cd` does not go to another drive."""
     drive, _ = os.path.splitdrive(os.path.abspath(folder))
     current_drive, _ = os.path.splitdrive(os.getcwd())
-    return command_line("cd" if drive.lower() == current_drive.lower() else "pushd", folder)
+    if drive.lower() == current_drive.lower():
+        return command_line("cd", folder)
+    return command_line("pushd", folder)
 
 
 def decode(data: bytes) -> str:
     """A file's text, in the first encoding that fits. Judging by how the text reads would take `θ = −1` for noise."""
     from charset_normalizer import from_bytes
 
-    return str(from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=100).best())
+    readings = from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=100)
+    return str(readings.best())
 
 
 def spelled_for(stream: object, text: str) -> str:
@@ -99,7 +115,8 @@ def spelled_for(stream: object, text: str) -> str:
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    return in_ascii(error.object[error.start : error.end]), error.end
+    unwritable = error.object[error.start : error.end]
+    return in_ascii(unwritable), error.end
 
 
 SPELL_OUT = "gdlab-spell-out"  # an `errors=` handler for output streams

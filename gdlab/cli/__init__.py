@@ -33,11 +33,16 @@ COMMANDS = {
 
 
 class Commands(click.Group):
+    """A group that imports a command's module only when that command is asked for."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        return getattr(import_module(f"gdlab.cli.{COMMANDS[name]}"), name) if name in COMMANDS else None
+        if name not in COMMANDS:
+            return None
+        module = import_module(f"gdlab.cli.{COMMANDS[name]}")
+        return getattr(module, name)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -47,7 +52,7 @@ def gdlab() -> None:
 
 
 def main() -> None:
-    """Exit with 0 when done, 1 for a negative answer and 2 for bad input."""
+    """Run the command line. Exit with 0 when done, 1 for a negative answer and 2 for bad input."""
     prepare_output()
     try:
         gdlab(arguments(), prog_name="gdlab")
@@ -55,12 +60,18 @@ def main() -> None:
         say(f"Error: {error}", err=True)
         sys.exit(2)
     except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        remedy = "Check the path, its permissions and the disk."
-        if sys.platform == "win32" and isinstance(error, PermissionError):
-            remedy = f"If another program has the file open, close it there. {remedy}"
-        say(f"Error: {where}{error.strerror or error}.\n{remedy}", err=True)
+        say(f"Error: {cause_and_remedy(error)}", err=True)
         sys.exit(2)
+
+
+def cause_and_remedy(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    if error.filename:
+        cause = f"{error.filename}: {cause}"
+    remedy = "Check the path, its permissions and the disk."
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        remedy = f"If another program has the file open, close it there. {remedy}"
+    return f"{cause}.\n{remedy}"
 
 
 def prepare_output() -> None:
@@ -79,6 +90,13 @@ def arguments() -> list[str]:
 
     On Windows, Click would also expand patterns, and so take lab[1].py to mean lab1.py.
     """
+    words = sys.argv[1:]
     if sys.platform != "win32":
-        return sys.argv[1:]
-    return [os.path.expanduser(word) if word[:2] in ("~", "~/", "~\\") else word for word in sys.argv[1:]]
+        return words
+    return [with_home_folder(word) for word in words]
+
+
+def with_home_folder(word: str) -> str:
+    if word == "~" or word.startswith(("~/", "~\\")):
+        return os.path.expanduser(word)
+    return word

@@ -19,4 +19,5 @@ def say_json(value: Any) -> None:
     import msgspec
 
     strict = msgspec.json.encode(value, enc_hook=lambda array: array.tolist())
-    click.echo(json.dumps(json.loads(strict)))
+    in_ascii = json.dumps(json.loads(strict))  # msgspec writes only UTF-8
+    click.echo(in_ascii)

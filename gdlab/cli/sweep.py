@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 from gdlab.cli.output import say, say_json
-from gdlab.cli.run import claim_path, data_options, fit_settings
+from gdlab.cli.run import FILE_TO_WRITE, claim_path, data_options, fit_settings
 from gdlab.errors import InputError
 from gdlab.outputs import require_replaceable, write_picture
 
-DEFAULT_STEPS = 1000
+DEFAULTS: dict[str, Any] = {"iterations": 1000, "scale": True}
 SCALINGS = {"on": [True], "off": [False], "both": [True, False]}
 
 
@@ -18,12 +18,7 @@ SCALINGS = {"on": [True], "off": [False], "both": [True, False]}
 @data_options
 @click.option("--alpha", "--alphas", "alphas", multiple=True, metavar="A,B,C", help="The learning rates to try.")
 @click.option("--scaling", type=click.Choice(list(SCALINGS)), help="Standardize?  [default: the lab's, or on]")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A .png, .svg or .pdf.  [default: a new NAME-sweep.png]",
-)
+@click.option("-o", "--output", type=FILE_TO_WRITE, help="A .png, .svg or .pdf.  [default: a new NAME-sweep.png]")
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 def sweep(alphas: tuple[str, ...], scaling: str | None, output: Path | None, as_json: bool, **options: Any) -> None:
     """Run a lab or a table once for each setting, and draw the costs together.
@@ -34,25 +29,37 @@ def sweep(alphas: tuple[str, ...], scaling: str | None, output: Path | None, as_
     from gdlab.replay import pictures
     from gdlab.replay.sweep import run_sweep, table
 
+    suffix = ".png"
     if output:
+        suffix = output.suffix
         pictures.require_suffix(output, pictures.STILLS)
         require_replaceable(output, "picture")  # better to hear now than after the runs
     rates = rates_in(alphas)
-    settings = {"iterations": DEFAULT_STEPS, "scale": True, **fit_settings(**options)}
-    outcomes = run_sweep(settings, rates, SCALINGS[scaling] if scaling else [settings["scale"]])
+    settings = DEFAULTS | fit_settings(**options)
+    scalings = SCALINGS[scaling] if scaling else [settings["scale"]]
+    outcomes = run_sweep(settings, rates, scalings)
+
     curves = [(outcome.label, outcome.curve) for outcome in outcomes]
     figure = pictures.sweep_figure(settings["name"], curves, outcomes[0].best_cost)
-    picture = pictures.still(figure, output.suffix if output else ".png")
-    output = output or claim_path(f"{settings['name']}-sweep", ".png")
+    picture = pictures.still(figure, suffix)
+    output = output or claim_path(f"{settings['name']}-sweep", suffix)
     write_picture(output, picture)
+
     if as_json:
-        say_json({"runs": [outcome.result for outcome in outcomes], "figure": str(output)})
+        results = [outcome.result for outcome in outcomes]
+        say_json({"runs": results, "figure": str(output)})
     else:
-        say("\n".join([*settings.get("notes", []), *table(outcomes), f"Wrote {output}."]))
+        notes = settings.get("notes", [])
+        lines = [*notes, *table(outcomes), f"Wrote {output}."]
+        say("\n".join(lines))
 
 
 def rates_in(alphas: tuple[str, ...]) -> list[float]:
+    """The numbers in all the --alpha options, in order, each once."""
+    text = ",".join(alphas)
+    words = text.replace(",", " ").split()
     try:
-        return list(dict.fromkeys(float(word) for text in alphas for word in text.replace(",", " ").split()))
+        rates = [float(word) for word in words]
     except ValueError:
-        raise InputError(f"--alpha is {','.join(alphas)!r}.", "Give numbers, such as 0.01,0.1,0.6.") from None
+        raise InputError(f"--alpha is {text!r}.", "Give numbers, such as 0.01,0.1,0.6.") from None
+    return list(dict.fromkeys(rates))

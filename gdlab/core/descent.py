@@ -4,14 +4,15 @@ This is the whole algorithm. objective.py has the formulas for the prediction an
 """
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from gdlab.core.batches import Batch
 from gdlab.core.objective import Array, Objective
 from gdlab.core.rule import Rule
 
 
-class DescentStep(NamedTuple):
+@dataclass(slots=True)
+class DescentStep:
     """What one pass through the loop computed."""
 
     rows: Array | None  # those that it looked at; None means all

@@ -1,4 +1,4 @@
-"""Tables that carry labels: their columns are matched by name, and their rows by index, never by position alone."""
+"""Match tables that carry labels: their columns by name and their rows by index, never by position alone."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,17 +11,25 @@ from gdlab.errors import InputError
 def as_table(values: Any) -> Any:
     """A DataFrame for every other way to write named columns, so that the rest of gdlab meets only one."""
     is_read_from_file = hasattr(values, "features") and hasattr(values, "X")
-    is_record = isinstance(values, Mapping) and all(map(np.isscalar, values.values()))
     if not (is_read_from_file or isinstance(values, Mapping) or has_named_rows(values)):
         return values
     import pandas  # slow to import, and not needed for lists and arrays
 
     if is_read_from_file:
         return pandas.DataFrame(values.X, columns=values.features)
+    if is_one_named_row(values):
+        values = [values]
     try:
-        return pandas.DataFrame([values] if is_record else values)
+        return pandas.DataFrame(values)
     except (TypeError, ValueError) as error:
         raise InputError(f"The named columns make no table ({error}).", "Give each as many values.") from None
+
+
+def is_one_named_row(values: Any) -> bool:
+    """Whether this is a dict of single values, and not of columns."""
+    if not isinstance(values, Mapping):
+        return False
+    return all(np.isscalar(value) for value in values.values())
 
 
 def has_named_rows(values: Any) -> bool:
@@ -30,7 +38,8 @@ def has_named_rows(values: Any) -> bool:
         return values.dtype.names is not None
     if not isinstance(values, list | tuple) or not values:
         return False
-    return hasattr(values[0], "keys") or hasattr(values[0], "_fields")
+    first_row = values[0]
+    return hasattr(first_row, "keys") or hasattr(first_row, "_fields")
 
 
 def is_series(values: Any) -> bool:
@@ -48,7 +57,9 @@ def column_names(table: Any) -> list[str] | None:
 def entry_names(row: Any) -> list[str] | None:
     """The names in a Series or named tuple that holds one row. None for a list or an array."""
     names = row.index if is_series(row) else getattr(row, "_fields", None)
-    return None if names is None else [str(name) for name in names]
+    if names is None:
+        return None
+    return [str(name) for name in names]
 
 
 def positions_by_name(given: list[str], wanted: Sequence[str], what: str, *, may_rename: bool) -> list[int]:
@@ -63,18 +74,27 @@ def positions_by_name(given: list[str], wanted: Sequence[str], what: str, *, may
     if given == list(wanted):
         return in_order
     position = {name: j for j, name in enumerate(given)}
-    if len(position) == len(given) and sorted(given) == sorted(wanted):
+    has_no_repeats = len(position) == len(given)
+    if has_no_repeats and sorted(given) == sorted(wanted):
         return [position[name] for name in wanted]
 
-    known = set(wanted)
     is_only_numbered = given == [str(j) for j in in_order]  # pandas numbers the columns that nobody named
-    is_misplaced = any(name in known and name != expected for name, expected in zip(given, wanted))
-    if (may_rename or is_only_numbered) and len(given) == len(wanted) and not is_misplaced:
+    if (may_rename or is_only_numbered) and can_pair_in_order(given, wanted):
         return in_order
-    raise InputError(f"{what} {mismatch(given, wanted)}.", f"Give exactly these, in any order: {listed(wanted)}.")
+    cause = f"{what} {mismatch(given, wanted)}."
+    raise InputError(cause, f"Give exactly these, in any order: {listed(wanted)}.")
+
+
+def can_pair_in_order(given: list[str], wanted: Sequence[str]) -> bool:
+    """Whether there are as many names as wanted, and no wanted name stands in another's place."""
+    if len(given) != len(wanted):
+        return False
+    moved = {name for name, expected in zip(given, wanted) if name != expected}
+    return moved.isdisjoint(wanted)
 
 
 def mismatch(given: list[str], wanted: Sequence[str]) -> str:
+    """What is wrong with the given names, as the rest of a sentence."""
     missing = [name for name in wanted if name not in given]
     extra = [name for name in given if name not in wanted]
     faults = []
@@ -86,23 +106,34 @@ def mismatch(given: list[str], wanted: Sequence[str]) -> str:
 
 
 def listed(names: Sequence[str], most: int = 30) -> str:
-    shown = ", ".join(map(repr, names[:most]))
-    return f"{shown}, …" if len(names) > most else shown
+    """The names in quotes, with commas between them."""
+    shown = [repr(name) for name in names[:most]]
+    if len(names) > most:
+        shown.append("…")
+    return ", ".join(shown)
 
 
 def aligned_target(X: Any, y: Any) -> Any:
     """y with its rows in the order of X's, where pandas has given both an index."""
-    if not (hasattr(X, "iloc") and hasattr(y, "iloc")) or len(X) != len(y) or X.index.equals(y.index):
+    if not hasattr(X, "iloc") or not hasattr(y, "iloc"):
         return y
-    same_labels = X.index.is_unique and y.index.is_unique and set(X.index) == set(y.index)
+    if len(X) != len(y) or X.index.equals(y.index):
+        return y
+    labels_are_unique = X.index.is_unique and y.index.is_unique
+    same_labels = labels_are_unique and set(X.index) == set(y.index)
     # 0, 1, 2, … may be the rows' own labels, or just what pandas gives to a table that is made from an array.
     may_be_unlabelled = counts_rows(X.index) or counts_rows(y.index)
     if same_labels and not may_be_unlabelled:
         return y.loc[X.index]
     if may_be_unlabelled and not same_labels:
         return y
-    how = "the same index labels in different orders" if same_labels else "different index labels"
-    by_label = "y.loc[X.index]" if same_labels else "both from one DataFrame"
+
+    if same_labels:
+        how = "the same index labels in different orders"
+        by_label = "y.loc[X.index]"
+    else:
+        how = "different index labels"
+        by_label = "both from one DataFrame"
     raise InputError(
         f"X and y have {how}, so it is not clear which value of y belongs to which row.",
         f"Pass {by_label} to pair them by label, or y.to_numpy() to pair them by position.",
@@ -110,4 +141,5 @@ def aligned_target(X: Any, y: Any) -> Any:
 
 
 def counts_rows(index: Any) -> bool:
+    """Whether the index is just 0, 1, 2, …"""
     return list(index) == list(range(len(index)))

@@ -11,13 +11,15 @@ def standardize(X: Array) -> tuple[Array, Array, Array]:
     >>> standardize(np.array([[10.0], [30.0]]))[0].ravel()
     array([-1.,  1.])
     """
-    mean, std = X.mean(axis=0), X.std(axis=0)
+    mean = X.mean(axis=0)
+    std = X.std(axis=0)
     return (X - mean) / std, mean, std
 
 
 def add_bias(X: Array) -> Array:
     """Put a column of ones first. Column-major order makes both Xθ and Xᵀe read memory in sequence."""
-    design = np.ones((len(X), X.shape[1] + 1), order="F")
+    n, d = X.shape
+    design = np.ones((n, d + 1), order="F")
     design[:, 1:] = X
     return design
 
@@ -29,5 +31,5 @@ def unscale(theta: Array, mean: Array, std: Array) -> Array:
     array([3., 2.])
     """
     slopes = theta[..., 1:] / std
-    intercept = theta[..., :1] - (slopes @ mean)[..., None]
-    return np.concatenate([intercept, slopes], axis=-1)
+    intercept = theta[..., 0] - slopes @ mean
+    return np.concatenate([intercept[..., None], slopes], axis=-1)

@@ -56,8 +56,8 @@ def first_wrong_value(comparisons: Sequence[Comparison], first_step: int = 0) ->
     `first_step` is the number of the step in the arrays' first row.
 
     >>> costs = Comparison("cost", np.array([9.0, 4.0, 3.0]), np.array([9.0, 4.0, 1.0]), allowed=0.1)
-    >>> found = first_wrong_value([costs])
-    >>> found.step, found.quantity
+    >>> wrong = first_wrong_value([costs])
+    >>> wrong.step, wrong.quantity
     (2, 'cost')
     """
     earliest = None

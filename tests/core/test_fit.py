@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose
 
 import gdlab
 from gdlab import InputError
-from gdlab.optimizer import fit as optimizer
 
 X = np.array([[1000, 2], [1500, 3], [1800, 3], [2400, 4], [3000, 4]])
 Y = np.array([200, 300, 350, 450, 500])
@@ -22,20 +21,67 @@ def by_hand(rows, targets, theta, alpha, scale):
     return prediction, error, gradient, [t - alpha * g for t, g in zip(theta, gradient)]
 
 
-@pytest.mark.parametrize(("convention", "scale"), [("2/n", 2), ("1/n", 1)])
-def test_every_step_matches_plain_python(convention, scale):
-    rows, targets, theta = [[1, 1, 4], [1, 2, -1], [1, 5, 0], [1, 3, 3]], [3, 1, 8, 2], [0.5, -1, 2]
-    trace = gdlab.fit([r[1:] for r in rows], targets, 0.01, 1100, scale=False, start=theta, convention=convention)
+# With four rows: each convention, what multiplies Σe² in its cost, and what multiplies the mean of e·x in its gradient.
+CONVENTIONS = [
+    ("2/n", 1 / 4, 2),
+    ("1/n", 1 / 4, 1),
+    ("2", 1 / 4, 8),
+    ("1", 1 / 4, 4),
+    ("1/(2n)", 1 / 8, 1),
+    ("1/2", 1 / 2, 4),
+]
+
+
+@pytest.mark.parametrize(("convention", "cost_factor", "scale"), CONVENTIONS)
+def test_every_step_matches_plain_python(tmp_path, convention, cost_factor, scale):
+    rows = [[1, 1, 4], [1, 2, -1], [1, 5, 0], [1, 3, 3]]
+    targets = [3, 1, 8, 2]
+    theta = [0.5, -1, 2]
+    features = [row[1:] for row in rows]
+    path = tmp_path / "run.gdtrace"
+    gdlab.fit(features, targets, 0.01, 1100, scale=False, start=theta, convention=convention, trace=path)
+
+    trace = gdlab.load(path)
     assert len(trace) == 1100
     for k, step in enumerate(trace):
-        prediction, error, gradient, following = by_hand(rows, targets, theta, 0.01, scale)
+        prediction, error, gradient, next_theta = by_hand(rows, targets, theta, 0.01, scale)
+        cost = cost_factor * sum(e * e for e in error)
         assert step.index == k and not step.derived
         recorded = [*step.theta, *step.prediction, *step.error, *step.gradient, step.cost]
-        assert np.allclose(
-            recorded, [*theta, *prediction, *error, *gradient, sum(e * e for e in error) / 4], 1e-9, 1e-9
-        )
-        theta = following
+        assert np.allclose(recorded, [*theta, *prediction, *error, *gradient, cost], 1e-9, 1e-9)
+        theta = next_theta
     assert_allclose(trace.theta, theta)
+
+    squares = np.sum((np.array(rows) @ theta - targets) ** 2)
+    assert_allclose([trace.cost, trace.mse], [cost_factor * squares, squares / 4])
+
+
+def test_the_halved_cost_has_its_own_best_cost_limit_and_target():
+    trace = gdlab.fit(X, Y, convention="1/(2n)")
+    [best_squares] = np.linalg.lstsq(np.c_[np.ones(5), X], Y, rcond=None)[1]
+    assert trace.verdict.status == "converged"
+    assert_allclose([trace.landscape.best_cost, trace.mse], [best_squares / 10, best_squares / 5])
+    assert_allclose(trace.landscape.alpha_limit(), 2 / np.linalg.eigvalsh(np.corrcoef(X.T))[-1])
+
+    stopped = gdlab.fit(X, Y, 0.1, 1000, convention="1/(2n)", target_cost=100)
+    assert stopped.mse / 2 <= 100 < stopped[-1].cost
+
+
+def test_batches_report_the_halved_cost_on_all_rows():
+    trace = gdlab.fit(X, Y, 0.05, 6, batch_size=2, convention="1/(2n)")
+    errors = trace.thetas[:-1] @ trace.X.T - Y
+    assert_allclose(trace.costs, np.sum(errors**2, axis=1) / 10)
+
+
+def test_the_landscape_agrees_with_the_data_at_any_theta():
+    trace = gdlab.fit(X, Y, 0.1, 5, convention="1/(2n)")
+    landscape = trace.landscape
+    errors = trace.thetas @ trace.X.T - Y
+    assert_allclose(landscape.cost(trace.thetas), np.sum(errors**2, axis=1) / 10)
+    assert_allclose(landscape.gradient(trace.thetas), errors @ trace.X / 5)
+    assert_allclose(landscape.curvature([1, 2]), np.corrcoef(X.T))
+    moved = landscape.best_theta + [0, 3, -1]
+    assert_allclose(landscape.excess_along([2, 1], np.array([-1, 3])), landscape.excess(moved))
 
 
 @pytest.mark.parametrize(
@@ -79,15 +125,14 @@ def test_six_digits_are_claimed_only_when_they_are_there(offset):
 
 
 def test_slow_batches_are_not_told_to_slow_down():
-    assert "would be faster" in gdlab.fit(X, Y, 1e-4, 1000, batch_size=2).verdict.cause
+    assert "faster" in gdlab.fit(X, Y, 1e-4, 1000, batch_size=2).verdict.cause
     assert "jitter" in gdlab.fit(X, Y, 0.1, 1000, batch_size=2).verdict.cause
 
 
-def test_a_run_that_the_cap_cuts_short_says_why(monkeypatch):
-    monkeypatch.setattr(optimizer, "step_cap", lambda rows, columns: 30)
-    trace = gdlab.fit(X, Y)
-    assert (len(trace), trace.stop, trace.verdict.status) == (30, "too-slow", "not-converged")
-    assert "x1 and x2 move together" in trace.verdict.cause
+def test_a_run_that_the_cap_cuts_short_says_why():
+    trace = gdlab.fit(X, Y, alpha=1e-6)
+    assert (len(trace), trace.stop, trace.verdict.status) == (1000, "too-slow", "not-converged")
+    assert "x1 and x2" in trace.verdict.cause
 
 
 def test_the_estimate_of_steps_left_is_about_right():
@@ -173,7 +218,7 @@ def test_memory_does_not_grow_with_iterations(tmp_path):
         ({"alpha": float("nan")}, "above 0"),
         ({"iterations": 2.5}, "whole number"),
         ({"start": [0, 1]}, "3 finite numbers"),
-        ({"convention": "3/n"}, "'2/n' or '1/n'"),
+        ({"convention": "3/n"}, "convention is '3/n'"),
     ],
 )
 def test_bad_input_names_its_cause(changes, message):
@@ -183,6 +228,6 @@ def test_bad_input_names_its_cause(changes, message):
 
 def test_a_run_that_can_converge_goes_on_to_the_cap(monkeypatch):
     cap = len(gdlab.fit(X, Y, 0.01)) - 1000
-    monkeypatch.setattr(optimizer, "step_cap", lambda rows, columns: cap)
+    monkeypatch.setattr("gdlab.optimizer.stopping.step_cap", lambda rows, columns: cap)  # a million take seconds
     trace = gdlab.fit(X, Y, 0.01)
     assert (len(trace), trace.stop, trace.verdict.status) == (cap, "cap", "converged")

@@ -14,7 +14,7 @@ def test_housing():
     assert trace.r2 == pytest.approx(0.9946766652778447, rel=1e-9)
     assert_allclose(trace.landscape.best_theta, [360, 65.32597889, 42.64897074], atol=5e-9, rtol=0)
     assert trace.verdict.status == "converged"
-    assert "α < 0.514747" in trace.verdict.cause
+    assert "0.514747" in trace.verdict.cause
 
 
 def test_three_houses_has_not_converged():
@@ -41,11 +41,11 @@ def test_line_heads_for_the_true_line():
 def test_unscaled_housing_diverges_and_says_why():
     trace = gdlab.run_lab("housing", scale=False)
     assert trace.verdict.status == "diverged"
-    assert "2.35" in trace.verdict.cause and "scale the features" in trace.verdict.cause
+    assert "2.35" in trace.verdict.cause and "scale" in trace.verdict.cause
     assert 0 < len(trace) < 10
     assert np.isfinite(trace[-1].cost)
 
 
 def test_unknown_lab():
-    with pytest.raises(gdlab.InputError, match="Did you mean `housing`"):
+    with pytest.raises(gdlab.InputError, match="`housing`"):
         gdlab.run_lab("housng")

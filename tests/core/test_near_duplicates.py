@@ -49,11 +49,11 @@ def test_the_lowest_cost_with_wrong_slopes_is_not_converged(options):
     assert trace.verdict.status == "not-converged"
 
 
-def test_a_slow_run_that_can_get_there_does():
+def test_a_slow_run_that_can_get_there_does(tmp_path):
     X = np.c_[SQFT, SQFT + NOISE * 2]
-    trace = gdlab.fit(X, PRICE)
+    trace = gdlab.fit(X, PRICE, trace=tmp_path / "run.gdtrace")
     assert trace.stop == "digits" and len(trace) > 10_000
-    assert trace.log.size < 5e6
+    assert trace.path.stat().st_size < 5e6
     assert_allclose(trace.coefficients, np.linalg.lstsq(np.c_[np.ones(300), X], PRICE, rcond=None)[0], rtol=1e-6)
 
 

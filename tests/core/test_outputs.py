@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import gdlab as library
+from gdlab.outputs import written_whole
 
 SCRIPT = b"w = 0\nfor _ in range(3):\n    w -= 0.1\n"
 OWN_PAGE = b"<!doctype html>\n<title>Notes on gdlab replay</title>\n<p>Mine.</p>\n"
@@ -81,3 +82,14 @@ def test_gdlab_replaces_its_own_output(folder, name):
             picture.verify()
     if name.endswith(".svg"):
         assert ElementTree.parse(folder / name).getroot().tag.endswith("svg")
+
+
+def test_a_file_is_replaced_whole_or_not_at_all(tmp_path):
+    path = tmp_path / "marks.csv"
+    with written_whole(path) as draft:
+        draft.write_text("first")
+    with pytest.raises(OSError), written_whole(path) as draft:
+        draft.write_text("half of the sec")
+        raise OSError("the disk is full")
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_text() == "first"

@@ -41,6 +41,14 @@ def test_bad_input_exits_2_and_leaves_things_as_they_were(tmp_path, arguments, w
     assert [(path.name, path.read_text()[:3]) for path in tmp_path.iterdir()] == [("data.csv", "x,y")]
 
 
+def test_the_halved_cost_takes_the_steps_of_its_derivative(tmp_path):
+    _, halved = run_json("housing", "--convention", "1/(2n)", cwd=tmp_path)
+    _, plain = run_json("housing", "--convention", "1/n", cwd=tmp_path)
+    assert (halved["theta"], halved["mse"]) == (plain["theta"], plain["mse"])
+    assert (halved["cost_scale"], halved["convention"]) == ("1/(2n)", "1/n")
+    assert halved["cost"] == pytest.approx(plain["mse"] / 2)
+
+
 def test_a_narrow_console_gets_words_for_symbols(tmp_path):
     done = gdlab("run", "housing", cwd=tmp_path, env={"PYTHONIOENCODING": "cp1252"})
     assert "alpha < 0.514747" in done.stdout

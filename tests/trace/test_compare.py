@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import gdlab
-from gdlab.trace import trace_of
+from gdlab.trace import Run, trace_of
 
 RIGHT = gdlab.run_lab("housing")
 
@@ -11,7 +11,7 @@ RIGHT = gdlab.run_lab("housing")
     ("changes", "step", "quantity", "words"),
     [
         ({"convention": "1/n"}, 0, "gradient", "half"),
-        ({"alpha": 0.2}, 0, "next_theta", "Every move is exactly twice"),
+        ({"alpha": 0.2}, 0, "next_theta", "twice"),
         ({"start": [1, 0, 0]}, 0, "theta", "should be 0"),
         ({"iterations": 400}, 400, "length", "400 steps"),
         ({"scale": False}, 0, "data", "features differ"),
@@ -36,3 +36,26 @@ def test_another_order_of_summing_is_the_same_run():
     for _ in range(1000):
         thetas.append(thetas[-1] - 0.1 * 2 * (X.T @ X @ thetas[-1] - X.T @ y) / 5)
     assert gdlab.diff(trace_of(RIGHT.run, X, y, np.array(thetas)), RIGHT) is None
+
+
+def test_a_halved_cost_is_the_first_difference_from_its_own_steps():
+    halved = gdlab.run_lab("housing", convention="1/(2n)")
+    departure = gdlab.diff(halved, gdlab.run_lab("housing", convention="1/n"))
+    assert (departure.step, departure.quantity, departure.kind) == (0, "cost", "factor")
+
+
+def test_what_a_log_lacks_is_derived_from_its_objective():
+    halved = gdlab.run_lab("housing", convention="1/(2n)", iterations=20)
+    bare = trace_of(halved.run, halved.X, halved.y, halved.thetas)
+    assert bare[3].derived == {"prediction", "error", "gradient", "cost"}
+    assert gdlab.diff(bare, halved) is None
+    assert np.allclose(bare.costs, halved.costs)
+
+
+@pytest.mark.parametrize(("share_of_move", "is_blamed"), [(1.0, False), (0.9, True)])
+def test_the_verdict_blames_a_last_update_that_is_not_descent(share_of_move, is_blamed):
+    thetas = RIGHT.thetas[:6].copy()
+    thetas[5] = thetas[4] + share_of_move * (thetas[5] - thetas[4])
+    run = Run(name="script", features=["a", "b"], alpha=0.1, origin="script")
+    verdict = trace_of(run, RIGHT.X, RIGHT.y, thetas).verdict
+    assert (verdict.status, "last update" in verdict.cause) == ("not-converged", is_blamed)

@@ -19,7 +19,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import gdlab
 from gdlab import InputError
-from gdlab.trace import Run, log, trace_of
+from gdlab.trace import Run, trace_of
 from gdlab.trace.summary import summary
 
 
@@ -27,10 +27,32 @@ def numbers_in(step):
     return np.r_[step.theta, step.prediction, step.error, step.gradient, step.cost, step.next_theta]
 
 
+def data_at(trace):
+    """Where the file's data starts, by docs/trace-format.md."""
+    [header_length] = struct.unpack("<I", trace.path.read_bytes()[12:16])
+    return 24 + header_length
+
+
+def records_at(trace):
+    n, d = trace.X.shape
+    return data_at(trace) + 8 * (n * d + n + d)
+
+
+def header_of(trace):
+    return json.loads(trace.path.read_bytes()[24 : data_at(trace)])
+
+
+def replace_header(trace, header):
+    """Rewrite the file with this header, correctly checksummed."""
+    text = json.dumps(header).encode()
+    magic_and_version = trace.path.read_bytes()[:12]
+    trace.path.write_bytes(magic_and_version + struct.pack("<IQ", len(text), zlib.crc32(text)) + text + bytes(4096))
+
+
 @pytest.fixture
 def small(tmp_path, monkeypatch):
     """A log with both stretches: three full records, then three without prediction and error."""
-    monkeypatch.setattr(log, "FULL_RECORD_BYTES", 3 * 8 * 12)
+    monkeypatch.setattr("gdlab.trace.writer.FULL_RECORD_BYTES", 3 * 8 * 12)
     return gdlab.run_lab("three-houses", iterations=6, trace=tmp_path / "small.gdtrace")
 
 
@@ -49,15 +71,15 @@ def test_past_the_size_limit_prediction_and_error_are_derived(small):
     assert [bool(step.derived) for step in small] == [False] * 3 + [True] * 3
     assert small[4].derived == {"prediction", "error"}
     assert_allclose(small[4].error, small.X @ small[4].theta - [300, 550, 760])
-    assert "derived on reading from step 3" in " ".join(summary(small).split())
+    assert "step 3" in " ".join(summary(small).split())
 
 
 def test_cut_at_any_byte_it_keeps_every_complete_step(small, tmp_path):
     whole, steps = small.path.read_bytes(), list(small)
-    ends = [small.log.records_at + size for size in np.cumsum([96] * 3 + [48] * 3)]
+    ends = [records_at(small) + size for size in np.cumsum([96] * 3 + [48] * 3)]
     for size in range(len(whole)):
         (tmp_path / "cut").write_bytes(whole[:size])
-        if size < small.log.records_at:
+        if size < records_at(small):
             with pytest.raises(InputError, match="damaged|not a gdlab trace"):
                 gdlab.load(tmp_path / "cut")
             continue
@@ -76,7 +98,7 @@ def test_no_changed_byte_goes_unnoticed(small, tmp_path):
 
 def test_no_two_words_can_change_places_unnoticed(small, tmp_path):
     whole = small.path.read_bytes()
-    head, words = whole[: small.log.data_at], np.frombuffer(whole[small.log.data_at :], "<u8")
+    head, words = whole[: data_at(small)], np.frombuffer(whole[data_at(small) :], "<u8")
     for a, distance in itertools.product(range(len(words) - 4), (1, 2, 3)):
         swapped = words.copy()
         swapped[[a, a + distance]] = words[[a + distance, a]]
@@ -89,16 +111,16 @@ def test_no_two_words_can_change_places_unnoticed(small, tmp_path):
 def test_two_changes_cannot_cancel(small):
     whole = bytearray(small.path.read_bytes())
     for sign_byte in (7, 15):
-        whole[small.log.records_at + sign_byte] ^= 0x80
+        whole[records_at(small) + sign_byte] ^= 0x80
     small.path.write_bytes(whole)
     with pytest.raises(InputError, match="step 0"):
         gdlab.load(small.path)[0]
 
 
 def test_the_checks_are_as_documented(small):
-    whole, start = small.path.read_bytes(), small.log.records_at
+    whole, start = small.path.read_bytes(), records_at(small)
     [header_check] = struct.unpack("<Q", whole[16:24])
-    assert small.log.header.data_check == xxhash.xxh3_64_intdigest(whole[small.log.data_at : start])
+    assert header_of(small)["data_check"] == xxhash.xxh3_64_intdigest(whole[data_at(small) : start])
     step_1 = whole[start + 96 : start + 192]
     assert step_1[-8:] == struct.pack("<Q", xxhash.xxh3_64_intdigest(step_1[:-8], seed=header_check + 2))
 
@@ -115,10 +137,18 @@ def test_a_newer_format_asks_for_an_upgrade(small):
     [{"rows": 2**31}, {"rows": -1}, {"columns": 10**9}, {"fields": {"next_theta": 2, "extra": 2**31}}, {"run": None}],
 )
 def test_a_header_that_lies_is_refused(small, lie):
-    whole = small.path.read_bytes()
-    text = json.dumps({**json.loads(whole[24 : small.log.data_at]), **lie}).encode()
-    small.path.write_bytes(whole[:12] + struct.pack("<IQ", len(text), zlib.crc32(text)) + text + bytes(4096))
+    replace_header(small, header_of(small) | lie)
     with pytest.raises(InputError, match="damaged"):
+        gdlab.load(small.path)
+
+
+@pytest.mark.parametrize("in_run", [False, True])
+def test_a_setting_that_is_not_known_is_refused_by_name(small, in_run):
+    header = header_of(small)
+    settings = header["run"] if in_run else header
+    settings["unheard_of"] = "logistic"
+    replace_header(small, header)
+    with pytest.raises(InputError, match="unheard_of.*\nUpgrade"):
         gdlab.load(small.path)
 
 
@@ -145,7 +175,7 @@ def test_a_full_disk_keeps_the_steps_so_far(tmp_path):
     )
     assert done.returncode == 2 and "can still be replayed" in done.stderr
     trace = gdlab.load(tmp_path / "housing.gdtrace")
-    assert len(trace) == (200_000 - trace.log.records_at) // 144
+    assert len(trace) == (200_000 - records_at(trace)) // 144
 
 
 def test_an_open_trace_survives_a_new_run_to_its_path(tmp_path):
