@@ -90,8 +90,8 @@ def test_a_wrong_cost_is_caught(monkeypatch):
 def test_a_wrong_loop_is_caught(monkeypatch):
     from gdlab.optimizer import fit as optimizer
 
-    descend = optimizer.descend
-    monkeypatch.setattr(optimizer, "descend", lambda X, y, *rest: descend(X, y + 1, *rest))
+    full_batches = optimizer.full_batches
+    monkeypatch.setattr(optimizer, "full_batches", lambda X, y: full_batches(X, y + 1))
     assert checks_hold() == [True, True, True, False]
     assert derive().text().count("✗") == 1
 
