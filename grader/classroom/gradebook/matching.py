@@ -109,7 +109,7 @@ class RowFinder:
                 doubt=f"The file's name looks like Canvas's, with the id of {self._labels(rows)}, but the class's "
                 "other files do not. Name it as they are named."
             )
-        return self._one_of(rows)
+        return self._one_of(rows, remedy="Rename the file NAME_ID_0_FILE, with no underscore in NAME.")
 
     def _by_moodle_folder(self, student: Student) -> RowMatch:
         """A group's rows by its name, or a participant's by number and name together: the number may be a group's."""
@@ -208,11 +208,11 @@ class RowFinder:
         key = column, folded(text)
         return self._rows_by_cell.get(key, [])
 
-    def _one_of(self, rows: list[int]) -> RowMatch:
+    def _one_of(self, rows: list[int], remedy: str = "Give the mark to one in the overrides.") -> RowMatch:
         """The match for one person, who cannot have several rows."""
         rows = sorted(set(rows))
         if len(rows) > 1:
-            return RowMatch(doubt=f"It fits several rows: {self._labels(rows)}. Give the mark to one in the overrides.")
+            return RowMatch(doubt=f"It fits several rows: {self._labels(rows)}. {remedy}")
         return RowMatch(rows)
 
     def _labels(self, rows: list[int]) -> str:
