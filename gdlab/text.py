@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import unicodedata
+from collections.abc import Sequence
 
 # Control characters and the marks that reverse the direction of text. Newline and tab are harmless.
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -59,6 +60,19 @@ def counted(count: int, noun: str) -> str:
     if count != 1:
         noun += "s"
     return f"{count:,} {noun}"
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """The first few names, with commas between them.
+
+    >>> listed(["a", "b", "c"], most=2), listed([])
+    ('a, b and 1 more', 'nothing')
+    """
+    text = ", ".join(names[:most]) or "nothing"
+    left_out = len(names) - most
+    if left_out > 0:
+        text += f" and {left_out:,} more"
+    return text
 
 
 def one_line(error: Exception) -> str:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from gdlab.source.names import nested_statements
 from gdlab.source.outline import is_docstring
+from gdlab.text import listed
 from grader.execute.code import Code
-from grader.records.wording import listed
 
 MATHEMATICS = [
     "gdlab.model",

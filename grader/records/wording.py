@@ -1,7 +1,6 @@
 """The few words and numbers that every report of a class writes the same way."""
 
-from collections.abc import Sequence
-
+from gdlab.text import listed
 from grader.records.result import TaskResult
 
 TASK_STATUS = {
@@ -15,26 +14,24 @@ TASK_STATUS = {
 
 
 def points(score: float | None) -> str:
-    """
+    """A score to four decimals at most. No score is an empty text.
+
     >>> points(7.0), points(2 / 3), points(None)
     ('7', '0.6667', '')
     """
-    return "" if score is None else f"{score:.4f}".rstrip("0").rstrip(".")
-
-
-def listed(names: Sequence[str], most: int = 8) -> str:
-    """
-    >>> listed(["a", "b", "c"], most=2)
-    'a, b and 1 more'
-    """
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return (", ".join(names[:most]) or "nothing") + rest
+    if score is None:
+        return ""
+    text = f"{score:.4f}"
+    return text.rstrip("0").rstrip(".")
 
 
 def leaning_on(task: TaskResult) -> str:
-    """How a task's outcome depends on other tasks, if it does."""
+    """A sentence on how a task's result depends on other tasks. Empty if it does not."""
     if task.same_as:
         return f"This fails for the same reason as {task.same_as}."
+    to_fix = listed(task.after)
     if task.status == "follow-through":
-        return f"Your work here is right. It will give the right answer once you fix {listed(task.after)}."
-    return f"This cannot be checked until you fix {listed(task.after)}." if task.status == "blocked" else ""
+        return f"Your work here is right. It will give the right answer once you fix {to_fix}."
+    if task.status == "blocked":
+        return f"This cannot be checked until you fix {to_fix}."
+    return ""

@@ -8,10 +8,9 @@ from typing import Any
 import click
 
 from gdlab.errors import InputError
-from gdlab.text import change_folder_command, command_line, counted, printable
+from gdlab.text import change_folder_command, command_line, counted, listed, printable
 from grader.marking.terminal import result_text, wrapped
 from grader.records.result import Result, TaskResult
-from grader.records.wording import listed
 from grader.student.checker import Checked, CheckedFile, FinishedCourse, to_fix_next
 from grader.student.course import CourseEntry
 from grader.student.progress import finished_file, hidden_folder

@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gdlab.text import listed
 from grader.classroom.gradebook.matching import RowFinder, is_own_canvas_name
 from grader.classroom.gradebook.sheet import EXCUSED, NO_MARK, Gradebook
 from grader.classroom.intake.student import Student
 from grader.classroom.records import Concern, StudentRecord
-from grader.records.wording import listed
 
 NUMBER = re.compile(r"\d+(?:[.,](?P<decimals>\d+))?")
 

@@ -9,10 +9,10 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
+from gdlab.text import listed
 from grader.classroom.gradebook.names import have_same_letters, moodle_folder_name, words_of
 from grader.classroom.gradebook.sheet import PARTICIPANT, Gradebook
 from grader.classroom.intake.student import Student, folded
-from grader.records.wording import listed
 
 CANVAS_ID_HEADERS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Integration ID")
 STUDENT_NUMBER_HEADERS = ("SIS User ID", "ID number")  # the institution's own, which Gradescope also holds

@@ -11,8 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gdlab.errors import InputError
-from gdlab.text import decode
-from grader.records.wording import listed
+from gdlab.text import decode, listed
 
 MAX_SHEET_BYTES = 30 * 2**20
 MOST_CHOICES = 30  # headers to list in an error

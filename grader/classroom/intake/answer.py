@@ -6,14 +6,13 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 from gdlab.errors import InputError
-from gdlab.text import one_line
+from gdlab.text import listed, one_line
 from grader.classroom.intake.files import HandInFiles, comparable
 from grader.classroom.intake.names import file_name
 from grader.classroom.intake.ranking import likeliest_paths
 from grader.classroom.intake.student import HandIn, folded
 from grader.classroom.intake.wanted import WantedAnswer
 from grader.records.result import MAX_BESIDE_BYTES, MAX_BESIDE_FILES, Status, Submission
-from grader.records.wording import listed
 from grader.submission.beside import LEFT_OUT, files_beside
 from grader.submission.items import MB
 

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from functools import cached_property
 
 from gdlab.errors import InputError
+from gdlab.text import listed
 from grader.classroom.gradebook.matching import RowFinder
 from grader.classroom.gradebook.sheet import Gradebook
 from grader.classroom.intake.student import Student, folded, student_called, students_called
 from grader.classroom.results.store import ResultsStore
-from grader.records.wording import listed
 
 
 class Roster:

@@ -1,7 +1,8 @@
 """Notice when an override is stale: when the work or the marks that staff saw, its basis, have changed since."""
 
+from gdlab.text import listed
 from grader.classroom.records import Override, OverrideBasis, StudentRecord
-from grader.records.wording import listed, points
+from grader.records.wording import points
 
 
 def basis_of(record: StudentRecord) -> OverrideBasis:

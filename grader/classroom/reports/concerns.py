@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from gdlab.text import listed
 from grader.classroom.records import Concern, StudentRecord
-from grader.records.wording import listed, points
+from grader.records.wording import points
 
 # A mark is missing or in doubt until a person acts. `gdlab grade` then exits with 1.
 URGENT = [

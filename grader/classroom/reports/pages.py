@@ -8,12 +8,12 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
-from gdlab.text import counted, printable
+from gdlab.text import counted, listed, printable
 from grader.classroom.records import ClassRun, StudentRecord
 from grader.classroom.reports.concerns import URGENT
 from grader.classroom.reports.filenames import file_stem
 from grader.classroom.reports.overview import ClassOverview
-from grader.records.wording import TASK_STATUS, leaning_on, listed, points
+from grader.records.wording import TASK_STATUS, leaning_on, points
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -4,11 +4,11 @@ from collections import defaultdict
 from textwrap import indent, shorten
 
 from gdlab.errors import InputError
-from gdlab.text import counted
+from gdlab.text import counted, listed
 from grader.classroom.records import ClassRun, Concern, StudentRecord
 from grader.classroom.reports.overview import ClassOverview, MistakeTally
 from grader.records.result import Evidence, Submission
-from grader.records.wording import listed, points
+from grader.records.wording import points
 
 # The class report has all that these leave out.
 MOST_ENTRIES = 20  # of a list

@@ -1,8 +1,8 @@
 """When putting the solution's function in place of a learner's shows nothing about its caller."""
 
+from gdlab.text import listed
 from grader.execute.code import Code
 from grader.records.result import Diagnosis
-from grader.records.wording import listed
 from grader.tasks.functions.observation import Observation
 
 
