@@ -1,6 +1,7 @@
 """The labs' cost and gradient as plain functions of X, y and theta, to check your own against."""
 
-from gdlab.core.objective import Array, LeastSquares, Scale, factor
+from gdlab.core.objective import Array, LeastSquares
+from gdlab.core.scales import Scale, factor
 
 Convention = Scale
 gradient_scale = factor

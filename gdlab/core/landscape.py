@@ -13,8 +13,9 @@ from functools import cached_property
 import numpy as np
 
 from gdlab.core.collinearity import NEARLY_NOTHING, ROUNDING_ONLY, column_lengths, dependent_columns, triangular
-from gdlab.core.objective import Array, LeastSquares, Objective, factor
+from gdlab.core.objective import Array, LeastSquares, Objective
 from gdlab.core.rule import PlainDescent, Rule
+from gdlab.core.scales import factor
 
 COST_TOLERANCE = 1e-6  # "converged": the cost is within this fraction of the best possible
 PERFECT_FIT = 1e-12  # ... or, where the best is 0, within this fraction of the baseline cost

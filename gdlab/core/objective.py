@@ -5,37 +5,15 @@ X has one row per example and a first column of ones, so theta[0] is the bias. y
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gdlab.core.scales import Scale, factor
 from gdlab.errors import InputError
 
 Array = NDArray[Any]
-
-# What stands in front of a sum over n rows. Courses differ.
-Scale = Literal["2/n", "1/n", "1/(2n)", "2", "1", "1/2"]
-
-# Each scale's constant, and whether it is also divided by n.
-SCALES: dict[Scale, tuple[float, bool]] = {
-    "2/n": (2.0, True),
-    "1/n": (1.0, True),
-    "1/(2n)": (0.5, True),
-    "2": (2.0, False),
-    "1": (1.0, False),
-    "1/2": (0.5, False),
-}
-
-
-def factor(scale: Scale, n: Any) -> Any:
-    """The number that a scale stands for, with n rows.
-
-    >>> factor("2/n", 5), factor("1/(2n)", 5), factor("1/2", 5)
-    (0.4, 0.1, 0.5)
-    """
-    constant, is_per_row = SCALES[scale]
-    return constant / n if is_per_row else constant
 
 
 @dataclass(frozen=True)
@@ -77,6 +55,12 @@ class Objective(ABC):
     def gradient_at(self, X: Array, y: Array, theta: Array) -> Array:
         error = self.predict(X, theta) - y
         return self.gradient(X, error)
+
+    def gradients_of_batches(self, batches: Array, errors: Array, sizes: Array) -> Array:
+        """The gradients of many steps at once, each on its own rows. A short batch is padded with rows of zeros."""
+        sums = errors[:, None] @ batches
+        scales = factor(self.gradient_scale, sizes[:, None])
+        return scales * sums[:, 0]
 
 
 @dataclass(frozen=True)

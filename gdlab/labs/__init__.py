@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from gdlab.core.objective import Scale
+from gdlab.core.scales import Scale
 from gdlab.errors import InputError
 from gdlab.optimizer.fit import fit
 from gdlab.trace import Trace

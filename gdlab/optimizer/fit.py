@@ -9,8 +9,9 @@ import numpy as np
 
 from gdlab.core.batches import full_batches, mini_batches
 from gdlab.core.descent import descend
-from gdlab.core.objective import Scale, objective_for
+from gdlab.core.objective import objective_for
 from gdlab.core.rule import PlainDescent
+from gdlab.core.scales import Scale
 from gdlab.data.arrays import training_data
 from gdlab.optimizer import options, stopping
 from gdlab.optimizer.problem import prepare

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from gdlab.core.landscape import Landscape, landscape_of
-from gdlab.core.objective import Array, Objective, factor
+from gdlab.core.objective import Array, Objective
+from gdlab.core.scales import factor
 from gdlab.data.arrays import TrainingData, require_independent
 from gdlab.data.scaling import add_bias, standardize, unscale
 

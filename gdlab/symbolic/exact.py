@@ -6,7 +6,8 @@ from typing import Any, Literal
 import numpy as np
 import sympy
 
-from gdlab.core.objective import Array, Objective, factor, objective_for
+from gdlab.core.objective import Array, Objective, objective_for
+from gdlab.core.scales import factor
 from gdlab.errors import InputError
 from gdlab.symbolic.polynomials import FormulaInputs, Polynomial, substitute, symbolic_inputs
 

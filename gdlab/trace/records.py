@@ -5,8 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gdlab.core.objective import Array, LeastSquares, Objective, Scale
+from gdlab.core.objective import Array, LeastSquares, Objective
 from gdlab.core.rule import PlainDescent, Rule
+from gdlab.core.scales import Scale
 from gdlab.display import HTML_VIEWS
 
 # In the order that one iteration computes them.
