@@ -1,27 +1,25 @@
 """Trace a function call or a notebook cell, from inside Python."""
 
 import ast
-import linecache
 import os
 import re
 import shlex
 import sys
-from argparse import ArgumentParser
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from inspect import unwrap
 from pathlib import Path
-from types import CodeType, FunctionType
-from typing import Any
+from types import FunctionType
+from typing import Any, TextIO
 
-from gdlab.capture.instrument import hooks
-from gdlab.capture.instrument.rewrite import compile_with_hooks
+from gdlab.capture.instrument.functions import hooked_functions, source_of
+from gdlab.capture.instrument.hooks import capturing
 from gdlab.capture.instrument.runner import run_tree
 from gdlab.capture.pointers import pointers_from
 from gdlab.capture.report import IN_PYTHON, ON_THE_COMMAND_LINE, captures_of, findings, remedy_for
-from gdlab.capture.script import line_of_file
+from gdlab.capture.script import code_in_file
 from gdlab.capture.sink import FileLine
-from gdlab.capture.verify.build import TraceBuilder
+from gdlab.capture.verify.build import Capture, TraceBuilder
 from gdlab.errors import InputError
 from gdlab.text import printable, spelled_for
 from gdlab.trace import CodeLine, Trace
@@ -36,25 +34,30 @@ def traced(
     y: str | None = None,
 ) -> Callable[..., Trace]:
     """A function that calls this one, and returns the trace of its first fit instead of its result."""
-    plain = unwrap(getattr(function, "__func__", function))
-    if not isinstance(plain, FunctionType) or not source_of(plain):
+    unbound = getattr(function, "__func__", function)
+    undecorated = unwrap(unbound)
+    if not isinstance(undecorated, FunctionType) or not source_of(undecorated):
+        name = getattr(function, "__name__", function)
         raise InputError(
-            f"The source of {getattr(function, '__name__', function)!r} cannot be read.",
+            f"The source of {name!r} cannot be read.",
             "Give a function or method from a file or a notebook cell, or use gdlab.Recorder.",
         )
     pointers = pointers_from(theta, x, y)
+    path = None if trace is None else Path(trace)
+    namespace = undecorated.__globals__
 
     def call(*arguments: Any, **keywords: Any) -> Trace:
-        builder = TraceBuilder(plain.__name__, code_at, None if trace is None else Path(trace))
-        with hooked_functions(plain.__globals__, plain), hooks.capturing(builder, plain.__globals__, pointers):
+        builder = TraceBuilder(undecorated.__name__, code_at, path)
+        with hooked_functions(namespace, undecorated), capturing(builder, namespace, pointers):
             function(*arguments, **keywords)
-        return captures_of(builder, remedy_for(pointers, IN_PYTHON))[0].trace
+        captures = captures_of(builder, remedy_for(pointers, IN_PYTHON))
+        return captures[0].trace
 
     return call
 
 
 def load_ipython_extension(shell: Any) -> None:
-    """`%load_ext gdlab` adds the cell magic `%%gdtrace`."""
+    """Add the cell magic `%%gdtrace`. IPython calls this on `%load_ext gdlab`."""
     parser = ArgumentParser("%%gdtrace", description="Run the cell, and trace the gradient descent in it.")
     parser.add_argument("variable", nargs="?", default="trace", help="gets the trace (default: trace)")
     parser.add_argument("-o", "--output", type=Path, help="a file to keep it in")
@@ -62,28 +65,39 @@ def load_ipython_extension(shell: Any) -> None:
         parser.add_argument(option, metavar="NAMES")
 
     def gdtrace(line: str, cell: str) -> Trace | None:
-        python = shell.transform_cell(cell)
-        file = shell.compile.cache(python, shell.execution_count)
         try:
             options = parser.parse_args(words_of(line))
-            require_usable(options.variable, options.output)
-            builder = TraceBuilder("cell", code_at, options.output)
-            pointers = pointers_from(options.theta, options.x, options.y)
-            try:
-                with hooked_functions(shell.user_ns):
-                    run_tree(ast.parse(python, file), file, shell.user_ns, builder, pointers)
-            finally:  # a crash or an interrupt keeps the steps so far
-                if builder.captures:
-                    shell.user_ns[options.variable] = builder.captures[0].trace
-            captures = captures_of(builder, remedy_for(pointers, ON_THE_COMMAND_LINE))
+            captures = trace_cell(shell, cell, options)
         except InputError as error:
-            print(spelled_for(sys.stderr, printable(str(error))), file=sys.stderr)
+            show(str(error), sys.stderr)
             return None
-        report = "\n\n".join(map(findings, captures))
-        print(spelled_for(sys.stdout, printable(report)))
+        reports = [findings(capture) for capture in captures]
+        show("\n\n".join(reports), sys.stdout)
         return captures[0].trace
 
     shell.register_magic_function(gdtrace, "cell")
+
+
+def trace_cell(shell: Any, cell: str, options: Namespace) -> list[Capture]:
+    """Run a cell in the notebook's namespace, and store its first trace there."""
+    require_usable(options.variable, options.output)
+    pointers = pointers_from(options.theta, options.x, options.y)
+    python = shell.transform_cell(cell)
+    file = shell.compile.cache(python, shell.execution_count)
+    tree = ast.parse(python, file)
+    builder = TraceBuilder("cell", code_at, options.output)
+    namespace = shell.user_ns
+    try:
+        with hooked_functions(namespace):
+            run_tree(tree, file, namespace, builder, pointers)
+    finally:  # a crash or an interrupt keeps the steps so far
+        if builder.captures:
+            namespace[options.variable] = builder.captures[0].trace
+    return captures_of(builder, remedy_for(pointers, ON_THE_COMMAND_LINE))
+
+
+def show(text: str, stream: TextIO) -> None:
+    print(spelled_for(stream, printable(text)), file=stream)
 
 
 def words_of(line: str) -> list[str]:
@@ -116,51 +130,9 @@ def require_usable(variable: str, output: Path | None) -> None:
 
 
 def code_at(line: FileLine) -> CodeLine:
-    """A notebook's cells have file names that mean nothing to their author."""
-    code = line_of_file(line)
-    return code if os.path.exists(line[0]) else CodeLine(f"line {line[1]}", code.text)
-
-
-@contextmanager
-def hooked_functions(namespace: dict[str, Any], *others: FunctionType) -> Iterator[None]:
-    """For a while, give the functions and methods defined in this namespace code with hooks in it."""
-    originals = {f: f.__code__ for f in (*functions_in(namespace), *others) if hooks.HOOKS not in f.__code__.co_names}
-    hooked: dict[str, dict[tuple[str, int], CodeType]] = {}
-    try:
-        for function, code in originals.items():
-            if code.co_filename not in hooked:
-                hooked[code.co_filename] = hooked_codes(source_of(function), code.co_filename)
-            twin = hooked[code.co_filename].get((code.co_name, code.co_firstlineno))
-            # If the file was edited since it ran, its text is no longer this function's.
-            if twin and twin.co_freevars == code.co_freevars and {*code.co_names} <= {*twin.co_names}:
-                function.__code__ = twin
-        yield
-    finally:
-        for function, code in originals.items():
-            function.__code__ = code
-
-
-def functions_in(namespace: dict[str, Any]) -> Iterator[FunctionType]:
-    for value in list(namespace.values()):
-        for member in vars(value).values() if isinstance(value, type) else [value]:
-            function = member.__func__ if isinstance(member, staticmethod | classmethod) else member
-            if isinstance(function, FunctionType) and function.__globals__ is namespace:
-                yield function
-
-
-def source_of(function: FunctionType) -> str:
-    return "".join(linecache.getlines(function.__code__.co_filename, function.__globals__))
-
-
-def hooked_codes(source: str, file: str) -> dict[tuple[str, int], CodeType]:
-    try:
-        waiting = [compile_with_hooks(ast.parse(source, file), file)]
-    except SyntaxError:  # such as a cell with `await` at its top level
-        return {}
-    codes = {}
-    while waiting:
-        code = waiting.pop()
-        if hooks.HOOKS in code.co_names:
-            codes[code.co_name, code.co_firstlineno] = code
-        waiting += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    return codes
+    """A line of code. One in a notebook's cell goes by its number alone: the file name means nothing to its author."""
+    file, number = line
+    code = code_in_file(line)
+    if os.path.exists(file):
+        return code
+    return CodeLine(f"line {number}", code.text)

@@ -3,15 +3,15 @@
 import os
 from pathlib import Path
 from types import TracebackType
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
-from gdlab import model
-from gdlab.capture.report import captures_of
-from gdlab.capture.search.parameters import precision_of
-from gdlab.capture.sink import Array, Ending, FoundFit
+from gdlab.capture.search.values import precision_of
+from gdlab.capture.sink import Ending, FileLine, FoundFit
 from gdlab.capture.verify.build import TraceBuilder
+from gdlab.core.objective import Array, objective_for
+from gdlab.core.scales import Scale
 from gdlab.data.arrays import numbers
 from gdlab.data.scaling import add_bias
 from gdlab.errors import InputError
@@ -21,7 +21,9 @@ BLOCK_STEPS = 256
 
 
 class Recorder:
-    """X is the data as the loop sees it. If theta is one longer than X is wide, theta[0] is the bias.
+    """Makes a trace from the thetas that a loop hands it.
+
+    X is the data as the loop sees it. If theta is one longer than X is wide, theta[0] is the bias.
 
     >>> with Recorder([1, 2], [3, 5], start=[0, 0]) as recorder:
     ...     recorder.step([0.8, 1.3])
@@ -38,33 +40,41 @@ class Recorder:
         start: Any,
         *,
         alpha: float | None = None,
-        convention: model.Convention = "2/n",
+        convention: Scale = "2/n",
         batch_size: int | None = None,
         trace: str | os.PathLike[str] | None = None,
     ) -> None:
-        if convention not in get_args(model.Convention):
-            raise InputError(f"convention is {convention!r}.", "Use '2/n', '1/n', '2' or '1'.")
-        precision = max(precision_of(np.asarray(given)) for given in (X, start))
-        y, start = numbers(y, "y").flatten(), numbers(start, "start").flatten()
-        X = design_matrix(np.array(numbers(X, "X")), len(y), len(start))
-        ones = (X == 1).all(axis=0)
-        self.order = np.argsort(~ones, kind="stable")
-        self.rows, self.batch_size = len(y), batch_size
-        self.thetas: list[Array] = []
+        objective = objective_for(convention)
+        x_precision = precision_of(np.asarray(X))
+        start_precision = precision_of(np.asarray(start))
+        y = numbers(y, "y").flatten()
+        start = numbers(start, "start").flatten()
+        X = np.array(numbers(X, "X"))
+        X = design_matrix(X, len(y), len(start))
+
+        is_ones = (X == 1).all(axis=0)
+        has_bias = bool(is_ones.any())
+        feature_count = len(start) - 1 if has_bias else len(start)
+        self.order = np.argsort(~is_ones, kind="stable")  # puts the bias first
+        self.rows = len(y)
+        self.batch_size = batch_size
+        self.thetas: list[Array] = []  # not yet sent to the builder
         self.batches: list[Array] = []
-        self.builder = TraceBuilder("recording", lambda line: CodeLine("", ""), None if trace is None else Path(trace))
+
+        path = None if trace is None else Path(trace)
+        self.builder = TraceBuilder("recording", no_code, path, objective.cost_scale)
         found = FoundFit(
             loop=("", 0),
             X=X[:, self.order],
             y=y,
             start=start[self.order],
-            bias=bool(ones.any()),
-            features=[f"x{j + 1}" for j in range(len(start) - ones.any())],
+            bias=has_bias,
+            features=[f"x{j + 1}" for j in range(feature_count)],
             batch_size=batch_size,
             evidence="told",
             alpha=None if alpha is None else float(alpha),
-            convention=convention,
-            precision=precision,
+            convention=objective.gradient_scale,
+            precision=max(x_precision, start_precision),
             names={"y": "y"},
             lines={},
             further_lines={},
@@ -75,7 +85,7 @@ class Recorder:
         self.builder.begin(found)
 
     def step(self, theta: Any, rows: Any = None) -> None:
-        """Call this after each update. With a batch_size, `rows` are the row numbers that the update used."""
+        """Record theta after an update. With a batch_size, `rows` are the row numbers that the update used."""
         if hasattr(self, "trace"):
             raise InputError("This recording has finished.", "Start a new Recorder.")
         theta = np.asarray(theta, float).ravel()
@@ -88,45 +98,66 @@ class Recorder:
             self.flush()
 
     def padded(self, rows: Any) -> Array:
+        """The row numbers, filled up to the batch size with −1."""
         rows = np.ravel(rows)
-        if (
-            rows.dtype.kind not in "iu"
-            or not 0 < len(rows) <= (self.batch_size or 0)
-            or not all(rows >= 0)
-            or rows.max() >= self.rows
-        ):
+        size = self.batch_size or 0
+        fits_a_batch = 0 < len(rows) <= size
+        if not fits_a_batch or not are_row_numbers(rows, self.rows):
             raise InputError(
                 f"rows is {rows}, and batch_size is {self.batch_size}.",
                 f"Give Recorder a batch_size, and each step up to so many row numbers from 0 to {self.rows - 1}.",
             )
-        return np.concatenate([rows.astype(int), np.full((self.batch_size or 0) - len(rows), -1)])
+        padding = np.full(size - len(rows), -1)
+        return np.concatenate([rows.astype(int), padding])
 
     def flush(self) -> None:
-        batches = {"batch": np.array(self.batches)} if self.batch_size else {}
-        self.builder.steps({"next_theta": np.array(self.thetas), **batches}, "")
-        self.thetas, self.batches = [], []
+        """Send the steps so far to the builder."""
+        block = {"next_theta": np.array(self.thetas)}
+        if self.batch_size:
+            block["batch"] = np.array(self.batches)
+        self.builder.steps(block, doubt="")
+        self.thetas = []
+        self.batches = []
 
     def finish(self, ending: Ending = "finished") -> Trace:
         self.flush()
         self.builder.end(ending)
-        if not (self.builder.captures or self.builder.error):
+        if self.builder.error:
+            raise self.builder.error
+        if not self.builder.captures:
             raise InputError("No step was recorded.", "Call step(theta) after each update.")
-        self.trace = captures_of(self.builder, "")[0].trace
+        self.trace = self.builder.captures[0].trace
         return self.trace
 
     def __enter__(self) -> "Recorder":
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, _: TracebackType | None) -> None:
-        if not error or self.thetas or self.builder.writer:
-            self.finish("interrupted" if error else "finished")
+        if not error:
+            self.finish("finished")
+        elif self.thetas or self.builder.writer:  # with no steps to keep, do not hide the loop's own error
+            self.finish("interrupted")
+
+
+def no_code(line: FileLine) -> CodeLine:
+    return CodeLine("", "")
+
+
+def are_row_numbers(values: Array, rows: int) -> bool:
+    if values.dtype.kind not in "iu":
+        return False
+    return bool(values.min() >= 0 and values.max() < rows)
 
 
 def design_matrix(X: Array, rows: int, parameters: int) -> Array:
-    X = X.reshape(-1, 1) if X.ndim < 2 else X
-    if X.ndim > 2 or len(X) != rows or not rows or parameters - X.shape[1] not in (0, 1):
+    """X with one column for each parameter: a column of ones is added if it lacks one."""
+    if X.ndim < 2:
+        X = X.reshape(-1, 1)
+    has_right_rows = X.ndim == 2 and rows > 0 and len(X) == rows
+    missing_columns = parameters - X.shape[1]
+    if not has_right_rows or missing_columns not in (0, 1):
         raise InputError(
             f"X has shape {X.shape}, y has {rows} values and start has {parameters}.",
             "Give one row of X for each y, and one parameter for each column, after the bias if there is one.",
         )
-    return add_bias(X) if parameters > X.shape[1] else X
+    return add_bias(X) if missing_columns else X

@@ -1,19 +1,38 @@
-"""What capture found, or why it found nothing."""
+"""Say what capture found, or why it found nothing."""
 
-from collections.abc import Callable
 from typing import Any
 
 from gdlab.capture.search.probe import Pointers
-from gdlab.capture.sink import FileLine, Miss
-from gdlab.capture.verify.build import Capture, TraceBuilder
+from gdlab.capture.sink import Miss
+from gdlab.capture.verify.build import Capture, CodeAt, TraceBuilder
 from gdlab.core.difference import shape_text
 from gdlab.errors import InputError
-from gdlab.trace import CodeLine
+from gdlab.trace import Trace
 from gdlab.trace.summary import summary, summary_record
 
 ROLES = ("theta", "X", "y", "alpha", "prediction", "error", "gradient", "cost")
-SERIOUSNESS = ("shape", "not-finite", "fault", "ambiguous", "one-row", "steady", "no-data")
 
+MOST_SERIOUS_FIRST = ("shape", "not-finite", "fault", "ambiguous", "one-row", "steady", "no-data")
+MISS_MESSAGES = {
+    "shape": "In step 0 of the {loop}, {names} turns from {shapes[0]} into {shapes[1]}. Either a sum is missing, or "
+    "NumPy has broadcast a flat array against a column: (n,) − (n, 1) has shape (n, n).",
+    "not-finite": "In step 0 of the {loop}, {names} becomes NaN or infinite. Look for gaps in the data, "
+    "and for a column that was scaled by a deviation of 0.",
+    "steady": "The {loop} moves {names} by the same amount in every pass. "
+    "Are the prediction and the gradient worked out inside the loop?",
+    "one-row": "The {loop} moves {names} by the gradient of the same single row in every pass. "
+    "Should the gradient be a sum over all the rows?",
+    "fault": "gdlab failed while reading the {loop}: {names}.",
+    "ambiguous": "The {loop} changes {names}, and more than one set of data would explain how.",
+    "no-data": "The {loop} changes {names}, but not by least squares on any data in sight. "
+    "Logistic regression, networks and other models cannot be traced.",
+}
+NO_LOOP = (
+    "No for or while loop kept updating Python, NumPy or pandas numbers. "
+    "The tensors of PyTorch, TensorFlow and JAX are not read."
+)
+
+# What to try if there is no trace.
 ON_THE_COMMAND_LINE = (
     "If it is linear regression, name its variables, as in --theta b,w --x X --y y, or record it with gdlab.Recorder."
 )
@@ -25,79 +44,88 @@ ALREADY_NAMED = (
 
 
 def findings(capture: Capture) -> str:
-    trace, run = capture.trace, capture.trace.run
-    rows = []
-    for role in ROLES:
-        line = run.code.get("next_theta" if role == "theta" else role)
-        known = role in run.names if role in ("X", "y", "alpha") else role in trace.recorded
-        held = "recorded" if known else "derived"
-        rows.append((role, run.names.get(role, "–"), held, line.where if line else ""))
-    width = max(len(row[1]) for row in rows)
-    table = [f"  {role:<12}{name:<{width}}  {held:<10}{where}".rstrip() for role, name, held, where in rows]
-    return "\n".join([f"Found in the loop at {capture.loop}", *table, "", summary(trace)])
+    """A table of the variable that plays each role, and then the run's summary."""
+    trace = capture.trace
+    names = trace.run.names
+    variables = {role: names.get(role, "–") for role in ROLES}
+    width = max(map(len, variables.values()))
+    lines = [f"Found in the loop at {capture.loop}"]
+    for role, variable in variables.items():
+        origin = "recorded" if is_recorded(trace, role) else "derived"
+        quantity = "next_theta" if role == "theta" else role
+        code = trace.run.code.get(quantity)
+        where = code.where if code else ""
+        row = f"  {role:<12}{variable:<{width}}  {origin:<10}{where}"
+        lines.append(row.rstrip())
+    lines += ["", summary(trace)]
+    return "\n".join(lines)
+
+
+def is_recorded(trace: Trace, role: str) -> bool:
+    if role in ("X", "y", "alpha"):  # these are settings, which no step holds
+        return role in trace.run.names
+    return role in trace.recorded
 
 
 def findings_record(capture: Capture) -> dict[str, Any]:
-    departure = capture.departure
+    """The findings, for JSON."""
+    trace = capture.trace
+    departure = None
+    if capture.departure:
+        departure = {
+            "step": capture.departure.step,
+            "kind": capture.departure.kind,
+            "message": capture.departure.message,
+        }
     return {
-        **summary_record(capture.trace),
+        **summary_record(trace),
         "loop": capture.loop,
-        "names": capture.trace.run.names,
-        "recorded": sorted(capture.trace.recorded),
-        "batch_size": capture.trace.run.batch_size,
-        "departure": departure and {"step": departure.step, "kind": departure.kind, "message": departure.message},
+        "names": trace.run.names,
+        "recorded": sorted(trace.recorded),
+        "batch_size": trace.run.batch_size,
+        "departure": departure,
     }
 
 
 def remedy_for(pointers: Pointers, how_to_name: str) -> str:
-    return ALREADY_NAMED if pointers.complete else how_to_name
+    return ALREADY_NAMED if pointers.is_complete else how_to_name
 
 
 def captures_of(builder: TraceBuilder, remedy: str) -> list[Capture]:
-    """At least one, or the reason why there is none."""
+    """The builder's fits. If it has none, raise an InputError that says why."""
     if builder.error:
         raise builder.error
     if builder.captures:
         return builder.captures
-    # Of loops that are equally puzzling, the outermost ends its probe last.
-    miss = min(reversed(builder.misses), key=lambda miss: SERIOUSNESS.index(miss["why"]), default=None)
-    cause = (
-        why_missed(miss, builder.code_at)
-        if miss
-        else "No for or while loop kept updating Python, NumPy or pandas numbers. "
-        "The tensors of PyTorch, TensorFlow and JAX are not read."
-    )
-    own_fault = miss and miss["why"] in ("shape", "not-finite")
-    raise InputError(f"No trace of {builder.name}. {cause}", "Mend that and trace it again." if own_fault else remedy)
+    cause = NO_LOOP
+    if builder.misses:
+        # Of loops that are equally puzzling, take the outermost, which ends its probe last.
+        miss = min(reversed(builder.misses), key=rank_of_miss)
+        cause = why_missed(miss, builder.code_at)
+        if miss["why"] in ("shape", "not-finite"):
+            remedy = "Mend that and trace it again."
+    raise InputError(f"No trace of {builder.name}. {cause}", remedy)
+
+
+def rank_of_miss(miss: Miss) -> int:
+    return MOST_SERIOUS_FIRST.index(miss["why"])
 
 
 def other_troubles(builder: TraceBuilder) -> list[str]:
-    """Loops that look like fits gone wrong. Any script has loops that merely change numbers."""
-    fitted = {capture.loop for capture in builder.captures}
-    return [
-        why_missed(miss, builder.code_at)
-        for miss in builder.misses
-        if miss["why"] not in ("steady", "no-data") or builder.code_at(miss["loop"]).where in fitted
-    ]
+    """A sentence on each loop that looks like a fit gone wrong. Any script has loops that merely change numbers."""
+    loops_with_a_fit = {capture.loop for capture in builder.captures}
+    troubles = []
+    for miss in builder.misses:
+        loop = builder.code_at(miss["loop"]).where
+        is_ordinary = miss["why"] in ("steady", "no-data")
+        if not is_ordinary or loop in loops_with_a_fit:
+            troubles.append(why_missed(miss, builder.code_at))
+    return troubles
 
 
-def why_missed(miss: Miss, code_at: Callable[[FileLine], CodeLine]) -> str:
-    loop, names = f"loop at {code_at(miss['loop']).where}", ", ".join(miss["names"])
-    if miss["why"] == "shape":
-        before, after = (shape_text(tuple(shape)) for shape in miss["shapes"])
-        return (
-            f"In step 0 of the {loop}, {names} turns from {before} into {after}. Either a sum is missing, or "
-            "NumPy has broadcast a flat array against a column: (n,) − (n, 1) has shape (n, n)."
-        )
-    return {
-        "not-finite": f"In step 0 of the {loop}, {names} becomes NaN or infinite. Look for gaps in the data, "
-        "and for a column that was scaled by a deviation of 0.",
-        "steady": f"The {loop} moves {names} by the same amount in every pass. "
-        "Are the prediction and the gradient worked out inside the loop?",
-        "one-row": f"The {loop} moves {names} by the gradient of the same single row in every pass. "
-        "Should the gradient be a sum over all the rows?",
-        "fault": f"gdlab failed while reading the {loop}: {names}.",
-        "ambiguous": f"The {loop} changes {names}, and more than one set of data would explain how.",
-        "no-data": f"The {loop} changes {names}, but not by least squares on any data in sight. "
-        "Logistic regression, networks and other models cannot be traced.",
-    }[miss["why"]]
+def why_missed(miss: Miss, code_at: CodeAt) -> str:
+    where = code_at(miss["loop"]).where
+    names = ", ".join(miss["names"])
+    shapes = [shape_text(tuple(shape)) for shape in miss["shapes"]]
+    message = MISS_MESSAGES[miss["why"]]
+    return message.format(loop=f"loop at {where}", names=names, shapes=shapes)

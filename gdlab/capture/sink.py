@@ -1,4 +1,4 @@
-"""What the half that runs beside a script tells the other half. All of it is plain data."""
+"""What the code that runs beside a script tells the code that verifies it. All of it is plain data."""
 
 from collections.abc import Iterable
 from typing import Any, Literal, Protocol, TypedDict
@@ -8,17 +8,37 @@ from numpy.typing import NDArray
 
 MOST_FITS = 32  # of one script. Later ones are not traced
 
-Array = NDArray[Any]
+Array = NDArray[Any]  # not the objective's alias: importing that module would put answers into the sandbox
 FileLine = tuple[str, int]  # a file's name, as it was compiled, and a line of it
+Block = dict[str, Array]  # some steps: for each quantity, an array with one row per step
 
-# Why the variables are believed to be theta, X and y, the best reason first. See evidence.py.
-Evidence = Literal[
-    "descent", "changing-rate", "own-rates", "one-by-one", "broadcast", "added-y", "bias-twice",
-    "subtracted-x", "nearly", "error", "cost", "gradient", "partly", "stale", "told"
-]  # fmt: skip
+# Why the variables are believed to be theta, X and y, the best reason first. search/evidence.py tests for each.
+EvidenceKind = Literal[
+    "descent",  # every move is the gradient times one rate
+    "changing-rate",  # every move is along the gradient
+    "own-rates",  # each entry of theta follows the gradient at a rate of its own
+    "one-by-one",  # each entry's gradient is worked out after the entries before it have moved
+    "broadcast",  # every prediction is compared with every y
+    "added-y",  # the error is prediction + y
+    "bias-twice",  # the prediction adds the bias twice
+    "subtracted-x",  # the error is prediction − x
+    "nearly",  # the moves are close to those of descent
+    "error",  # a variable holds the error that these would give
+    "cost",  # a variable holds their cost
+    "gradient",  # a variable holds their gradient
+    "partly",  # some entry of theta follows the gradient
+    "stale",  # every move repeats the first, which is descent
+    "told",  # the user named them
+]
 
 # "interrupted": an exception left the loop. "lost": theta could no longer be read.
 Ending = Literal["finished", "interrupted", "data-changed", "lost"]
+
+# "last": a block's last step may be no whole update. "data": X or y changed at some time during the block.
+Doubt = Literal["", "last", "data"]
+
+CostHistory = Literal["before", "after", "none"]  # whether the script notes the cost before or after its update
+MissReason = Literal["no-data", "steady", "one-row", "shape", "not-finite", "ambiguous", "fault"]
 
 
 class FoundFit(TypedDict):
@@ -31,41 +51,37 @@ class FoundFit(TypedDict):
     bias: bool
     features: list[str]
     batch_size: int | None
-    evidence: Evidence
+    evidence: EvidenceKind
     alpha: float | None  # of the first step
-    convention: str
+    convention: str  # the scale of the gradient
     precision: float  # of the script's numbers: float32 rounds more than float64
     names: dict[str, str]  # the script's name for theta, X, y, alpha, prediction, error, gradient and cost
-    lines: dict[str, FileLine]  # the first line that works each quantity out, ...
-    further_lines: dict[str, list[FileLine]]  # ... and the others, as when dw and db have one each
+    lines: dict[str, FileLine]  # the first line that works each quantity out
+    further_lines: dict[str, list[FileLine]]  # its other lines, as when dw and db have one each
     recorded: list[str]  # what each block holds besides next_theta
     flipped: list[str]  # the quantities that the script keeps with the other sign
-    cost_history: Literal["before", "after", "none"]
+    cost_history: CostHistory
 
 
 class Miss(TypedDict):
     """A loop that changed some numbers, but in which no fit was found."""
 
     loop: FileLine
-    why: Literal["no-data", "steady", "one-row", "shape", "not-finite", "ambiguous", "fault"]
+    why: MissReason
     names: list[str]
     shapes: list[list[int]]  # for "shape": before and after
 
 
 class Sink(Protocol):
-    """Fits arrive one after another: begin, any number of blocks of steps, end."""
+    """Receives a script's fits, one after another: begin, any number of blocks of steps, end."""
 
     def begin(self, found: FoundFit) -> None: ...
 
-    def blank_block(self, widths: dict[str, int], steps: int) -> dict[str, Array]:
+    def blank_block(self, widths: dict[str, int], steps: int) -> Block:
         """Arrays in which to gather steps. The sink lends them, so that it need not copy what it is sent."""
 
-    def steps(self, block: dict[str, Array], doubt: Literal["", "last", "data"]) -> None:
-        """One row per step; the arrays are reused afterwards.
-
-        `doubt` is "last" if an exception cut the last step short, and "data" if X or y changed
-        at some time during the block.
-        """
+    def steps(self, block: Block, doubt: Doubt) -> None:
+        """Take some steps. The sender reuses the arrays afterwards."""
 
     def end(self, ending: Ending) -> None: ...
 
@@ -81,11 +97,15 @@ class Tape:
     def begin(self, found: FoundFit) -> None:
         self.calls.append(["begin", found])
 
-    def blank_block(self, widths: dict[str, int], steps: int) -> dict[str, Array]:
-        return {name: np.zeros((steps, width)) for name, width in widths.items()}
+    def blank_block(self, widths: dict[str, int], steps: int) -> Block:
+        block = {}
+        for name, width in widths.items():
+            block[name] = np.zeros((steps, width))
+        return block
 
-    def steps(self, block: dict[str, Array], doubt: str) -> None:
-        self.calls.append(["steps", {name: values.copy() for name, values in block.items()}, doubt])
+    def steps(self, block: Block, doubt: str) -> None:
+        copies = {name: values.copy() for name, values in block.items()}
+        self.calls.append(["steps", copies, doubt])
 
     def end(self, ending: Ending) -> None:
         self.calls.append(["end", ending])
@@ -95,6 +115,17 @@ class Tape:
 
 
 def play(calls: Iterable[list[Any]], sink: Sink) -> None:
-    methods: dict[str, Any] = {"begin": sink.begin, "steps": sink.steps, "end": sink.end, "miss": sink.miss}
+    """Make a tape's calls again, on another sink."""
+    methods: dict[str, Any] = {
+        "begin": sink.begin,
+        "steps": sink.steps,
+        "end": sink.end,
+        "miss": sink.miss,
+    }
     for name, *arguments in calls:
         methods[name](*arguments)
+
+
+def keep_steps(block: Block, keep: Array) -> Block:
+    """The block with only the steps for which `keep` is true."""
+    return {name: values[keep] for name, values in block.items()}

@@ -3,6 +3,7 @@
 import sys
 from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,9 +13,13 @@ from gdlab.errors import InputError
 from gdlab.outputs import require_replaceable
 from gdlab.text import command_line
 
+if TYPE_CHECKING:
+    from gdlab.capture.verify.build import Capture
+
 
 @click.command(
-    short_help="Trace your own script or notebook, unedited.", context_settings={"ignore_unknown_options": True}
+    short_help="Trace your own script or notebook, unedited.",
+    context_settings={"ignore_unknown_options": True},
 )
 @click.argument("script", type=click.Path(path_type=Path))
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
@@ -43,37 +48,65 @@ def trace(
     from gdlab.capture.script import trace_script
     from gdlab.capture.sink import MOST_FITS
 
-    pointers, here = pointers_from(theta, x, y), Path.cwd()
-    if output:  # better to hear now than after the script has run
-        if not output.absolute().parent.is_dir():
-            raise InputError(f"There is no folder {output.parent}.", "Create it, or put the trace elsewhere.")
-        require_replaceable(output, "trace")
-    path = (output or claim_path(script.stem)).absolute()
+    pointers = pointers_from(theta, x, y)
+    here = Path.cwd()  # the script may change it
+    path = path_for_trace(script, output)
     try:
         with redirect_stdout(sys.stderr) if as_json else nullcontext():
             builder, status = trace_script(script, arguments, path, pointers)
     finally:
-        if not output and path.exists() and not path.stat().st_size:
-            path.unlink()
+        if not output:
+            remove_if_empty(path)
     sys.stdout.flush()
-    if status and not (builder.captures or builder.error):
-        ended = f"No trace of {script.stem}: it ended before any descent was found."
-        say("\n".join(["", ended, *report.other_troubles(builder)]), err=True)
-        raise SystemExit(status)
-    captures = report.captures_of(builder, report.remedy_for(pointers, report.ON_THE_COMMAND_LINE))
 
     troubles = report.other_troubles(builder)
+    if status and not builder.captures and not builder.error:
+        ended = f"No trace of {script.stem}: it ended before any descent was found."
+        say("\n".join(["", ended, *troubles]), err=True)
+        raise SystemExit(status)
+    remedy = report.remedy_for(pointers, report.ON_THE_COMMAND_LINE)
+    captures = report.captures_of(builder, remedy)
     if len(captures) == MOST_FITS:
         troubles.append(f"Fits after the first {MOST_FITS} are not traced.")
+
     if as_json:
         records = [report.findings_record(capture) for capture in captures]
         say_json({**records[0], "fits": records, "untraced": troubles, "status": status})
     else:
-        for number, capture in enumerate(captures, 1):
-            file = capture.trace.path or path
-            replay = command_line("gdlab", "replay", file.relative_to(here) if file.is_relative_to(here) else file)
-            heading = f"Fit {number} of {len(captures)}. " * (len(captures) > 1)
-            say(f"\n{heading}{report.findings(capture)}\n\nReplay it:  {replay}", err=True)
-        for trouble in troubles:
-            say(f"\nNot traced: {trouble}", err=True)
-    raise SystemExit(status or int(any(capture.trace.verdict.status == "diverged" for capture in captures)))
+        say_findings(captures, troubles, path, here)
+    verdicts = (capture.trace.verdict for capture in captures)
+    if not status and any(verdict.status == "diverged" for verdict in verdicts):
+        status = 1
+    raise SystemExit(status)
+
+
+def path_for_trace(script: Path, output: Path | None) -> Path:
+    """Where the trace will go. It is better to hear of a bad path now than after the script has run."""
+    if output is None:
+        return claim_path(script.stem).absolute()
+    path = output.absolute()
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {output.parent}.", "Create it, or put the trace elsewhere.")
+    require_replaceable(output, "trace")
+    return path
+
+
+def remove_if_empty(path: Path) -> None:
+    if path.exists() and path.stat().st_size == 0:
+        path.unlink()
+
+
+def say_findings(captures: list["Capture"], troubles: list[str], path: Path, here: Path) -> None:
+    from gdlab.capture.report import findings
+
+    for number, capture in enumerate(captures, 1):
+        heading = ""
+        if len(captures) > 1:
+            heading = f"Fit {number} of {len(captures)}. "
+        file = capture.trace.path or path
+        if file.is_relative_to(here):
+            file = file.relative_to(here)
+        replay = command_line("gdlab", "replay", file)
+        say(f"\n{heading}{findings(capture)}\n\nReplay it:  {replay}", err=True)
+    for trouble in troubles:
+        say(f"\nNot traced: {trouble}", err=True)

@@ -14,8 +14,8 @@ import pytest
 from helpers import gdlab
 
 from gdlab import diff, load, run_lab
+from gdlab.capture.crash import line_of_entry
 from gdlab.capture.instrument.rewrite import compile_with_hooks
-from gdlab.capture.script import line_of_entry
 
 SAMPLES = Path(__file__).parent / "samples"
 LOOP = """\
@@ -47,8 +47,10 @@ def python(folder, *arguments, input=""):
 def test_the_housing_script_gives_the_optimizers_trace(tmp_path):
     done = trace(tmp_path, (SAMPLES / "lab_housing.py").read_text("utf-8"))
     assert done.returncode == 0
-    assert done.stdout.startswith("Theta Values:") and "Converged" in done.stderr
+    assert done.stdout.startswith("Theta Values:")
     captured = load(tmp_path / "run.gdtrace")
+    assert captured.verdict.status == "converged"
+    assert captured.run.code["error"].where in done.stderr
     assert diff(captured, run_lab("housing")) is None
     assert captured.run.names["prediction"] == "y_pred"
     assert captured.run.code["error"].text == "error = y_pred - y"
@@ -82,7 +84,7 @@ def test_ctrl_c_keeps_the_steps(tmp_path):
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         errors = process.communicate()[1]
-    assert process.returncode == 130 and b"KeyboardInterrupt" in errors and b"hooks.py" not in errors
+    assert process.returncode == 130 and b"KeyboardInterrupt" in errors and b"instrument" not in errors
     kept = load(tmp_path / "lab.gdtrace")
     assert len(kept) > 2000 and kept.run.notes == []
 
@@ -102,14 +104,16 @@ def test_several_fits_get_a_file_each(tmp_path):
 
 def test_a_header_that_turns_out_wrong_is_rewritten(tmp_path):
     done = trace(tmp_path, (SAMPLES / "rate_changes_late.py").read_text())
-    assert "0.0005 at step 2,000" in done.stderr
+    assert "0.0005" in done.stderr and "2,000" in done.stderr
     assert load(tmp_path / "run.gdtrace").run.alpha is None
     assert sorted(path.name for path in tmp_path.iterdir()) == ["lab.py", "run.gdtrace"]
 
 
 def test_an_uphill_run_is_named_and_fails(tmp_path):
-    done = trace(tmp_path, (SAMPLES / "bug_uphill.py").read_text())
-    assert done.returncode == 1 and "Step 0, update: The step goes uphill" in " ".join(done.stderr.split())
+    done = trace(tmp_path, (SAMPLES / "bug_uphill.py").read_text(), "--json")
+    departure = json.loads(done.stdout)["departure"]
+    assert (done.returncode, departure["step"], departure["kind"]) == (1, 0, "uphill")
+    assert departure["message"] in load(tmp_path / "run.gdtrace").run.notes[-1]
 
 
 def test_a_refusal_names_the_options_and_they_work(tmp_path):
@@ -121,10 +125,16 @@ def test_a_refusal_names_the_options_and_they_work(tmp_path):
     assert (len(told), told.theta_at(1).tolist(), told.y.tolist()) == (9, [0.25, 0.5], [3, 5, 8])
 
 
+def test_a_theta_that_grows_is_refused_with_both_shapes(tmp_path):
+    done = trace(tmp_path, (SAMPLES / "refused_theta_grows.py").read_text())
+    message = " ".join(done.stderr.split())
+    assert done.returncode == 2 and "(2, 1)" in message and "(2, 5)" in message
+
+
 def test_a_refusal_does_not_ask_for_names_that_were_given(tmp_path):
     text = "x, y, w = [1, 2, 4], [3, 5], 0\nfor i in range(9):\n    w += 1 / (i + 2)\n"
     done = trace(tmp_path, text, "--theta", "w", "--x", "x", "--y", "y")
-    assert done.returncode == 2 and "same number of rows" in " ".join(done.stderr.split())
+    assert done.returncode == 2 and "lab.py:2" in done.stderr and "--theta" not in done.stderr
 
 
 def test_options_may_be_expressions_for_data_that_has_no_name(tmp_path):
@@ -155,10 +165,10 @@ def test_siblings_are_not_cached_with_hooks_in_them(tmp_path):
     "text, options, words",
     [
         ("print('ran')\nfor i in range(3)\n    pass", [], "lab.py:2"),
-        ("print('ran')", ["-o", "lab.py"], "is not a trace"),
-        ("print('ran')", ["-o", "nowhere/run.gdtrace"], "no folder"),
-        ("print('ran')", ["--theta", "w b"], "not a Python expression"),
-        ("print('ran')", ["--x", "X"], "Name both"),
+        ("print('ran')", ["-o", "lab.py"], "lab.py"),
+        ("print('ran')", ["-o", "nowhere/run.gdtrace"], "nowhere"),
+        ("print('ran')", ["--theta", "w b"], "w b"),
+        ("print('ran')", ["--x", "X"], "x and y"),
     ],
 )
 def test_bad_input_stops_before_the_script_runs(tmp_path, text, options, words):

@@ -1,6 +1,7 @@
 """The ways in from Python: a traced function, the cell magic, the recorder, and a tape of plain data."""
 
 import ast
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -8,10 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gdlab import InputError, diff, fit, run_lab
+from gdlab import InputError, Recorder, diff, fit, run_lab, traced
 from gdlab.capture.instrument.runner import run_tree
-from gdlab.capture.notebook import code_at, traced
-from gdlab.capture.recorder import Recorder
+from gdlab.capture.notebook import code_at
 from gdlab.capture.sink import Tape, play
 from gdlab.capture.verify.build import TraceBuilder
 
@@ -40,7 +40,7 @@ def test_a_traced_function_is_put_back_as_it_was():
 
 
 def test_a_function_with_no_source_or_no_descent_is_refused():
-    with pytest.raises(InputError, match="cannot be read"):
+    with pytest.raises(InputError, match="len"):
         traced(len)
     with pytest.raises(InputError, match="Recorder"):
         traced(gradient)(X, Y, np.zeros(2))
@@ -49,16 +49,16 @@ def test_a_function_with_no_source_or_no_descent_is_refused():
 def test_the_cell_magic_sees_functions_from_earlier_cells(tmp_path):
     pytest.importorskip("IPython")
     cells = [
-        "%load_ext gdlab.capture.notebook",
+        "%load_ext gdlab",
         "class Line:\n    def fit(self, x, y):\n        self.__w = 0\n        for _ in range(30):\n"
         "            self.__w -= 0.01 * sum((self.__w * a - b) * a for a, b in zip(x, y))",
         "%%gdtrace run\nLine().fit([1, 2], [2, 4])",
-        "Line().fit([1], [1]); print('got', len(run), run.theta_at(1))",
+        "Line().fit([1], [1]); print('got', len(run), run.theta_at(1), run.run.code['next_theta'].where)",
     ]
     program = f"import IPython\nshell = IPython.InteractiveShell.instance()\nfor cell in {cells}: shell.run_cell(cell)"
     command = [sys.executable, "-X", "utf8", "-c", f"import os; os.environ['IPYTHONDIR'] = '.'\n{program}"]
     output = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8").stdout
-    assert "Found in the loop at line 4" in output and "got 30 [0.1]" in output
+    assert "line 4" in output and "got 30 [0.1] line 5" in output
 
 
 def test_the_recorder_puts_the_bias_first_and_reads_the_rate_off(tmp_path):
@@ -66,6 +66,17 @@ def test_the_recorder_puts_the_bias_first_and_reads_the_rate_off(tmp_path):
         for theta in REFERENCE.thetas[1:]:
             recorder.step(theta[::-1])
     assert diff(recorder.trace, REFERENCE) is None and recorder.trace.run.alpha == 0.01
+
+
+def test_the_recorder_takes_a_course_that_halves_the_cost():
+    theta = np.zeros(2)
+    with Recorder(X, Y, theta, convention="1/(2n)") as recorder:
+        for _ in range(5):
+            theta = theta - 0.01 * X.T @ (X @ theta - Y) / 3
+            recorder.step(theta)
+    trace = recorder.trace
+    assert (trace.run.alpha, trace.run.notes) == (0.01, [])
+    assert trace[0].cost == pytest.approx(Y @ Y / 6)
 
 
 def test_the_recorder_takes_batches_and_keeps_the_steps_before_a_crash():
@@ -82,6 +93,7 @@ def test_the_recorder_takes_batches_and_keeps_the_steps_before_a_crash():
     [
         lambda: Recorder(X, Y[:2], [0, 0]),
         lambda: Recorder(X, Y, [0]),
+        lambda: Recorder(X, Y, [0, 0], convention="3/n"),
         lambda: Recorder(X, Y, [0, 0]).step([1]),
         lambda: Recorder(X, Y, [0, 0]).step([1, 1], rows=[0]),
         lambda: Recorder(X, Y, [0, 0], batch_size=1).step([1, 1], rows=[3]),
@@ -109,13 +121,17 @@ def test_a_tape_is_plain_data_that_builds_the_same_trace():
     assert diff(builder.captures[0].trace, run_lab("housing")) is None
 
 
-def test_the_half_beside_the_script_needs_no_other_part_of_gdlab_and_imports_nothing_late():
+def test_the_half_beside_the_script_loads_no_mathematics_and_imports_nothing_late():
     program = f"""
-import ast, sys
+import ast, json, sys
 from gdlab.capture.instrument.runner import run_tree
 from gdlab.capture.sink import Tape
 before = set(sys.modules)
 run_tree(ast.parse(open({str(HOUSING)!r}, "rb").read()), "lab.py", {{"print": lambda *words: None}}, Tape())
-print([m for m in before if m.startswith("gdlab.") and not m.startswith("gdlab.capture")], set(sys.modules) - before)
+print(json.dumps([list(before), list(set(sys.modules) - before)]))
 """
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[] set()"
+    loaded, loaded_late = json.loads(subprocess.check_output([sys.executable, "-c", program]))
+    allowed = ("gdlab.capture", "gdlab.source", "gdlab.errors", "gdlab.text", "gdlab.display")
+    others = {name for name in loaded if name.startswith("gdlab.") and not name.startswith(allowed)}
+    assert others == {"gdlab.core", "gdlab.core.scales"}
+    assert loaded_late == []

@@ -3,19 +3,14 @@
 A comment `# step: b, w` follows each update. The plain run turns it into a line that notes those values.
 """
 
-import ast
 import re
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from capture.in_process import capture
 
-from gdlab.capture.instrument.runner import run_tree
-from gdlab.capture.notebook import code_at
-from gdlab.capture.report import captures_of
-from gdlab.capture.verify.build import TraceBuilder
-from gdlab.errors import InputError
 from gdlab.trace import CodeLine
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -53,12 +48,14 @@ def plain_thetas(name):
     return thetas, namespace
 
 
-def captures(name):
-    path, builder = SAMPLES / f"{name}.py", TraceBuilder(name, code_at)
+def run_sample(name):
+    path = SAMPLES / f"{name}.py"
     with np.errstate():
-        run_tree(ast.parse(path.read_bytes()), str(path), {"__name__": "__main__"}, builder, folder=SAMPLES)
-    assert not [miss for miss in builder.misses if miss["why"] == "fault"]
-    return captures_of(builder, "")
+        return capture(path.read_bytes(), namespace={"__name__": "__main__"}, file=path, folder=SAMPLES)
+
+
+def captures(name):
+    return run_sample(name).captures
 
 
 @pytest.mark.filterwarnings("ignore:the matrix subclass")
@@ -88,25 +85,39 @@ def test_loop_in_a_sibling_module(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "name, words",
+    "name, reasons",
     [
-        ("theta_grows", r"theta turns from an array of shape \(2, 1\) into an array of shape \(2, 5\).*broadcast"),
-        ("gap_in_data", "w becomes NaN"),
-        ("logistic", "changes w, b, but not by least squares"),
-        ("stochastic_logistic", "not by least squares"),
-        ("grid_scan", "No for or while loop"),
-        ("parabola_with_named_numbers", "not by least squares"),
-        ("last_row_only", "the same single row"),
-        ("steady_moves", "same amount in every pass"),
-        ("network", "not by least squares"),
-        ("perceptron", "not by least squares"),
-        ("parabola", "not by least squares"),
-        ("closed_form", "not by least squares"),
+        ("theta_grows", {"shape"}),
+        ("gap_in_data", {"not-finite"}),
+        ("logistic", {"no-data"}),
+        ("stochastic_logistic", {"no-data"}),
+        ("grid_scan", set()),
+        ("parabola_with_named_numbers", {"no-data"}),
+        ("last_row_only", {"one-row"}),
+        ("steady_moves", {"steady"}),
+        ("network", {"no-data"}),
+        ("perceptron", {"no-data"}),
+        ("parabola", {"no-data"}),
+        ("closed_form", {"no-data"}),
     ],
 )
-def test_other_loops_are_refused(name, words):
-    with pytest.raises(InputError, match=words):
-        captures(f"refused_{name}")
+def test_other_loops_are_refused(name, reasons):
+    result = run_sample(f"refused_{name}")
+    assert result.captures == []
+    assert {miss["why"] for miss in result.misses} == reasons
+
+
+@pytest.mark.parametrize(
+    "name, variables, shapes",
+    [
+        ("theta_grows", ["theta"], [[2, 1], [2, 5]]),
+        ("gap_in_data", ["w"], []),
+        ("logistic", ["w", "b"], []),
+    ],
+)
+def test_a_refusal_names_the_variables(name, variables, shapes):
+    [miss] = run_sample(f"refused_{name}").misses
+    assert (miss["names"], miss["shapes"]) == (variables, shapes)
 
 
 @pytest.mark.parametrize(

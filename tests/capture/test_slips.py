@@ -1,16 +1,10 @@
 """A beginner's slips in a flat script that starts from zero: each is traced, and departs where it really does."""
 
-import ast
+import sys
 
 import numpy as np
 import pytest
-
-from gdlab.capture.instrument import hooks
-from gdlab.capture.instrument.runner import run_tree
-from gdlab.capture.notebook import code_at
-from gdlab.capture.pointers import pointers_from
-from gdlab.capture.search import probe
-from gdlab.capture.verify.build import TraceBuilder
+from capture.in_process import capture
 
 X = np.c_[np.ones(5), [1.0, 2, 3, 4, 5]]
 Y = np.array([3.1, 4.9, 7.2, 9.1, 10.8])
@@ -62,13 +56,12 @@ ONLY_IF_NAMED = {
 }
 
 
-def traced(script, *options):
+def traced(script, **options):
     start, body = script
     text = "\n    ".join([f"{start}\nfor i in range(30):", *body])
-    builder, thetas = TraceBuilder("slip", code_at), []
+    thetas = []
     namespace = {"np": np, "x": X[:, 1], "y": Y, "lr": 0.01, "note": lambda theta: thetas.append(np.array(theta))}
-    run_tree(ast.parse(text), "slip.py", namespace, builder, pointers_from(*options) if options else None)
-    [fit] = builder.captures
+    [fit] = capture(text, namespace=namespace, **options).captures
     np.testing.assert_array_equal(fit.trace.thetas[1:], thetas)
     np.testing.assert_array_equal(np.c_[fit.trace.X, fit.trace.y], np.c_[X, Y])
     return fit
@@ -85,40 +78,49 @@ def test_a_slip_is_traced_with_no_option(name):
 @pytest.mark.parametrize("theta", ["w,b", "b,w"])
 @pytest.mark.parametrize("script", [SLIPS["one gradient for both"], *ONLY_IF_NAMED.values()])
 def test_any_loop_is_traced_when_all_is_named(script, theta):
-    fit = traced(script, theta, "x", "y")
+    fit = traced(script, theta=theta, x="x", y="y")
     assert fit.trace.run.names["theta"] == "b, w" and fit.departure
 
 
 def test_named_features_keep_the_order_given():
     text = "for i in range(9): b += 1; u += i; v -= i * i"
-    builder, namespace = TraceBuilder("named", code_at), {"p": Y**2, "q": Y**0.5, "y": Y, "b": 0, "u": 0, "v": 0}
-    run_tree(ast.parse(text), "named.py", namespace, builder, pointers_from("b,u,v", "q,p", "y"))
-    assert builder.captures[0].trace.run.features == ["q", "p"]
-
-
-def efforts(text):
-    namespace = {"np": np, "x": X[:, 1], "y": Y, "z": Y**2, "spent": lambda: hooks.session.effort.total}
-    builder = TraceBuilder("busy", code_at)
-    run_tree(ast.parse(f"{text}\ntotal = spent()"), "busy.py", namespace, builder)
-    return namespace["total"], builder.captures
-
-
-def test_a_loop_that_only_adds_up_is_not_searched():
-    assert efforts("s = t = 0\nfor j in range(5): s += x[j] * y[j]; t = t + y[j]") == (0, [])
+    namespace = {"p": Y**2, "q": Y**0.5, "y": Y, "b": 0, "u": 0, "v": 0}
+    [fit] = capture(text, namespace=namespace, theta="b,u,v", x="q,p", y="y").captures
+    assert fit.trace.run.features == ["q", "p"]
 
 
 def test_theta_may_be_read_only_by_a_lambda_from_an_earlier_cell():
-    builder, namespace = TraceBuilder("cells", code_at), {"X": X, "y": Y, "t": np.zeros(2)}
-    for cell in ("slope = lambda: X.T @ (X @ t - y)", "for i in range(9): t -= 0.01 * slope()"):
-        run_tree(ast.parse(cell), "cells.py", namespace, builder)
-    assert builder.captures[0].trace.theta.tolist() == namespace["t"].tolist()
+    namespace = {"X": X, "y": Y, "t": np.zeros(2)}
+    cells = "slope = lambda: X.T @ (X @ t - y)", "for i in range(9): t -= 0.01 * slope()"
+    [fit] = capture(*cells, namespace=namespace).captures
+    assert fit.trace.theta.tolist() == namespace["t"].tolist()
+
+
+def work_and_fits(text):
+    """Capture a script. Its work is the number of Python functions that were called, which no machine changes."""
+    calls = []
+    namespace = {"np": np, "x": X[:, 1], "y": Y, "z": Y**2}
+    sys.setprofile(lambda frame, event, argument: event == "call" and calls.append(None))
+    try:
+        fits = capture(text, namespace=namespace).captures
+    finally:
+        sys.setprofile(None)
+    return len(calls), fits
+
+
+def test_a_loop_that_only_adds_up_is_not_searched():
+    adding = "s = t = 0\nfor j in range(5): s += x[j] * y[j]; t = t + y[j]"
+    work_when_read, _ = work_and_fits(f"{adding}; s * t")
+    work, fits = work_and_fits(adding)
+    assert fits == []
+    assert work < work_when_read / 2
 
 
 def test_fruitless_searches_are_bounded_and_leave_room_for_a_fit(monkeypatch):
-    monkeypatch.setattr(probe, "SEARCH_EFFORT", 100_000)
-    monkeypatch.setattr(probe, "SCRIPT_EFFORT", 100_000)
-    busy = "p, q, r = 1, 2, 3\nfor i in range(6): p, q, r = np.sin([q, r, p]) + x @ y + z[0]\n"
+    monkeypatch.setattr("gdlab.capture.search.effort.SCRIPT_EFFORT", 100_000)  # the real limit takes seconds to reach
+    busy = "p, q, r, s = 1, 2, 3, 4\nfor i in range(6): p, q, r, s = np.sin([q, r, s, p]) + x @ y + z[0]\n"
     fit = "w = b = 0\nfor i in range(9): e = w * x + b - y; w -= 0.01 * e @ x; b -= 0.01 * e.sum()"
-    one, _ = efforts(busy)
-    ten, fits = efforts(10 * busy + fit)
-    assert len(fits) == 1 and ten < 6 * one
+    one, _ = work_and_fits(busy)
+    ten, fits = work_and_fits(10 * busy + fit)
+    assert len(fits) == 1
+    assert ten < 6 * one

@@ -14,6 +14,9 @@ from gdlab.capture.instrument.rewrite import compile_with_hooks
 from gdlab.capture.search.probe import Pointers
 from gdlab.capture.sink import Sink
 
+STANDARD_LIBRARY = Path(ast.__file__).parent
+PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
+
 
 def run_tree(
     tree: ast.Module,
@@ -23,46 +26,63 @@ def run_tree(
     pointers: Pointers | None = None,
     folder: Path | None = None,
 ) -> None:
-    """Like exec. What the code raises is raised, after the sink has had the steps so far.
+    """Run a tree as exec would, and send its fits to the sink. Modules under `folder` get hooks too, when imported.
 
-    Modules under `folder` get hooks too, when they are imported.
+    What the code raises is raised, after the sink has had the steps so far.
     """
     code = compile_with_hooks(tree, file)
-    with hooks.capturing(sink, namespace, pointers or Pointers()), hooked_imports(folder):
+    pointers = pointers or Pointers()
+    with hooks.capturing(sink, namespace, pointers), hooked_imports(folder):
         exec(code, namespace)
 
 
 class HookedLoader(SourceFileLoader):
-    """Neither reads nor writes __pycache__, so hooks never outlive the run."""
+    """Loads a module with hooks in it. It neither reads nor writes __pycache__, so hooks never outlive the run."""
 
     def exec_module(self, module: ModuleType) -> None:
-        code = compile_with_hooks(ast.parse(self.get_data(self.path), self.path), self.path)
-        hooks.adopt(vars(module))
-        exec(code, vars(module))
+        source = self.get_data(self.path)
+        tree = ast.parse(source, self.path)
+        code = compile_with_hooks(tree, self.path)
+        namespace = vars(module)
+        hooks.adopt(namespace)
+        exec(code, namespace)
 
 
-class Siblings:
+class SiblingFinder:
+    """Finds modules as Python does, and has those in the script's folder loaded with hooks."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path)
-        if spec and spec.origin and type(spec.loader) is SourceFileLoader and self.is_own(name, Path(spec.origin)):
+        if spec is None or not spec.origin:
+            return spec
+        is_source = type(spec.loader) is SourceFileLoader
+        if is_source and self.is_own(name, Path(spec.origin)):
             spec.loader = HookedLoader(name, spec.origin)
         return spec
 
     def is_own(self, name: str, file: Path) -> bool:
-        """A virtual environment, or gdlab itself, may lie in the script's folder too."""
-        library = {"site-packages", "dist-packages"} & {*file.parts} or file.is_relative_to(Path(ast.__file__).parent)
-        return file.resolve().is_relative_to(self.folder) and not library and name.split(".")[0] != "gdlab"
+        """Whether the learner wrote this module. A virtual environment, or gdlab itself, may lie in the folder too."""
+        package = name.partition(".")[0]
+        if package == "gdlab" or file.is_relative_to(STANDARD_LIBRARY):
+            return False
+        if PACKAGE_FOLDERS.intersection(file.parts):
+            return False
+        return file.resolve().is_relative_to(self.folder)
 
 
 @contextmanager
 def hooked_imports(folder: Path | None) -> Iterator[None]:
-    finders = [Siblings(folder.resolve())] if folder else []
-    at = sys.meta_path.index(PathFinder)
-    sys.meta_path[at:at] = finders
+    if folder is None:
+        yield
+        return
+    finder = SiblingFinder(folder.resolve())
+    position = sys.meta_path.index(PathFinder)
+    sys.meta_path.insert(position, finder)
     try:
         yield
     finally:
-        sys.meta_path[:] = [finder for finder in sys.meta_path if finder not in finders]
+        if finder in sys.meta_path:
+            sys.meta_path.remove(finder)

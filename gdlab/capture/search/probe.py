@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from gdlab.capture.search.syntax import Facts
-from gdlab.capture.search.values import Place, Scope, Snapshot, Value
+from gdlab.capture.search.effort import Effort
+from gdlab.capture.search.places import Place, ScopeKey
+from gdlab.capture.search.snapshot import Snapshot
+from gdlab.capture.search.syntax import CodeFacts, combined
+from gdlab.capture.search.values import ScriptValue
 from gdlab.capture.sink import Array, FileLine
-
-SEARCH_EFFORT = 1_000_000  # each unit is about a microsecond's work
-SCRIPT_EFFORT = 3_000_000
 
 
 @dataclass(frozen=True)
@@ -23,113 +23,140 @@ class Pointers:
     y: str | None = None
 
     @property
-    def texts(self) -> list[str]:
-        return [*self.theta, *self.X, *([self.y] if self.y else [])]
+    def data(self) -> tuple[str, ...]:
+        """Those for X and y, which are given together or not at all."""
+        if self.y:
+            return (*self.X, self.y)
+        return self.X
 
     @property
-    def complete(self) -> bool:
+    def texts(self) -> tuple[str, ...]:
+        return self.theta + self.data
+
+    @property
+    def is_complete(self) -> bool:
         return bool(self.theta and self.y)
 
 
 @dataclass
-class Effort:
-    """Bounds the searches of one script. It counts work and not time, so every machine finds the same fit."""
-
-    total: int = 0
-    start: int = 0  # of this search
-
-    def renew(self) -> None:
-        self.start = self.total
-
-    @property
-    def share(self) -> int:
-        """Once the script's allowance is gone, each search has enough for the likeliest choices only."""
-        return SEARCH_EFFORT if self.start < SCRIPT_EFFORT else SEARCH_EFFORT // 20
-
-    def add(self, work: int) -> None:
-        self.total += work
-
-    @property
-    def spent(self) -> bool:
-        """No further choice of theta is to be begun, ..."""
-        return self.total - self.start > self.share
-
-    @property
-    def overspent(self) -> bool:
-        """... nor this one finished."""
-        return self.total - self.start > 3 * self.share
-
-
-@dataclass
 class Probe:
-    scope: Scope  # the loop's
-    facts: dict[Scope, Facts]  # of the loop first, then of the helpers that it called
+    """All that the search has to go on. Its cached properties hold only until another pass is added."""
+
+    scope: ScopeKey  # the loop's
+    facts: dict[ScopeKey, CodeFacts]  # of the loop first, then of the helpers that it called
     pointers: Pointers
     effort: Effort
-    before: list[Snapshot] = field(default_factory=list)
+    before: list[Snapshot] = field(default_factory=list)  # one for each pass
     after: list[Snapshot] = field(default_factory=list)
-    large: dict[int, Value] = field(default_factory=dict)
-    restless: set[str] = field(default_factory=set)  # names that an inner loop changed again and again
-
-    def __len__(self) -> int:
-        return len(self.after)
-
-    def add(self, before: Snapshot, after: Snapshot) -> None:
-        """Where theta is the newest row of a history, the row before it says where the pass began."""
-        for new, old in self.loop.histories.items():
-            if value := after.get(Place(self.scope, old, is_slice=True)):
-                before = {**before, Place(self.scope, new, is_slice=True): value}
-        self.before, self.after = [*self.before, before], [*self.after, after]
+    large: dict[int, ScriptValue] = field(default_factory=dict)  # by id: what its snapshots share
+    moved_by_inner_loop: set[str] = field(default_factory=set)  # names that change several times in one pass
 
     @property
-    def loop(self) -> Facts:
+    def passes(self) -> int:
+        return len(self.after)
+
+    @property
+    def loop(self) -> CodeFacts:
+        """What the text of the loop alone suggests."""
         return self.facts[self.scope]
 
     @cached_property
-    def series(self) -> dict[Place, list[Value]]:
-        """What each place held after every pass, those that the loop mentions first."""
-        places = [place for place in self.after[0] if all(place in shot for shot in self.after)]
-        named = {text: k for k, text in enumerate(self.pointers.X)}
-        places.sort(key=lambda place: (not self.mentions(place), named.get(place.text, len(named))))
-        return {place: [shot[place] for shot in self.after] for place in places}
+    def code(self) -> CodeFacts:
+        """What the text of the loop and of its helpers suggests."""
+        return combined(list(self.facts.values()))
+
+    def add_pass(self, before: Snapshot, after: Snapshot) -> None:
+        # Where theta is the newest row of a history, the row before it says where the pass began.
+        for new_row, old_row in self.loop.histories.items():
+            previous = Place(self.scope, old_row, is_slice=True)
+            start = after.get(previous)
+            if start:
+                theta = Place(self.scope, new_row, is_slice=True)
+                before = {**before, theta: start}
+        self.before = [*self.before, before]
+        self.after = [*self.after, after]
+
+    @cached_property
+    def series(self) -> dict[Place, list[ScriptValue]]:
+        """What each place held after every pass. The likeliest places come first."""
+        series = {}
+        places = sorted(self.after[0], key=self.rank)
+        for place in places:
+            if all(place in snapshot for snapshot in self.after):
+                series[place] = [snapshot[place] for snapshot in self.after]
+        return series
+
+    def rank(self, place: Place) -> tuple[bool, int]:
+        """Sorts first what the loop mentions, and among those the features that the user named, in their order."""
+        features = self.pointers.X
+        position = len(features)
+        if place.text in features:
+            position = features.index(place.text)
+        return not self.mentions(place), position
 
     def mentions(self, place: Place) -> bool:
         """Whether the loop, or a helper, speaks of this place. A caller's variable of the same name is not it."""
-        if place.scope in self.facts:
-            spoken = self.facts[place.scope].mentioned
-            handed_on = place.root in spoken and place.name in self.spoken  # model.w, which a method calls self.w
-            return place.is_slice or place.name in spoken or handed_on or place.text in self.pointers.texts
-        return isinstance(place.scope, str) and any(
-            place.name in facts.mentioned and Place(scope, place.text) not in self.after[0]
-            for scope, facts in self.facts.items()
-        )
+        if place.scope not in self.facts:
+            return isinstance(place.scope, str) and self.mentions_global(place)
+        mentioned = self.facts[place.scope].mentioned
+        if place.is_slice or place.name in mentioned:
+            return True
+        # The loop says `model`, and a method of it says `self.w`.
+        is_handed_on = place.root in mentioned and place.name in self.code.mentioned
+        return is_handed_on or place.text in self.pointers.texts
 
-    @cached_property
-    def spoken(self) -> set[str]:
-        return self.named("mentioned")
+    def mentions_global(self, place: Place) -> bool:
+        for scope, facts in self.facts.items():
+            if place.name not in facts.mentioned:
+                continue
+            local_namesake = Place(scope, place.text)
+            if local_namesake not in self.after[0]:
+                return True
+        return False
 
-    def named(self, kind: str) -> set[str]:
-        return set().union(*(getattr(facts, kind) for facts in self.facts.values()))
-
-    def of_size(self, sizes: list[int]) -> Iterator[tuple[Place, list[Array]]]:
-        """The places that hold so many numbers after each pass, flattened."""
+    def of_sizes(self, sizes: list[int]) -> Iterator[tuple[Place, list[Array]]]:
+        """The places that hold sizes[k] numbers after pass k, each with those numbers as flat arrays."""
         for place, values in self.series.items():
-            if all((value.small or size > 1) and value.array.size == size for value, size in zip(values, sizes)):
-                yield place, [value.array.astype(float).ravel() for value in values]
+            if all(map(has_size, values, sizes)):
+                arrays = [value.flat_floats() for value in values]
+                yield place, arrays
+
+    def of_size(self, size: int) -> Iterator[tuple[Place, list[Array]]]:
+        """The places that hold so many numbers after every pass."""
+        return self.of_sizes([size] * self.passes)
 
     @cached_property
     def scalars(self) -> dict[Place, Array]:
-        return {place: np.concatenate(values) for place, values in self.of_size([1] * len(self))}
+        """The places that hold a single number, with its value after each pass."""
+        scalars = {}
+        for place, arrays in self.of_size(1):
+            scalars[place] = np.concatenate(arrays)
+        return scalars
 
     @cached_property
     def constants(self) -> list[float]:
         """The numbers that the loop spells out or mentions, and never changes."""
-        held = [values[0] for place, values in self.scalars.items() if self.mentions(place) and not np.ptp(values)]
-        return [*held, *(number for facts in self.facts.values() for number in facts.literals)]
+        constants = []
+        for place, values in self.scalars.items():
+            if self.mentions(place) and np.ptp(values) == 0:
+                constants.append(values[0])
+        return constants + self.code.literals
 
     def line_of(self, place: Place) -> FileLine | None:
-        """Where the place gets its value, preferring the line that does the arithmetic."""
-        nearest = [self.facts[place.scope]] if place.scope in self.facts else []
-        lines = [(facts.file, facts.updated.get(place.name)) for facts in [*nearest, *self.facts.values()]]
-        lines += [(facts.file, facts.assigned.get(place.name)) for facts in [*nearest, *self.facts.values()]]
-        return next(((file, line) for file, line in lines if line), None)
+        """Where the place gets its value. A line that does the arithmetic is best, and one in its own scope."""
+        nearest_first = list(self.facts.values())
+        if place.scope in self.facts:
+            nearest_first.insert(0, self.facts[place.scope])
+        for facts in nearest_first:
+            if place.name in facts.updated:
+                return facts.file, facts.updated[place.name]
+        for facts in nearest_first:
+            if place.name in facts.assigned:
+                return facts.file, facts.assigned[place.name]
+        return None
+
+
+def has_size(value: ScriptValue, size: int) -> bool:
+    if size <= 1 and not value.is_small:  # spare a large value its conversion
+        return False
+    return value.array.size == size

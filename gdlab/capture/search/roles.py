@@ -1,209 +1,297 @@
 """Once theta and the data are known: which variables are the prediction, error, gradient, cost and rate?"""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 
-from gdlab.capture.search.columns import ONES
-from gdlab.capture.search.evidence import SURE, rounding, sums_of_squares
-from gdlab.capture.search.find import SOUND, Fit
+from gdlab.capture.search.match import MatchedFit
+from gdlab.capture.search.places import Place
 from gdlab.capture.search.probe import Probe
-from gdlab.capture.search.values import Place
-from gdlab.capture.sink import Array, FoundFit
+from gdlab.capture.search.rates import GRADIENT_SCALES, MOST_RATE_ERROR, rounding_of_sums
+from gdlab.capture.search.variables import sizes_of, starts_of
+from gdlab.capture.search.witnesses import possible_sums_of_squares
+from gdlab.capture.sink import Array, CostHistory
+from gdlab.core.scales import Scale, factor
 
-SCALES = {"2/n": (2, 1), "1/n": (1, 1), "2": (2, 0), "1": (1, 0)}  # a factor, and a power of 1/n
+MOST_GUESSES = 8  # at the rate of a loop that is not descent
+
+Series = list[Array] | Array  # something's value at each step
 
 
 @dataclass
 class Roles:
+    """The variables that were found for each role, and what they show of the script's settings."""
+
     places: dict[str, list[Place]] = field(default_factory=dict)  # a gradient may lie in several
-    recorded: list[str] = field(default_factory=list)  # those that are in gdlab's terms, but for a sign
-    flipped: list[str] = field(default_factory=list)
+    recorded: list[str] = field(default_factory=list)  # the roles that are in gdlab's terms, but for a sign
+    flipped: list[str] = field(default_factory=list)  # those of them that have the other sign
     alpha: float | None = None
-    convention: str = "2/n"
-    cost_history: Literal["before", "after", "none"] = "none"
+    convention: Scale = "2/n"
+    cost_history: CostHistory = "none"
+
+    def name(self, role: str, places: list[Place]) -> None:
+        """Let these places lend the role only their names and lines."""
+        self.places[role] = places
+
+    def record(self, role: str, places: list[Place], sign: int = 1) -> None:
+        """Let these places supply the role's values too, once they are multiplied by the sign."""
+        self.places[role] = places
+        self.recorded.append(role)
+        if sign == -1:
+            self.flipped.append(role)
 
 
-class Casting:
+class RoleMatcher:
     """Compares each variable with what it would hold in each role."""
 
-    def __init__(self, probe: Probe, fit: Fit) -> None:
-        self.probe, self.fit, self.roles = probe, fit, Roles()
-        self.tolerance = max(1e-9, 10 * rounding(fit.precision))
-        path = fit.path
-        self.moves = np.diff(path, axis=0)
-        tables = [fit.pool.matrix(fit.layout, k) for k in range(1 if fit.pool.fixed else len(probe))]
-        tables *= len(probe) // len(tables)
-        self.X, self.y = [table[:, :-1] for table in tables], [table[:, -1] for table in tables]
-        self.rows = [len(y) for y in self.y]
-        self.predictions = [X @ theta for X, theta in zip(self.X, path)]
-        self.errors = [prediction - y for prediction, y in zip(self.predictions, self.y)]
-        self.sums = np.array([error @ X for X, error in zip(self.X, self.errors)])  # Xᵀe
+    def __init__(self, probe: Probe, fit: MatchedFit) -> None:
+        self.probe = probe
+        self.fit = fit
+        self.roles = Roles()
+        self.tolerance = max(1e-9, 10 * rounding_of_sums(fit.precision))
+        self.path = fit.path
+        self.moves = np.diff(self.path, axis=0)
 
-    def cast(self) -> Roles:
-        self.cast_vector("prediction", self.predictions, signs=[1])
-        self.cast_vector("error", self.errors, signs=[1, -1])
-        self.cast_rate()
-        if self.fit.evidence not in SOUND and self.roles.alpha and "error" not in self.roles.places:
-            self.cast_wrong_error(self.roles.alpha)
-        self.cast_gradient()
-        self.cast_cost()
+        # Each of these has one item for each step.
+        tables = tables_of_steps(fit, probe.passes)
+        self.X = [table[:, :-1] for table in tables]
+        self.y = [table[:, -1] for table in tables]
+        self.rows = [len(table) for table in tables]
+        self.predictions = [X @ theta for X, theta in zip(self.X, self.path)]
+        self.errors = [prediction - y for prediction, y in zip(self.predictions, self.y)]
+        self.unscaled_gradients = self.weighted_sums(self.errors)
+
+    def match(self) -> Roles:
+        self.match_vector("prediction", self.predictions, signs=[1])
+        self.match_vector("error", self.errors, signs=[1, -1])
+        self.match_rate()
+        has_error = "error" in self.roles.places
+        if self.roles.alpha and not self.fit.is_descent and not has_error:
+            self.match_wrong_error(self.roles.alpha)
+        self.match_gradient()
+        self.match_cost()
         return self.roles
 
-    def same(self, seen: list[Array] | Array, due: list[Array] | Array, floor: float = 0) -> bool:
-        """At every step. Steps that have overflowed do not count, nor does what has shrunk to mere rounding."""
-        floor = max(floor, 1e-3 * np.abs(due[0]).max())
-        for one, other in zip(seen, due):
-            size = np.abs(other).max()
-            if np.isfinite(size) and not np.abs(one - other).max() <= self.tolerance * max(size, floor):
+    def weighted_sums(self, errors: list[Array]) -> Array:
+        """Xᵀe for each step. The script's scale is still to be found."""
+        sums = [error @ X for error, X in zip(errors, self.X)]
+        return np.array(sums)
+
+    def scaled(self, sums: Array) -> Array:
+        """Each step's Xᵀe at the script's scale."""
+        scale = self.roles.convention
+        scales = [factor(scale, n) for n in self.rows]
+        return sums * np.array(scales)[:, None]
+
+    def agree(self, actual: Series, expected: Series, least_size: float = 0) -> bool:
+        """Whether they are equal at every step, leaving aside what has overflowed, or shrunk to mere rounding."""
+        least_size = max(least_size, negligible_beside(expected[0]))
+        for actual_now, expected_now in zip(actual, expected):
+            size = np.abs(expected_now).max()
+            if not np.isfinite(size):
+                continue
+            gap = np.abs(actual_now - expected_now).max()
+            is_near = gap <= self.tolerance * max(size, least_size)
+            if not is_near:
                 return False
         return True
 
-    def take(self, role: str, places: list[Place], sign: float | None) -> None:
-        """With no sign, the variable only lends its name and line."""
-        self.roles.places[role] = places
-        self.roles.recorded += [role] * (sign is not None)
-        self.roles.flipped += [role] * (sign == -1)
+    def match_vector(self, role: str, expected: list[Array], signs: list[int]) -> None:
+        """Look for a variable with one number for each row."""
+        for place, actual in self.probe.of_sizes(self.rows):
+            if not self.probe.mentions(place):
+                continue
+            for sign in signs:
+                signed = [sign * values for values in expected]
+                if self.agree(actual, signed):
+                    self.roles.record(role, [place], sign)
+                    return
 
-    def cast_vector(self, role: str, due: list[Array], signs: list[int]) -> None:
-        for place, seen in self.probe.of_size(self.rows):
-            for sign in signs if self.probe.mentions(place) else ():
-                if self.same(seen, [sign * values for values in due]):
-                    return self.take(role, [place], sign)
-        return None
+    def match_rate(self) -> None:
+        """Look for a number in the script that is the rate. The steps alone show only rate times scale."""
+        has_moved = self.moves.any(axis=1)
+        step = int(has_moved.argmax())
+        products = self.rates_times_scale(step)
+        allowed = self.tolerance + self.error_of_rate(step)
+        for place, alpha in self.possible_rates(step):
+            for scale in GRADIENT_SCALES:
+                expected = alpha * factor(scale, self.rows[step])
+                gaps = np.abs(products / expected - 1)
+                if (gaps < allowed).any():
+                    self.roles.alpha = alpha
+                    self.roles.convention = scale
+                    if place:
+                        self.roles.name("alpha", [place])
+                    return
 
-    def scale(self, convention: str, step: int) -> float:
-        factor, power = SCALES[convention]
-        return factor / self.rows[step] ** power
+    def rates_times_scale(self, step: int) -> Array:
+        """What a step's largest entries show of rate times scale. In true descent, one entry speaks for all."""
+        move = self.moves[step]
+        largest_first = np.argsort(-np.abs(move))
+        ratios = np.abs(move / self.unscaled_gradients[step])
+        ratios = ratios[largest_first]
+        usable = ratios[np.isfinite(ratios) & (ratios > 0)]
+        count = 1 if self.fit.is_descent else MOST_GUESSES
+        return usable[:count]
 
-    def cast_rate(self) -> None:
-        """The steps show only rate times scale. A number in the script that fits tells the two apart."""
-        k = int(self.moves.any(axis=1).argmax())
-        clearest = np.argsort(-np.abs(self.moves[k]))
-        products = np.abs(self.moves[k] / self.sums[k])[clearest]
-        products = products[np.isfinite(products) & (products > 0)][: 1 if self.fit.evidence in SOUND else 8]
-        blur = 8 * self.fit.precision * np.abs(self.fit.path[k]).max() / np.abs(self.moves[k]).max()
-        blur += SURE * (self.fit.evidence == "nearly")
-        for place, alpha in self.possible_rates(k):
-            for convention in SCALES:
-                if (np.abs(products / (alpha * self.scale(convention, k)) - 1) < self.tolerance + blur).any():
-                    self.roles.alpha, self.roles.convention = alpha, convention
-                    return self.take("alpha", [place], None) if place else None
-        return None
+    def error_of_rate(self, step: int) -> float:
+        """The relative error of a rate that is read off this step."""
+        theta_size = np.abs(self.path[step]).max()
+        move_size = np.abs(self.moves[step]).max()
+        error = 8 * self.fit.precision * theta_size / move_size
+        if self.fit.evidence == "nearly":
+            error += MOST_RATE_ERROR
+        return error
 
-    def possible_rates(self, k: int) -> list[tuple[Place | None, float]]:
-        in_updates = self.probe.named("in_updates")
-        places = [p for p in self.probe.scalars if self.probe.mentions(p) and p.text not in self.fit.names]
-        if self.fit.evidence != "changing-rate":
-            places = [place for place in places if not np.ptp(self.probe.scalars[place])]
-        places.sort(key=lambda place: (place.name not in in_updates, self.probe.scalars[place][k] % 1 == 0))
-        rates: list[tuple[Place | None, float]] = [
-            (place, abs(float(shot[place].array.flat[0])))
-            for place in places
-            for shot in (self.probe.before[k], self.probe.after[k])
-            if place in shot and shot[place].array.size
-        ]
-        rates += [(None, float(number)) for facts in self.probe.facts.values() for number in facts.literals]
+    def possible_rates(self, step: int) -> list[tuple[Place | None, float]]:
+        """The positive numbers that may be a step's rate, the likeliest first. One typed into the loop has no place."""
+        rates: list[tuple[Place | None, float]] = []
+        before = self.probe.before[step]
+        after = self.probe.after[step]
+        snapshots = before, after
+        for place in self.possible_rate_places(step):
+            for snapshot in snapshots:
+                value = snapshot.get(place)
+                if value and value.array.size:
+                    number = float(value.array.flat[0])
+                    rates.append((place, abs(number)))
+        for literal in self.probe.code.literals:
+            rates.append((None, float(literal)))
         return [(place, rate) for place, rate in rates if rate > 0]
 
-    def cast_wrong_error(self, alpha: float) -> None:
-        """A wrong error is known by the step that it causes, and a wrong prediction by that error."""
-        for place, seen in self.probe.of_size(self.rows):
-            gradients = [self.scale(self.roles.convention, k) * (seen[k] @ X) for k, X in enumerate(self.X)]
-            for sign in (1, -1):
-                if self.same(gradients, -sign * self.moves / alpha):
-                    if "prediction" not in self.roles.places:
-                        self.cast_vector("prediction", [sign * e + y for e, y in zip(seen, self.y)], signs=[1])
-                    return self.take("error", [place], sign)
-        return None
-
-    def cast_gradient(self) -> None:
-        """A right gradient is known by its value, and a wrong one by the step that it causes."""
-        alpha = self.roles.alpha
-        due = self.sums * [[self.scale(self.roles.convention, k)] for k in range(len(self.rows))]
-        downhill = self.moves[0] @ due[0] < 0
-        options = [(due, 1), (-due, -1 if downhill else 1)]
-        if self.fit.evidence not in SOUND:
-            rates = [alpha] if alpha else [rate for _, rate in self.possible_rates(0)[:8]]
-            options += [(-sign * self.moves / rate, sign) for rate in rates for sign in (1, -1)]
-        for values, sign in options:
-            if places := self.holders(values):
-                return self.take("gradient", places, sign)
-        for convention in SCALES:  # the script scales it later, on the line of the update
-            for sign in (1, -1):
-                if places := self.holders(sign * self.scale(convention, 0) * self.sums):
-                    return self.take("gradient", places, None)
-        return None
-
-    def holders(self, due: Array) -> list[Place]:
-        """One variable that holds all of these columns, or one for each variable of theta."""
-        sizes = [parameter.size for parameter in self.fit.parameters]
-        floor = 1e-3 * np.abs(due[0]).max()
-        for pieces in ([due], np.split(due, np.cumsum(sizes)[:-1], axis=1))[: len(sizes)]:
-            places = []
-            for piece in pieces:
-                sized = self.probe.of_size([piece.shape[1]] * len(piece))
-                fitting = (p for p, seen in sized if self.probe.mentions(p) and self.same(seen, piece, floor))
-                if not (place := next(fitting, None)):
-                    break
-                places.append(place)
-            else:
-                return places
-        return []
-
-    def cast_cost(self) -> None:
-        table = self.fit.data.matrix(self.fit.data_layout)
-        totals = ((self.fit.path @ table[:, :-1].T - table[:, -1]) ** 2).sum(axis=1)
-        # `loss = …` says more than `history.append(loss)` or `previous = loss`.
-        fresh, scalars = self.probe.named("scratch"), self.probe.scalars
-        for place in sorted(scalars, key=lambda place: (place.text.endswith("]"), place.name not in fresh)):
-            costs = scalars[place]
-            if not self.probe.mentions(place) or costs[0] == costs[-1]:
+    def possible_rate_places(self, step: int) -> list[Place]:
+        scalars = self.probe.scalars
+        may_change = self.fit.evidence == "changing-rate"
+        places = []
+        for place, values in scalars.items():
+            is_theta = place.text in self.fit.texts
+            if is_theta or not self.probe.mentions(place):
                 continue
-            for form, seen in enumerate(sums_of_squares(costs, len(table))):
-                if self.same(seen, totals[:-1]):
-                    self.roles.cost_history = "before"
-                    return self.take("cost", [place], 1 if form == 0 else None)
-                if self.same(seen, totals[1:]):
-                    self.roles.cost_history = "after"
-                    return self.take("cost", [place], None)
+            if may_change or np.ptp(values) == 0:
+                places.append(place)
+
+        def rank(place: Place) -> tuple[bool, bool]:
+            is_in_an_update = place.name in self.probe.code.in_updates
+            is_whole = scalars[place][step] % 1 == 0
+            return not is_in_an_update, is_whole
+
+        return sorted(places, key=rank)
+
+    def match_wrong_error(self, alpha: float) -> None:
+        """Know a wrong error by the step that it causes, and a wrong prediction by that error."""
+        for place, errors in self.probe.of_sizes(self.rows):
+            gradients = self.scaled(self.weighted_sums(errors))
+            for sign in (1, -1):
+                behind_the_moves = -sign * self.moves / alpha
+                if not self.agree(gradients, behind_the_moves):
+                    continue
+                if "prediction" not in self.roles.places:
+                    predictions = [sign * error + y for error, y in zip(errors, self.y)]
+                    self.match_vector("prediction", predictions, signs=[1])
+                self.roles.record("error", [place], sign)
+                return
+
+    def match_gradient(self) -> None:
+        for expected, sign in self.possible_gradients():
+            places = self.places_holding(expected)
+            if places:
+                self.roles.record("gradient", places, sign)
+                return
+        for scale in GRADIENT_SCALES:  # the script may scale it later, on the line of the update
+            for sign in (1, -1):
+                multiple = sign * factor(scale, self.rows[0])
+                places = self.places_holding(multiple * self.unscaled_gradients)
+                if places:
+                    self.roles.name("gradient", places)
+                    return
+
+    def possible_gradients(self) -> list[tuple[Array, int]]:
+        """What the script's gradient may be, each with the sign that puts it into gdlab's terms."""
+        right = self.scaled(self.unscaled_gradients)
+        # With the other sign it is only another convention, so long as the steps go downhill.
+        is_downhill = self.moves[0] @ right[0] < 0
+        sign_of_opposite = -1 if is_downhill else 1
+        gradients = [(right, 1), (-right, sign_of_opposite)]
+        if self.fit.is_descent:
+            return gradients
+
+        # A wrong gradient is known by the step that it causes.
+        rates = [rate for _, rate in self.possible_rates(0)]
+        if self.roles.alpha:
+            rates = [self.roles.alpha]
+        for rate in rates[:MOST_GUESSES]:
+            for sign in (1, -1):
+                gradients.append((-sign * self.moves / rate, sign))
+        return gradients
+
+    def places_holding(self, gradients: Array) -> list[Place]:
+        """One variable that holds the whole gradient, or one for each variable of theta, as dw and db do."""
+        least_size = negligible_beside(gradients[0])
+        whole = self.place_holding(gradients, least_size)
+        if whole:
+            return [whole]
+        if len(self.fit.variables) == 1:
+            return []
+        starts = starts_of(sizes_of(self.fit.variables))
+        places = []
+        parts = np.split(gradients, starts[1:], axis=1)
+        for part in parts:
+            place = self.place_holding(part, least_size)
+            if place is None:
+                return []
+            places.append(place)
+        return places
+
+    def place_holding(self, expected: Array, least_size: float) -> Place | None:
+        size = expected.shape[1]
+        for place, actual in self.probe.of_size(size):
+            if not self.probe.mentions(place):
+                continue
+            if self.agree(actual, expected, least_size):
+                return place
         return None
 
+    def match_cost(self) -> None:
+        """Look for the cost in any usual form. Only the mean, taken before the update, is in gdlab's terms."""
+        table = self.fit.data.matrix(self.fit.data_layout)
+        X = table[:, :-1]
+        y = table[:, -1]
+        errors = self.path @ X.T - y
+        totals = (errors**2).sum(axis=1)
+        places = sorted(self.probe.scalars, key=self.rank_as_cost)
+        for place in places:
+            costs = self.probe.scalars[place]
+            has_changed = costs[0] != costs[-1]
+            if not has_changed or not self.probe.mentions(place):
+                continue
+            forms = possible_sums_of_squares(costs, len(y))
+            if_the_mean = forms[0]
+            for actual in forms:
+                if self.agree(actual, totals[:-1]):
+                    self.roles.cost_history = "before"
+                elif self.agree(actual, totals[1:]):
+                    self.roles.cost_history = "after"
+                else:
+                    continue
+                if actual is if_the_mean and self.roles.cost_history == "before":
+                    self.roles.record("cost", [place])
+                else:
+                    self.roles.name("cost", [place])
+                return
 
-def describe(probe: Probe, fit: Fit, roles: Roles) -> FoundFit:
-    layout = [fit.data_layout[j] for j in fit.order]
-    *features, target = (fit.data.columns[j] for j in [*layout[layout[0] == ONES :], fit.data_layout[-1]])
-    starts = np.cumsum([0, *(parameter.size for parameter in fit.parameters)])
+    def rank_as_cost(self, place: Place) -> tuple[bool, bool]:
+        """Sorts `loss = …` before `previous = loss`, and that before `history.append(loss)`."""
+        is_in_a_list = place.text.endswith("]")
+        is_carried = place.name not in self.probe.code.scratch
+        return is_in_a_list, is_carried
 
-    def bias_first(places: list[Place]) -> list[Place]:
-        first = int(np.searchsorted(starts, fit.order[0], side="right")) - 1 if len(places) > 1 else 0
-        return [places[first], *places[:first], *places[first + 1 :]]
 
-    theta = [parameter.place for parameter in fit.parameters]
-    places = {role: bias_first(held) for role, held in {**roles.places, "theta": theta}.items()}
-    names = {role: ", ".join(place.text for place in held) for role, held in places.items()}
-    names["X"] = ", ".join(dict.fromkeys(column.place.text for column in features if column.place))
-    names["y"] = target.label
-    lines = {role: sorted({*filter(None, map(probe.line_of, held))}) for role, held in places.items()}
-    lines.pop("alpha", None)
-    lines["next_theta"] = lines.pop("theta") or [probe.loop.where]
-    return FoundFit(
-        loop=probe.loop.where,
-        X=fit.data.matrix(layout),
-        y=fit.data.values[fit.data_layout[-1]][0],
-        start=fit.path[0, fit.order],
-        bias=layout[0] == ONES,
-        features=[column.label for column in features],
-        batch_size=None if fit.pool.fixed else max(fit.pool.rows),
-        evidence=fit.evidence,
-        alpha=roles.alpha,
-        convention=roles.convention,
-        precision=fit.precision,
-        names=names,
-        lines={role: found[0] for role, found in lines.items() if found},
-        further_lines={role: found[1:] for role, found in lines.items() if found[1:]},
-        recorded=[*roles.recorded, *([] if fit.pool.fixed else ["batch"])],
-        flipped=roles.flipped,
-        cost_history=roles.cost_history,
-    )
+def tables_of_steps(fit: MatchedFit, steps: int) -> list[Array]:
+    """The rows that each step sees, with the target as the last column."""
+    if fit.pool.is_fixed:
+        return [fit.pool.matrix(fit.layout)] * steps
+    return [fit.pool.matrix(fit.layout, step) for step in range(steps)]
+
+
+def negligible_beside(first_values: Array) -> float:
+    return 1e-3 * np.abs(first_values).max()

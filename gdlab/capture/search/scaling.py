@@ -1,54 +1,80 @@
-"""Data that the loop scales as it goes, as in `x[i] / 1000`, and so never holds in a variable."""
+"""Work out the data that a loop scales as it goes, as in `x[i] / 1000`, and so never holds in a variable."""
 
 import ast
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
+from typing import Any
 
+from gdlab.capture.search.places import Namespaces, Place, ScopeKey, compiled, evaluate
 from gdlab.capture.search.slices import HARMLESS
-from gdlab.capture.search.syntax import last_name, names_in
-from gdlab.capture.search.values import Namespaces, Place, Scope, Snapshot, Value, compiled, is_plain, numbers, size_of
+from gdlab.capture.search.snapshot import Snapshot, is_safe
+from gdlab.capture.search.syntax import CodeFacts
+from gdlab.capture.search.values import ScriptValue, as_array, size_of
+from gdlab.source.names import last_name, last_names_in
 
 CURVES = ("log", "log10", "sqrt")
 STATISTICS = ("len", "min", "max", "mean", "std", "ptp")
 
 
-def scaled_data(statement: ast.stmt, scope: Scope, namespaces: Namespaces, changing: set[str]) -> Snapshot:
-    """Works each scaling out for all the rows at once. One that uses a `changing` name is not data."""
-    found: Snapshot = {}
-    for node in scalings_in(AllRows(statement).visit(deepcopy(statement))):
+def scaled_data(facts: CodeFacts, scope: ScopeKey, namespaces: Namespaces) -> Snapshot:
+    """Each scaling in a loop or helper, worked out for all the rows at once."""
+    statement = deepcopy(facts.node)
+    on_all_rows = AllRows(facts.node).visit(statement)
+    snapshot: Snapshot = {}
+    for scaling in scalings_in(on_all_rows):
+        if last_names_in(scaling) & facts.assigned.keys():  # what changes from pass to pass is not data
+            continue
         with suppress(Exception):  # it is only a guess at what the loop means
-            if not names_in(node) & changing and is_plain(node, namespaces):
-                used = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
-                held = {name: eval(compiled(name), *namespaces) for name in used}
-                arrays = {name: numbers(raw) if isinstance(raw, list | tuple) else raw for name, raw in held.items()}
-                raw = eval(compiled(text := ast.unparse(node)), arrays)
-                if size_of(raw) > 1:
-                    found[Place(scope, text, is_slice=True)] = Value(raw, size_of(raw))
-    return found
+            if not is_safe(scaling, namespaces):
+                continue
+            text = ast.unparse(scaling)
+            raw = eval(compiled(text), variables_as_arrays(scaling, namespaces))
+            size = size_of(raw)
+            if size > 1:
+                place = Place(scope, text, is_slice=True)
+                snapshot[place] = ScriptValue(raw, size)
+    return snapshot
+
+
+def variables_as_arrays(expression: ast.expr, namespaces: Namespaces) -> dict[str, Any]:
+    """The variables that an expression uses. Lists become arrays, since a list cannot be divided."""
+    variables = {}
+    for node in ast.walk(expression):
+        if isinstance(node, ast.Name) and node.id not in variables:
+            raw = evaluate(node.id, namespaces)
+            is_list = isinstance(raw, list | tuple)
+            variables[node.id] = as_array(raw) if is_list else raw
+    return variables
 
 
 def scalings_in(statement: ast.stmt) -> Iterator[ast.expr]:
-    """
+    """The divisions, logarithms and roots in a statement.
+
     >>> [ast.unparse(node) for node in scalings_in(ast.parse("e = w * x / 1000 - np.log(y)").body[0])]
     ['w * x / 1000', 'x / 1000', 'np.log(y)']
     """
     for node in ast.walk(statement):
-        options: list[ast.expr] = []
-        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
-            options.append(node)
-            if isinstance(node.left, ast.BinOp) and isinstance(node.left.op, ast.Mult):
-                options.append(ast.BinOp(node.left.right, node.op, node.right))
-        elif isinstance(node, ast.Call) and last_name(node.func) in CURVES:
-            options.append(node)
-        yield from filter(is_arithmetic, options)
+        scalings: list[ast.expr] = []
+        match node:
+            case ast.BinOp(ast.BinOp(_, ast.Mult(), feature), ast.Div(), divisor):
+                without_weight = ast.BinOp(feature, ast.Div(), divisor)
+                scalings = [node, without_weight]
+            case ast.BinOp(op=ast.Div()):
+                scalings = [node]
+            case ast.Call(function) if last_name(function) in CURVES:
+                scalings = [node]
+        yield from filter(is_arithmetic, scalings)
 
 
 def is_arithmetic(expression: ast.expr) -> bool:
-    return all(
-        isinstance(node, HARMLESS) or (isinstance(node, ast.Call) and last_name(node.func) in CURVES + STATISTICS)
-        for node in ast.walk(expression)
-    )
+    for node in ast.walk(expression):
+        if isinstance(node, ast.Call):
+            if last_name(node.func) not in CURVES + STATISTICS:
+                return False
+        elif not isinstance(node, HARMLESS):
+            return False
+    return True
 
 
 class AllRows(ast.NodeTransformer):
@@ -62,12 +88,15 @@ class AllRows(ast.NodeTransformer):
     def __init__(self, statement: ast.stmt) -> None:
         self.counters: set[str] = set()
         self.columns: dict[str, ast.expr] = {}
-        for loop in (node for node in ast.walk(statement) if isinstance(node, ast.For | ast.comprehension)):
+        for loop in ast.walk(statement):
+            if not isinstance(loop, ast.For | ast.comprehension):
+                continue
             match loop.target, loop.iter:
                 case ast.Name(name), ast.Call(ast.Name("range")):
                     self.counters.add(name)
                 case ast.Tuple(names), ast.Call(ast.Name("zip"), columns):
-                    self.columns.update(zip(map(ast.unparse, names), columns))
+                    texts = map(ast.unparse, names)
+                    self.columns.update(zip(texts, columns))
                 case ast.Name(name), column:
                     self.columns[name] = column
 
@@ -79,5 +108,6 @@ class AllRows(ast.NodeTransformer):
             case ast.Name(row) if row in self.counters:
                 return node.value
             case ast.Tuple([ast.Name(row), column]) if row in self.counters:
-                return ast.Subscript(node.value, ast.Tuple([ast.Slice(), column]))
+                every_row = ast.Tuple([ast.Slice(), column])
+                return ast.Subscript(node.value, every_row)
         return self.generic_visit(node)

@@ -1,17 +1,26 @@
-"""What the text of a loop or function suggests. It orders the search and labels the result; values decide."""
+"""What the text of a loop or function suggests. It orders the search and labels the result; the values decide."""
 
 import ast
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from gdlab.capture.search.slices import slices_in
+from gdlab.capture.sink import FileLine
+from gdlab.source.names import assigned_first, in_running_order, last_name, last_names_in
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+Assignment = ast.Assign | ast.AugAssign | ast.AnnAssign
+
+
+@dataclass(frozen=True)
+class WrittenSum:
+    """The names in a sum. In w * x + b, w and x are multiplied and b is added."""
+
+    multiplied: set[str]
+    added: set[str]
 
 
 @dataclass
-class Facts:
-    """Names here are last names: `self.w`, `w[j]` and `params["w"]` are all "w"."""
+class CodeFacts:
+    """How a loop or function uses its names. These are last names: `self.w`, `w[j]` and `params["w"]` are all "w"."""
 
     file: str
     node: ast.stmt
@@ -25,129 +34,166 @@ class Facts:
     slices: list[str] = field(default_factory=list)  # such as X[i:i + size]: a batch that has no name
     histories: dict[str, str] = field(default_factory=dict)  # t[k + 1] = t[k] - … gives {"t[k + 1]": "t[k]"}
     literals: list[float] = field(default_factory=list)
-    sums: list[tuple[set[str], set[str]]] = field(default_factory=list)  # w*x + b gives ({w, x}, {b})
+    sums: list[WrittenSum] = field(default_factory=list)
 
     @property
-    def where(self) -> tuple[str, int]:
+    def where(self) -> FileLine:
         return self.file, self.node.lineno
 
+    def biases_of(self, weights: set[str]) -> set[str]:
+        """The names that are added to a product with one of these."""
+        biases: set[str] = set()
+        for total in self.sums:
+            if total.multiplied & weights:
+                biases |= total.added
+        return biases
 
-def facts_of(node: ast.stmt, file: str) -> Facts:
-    facts = Facts(file, node, slices=slices_in(node))
-    read: set[str] = set()
-    updates: set[ast.AST] = set()
-    receivers: set[ast.AST] = set()
-    for part in in_running_order(node):
-        if name := last_name(part):
+    def partners_of(self, names: set[str]) -> set[str]:
+        """The biases of these names if they are weights, and their weights if they are biases."""
+        partners = self.biases_of(names)
+        for total in self.sums:
+            if total.added & names:
+                partners |= total.multiplied
+        return partners
+
+
+def combined(parts: list[CodeFacts]) -> CodeFacts:
+    """The facts of a loop and its helpers, as if all their code stood in the loop, which comes first."""
+    loop = parts[0]
+    whole = CodeFacts(loop.file, loop.node)
+    for part in parts:
+        whole.mentioned |= part.mentioned
+        whole.consulted |= part.consulted
+        whole.multiplied |= part.multiplied
+        whole.assigned |= part.assigned
+        whole.updated |= part.updated
+        whole.in_updates |= part.in_updates
+        whole.scratch |= part.scratch
+        whole.slices += part.slices
+        whole.histories |= part.histories
+        whole.literals += part.literals
+        whole.sums += part.sums
+    return whole
+
+
+def facts_of(node: ast.stmt, file: str) -> CodeFacts:
+    facts = CodeFacts(file, node)
+    facts.scratch = assigned_first(node)
+    facts.slices = slices_in(node)
+    receivers: set[ast.AST] = set()  # the nodes that say only where a result goes
+    in_updates: set[ast.AST] = set()
+    for part in in_running_order(node, while_test_last=True):
+        name = last_name(part)
+        if name:
             facts.mentioned.add(name)
             if part not in receivers:
                 facts.consulted.add(name)
-        if isinstance(part, ast.Name):
-            if isinstance(part.ctx, ast.Load):
-                read.add(part.id)
-            elif part.id not in read:
-                facts.scratch.add(part.id)
+
+        if isinstance(part, ast.BinOp):
+            if isinstance(part.op, ast.Mult | ast.MatMult):
+                facts.multiplied.add(last_name(part.left))
+                facts.multiplied.add(last_name(part.right))
+            elif isinstance(part.op, ast.Add) and part not in in_updates:
+                facts.sums.append(written_sum(part))
         elif isinstance(part, ast.Constant) and isinstance(part.value, int | float):
             facts.literals.append(part.value)
-
-        elif isinstance(part, ast.Assign | ast.AugAssign | ast.AnnAssign) and part.value:
+        elif isinstance(part, Assignment) and part.value:
             receivers.update(receivers_in(part))
-            if note_assignment(facts, part, part.value):
-                updates.update(ast.walk(part))
-            if isinstance(part, ast.AugAssign):
-                read.update(names_in(part.target))
-        elif isinstance(part, ast.BinOp) and isinstance(part.op, ast.Add) and part not in updates:
-            products = [term for term in terms(part) if isinstance(term, ast.BinOp | ast.Call)]
-            bare = {last_name(term) for term in terms(part)} - {""}
-            facts.sums.append((set().union(*map(names_in, products)), bare))
-        elif isinstance(part, ast.BinOp) and isinstance(part.op, ast.Mult | ast.MatMult):
-            facts.multiplied |= {last_name(part.left), last_name(part.right)}
+            is_an_update = note_assignment(facts, part, part.value)
+            if is_an_update:
+                in_updates.update(ast.walk(part))
         elif isinstance(part, ast.Call) and last_name(part.func) == "append":
-            facts.assigned[last_name(getattr(part.func, "value", part))] = part.lineno
+            history = getattr(part.func, "value", part)
+            facts.assigned[last_name(history)] = part.lineno
             receivers.update(ast.walk(part.func))
-
     return facts
 
 
-def receivers_in(node: ast.Assign | ast.AugAssign | ast.AnnAssign) -> Iterator[ast.AST]:
-    """The parts of `total[j] = total[j] + …` that say only where the result goes."""
-    target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-    first = terms(node.value)[0] if isinstance(node, ast.Assign) else target
-    for part in (target, first) if last_name(first) == last_name(target) else (target,):
-        yield part
+def written_sum(node: ast.BinOp) -> WrittenSum:
+    multiplied: set[str] = set()
+    for term in terms(node):
+        if isinstance(term, ast.BinOp | ast.Call):
+            multiplied |= last_names_in(term)
+    return WrittenSum(multiplied, added=names_of_each(terms(node)))
+
+
+def receivers_in(node: Assignment) -> list[ast.AST]:
+    """The parts of `total[j] = total[j] + …` that say only where the result goes: both `total[j]`s, and `total`."""
+    target = targets_of(node)[0]
+    outermost = [target]
+    if isinstance(node, ast.Assign):
+        first_term = terms(node.value)[0]
+        if last_name(first_term) == last_name(target):
+            outermost.append(first_term)
+
+    receivers: list[ast.AST] = []
+    for part in outermost:
+        receivers.append(part)
         while isinstance(part, ast.Subscript):
-            yield (part := part.value)
+            part = part.value
+            receivers.append(part)
+    return receivers
 
 
-def note_assignment(facts: Facts, node: ast.Assign | ast.AugAssign | ast.AnnAssign, value: ast.expr) -> bool:
-    """Returns whether the statement updates a variable from its old value."""
-    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-    names = {last_name(part) for target in targets for part in getattr(target, "elts", [target])} - {""}
-    facts.assigned.update(dict.fromkeys(names, node.lineno))
+def note_assignment(facts: CodeFacts, node: Assignment, value: ast.expr) -> bool:
+    """Add what an assignment shows to the facts. Returns whether it updates a variable from its old value."""
+    targets = targets_of(node)
+    assigned: set[str] = set()
+    for target in targets:
+        assigned |= names_of_each(unpacked(target))
+    facts.assigned |= dict.fromkeys(assigned, node.lineno)
+
+    updated = assigned
     if not isinstance(node, ast.AugAssign):
-        names &= {last_name(term) for part in getattr(value, "elts", [value]) for term in terms(part)}
-    facts.updated.update(dict.fromkeys(names, node.lineno))
-    if names:
-        facts.in_updates |= names_in(value)
-        new, old = targets[0], terms(value)[0]
-        if (
-            isinstance(new, ast.Subscript)
-            and isinstance(old, ast.Subscript)
-            and ast.dump(new.slice) != ast.dump(old.slice)
-        ):
-            facts.histories[ast.unparse(new)] = ast.unparse(old)
-    return bool(names)
+        updated = assigned & names_of_terms(value)
+    if not updated:
+        return False
+    facts.updated |= dict.fromkeys(updated, node.lineno)
+    facts.in_updates |= last_names_in(value)
+
+    new = targets[0]
+    old = terms(value)[0]
+    if are_other_rows(new, old):
+        new_row = ast.unparse(new)
+        facts.histories[new_row] = ast.unparse(old)
+    return True
 
 
-def in_running_order(node: ast.AST) -> Iterator[ast.AST]:
-    """Like ast.walk, but depth first, and a value comes before the name that it is given."""
-    waiting = [node]
-    while waiting:
-        yield (node := waiting.pop())
-        children = list(ast.iter_child_nodes(node))
-        if isinstance(node, ast.Assign | ast.AnnAssign | ast.NamedExpr):
-            children.reverse()
-        elif isinstance(node, ast.While):  # what only the test reads, such as the last change, is no state
-            children.append(children.pop(0))
-        waiting.extend(reversed(children))
+def are_other_rows(one: ast.expr, other: ast.expr) -> bool:
+    """Whether both are subscripts, with different indices."""
+    if not isinstance(one, ast.Subscript):
+        return False
+    if not isinstance(other, ast.Subscript):
+        return False
+    return ast.dump(one.slice) != ast.dump(other.slice)
+
+
+def targets_of(node: Assignment) -> list[ast.expr]:
+    if isinstance(node, ast.Assign):
+        return node.targets
+    return [node.target]
+
+
+def unpacked(node: ast.expr) -> list[ast.expr]:
+    """The items of `w, b`. Any other expression is its own only item."""
+    return getattr(node, "elts", [node])
 
 
 def terms(node: ast.expr) -> list[ast.expr]:
+    """The parts of a sum or difference, from left to right."""
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
         return [*terms(node.left), node.right]
     return [node]
 
 
-def last_name(node: ast.AST) -> str:
-    """
-    >>> [last_name(ast.parse(text, mode="eval").body) for text in ("self.w[0]", "p['b']", "f(x)")]
-    ['w', 'b', '']
-    """
-    if isinstance(node, ast.Subscript):
-        key = getattr(node.slice, "value", None)
-        return key if isinstance(key, str) else last_name(node.value)
-    return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
+def names_of_terms(value: ast.expr) -> set[str]:
+    """The names that stand alone as terms: w and b, in `w - rate * dw, b - rate * db`."""
+    names: set[str] = set()
+    for item in unpacked(value):
+        names |= names_of_each(terms(item))
+    return names
 
 
-def names_in(node: ast.AST) -> set[str]:
-    return {last_name(part) for part in ast.walk(node)} - {""}
-
-
-def calls_itself(function: ast.FunctionDef) -> bool:
-    """In one place only, as descent does. Recursion that branches is no loop, and hooks would slow it greatly."""
-    callees = (node.func for node in ast.walk(function) if isinstance(node, ast.Call))
-    own = function.name, f"self.{function.name}"
-    return sum(last_name(callee) == function.name and ast.unparse(callee) in own for callee in callees) == 1
-
-
-def shared_names(tree: ast.AST) -> set[str]:
-    """The names that some function takes from outside itself. A loop may read these without a word."""
-    shared: set[str] = set()
-    for function in (node for node in ast.walk(tree) if isinstance(node, FUNCTIONS)):
-        parts = list(ast.walk(function))
-        names = [part for part in parts if isinstance(part, ast.Name)]
-        own = {part.arg for part in parts if isinstance(part, ast.arg)}
-        own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
-        shared |= {name.id for name in names} - own
-        shared.update(*(part.names for part in parts if isinstance(part, ast.Global | ast.Nonlocal)))
-    return shared
+def names_of_each(nodes: list[ast.expr]) -> set[str]:
+    names = {last_name(node) for node in nodes}
+    return names - {""}

@@ -1,1 +1,7 @@
-"""Job 3: check every step against the mathematics, and write the trace."""
+"""Job 3: check every step against the objective and the update rule, and write the trace.
+
+build       the sink: it passes each block of steps through the audit, and writes the log
+audit       which steps belong in the trace, and which is the first that is not descent
+expected    what each step should have held, and how near counts
+causes      why that first step is wrong, in words
+"""

@@ -4,21 +4,33 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from string import digits
+from typing import cast
 
 import numpy as np
 
-from gdlab.capture.sink import Array, Ending, FileLine, FoundFit, Miss
+from gdlab.capture.sink import Block, Doubt, Ending, FileLine, FoundFit, Miss
 from gdlab.capture.verify.audit import Audit
+from gdlab.core.objective import Array, LeastSquares
+from gdlab.core.scales import Scale
 from gdlab.errors import InputError
 from gdlab.outputs import written_whole
 from gdlab.trace import CodeLine, LogWriter, Run, Trace, load
 from gdlab.trace.compare import Departure
 from gdlab.trace.log import BULKY, Header, Log, field_widths
+from gdlab.trace.records import Stop
 
-ENDINGS = {
+STOPS: dict[Ending, Stop] = {
+    "finished": "finished",
+    "interrupted": "crashed",
+    "data-changed": "cut-off",
+    "lost": "cut-off",
+}
+ENDING_NOTES = {
     "data-changed": "The data changed while the loop ran, so the trace ends before it did.",
     "lost": "The parameters could no longer be read, so the trace ends before the loop did.",
 }
+
+CodeAt = Callable[[FileLine], CodeLine]  # gives a line's text, and its place as the learner's editor shows it
 
 
 @dataclass(frozen=True)
@@ -31,40 +43,58 @@ class Capture:
 
 
 class TraceBuilder:
-    """The first fit goes to `path`, the second to NAME.fit2.gdtrace beside it, and so on."""
+    """Writes a trace for each fit. The first goes to `path`, the second to NAME.fit2.gdtrace beside it, and so on."""
 
-    def __init__(self, name: str, code_at: Callable[[FileLine], CodeLine], path: Path | None = None) -> None:
-        self.name, self.code_at, self.path = name, code_at, path and path.absolute()
+    def __init__(self, name: str, code_at: CodeAt, path: Path | None = None, cost_scale: Scale = "1/n") -> None:
+        self.name = name
+        self.code_at = code_at
+        self.path = path.absolute() if path else None
+        self.cost_scale = cost_scale
         self.captures: list[Capture] = []
         self.misses: list[Miss] = []
         self.error: InputError | OSError | None = None  # kept until the script is over
         self.writer: LogWriter | None = None
 
     def begin(self, found: FoundFit) -> None:
-        self.found, self.writer = found, None
+        self.found = found
+        self.writer = None
         self.records: Array = np.empty(0)
-        self.code = {
-            name: joined([self.code_at(line) for line in (first, *found["further_lines"].get(name, ()))])
-            for name, first in found["lines"].items()
-        }
+        self.code = {}
+        for quantity, first_line in found["lines"].items():
+            further_lines = found["further_lines"].get(quantity, [])
+            lines = [self.code_at(first_line)]
+            lines += map(self.code_at, further_lines)
+            self.code[quantity] = joined(lines)
+        gradient_scale = cast(Scale, found["convention"])
+        self.objective = LeastSquares(self.cost_scale, gradient_scale)
         with np.errstate(all="ignore"):
-            self.audit = Audit(found)
+            self.audit = Audit(found, self.objective)
 
-    def blank_block(self, widths: dict[str, int], steps: int) -> dict[str, Array]:
+    def blank_block(self, widths: dict[str, int], steps: int) -> Block:
         """Views of the log's own records, so each number is copied once on its way from the script to the file."""
-        run, (rows, columns) = self.run("finished"), self.found["X"].shape
-        fields = {name: width for name, width in field_widths(run, rows, columns).items() if name in widths}
-        self.records = np.zeros(steps, Header(run, rows, columns, fields, 0, 0).record(full=True))
-        return {name: self.records[name].reshape(steps, width) for name, width in widths.items()}
+        run = self.settings("finished")
+        rows, columns = self.found["X"].shape
+        fields = {}
+        all_widths = field_widths(run, rows, columns)
+        for name, width in all_widths.items():
+            if name in widths:
+                fields[name] = width
+        header = Header(run, rows, columns, fields, full_steps=0, data_check=0)
+        record = header.record(full=True)
+        self.records = np.zeros(steps, record)
+        block = {}
+        for name, width in widths.items():
+            block[name] = self.records[name].reshape(steps, width)
+        return block
 
-    def steps(self, block: dict[str, Array], doubt: str) -> None:
-        if self.error or not len(block["next_theta"]):
+    def steps(self, block: Block, doubt: Doubt) -> None:
+        if self.error or len(block["next_theta"]) == 0:
             return
         with np.errstate(all="ignore"):
             block = self.audit.accept(block, doubt)
         try:
-            if not self.writer:
-                self.writer = self.open(self.next_path(), "finished")
+            if self.writer is None:
+                self.writer = self.new_writer(self.next_path(), "finished")
             if self.records.dtype != self.writer.full:
                 self.records = self.writer.blank_block()
             append(self.writer, block, self.records)
@@ -72,62 +102,76 @@ class TraceBuilder:
             self.error = error
 
     def end(self, ending: Ending) -> None:
-        writer, self.writer = self.writer, None
-        if self.error or not writer:
+        writer = self.writer
+        self.writer = None
+        if self.error or writer is None:
             return
         try:
-            log = writer.finish(
-                "finished" if ending == "finished" else "crashed" if ending == "interrupted" else "cut-off"
-            )
-            if log.header.run != self.run(ending) or self.audit.stale & log.header.fields.keys():
+            log = writer.finish(STOPS[ending])
+            if self.has_outdated_header(log, ending):
                 log = self.rewrite(log, ending)
         except (InputError, OSError) as error:
             self.error = error
-        else:
-            self.captures.append(Capture(Trace(log), self.code_at(self.found["loop"]).where, self.audit.departure))
+            return
+        loop = self.code_at(self.found["loop"])
+        trace = Trace(log)
+        capture = Capture(trace, loop.where, self.audit.departure)
+        self.captures.append(capture)
 
     def miss(self, miss: Miss) -> None:
         if miss not in self.misses:
             self.misses.append(miss)
 
     def next_path(self) -> Path | None:
-        if not (self.path and self.captures):
+        if self.path is None or not self.captures:
             return self.path
-        return self.path.with_suffix(f".fit{len(self.captures) + 1}{self.path.suffix}")
+        number = len(self.captures) + 1
+        return self.path.with_suffix(f".fit{number}{self.path.suffix}")
 
-    def open(self, path: Path | None, ending: Ending) -> LogWriter:
+    def new_writer(self, path: Path | None, ending: Ending) -> LogWriter:
         found = self.found
-        recorded = [name for name in found["recorded"] if name not in self.audit.stale]
-        return LogWriter(path, self.run(ending), found["X"], found["y"], found["start"], recorded)
+        strayed = self.audit.strayed
+        recorded = [name for name in found["recorded"] if name not in strayed]
+        run = self.settings(ending)
+        return LogWriter(path, run, found["X"], found["y"], found["start"], recorded)
+
+    def has_outdated_header(self, log: Log, ending: Ending) -> bool:
+        """Whether the header must be written again. It comes first, but some of it is known only at the end."""
+        has_strayed_fields = not self.audit.strayed.isdisjoint(log.header.fields)
+        return has_strayed_fields or log.header.run != self.settings(ending)
 
     def rewrite(self, log: Log, ending: Ending) -> Log:
-        """The header comes first in a log, but some of what it says is known only at the end."""
+        """Replace a log by a copy that has the right header."""
         if log.path is None:
             return self.copy(log, None, ending)
         with written_whole(log.path) as draft:
-            new = self.copy(log, draft, ending)
+            new_log = self.copy(log, draft, ending)
             log.file.close()
-            new.file.close()
+            new_log.file.close()
         return load(log.path).log
 
-    def copy(self, log: Log, draft: Path | None, ending: Ending) -> Log:
-        if self.audit.stale and log.steps > log.header.full_steps:
-            self.audit.stale |= set(BULKY)  # narrower records would claim more of them than the old log has
-        writer = self.open(draft, ending)
+    def copy(self, log: Log, path: Path | None, ending: Ending) -> Log:
+        if self.audit.strayed and log.steps > log.header.full_steps:
+            self.audit.strayed |= set(BULKY)  # narrower records would claim more of them than the old log has
+        writer = self.new_writer(path, ending)
         blank = writer.blank_block()
         for records in log.blocks(0, log.steps):
-            append(writer, {name: records[name] for name in records.dtype.names or ()}, blank)
+            names = records.dtype.names or ()
+            block = {name: records[name] for name in names}
+            append(writer, block, blank)
         return writer.finish(log.stop)
 
-    def run(self, ending: Ending) -> Run:
-        found, audit = self.found, self.audit
+    def settings(self, ending: Ending) -> Run:
+        """The run's settings, as far as they are known now."""
+        found = self.found
         return Run(
             name=self.name,
             features=found["features"],
             target=found["names"]["y"],
             bias=found["bias"],
-            alpha=None if audit.rate_change else audit.alpha,
-            convention=found["convention"],  # type: ignore[arg-type]
+            alpha=None if self.audit.rate_change else self.audit.alpha,
+            convention=self.objective.gradient_scale,
+            cost_scale=self.objective.cost_scale,
             batch_size=found["batch_size"],
             origin="script",
             cost_history=found["cost_history"],
@@ -137,24 +181,28 @@ class TraceBuilder:
         )
 
     def notes(self, ending: Ending) -> list[str]:
-        found, audit = self.found, self.audit
-        notes = [
-            f"The script's {found['names'][name]} has the opposite sign. The trace uses error = prediction − y."
-            for name in found["flipped"][:1]
-        ]
+        audit = self.audit
+        notes = []
+        flipped = self.found["flipped"]
+        if flipped:
+            variable = self.found["names"][flipped[0]]
+            notes.append(f"The script's {variable} has the opposite sign. The trace uses error = prediction − y.")
         if audit.rate_change:
             step, rate = audit.rate_change
             start = f"starts at {audit.alpha:.6g} and " if audit.alpha else ""
             notes.append(f"The rate changes: α {start}is {rate:.6g} at step {step:,}.")
         if audit.departure:
             notes.append(f"Not gradient descent on this data. {audit.departure}")
-        if audit.idle:
+        if audit.has_idle_passes:
             notes.append("Passes of the loop that made no update are not counted as steps.")
-        return notes + ([ENDINGS[ending]] if ending in ENDINGS else [])
+        if ending in ENDING_NOTES:
+            notes.append(ENDING_NOTES[ending])
+        return notes
 
 
 def joined(lines: list[CodeLine]) -> CodeLine:
-    """
+    """Several lines of code as one.
+
     >>> joined([CodeLine("lab.py:9", "dw = e @ x  # slope"), CodeLine("lab.py:10", "db = sum(e)")])
     CodeLine(where='lab.py:9, 10', text='dw = e @ x; db = sum(e)')
     """
@@ -162,13 +210,26 @@ def joined(lines: list[CodeLine]) -> CodeLine:
     if not others:
         return first
     file = first.where.rstrip(digits)
-    where = ", ".join([first.where, *(line.where.removeprefix(file) for line in others)])
-    return CodeLine(where, "; ".join(line.text.partition(" #")[0].rstrip() for line in lines))
+    other_numbers = [line.where.removeprefix(file) for line in others]
+    where = ", ".join([first.where, *other_numbers])
+    statements = [without_comment(line.text) for line in lines]
+    return CodeLine(where, "; ".join(statements))
 
 
-def append(writer: LogWriter, block: dict[str, Array], blank: Array) -> None:
-    for first in range(0, len(block["next_theta"]), len(blank)):
-        records = blank[: len(block["next_theta"]) - first]
+def without_comment(text: str) -> str:
+    code, _, _ = text.partition(" #")
+    return code.rstrip()
+
+
+def append(writer: LogWriter, block: Block, blank: Array) -> None:
+    """Write a block's steps, as many at a time as fit into the `blank` records."""
+    steps = len(block["next_theta"])
+    for start in range(0, steps, len(blank)):
+        records = blank[: steps - start]
+        end = start + len(records)
         for name in writer.header.fields:
-            records[name] = block[name][first : first + len(records)] if name in block else np.nan
+            if name in block:
+                records[name] = block[name][start:end]
+            else:
+                records[name] = np.nan
         writer.append(records)

@@ -1,11 +1,15 @@
-"""Put into words how a step differs from gradient descent."""
+"""Put into words why a step is not gradient descent."""
 
 import numpy as np
 
-from gdlab.capture.sink import Array, FoundFit
+from gdlab.capture.sink import FoundFit
+from gdlab.capture.verify.expected import Moves
 from gdlab.core.difference import describe
+from gdlab.core.objective import Array
+from gdlab.core.rule import PlainDescent
 from gdlab.trace.compare import Departure
 
+# For the slips that the search itself has recognised, by its kind of evidence.
 CAUSES = {
     "one-by-one": "The update is not simultaneous: one parameter changes, and the next one's gradient is "
     "worked out from the new value. Work out the whole gradient first, then update.",
@@ -19,6 +23,7 @@ CAUSES = {
     "added-y": "The error is prediction + y, and should be prediction − y.",
     "subtracted-x": "The error is prediction − x, and should be prediction − y.",
 }
+MOST_NAMES = 5  # of parameters, in one message
 MOST_DECIMALS = 6  # of a move that counts as rounded
 UPHILL = (
     "The step goes uphill: it is along the gradient, and should be against it. "
@@ -26,34 +31,71 @@ UPHILL = (
 )
 
 
-def explain(found: FoundFit, alpha: float | None, step: int, theta: Array, moves: Array, gradient: Array) -> Departure:
-    """`moves` has this step's move, and then those of the steps that follow it."""
-    move = moves[0]
-    due = -(alpha or abs(move @ gradient / (gradient @ gradient))) * gradient
-    kind, cause = cause_of(found, moves, due)
-    j = int(np.nan_to_num(np.abs(move - due) / (np.abs(move) + np.abs(due))).argmax())
-    lands = f"θ[{j}] becomes {theta[j] + move[j]:.8g}, and descent would make it {theta[j] + due[j]:.8g}."
-    return Departure(step, "next_theta", kind, f"{cause} {lands}")
+def explain(found: FoundFit, rule: PlainDescent | None, step: int, moves: Moves, row: int) -> Departure:
+    """Word the departure of a step, which is in this row of the moves."""
+    theta = moves.theta[row]
+    move = moves.move[row]
+    gradient = moves.gradient[row]
+    rule = rule or nearest_rule(move, gradient)
+    expected, _ = rule.move(gradient, state=None)
+    from_here_on = moves.move[row:]
+    kind, cause = cause_of(found, from_here_on, expected)
+
+    j = worst_entry(move, expected)
+    actual_value = theta[j] + move[j]
+    expected_value = theta[j] + expected[j]
+    effect = f"θ[{j}] becomes {actual_value:.8g}, and descent would make it {expected_value:.8g}."
+    return Departure(step, "next_theta", kind, f"{cause} {effect}")
 
 
-def cause_of(found: FoundFit, moves: Array, due: Array) -> tuple[str, str]:
+def nearest_rule(move: Array, gradient: Array) -> PlainDescent:
+    """Descent at the rate that goes as far along the gradient as this move does."""
+    rate = (move @ gradient) / (gradient @ gradient)
+    return PlainDescent(abs(rate))
+
+
+def worst_entry(move: Array, expected: Array) -> int:
+    sizes = np.abs(move) + np.abs(expected)
+    relative_gaps = np.abs(move - expected) / sizes
+    return int(np.nan_to_num(relative_gaps).argmax())
+
+
+def cause_of(found: FoundFit, moves: Array, expected: Array) -> tuple[str, str]:
+    """The kind of a slip, and a sentence on it. `moves` has the wrong move, and then those that follow it."""
+    evidence = found["evidence"]
+    if evidence in CAUSES:
+        return evidence, CAUSES[evidence]
+
     move = moves[0]
-    if found["evidence"] in CAUSES:
-        return found["evidence"], CAUSES[found["evidence"]]
-    names = np.array(["the bias"] * found["bias"] + [f"the weight of {name}" for name in found["features"]])
-    wrong = ~np.isclose(move, due, rtol=1e-6, atol=0)
-    if (still := wrong & (move == 0)).any():
-        return "frozen", f"Nothing moves {' or '.join(names[still][:5])}, though the gradient is not zero there."
-    if wrong.any():
-        difference = describe(move[wrong], due[wrong], *found["X"].shape)
-        if wrong.all() and (difference.factor or 0) < 0:
+    is_wrong = ~np.isclose(move, expected, rtol=1e-6, atol=0)
+    is_frozen = is_wrong & (move == 0)
+    if is_frozen.any():
+        names = " or ".join(parameter_names(found, is_frozen))
+        return "frozen", f"Nothing moves {names}, though the gradient is not zero there."
+
+    if is_wrong.any():
+        n, d = found["X"].shape
+        difference = describe(move[is_wrong], expected[is_wrong], n, d)
+        is_reversed = difference.factor is not None and difference.factor < 0
+        if is_wrong.all() and is_reversed:
             return "uphill", UPHILL
-        cut_short = difference.kind in ("truncation", "rounding") and stay_short(moves[:, wrong])
-        if cut_short or difference.kind in ("sign", "factor", "nan"):
-            return difference.kind, f"The move is wrong for {' and '.join(names[wrong][:5])}. {difference.message}"
+        looks_rounded = difference.kind in ("truncation", "rounding")
+        is_rounded = looks_rounded and have_few_decimals(moves[:, is_wrong])
+        if is_rounded or difference.kind in ("sign", "factor", "nan"):
+            names = " and ".join(parameter_names(found, is_wrong))
+            return difference.kind, f"The move is wrong for {names}. {difference.message}"
     return "entry", "The move is not along the gradient of the squared error."
 
 
-def stay_short(moves: Array) -> bool:
-    """Whether they all have few decimals. From a start of 0, on typed data, any first move may look rounded."""
-    return np.allclose(moves, moves.round(MOST_DECIMALS), rtol=0, atol=1e-11)
+def parameter_names(found: FoundFit, is_wanted: Array) -> list[str]:
+    names = [f"the weight of {feature}" for feature in found["features"]]
+    if found["bias"]:
+        names.insert(0, "the bias")
+    wanted = [names[entry] for entry in np.flatnonzero(is_wanted)]
+    return wanted[:MOST_NAMES]
+
+
+def have_few_decimals(moves: Array) -> bool:
+    """Whether all the moves look rounded. From a start of 0, on typed data, any first move may."""
+    rounded = moves.round(MOST_DECIMALS)
+    return np.allclose(moves, rounded, rtol=0, atol=1e-11)

@@ -11,9 +11,9 @@ from contextlib import suppress
 from copy import deepcopy
 from pathlib import PurePosixPath
 
-from gdlab.capture.search.syntax import last_name
 from gdlab.errors import InputError
 from gdlab.source import parse_source
+from gdlab.source.names import last_name
 from grader.records.result import Submission
 from grader.tasks.scripts.fits import Fit
 from grader.tasks.scripts.run import Run, Script

@@ -7,8 +7,8 @@ import ast
 
 import numpy as np
 
-from gdlab.capture.search.syntax import last_name
 from gdlab.core.objective import Array
+from gdlab.source.names import last_name
 from grader.exercise.spec import Tolerance
 from grader.tasks.scripts.claims import ORNAMENT, Claim, numbers_in
 from grader.tasks.scripts.lab import value_of

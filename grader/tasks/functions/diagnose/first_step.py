@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdlab.core.difference import allowance, describe
-from gdlab.core.objective import SCALES, Array, LeastSquares, Objective
+from gdlab.core.objective import Array, LeastSquares, Objective
 from gdlab.core.rule import PlainDescent
+from gdlab.core.scales import SCALES
 from gdlab.trace.compare import describe_move
 from gdlab.trace.departure import Comparison, WrongValue, first_wrong_value
 from grader.exercise import roles
