@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from helpers import public_data
 
-from gdlab.data.tables import read_table
+from gdlab import read_table
 
 AUTO = [-17.218435, -0.493376, 0.019896, -0.016951, -0.006474, 0.080576, 0.750773, 1.426141]
 WINE = [21.965208, 0.024991, -1.08359, -0.182564, 0.016331, -1.874225, 0.004361, -0.003265, -17.881164]

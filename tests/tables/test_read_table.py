@@ -1,5 +1,6 @@
 import datetime
 import re
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gdlab.data.tables import read_table, sheet
-from gdlab.errors import InputError
+from gdlab import InputError, read_table
 
 FLATS = Path(__file__).parent / "samples" / "flats.csv"
 ROWS = [[1000, 2.5, 200], [1500, 3, 300], [1800, -1.25, 350]]
@@ -32,16 +32,21 @@ def rows_of(table):
     return np.column_stack([table.X, table.y]).tolist()
 
 
+def names_and_numbers(message):
+    """What a message is about, whatever its wording: the quoted cells and the numbers in it."""
+    return re.findall(r"'[^']*'|\d+(?:[.,]\d+)*", message)
+
+
 def test_ids_dates_and_free_text_are_dropped_and_categories_encoded():
     table = read_table(FLATS)
     assert table.features == ["size", "rooms", "district=North End", "district=Süd"]
     assert rows_of(table)[:3] == [[1000.5, 2, 0, 1, 200100.25], [1500, 3, 1, 0, 300000], [1800.25, 3, 0, 0, 352500.5]]
-    assert table.notes == [
-        "The target is 'price', the last column.",
-        "Dropped 'id': it numbers or identifies the rows.",
-        "Dropped 'listed': it holds dates or times.",
-        "Dropped 'address': it is free text, with 8 different values.",
-        "Encoded 'district' as 2 columns of 0 and 1; the baseline is 'Centre'.",
+    assert [names_and_numbers(note) for note in table.notes] == [
+        ["'price'"],
+        ["'id'"],
+        ["'listed'"],
+        ["'address'", "8"],
+        ["'district'", "2", "0", "1", "'Centre'"],
     ]
 
 
@@ -111,7 +116,7 @@ def test_only_gaps_in_used_columns_cost_rows(read):
     content = "a,b,y\n1,?,5\n2,oops,6\n?,3,7\n4,4,8\n"
     table = read(content, features=["a"])
     assert rows_of(table) == [[1, 5], [2, 6], [4, 8]]
-    assert "Dropped 1 row with no value in 'a' (line 4)." in table.notes
+    assert names_and_numbers(table.notes[-1]) == ["1", "'a'", "4"]  # one row, in that column, on line 4
 
 
 def test_the_baseline_is_the_first_category_that_is_left(read):
@@ -122,49 +127,51 @@ def test_the_baseline_is_the_first_category_that_is_left(read):
 @pytest.mark.parametrize(
     "content, says",
     [
-        ("x;y\n1.234;5\n2.345;6\n", "Line 2 has '1.234' in the column 'x', which may mean 1.234 or 1234"),
-        ("x\ty\n1,234\t5\n2,345\t6\n", "Line 2 has '1,234'"),
-        ("x\ty\n850\t5\n1.500\t6\n", "Line 3 has '1.500'"),
-        ("x;y\n1.5;5\n2,5;6\n", "Line 3 has '2,5' in the column 'x', which also has '1.5'"),
-        ("x,y\n5%,1\n7,2\n", "Line 3 has '7'"),
-        ("x,y\n$5,1\n7€,2\n", "Line 3 has '7€'"),
-        ("x,y\n1,1\n\n2O,2\n3,3\n", "Line 4 has '2O'"),
-        ("x,y\n1_0,1\n2,2\n3,3\n", "Line 2 has '1_0'"),
-        ("kind,y\na,unknown\na,1\nb,2\nb,3\n", "Line 2 has 'unknown'"),
-        ("x,y\n1,1\ninf,2\n3,3\n", "Line 3 has 'inf'"),
-        ("x,y\n1,1\n1e999,2\n3,3\n", "Line 3 has '1e999'"),
-        (CLEAN.replace("1500", "1,500"), "Line 3 has 4 cells"),
-        (CLEAN + "2400,4", "Line 5 has 2 cells"),
-        ("x,y\n1,5,2,5\n2,5,3,5\n", "Line 1 has 2 names"),
-        ('x,y,note\n1,2,a\n3,4,b\n5,6,"c\n7,8,d\n', "Line 4 has a quotation mark"),
-        ("who,x,y\na,1,2\nb,2,3\nNorth total,3,5\nc,4,4\n", "Line 4 has 'North total'"),
-        (CLEAN + "4300,4.25,850", "sum of the rows above"),
-        ("0,1,2\n0.5,1.5,2.5\n3.5,4.5,0.5\n", "may be a header or a row"),
-        ("x,y,name\n1,2,a\n3,4,b\n5,6,c\n", "The last column, 'name', cannot be the target"),
-        ("id,y\n1,2\n2,5\n3,4\n", "No column is left"),
-        ("a,b,y\n?,1,1\n2,?,2\n", "Every row lacks"),
+        ("x;y\n1.234;5\n2.345;6\n", "2 '1.234' 'x' 1.234 1234"),
+        ("x\ty\n1,234\t5\n2,345\t6\n", "2 '1,234'"),
+        ("x\ty\n850\t5\n1.500\t6\n", "3 '1.500'"),
+        ("x;y\n1.5;5\n2,5;6\n", "3 '2,5' 'x' '1.5'"),
+        ("x,y\n5%,1\n7,2\n", "3 '7'"),
+        ("x,y\n$5,1\n7€,2\n", "3 '7€'"),
+        ("x,y\n1,1\n\n2O,2\n3,3\n", "4 '2O'"),
+        ("x,y\n1_0,1\n2,2\n3,3\n", "2 '1_0'"),
+        ("kind,y\na,unknown\na,1\nb,2\nb,3\n", "2 'unknown'"),
+        ("x,y\n1,1\ninf,2\n3,3\n", "3 'inf'"),
+        ("x,y\n1,1\n1e999,2\n3,3\n", "3 '1e999'"),
+        (CLEAN.replace("1500", "1,500"), "3 4 3"),
+        (CLEAN + "2400,4", "5 2 3"),
+        ("x,y\n1,5,2,5\n2,5,3,5\n", "1 2 4"),
+        ('x,y,note\n1,2,a\n3,4,b\n5,6,"c\n7,8,d\n', "4 quotation"),
+        ("who,x,y\na,1,2\nb,2,3\nNorth total,3,5\nc,4,4\n", "4 'North total'"),
+        (CLEAN + "4300,4.25,850", "850 'price' sum"),
+        ("0,1,2\n0.5,1.5,2.5\n3.5,4.5,0.5\n", "1 '0,1,2' header"),
+        ("x,y,name\n1,2,a\n3,4,b\n5,6,c\n", "'name' target"),
+        ("id,y\n1,2\n2,5\n3,4\n", "predict 'id'"),
+        ("a,b,y\n?,1,1\n2,?,2\n", "'a' 'b'"),
         ("x,y\n", "No table"),
         ("x\n1\n2\n", "No table"),
         ("", "empty"),
         (b"\x89PNG\0\0\xff", "not text"),
-        (b"PK\x03\x04 no more", "not a workbook"),
-        ("1," * 20_000, "10,000 columns"),
+        (b"PK\x03\x04 no more", "workbook"),
+        ("1," * 20_000, "10,000"),
     ],
     ids=lambda value: value[:25] if isinstance(value, str) else "",
 )
 def test_what_is_in_doubt_is_named(read, content, says):
-    with pytest.raises(InputError, match=f"^data.csv: .*{re.escape(says)}"):
+    """`says` holds what the message must have, in order: mostly the line, and then the cell."""
+    parts = [rf"(?<![\d.]){re.escape(part)}(?!\d)" for part in says.split()]
+    with pytest.raises(InputError, match=".*".join(["^data.csv: ", *parts])):
         read(content)
 
 
 @pytest.mark.parametrize(
     "target, features, says",
     [
-        ("prize", None, "Did you mean 'price'"),
-        ("8", None, "no column '8'"),
-        ("district", None, "holds text"),
-        (None, ["listed"], "dates"),
-        (None, ["size", "price"], "both the target and a feature"),
+        ("prize", None, "'price'\\?"),
+        ("8", None, "'8'"),
+        ("district", None, "'district'.*text"),
+        (None, ["listed"], "'listed'.*dates"),
+        (None, ["size", "price"], "'price'.*target.*feature"),
     ],
 )
 def test_a_bad_choice_of_columns(target, features, says):
@@ -173,7 +180,7 @@ def test_a_bad_choice_of_columns(target, features, says):
 
 
 def test_a_missing_file(tmp_path):
-    with pytest.raises(InputError, match="Cannot read"):
+    with pytest.raises(InputError, match="gone.csv"):
         read_table(tmp_path / "gone.csv")
 
 
@@ -197,17 +204,22 @@ def test_a_workbook(tmp_path):
         read_table(tmp_path / "book.xlsx")
 
 
-def test_a_large_clean_file_skips_the_careful_route(read, monkeypatch):
-    values = np.random.default_rng(0).normal(size=(6000, 3))
+def test_a_large_clean_file_is_not_held_as_text(read):
+    values = np.random.default_rng(0).normal(size=(40_000, 3))
     content = "Title\n\n,a,b,y\n" + "".join(f'"{i}",{a},{b},{y}\n' for i, (a, b, y) in enumerate(values.tolist()))
-    assert len(content) > sheet.HEAD
-    assert rows_of(read(content + "6000,?,1,1\n")) == values.tolist()
-    monkeypatch.setattr(sheet, "_from_text", None)
-    assert rows_of(read(content)) == values.tolist()
+    assert rows_of(read(content + "40000,?,1,1\n")) == values.tolist()
+    tracemalloc.start()
+    try:
+        table = read(content)
+        _, peak_bytes = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert rows_of(table) == values.tolist()
+    assert peak_bytes < 3 * len(content)  # as text, it would take more than twice this
 
 
 def test_a_large_file_is_as_suspect_as_a_small_one(read):
-    with pytest.raises(InputError, match="Line 70002 has '1.500'"):
+    with pytest.raises(InputError, match="70002 .*'1.500'"):
         read("x;y\n" + "7;8\n" * 70_000 + "1.500;9\n")
 
 

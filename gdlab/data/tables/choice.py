@@ -1,7 +1,6 @@
-"""Which column is the target, which are features, and which are of no use to a regression."""
+"""Choose the target and the features among a sheet's columns, and read their values."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -10,179 +9,199 @@ from typing import NamedTuple
 import numpy as np
 
 from gdlab.core.objective import Array
-from gdlab.data.tables.cells import DATE, MISSING, quoted
-from gdlab.data.tables.columns import Column, Habits
+from gdlab.data.tables.cells import MISSING, first_few, quoted
+from gdlab.data.tables.columns import Column, default_name
 from gdlab.data.tables.sheet import Sheet
+from gdlab.data.tables.usefulness import (
+    holds_dates,
+    identifies_rows,
+    is_empty,
+    is_mostly_missing,
+    is_numeric,
+    spelling_key,
+    why_useless,
+)
+from gdlab.data.tables.values import FileNumberStyle, checked_values
 from gdlab.errors import InputError
 
-MAX_LEVELS = 60  # more distinct texts than this are free text, unless the column is asked for by name
 
-DATE_NAME = re.compile(r"(?<![a-z])date(?![a-z])|Date|DATE")
-IDENTIFIER = re.compile(r"(.*[ _.-])?(id|Id|ID)|.*[a-z](Id|ID)|[Ii][Dd][ _].*|Unnamed: \d+")
-ROW_NUMBER = re.compile(r"#|index|idx|row( ?(names?|number))?|obs|(s|sl|sr|serial)?\.? ?(no|nr)\.?", re.IGNORECASE)
+class ChosenColumn(NamedTuple):
+    """The target or a feature, with its values read."""
 
-
-class Variable(NamedTuple):
     name: str
     values: Array  # NaN marks a gap; for a category, the index of its level
-    levels: list[str]  # in alphabetical order; none for numbers
+    levels: list[str]  # the categories, in alphabetical order; none for numbers
+
+    @property
+    def gaps(self) -> Array:
+        """For each row, whether it has no value."""
+        return np.isnan(self.values)
 
 
-def choose(sheet: Sheet, target: str | None, features: Sequence[str] | None) -> tuple[Variable, list[Variable]]:
-    reader = Reader(sheet)
-    present = [j for j, name in enumerate(sheet.names) if name or not reader.is_empty(j)]
-    asked = sheet.response if target is None else target
-    if asked is None:
-        named = [j for j in present if sheet.names[j] or not reader.is_sparse(j)]
-        y = (named or present)[-1]
-    else:
-        y = reader.find(asked)
-    sheet.notes.append(f"The target is {quoted(reader.names[y])}{'' if asked else ', the last column'}.")
-    outcome = reader.target(y, by_default=asked is None)
+def choose_columns(
+    sheet: Sheet, target: str | None, features: Sequence[str] | None
+) -> tuple[ChosenColumn, list[ChosenColumn]]:
+    """The target and the features: by default the last column, and every other one that is of use."""
+    reader = ColumnReader(sheet)
+    if target is None:
+        target = sheet.default_target
+    target_index = _last_column(sheet) if target is None else reader.find(target)
+    target_name = quoted(reader.names[target_index])
+    how_chosen = "" if target else ", the last column"
+    sheet.notes.append(f"The target is {target_name}{how_chosen}.")
+    target_column = reader.read_target(target_index, is_default=target is None)
 
-    if features is not None:
-        chosen = list(dict.fromkeys(map(reader.find, features)))
-        if y in chosen:
-            raise InputError(
-                f"{quoted(reader.names[y])} is both the target and a feature.",
-                "Change --target or --features.",
-            )
-        return outcome, [reader.feature(j) for j in chosen]
-    kept = []
-    for j in present:
-        if j != y and (reason := reader.useless(j)):
-            sheet.notes.append(f"Dropped {quoted(reader.names[j])}: {reason}.")
-        elif j != y:
-            kept.append(reader.feature(j))
-    return outcome, kept
+    if features is None:
+        return target_column, _useful_features(reader, target_index)
+    indexes = [reader.find(feature) for feature in features]
+    if target_index in indexes:
+        raise InputError(f"{target_name} is both the target and a feature.", "Change --target or --features.")
+    distinct_indexes = dict.fromkeys(indexes)
+    return target_column, [reader.read(j) for j in distinct_indexes]
 
 
-class Reader:
-    """A sheet's columns by number. Only those that are used have to be free of mistakes."""
+class ColumnReader:
+    """Finds a sheet's columns, and reads them one at a time: only those that are used have to be free of mistakes."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self.text = {j: column for j, column in enumerate(sheet.columns) if isinstance(column, Column)}
-        self.habits = Habits(list(self.text.values()), sheet.delimiter)
-        count = Counter(sheet.names)
-        self.names = [
-            f"column{j + 1}" if not name else name if count[name] == 1 else f"{name} (column {j + 1})"
-            for j, name in enumerate(sheet.names)
-        ]
+        self.names = _unique_names(sheet.names)
+        text_columns = [column for column in sheet.columns if isinstance(column, Column)]
+        self.style = FileNumberStyle(text_columns, sheet.delimiter)
 
     def find(self, asked: str) -> int:
+        """The index of the column with this name, in any case, or with this number."""
         asked = str(asked).strip()
         if asked in self.names:
             return self.names.index(asked)
-        matches = [j for j, pair in enumerate(zip(self.sheet.names, self.names)) if _key(asked) in map(_key, pair)]
+        matches = self._named_like(asked)
         if len(matches) == 1:
             return matches[0]
         if matches:
-            numbers = " and ".join(str(j + 1) for j in matches[:5])
+            numbers = [str(j + 1) for j in matches[:5]]
             raise InputError(
-                f"Columns {numbers} are all called {quoted(asked)}.", "Give the number of the one you mean."
+                f"Columns {' and '.join(numbers)} are all called {quoted(asked)}.",
+                "Give the number of the one you mean.",
             )
-        if re.fullmatch("[0-9]{1,6}", asked) and 1 <= int(asked) <= len(self.names):
+        is_number = re.fullmatch("[0-9]{1,6}", asked)
+        if is_number and 1 <= int(asked) <= len(self.names):
             return int(asked) - 1
         close = get_close_matches(asked, self.names, n=1)
         hint = f"Did you mean {quoted(close[0])}? " if close else ""
         raise InputError(f"There is no column {quoted(asked)}.", f"{hint}The columns are: {_listed(self.names)}.")
 
-    def target(self, j: int, by_default: bool) -> Variable:
-        if self._is_numeric(j) and not (by_default and self._is_label(j)):
-            return self.feature(j)
-        reason = self.useless(j) or f"it holds text, such as {quoted(next(filter(None, self.text[j].cells)))}"
-        numeric = [name for k, name in enumerate(self.names) if k != j and self._is_numeric(k)]
-        which = f"The last column, {quoted(self.names[j])}," if by_default else quoted(self.names[j])
-        raise InputError(
-            f"{which} cannot be the target: {reason}.",
-            f"Choose one with --target: {_listed(numeric)}.",
-        )
-
-    def feature(self, j: int) -> Variable:
-        name, column = self.names[j], self.sheet.columns[j]
+    def read(self, j: int) -> ChosenColumn:
+        """Read column j as numbers or as categories."""
+        name = self.names[j]
+        column = self.sheet.columns[j]
+        notes = self.sheet.notes
         if not isinstance(column, Column):
-            return Variable(name, column, [])
+            return ChosenColumn(name, column, levels=[])
         if column.is_numeric:
-            return Variable(name, column.numbers(self.habits, self.sheet.notes), [])
-        if self.is_empty(j) or _holds_dates(name, column):
-            raise InputError(f"{quoted(name)} cannot be a feature: {self.useless(j)}.", "Turn it into numbers first.")
-        return _categories(name, column, self.sheet.notes)
+            values = checked_values(column, self.style, notes)
+            return ChosenColumn(name, values, levels=[])
+        if is_empty(column) or holds_dates(self.sheet, j):
+            reason = why_useless(self.sheet, j)
+            raise InputError(f"{quoted(name)} cannot be a feature: {reason}.", "Turn it into numbers first.")
+        return _read_categories(name, column, notes)
 
-    def useless(self, j: int) -> str | None:
-        """Why a column that nobody asked for is left out."""
-        column = self.text.get(j)
-        if self.is_empty(j):
-            return "it is empty"
-        if _holds_dates(self.names[j], self.sheet.columns[j]):
-            return "it holds dates or times"
-        if self._is_label(j):
-            return "it numbers or identifies the rows"
-        if self.is_sparse(j):
-            return "most of its values are missing"
-        if column and not column.is_numeric:
-            count = len({_key(cell) for cell in column.readings})
-            if count > min(MAX_LEVELS, max(2, len(column.cells) / 2)):
-                return f"it is free text, with {count:,} different values"
-        return None
+    def read_target(self, j: int, is_default: bool) -> ChosenColumn:
+        """Read column j, which must hold numbers. Ids can be the target only if they were asked for."""
+        column = self.sheet.columns[j]
+        is_unasked_id = is_default and identifies_rows(self.sheet, j)
+        if is_numeric(column) and not is_unasked_id:
+            return self.read(j)
 
-    def is_empty(self, j: int) -> bool:
-        return j in self.text and not self.text[j].plain and not self.text[j].readings
-
-    def is_sparse(self, j: int) -> bool:
-        column = self.text.get(j)
-        if not column:
-            return False
-        gaps = (
-            np.isnan(column.plain[0]).sum() if column.plain else sum(cell.lower() in MISSING for cell in column.cells)
+        reason = why_useless(self.sheet, j)
+        if reason is None and isinstance(column, Column):
+            filled = [cell for cell in column.cells if cell]
+            reason = f"it holds text, such as {quoted(filled[0])}"
+        subject = quoted(self.names[j])
+        if is_default:
+            subject = f"The last column, {subject},"
+        alternatives = []
+        for k, other in enumerate(self.sheet.columns):
+            if k != j and is_numeric(other):
+                alternatives.append(self.names[k])
+        raise InputError(
+            f"{subject} cannot be the target: {reason}.",
+            f"Choose one with --target: {_listed(alternatives)}.",
         )
-        return bool(2 * gaps > len(column.cells))
 
-    def _is_numeric(self, j: int) -> bool:
-        return j not in self.text or self.text[j].is_numeric
-
-    def _is_label(self, j: int) -> bool:
-        """An id is written in digits, but is no quantity."""
-        name, column = self.sheet.names[j], self.sheet.columns[j]
-        unnamed_first = not any(self.sheet.names[: j + 1])
-        if not (unnamed_first or IDENTIFIER.fullmatch(name) or ROW_NUMBER.fullmatch(name)):
-            return False
-        if isinstance(column, Column):
-            if not column.plain:
-                return bool(IDENTIFIER.fullmatch(name)) and column.is_numeric
-            column = column.plain[0][~np.isnan(column.plain[0])]
-        whole = bool((column == np.floor(column)).all())
-        return whole and (not ROW_NUMBER.fullmatch(name) or bool((np.diff(np.sort(column)) == 1).all()))
+    def _named_like(self, asked: str) -> list[int]:
+        """The columns whose name, in the header or made unique, differs from this only in case or spacing."""
+        key = spelling_key(asked)
+        matches = []
+        for j, header_name in enumerate(self.sheet.names):
+            if key in (spelling_key(header_name), spelling_key(self.names[j])):
+                matches.append(j)
+        return matches
 
 
-def _holds_dates(name: str, column: Column | Array) -> bool:
-    if not isinstance(column, Column):
-        return _is_numbered_date(name, [f"{value:.12g}" for value in column[:100]])
-    cells = list(filter(None, column.cells[:100]))
-    if column.is_numeric:
-        return _is_numbered_date(column.name, cells)
-    return 2 * sum(map(bool, map(DATE.fullmatch, cells))) > len(cells)
+def _unique_names(header_names: list[str]) -> list[str]:
+    counts = Counter(header_names)
+    names = []
+    for j, name in enumerate(header_names):
+        if not name:
+            name = default_name(j)
+        elif counts[name] > 1:
+            name = f"{name} (column {j + 1})"
+        names.append(name)
+    return names
 
 
-def _is_numbered_date(name: str, cells: list[str]) -> bool:
-    """20240131, or a spreadsheet's count of days, 45322, in a column that calls itself a date."""
-    return DATE_NAME.search(name) is not None and all(re.fullmatch(r"(19|20)\d{6}|[2-5]\d{4}", cell) for cell in cells)
+def _real_columns(sheet: Sheet) -> list[int]:
+    """The columns that have a name or a value. A delimiter at the end of each line makes one with neither."""
+    indexes = []
+    for j, column in enumerate(sheet.columns):
+        if sheet.names[j] or not is_empty(column):
+            indexes.append(j)
+    return indexes
 
 
-def _categories(name: str, column: Column, notes: list[str]) -> Variable:
-    keys = {cell: _key(cell) for cell in dict.fromkeys(column.cells) if cell.lower() not in MISSING}
-    spelling = {key: cell for cell, key in reversed(keys.items())}
-    if other := next((cell for cell, key in keys.items() if spelling[key] != cell), None):
-        notes.append(f"In {quoted(name)}, {quoted(other)} counts as {quoted(spelling[keys[other]])}.")
-    index = {key: level for level, key in enumerate(sorted(spelling))}
-    codes = np.array([index[keys[cell]] if cell in keys else np.nan for cell in column.cells], dtype=float)
-    return Variable(name, codes, [spelling[key] for key in index])
+def _last_column(sheet: Sheet) -> int:
+    """The last column, not counting an unnamed one with a few remarks in it."""
+    indexes = _real_columns(sheet)
+    for j in reversed(indexes):
+        if sheet.names[j] or not is_mostly_missing(sheet.columns[j]):
+            return j
+    return indexes[-1]
 
 
-def _key(text: str) -> str:
-    """The same for spellings that differ only in case or spacing."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+def _useful_features(reader: ColumnReader, target_index: int) -> list[ChosenColumn]:
+    sheet = reader.sheet
+    features = []
+    for j in _real_columns(sheet):
+        if j == target_index:
+            continue
+        reason = why_useless(sheet, j)
+        if reason:
+            sheet.notes.append(f"Dropped {quoted(reader.names[j])}: {reason}.")
+        else:
+            features.append(reader.read(j))
+    return features
+
+
+def _read_categories(name: str, column: Column, notes: list[str]) -> ChosenColumn:
+    """Number a column's categories in alphabetical order. Each keeps its first spelling."""
+    keys = {}  # for each distinct cell
+    first_spellings: dict[str, str] = {}  # for each key
+    for cell in dict.fromkeys(column.cells):
+        if cell.lower() not in MISSING:
+            keys[cell] = spelling_key(cell)
+            first_spellings.setdefault(keys[cell], cell)
+    for cell, key in keys.items():
+        if cell != first_spellings[key]:
+            notes.append(f"In {quoted(name)}, {quoted(cell)} counts as {quoted(first_spellings[key])}.")
+            break  # one example is enough
+
+    sorted_keys = sorted(first_spellings)
+    level_of_key = {key: level for level, key in enumerate(sorted_keys)}
+    level_of_cell = {cell: level_of_key[key] for cell, key in keys.items()}
+    values = [level_of_cell.get(cell, np.nan) for cell in column.cells]
+    levels = [first_spellings[key] for key in sorted_keys]
+    return ChosenColumn(name, np.array(values, dtype=float), levels)
 
 
 def _listed(names: list[str]) -> str:
-    return ", ".join(map(quoted, names[:30])) + (", …" if len(names) > 30 else "")
+    return first_few([quoted(name) for name in names], 30)

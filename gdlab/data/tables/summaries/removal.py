@@ -1,0 +1,124 @@
+"""Leave only the examples in a table: summaries of the whole are skipped, and subtotals are refused."""
+
+from collections.abc import Sequence
+from typing import NoReturn, TypeVar
+
+import numpy as np
+
+from gdlab.core.objective import Array
+from gdlab.data.tables.cells import TOTAL_LABEL
+from gdlab.data.tables.columns import MARKS, Column, default_name
+from gdlab.data.tables.rows import Row
+from gdlab.data.tables.summaries.blocks import find_summary_block
+from gdlab.data.tables.summaries.labels import RowLabels
+from gdlab.data.tables.summaries.subtotals import find_subtotals
+from gdlab.data.tables.summaries.suspects import SuspectRows, most_suspect
+from gdlab.errors import InputError
+from gdlab.text import counted
+
+END_COLUMNS = 12  # of a wide table, this many at each end are evidence enough
+
+Item = TypeVar("Item")
+
+
+def columns_without_summaries(names: list[str], rows: list[Row], notes: list[str]) -> list[Column]:
+    """The table's columns, without the rows that sum up the others."""
+    while True:  # a summary may have been worked out with an earlier one among its rows
+        columns = _columns_of(names, rows)
+        readings = _possible_readings(columns)
+        labels = _labels_of(columns)
+        labelled_rows = labels.rows_with_summary_words()
+        findings = [find_summary_block(values, labels.chance, labelled_rows) for values in readings]
+        summaries = most_suspect(findings)
+        if summaries is None:
+            break
+        rows = _skip_or_refuse(rows, summaries, notes)
+
+    for column in columns:
+        _refuse_labelled_totals(column)
+    findings = [find_subtotals(values, labels.chance) for values in readings]
+    subtotals = most_suspect(findings)
+    if subtotals:
+        remedy = "Delete every subtotal. If it is data, put the rows in another order."
+        _refuse(rows, subtotals, "the rows beside it", remedy)
+    return columns
+
+
+def may_have_summaries(values: Array) -> bool:
+    """Whether any row is suspect, in a table of nothing but numbers."""
+    width = values.shape[1]
+    if width > 2 * END_COLUMNS:
+        values = values[:, _at_the_ends(range(width))]
+    if find_summary_block(values, _no_label, labelled_rows=[]):
+        return True
+    return find_subtotals(values, _no_label) is not None
+
+
+def _no_label(row: int) -> float:
+    return 1
+
+
+def _columns_of(names: list[str], rows: list[Row]) -> list[Column]:
+    lines = [row.line for row in rows]
+    columns = []
+    for j, name in enumerate(names):
+        cells = [row.cells[j] for row in rows]
+        columns.append(Column(name or default_name(j), cells, lines))
+    return columns
+
+
+def _labels_of(columns: list[Column]) -> RowLabels:
+    text_columns = [column for column in columns if not column.plain and column.distinct_cells]
+    return RowLabels(_at_the_ends(text_columns), columns[0].lines)
+
+
+def _possible_readings(columns: list[Column]) -> list[Array]:
+    """The table's numbers under each decimal mark that it may have: a mean of 369.375 is itself in doubt."""
+    numeric = _at_the_ends([column for column in columns if column.is_numeric])
+    if not numeric:
+        return []
+    is_in_doubt = any(column.ambiguous_cells and not column.proven_marks for column in numeric)
+    marks = MARKS if is_in_doubt else "."
+    readings = []
+    for mark in marks:
+        values = [column.unchecked_values(mark) for column in numeric]
+        readings.append(np.array(values).T)
+    return readings
+
+
+def _at_the_ends(items: Sequence[Item]) -> list[Item]:
+    """The first and the last END_COLUMNS of the items."""
+    if len(items) <= 2 * END_COLUMNS:
+        return list(items)
+    return [*items[:END_COLUMNS], *items[-END_COLUMNS:]]
+
+
+def _skip_or_refuse(rows: list[Row], summaries: SuspectRows, notes: list[str]) -> list[Row]:
+    """The rows without the summaries, if those are beyond doubt."""
+    if not summaries.is_certain:
+        remedy = "Delete it if it is a summary. If it is data, move it to the middle."
+        _refuse(rows, summaries, "the other rows", remedy)
+    first = rows[summaries.rows[0]]
+    notes.append(
+        f"Skipped {counted(len(summaries.rows), 'line')} of summaries, from line {first.line}: {first.excerpt} "
+        f"is the {summaries.statistic} of the other rows."
+    )
+    return [row for index, row in enumerate(rows) if index not in summaries.rows]
+
+
+def _refuse(rows: list[Row], suspects: SuspectRows, of_what: str, remedy: str) -> NoReturn:
+    first, *others = [rows[index] for index in suspects.rows]
+    cause = f"Line {first.line}, {first.excerpt}, seems to be the {suspects.statistic} of {of_what}."
+    if others:
+        lines = ", ".join(str(row.line) for row in others)
+        cause += f" Look at line {lines} too."
+    raise InputError(cause, remedy)
+
+
+def _refuse_labelled_totals(column: Column) -> None:
+    """Refuse a row that calls itself a total. One that is out of date agrees with nothing, so only this shows it."""
+    if column.plain:
+        return
+    for cell in column.distinct_cells:
+        if TOTAL_LABEL.fullmatch(cell.rstrip(":.")):
+            column.refuse(cell, "so that row seems to add up others", "Delete it, or reword it if it is data.")
