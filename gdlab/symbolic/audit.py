@@ -1,13 +1,17 @@
 """Check the optimizer's own NumPy code against the derived gradient: on symbols, and by finite differences."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
 
 from gdlab import model
-from gdlab.core.objective import Array, LeastSquares, Objective
+from gdlab.core.batches import full_batches
+from gdlab.core.descent import descend
+from gdlab.core.objective import CONVENTIONS, Array, LeastSquares, Objective
+from gdlab.core.rule import PlainDescent
 from gdlab.data.scaling import add_bias
 from gdlab.optimizer.fit import fit
 from gdlab.symbolic.compare import check_formula
@@ -18,6 +22,7 @@ from gdlab.symbolic.shapes import SHAPES, describe_shapes
 NUDGE = 1e-4
 TOLERANCE = 1e-7  # a central difference is exact for a quadratic, so only rounding is left
 STEPS = 5
+ALPHA = 0.1
 
 # Gradients that course notes often give.
 UNSCALED_VARIANT = "2(XᵀXθ − Xᵀy)"
@@ -41,6 +46,13 @@ class AuditedCode(NamedTuple):
     gradient: ModelFunction
     cost_name: str
     gradient_name: str
+
+
+class ShortRun(NamedTuple):
+    """The first steps of a descent, and the function that took them."""
+
+    name: str
+    steps: list[tuple[Array, Array]]  # each theta, and the gradient there
 
 
 def check_matrix_form(objective: Objective, gradient: str) -> AuditCheck:
@@ -80,13 +92,11 @@ def check_optimizer(objective: Objective) -> list[AuditCheck]:
     estimate = finite_differences(code.cost, X, y, start)
     function_gap = _relative_gap(code.gradient(X, y, start), estimate)
 
-    convention = objective.gradient_scale
-    trace = fit(features, y, alpha=0.1, iterations=STEPS, scale=False, start=start, convention=convention)
+    run = _short_run(objective, features, y, start)
     step_gaps = []
-    for k in range(len(trace)):
-        step = trace[k]
-        estimate = finite_differences(code.cost, X, y, step.theta)
-        step_gaps.append(_relative_gap(step.gradient, estimate))
+    for theta, gradient in run.steps:
+        estimate = finite_differences(code.cost, X, y, theta)
+        step_gaps.append(_relative_gap(gradient, estimate))
     loop_gap = max(step_gaps)
 
     return [
@@ -97,7 +107,7 @@ def check_optimizer(objective: Objective) -> list[AuditCheck]:
         ),
         AuditCheck(
             loop_gap < TOLERANCE,
-            f"So do the gradients in {len(trace)} steps of gdlab.fit (relative gap {loop_gap:.0e}).",
+            f"So do the gradients in {len(run.steps)} steps of {run.name} (relative gap {loop_gap:.0e}).",
         ),
     ]
 
@@ -110,6 +120,23 @@ def finite_differences(cost: ModelFunction, X: Array, y: Array, theta: Array) ->
         cost_below = cost(X, y, theta - nudge)
         slopes.append((cost_above - cost_below) / (2 * NUDGE))
     return np.array(slopes)
+
+
+def _short_run(objective: Objective, features: Array, y: Array, theta: Array) -> ShortRun:
+    """Take a few steps with `fit`, or with the bare loop if no convention of `fit` names this objective."""
+    for convention, named_objective in CONVENTIONS.items():
+        if named_objective == objective:
+            trace = fit(features, y, ALPHA, STEPS, scale=False, start=theta, convention=convention)
+            recorded = [trace[k] for k in range(len(trace))]
+            return ShortRun("gdlab.fit", [(step.theta, step.gradient) for step in recorded])
+
+    batches = full_batches(add_bias(features), y)
+    descent = descend(objective, PlainDescent(ALPHA), theta, batches)
+    steps = []
+    for step in islice(descent, STEPS):
+        steps.append((theta, step.gradient))
+        theta = step.next_theta
+    return ShortRun("descend", steps)
 
 
 def _code_of(objective: Objective) -> AuditedCode:

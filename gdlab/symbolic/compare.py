@@ -11,7 +11,7 @@ from gdlab.symbolic.exact import ExactConvention, chosen_objective, derived_grad
 from gdlab.symbolic.factors import name_factor
 from gdlab.symbolic.polynomials import multiple_in, symbolic_inputs, to_coefficient
 from gdlab.symbolic.reading.arithmetic import NotPolynomial, ShapeMismatch
-from gdlab.symbolic.reading.formula import Formula, read_formula
+from gdlab.symbolic.reading.formula import ParsedFormula, read_formula
 from gdlab.symbolic.reading.notation import parse
 from gdlab.symbolic.reading.sums import ORIENTATIONS, as_loops, has_textbook_notation
 from gdlab.symbolic.reading.vocabulary import UnreadableFormula
@@ -62,14 +62,14 @@ def check_formula(
         expected = read_formula(against)
         subject = "the expected formula"
     if not has_textbook_notation(tree):
-        return _judge(Formula(tree), expected, subject)
+        return _judge(ParsedFormula(tree), expected, subject)
 
     # A textbook's formula is right if it is so with x as a plain vector, as a column or as a row.
     verdicts = []
     mismatches = []
     for orientation in ORIENTATIONS:
         try:
-            typed = Formula(as_loops(tree, orientation))
+            typed = ParsedFormula(as_loops(tree, orientation))
             verdicts.append(_judge(typed, expected, subject))
         except ShapeMismatch as error:
             mismatches.append(error.cause)

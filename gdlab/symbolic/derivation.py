@@ -29,8 +29,8 @@ SIGNS_IN_LATEX = str.maketrans(
 )
 
 
-class Equation(NamedTuple):
-    """One line of the derivation."""
+class DerivationLine(NamedTuple):
+    """An equation, and the reason for it."""
 
     left: Expression
     right: Expression
@@ -46,7 +46,7 @@ class Equation(NamedTuple):
 class Derivation:
     """The steps from the cost to its gradient, and the checks of the result."""
 
-    sections: dict[str, list[Equation]]
+    sections: dict[str, list[DerivationLine]]
     gradient: Expression  # in matrix form
     checks: list[AuditCheck]
     variants: list[str]  # how other formulas in the course relate to it
@@ -126,7 +126,7 @@ def derive(objective: Objective | None = None, *, convention: ExactConvention = 
     return Derivation(sections, gradient, checks, course_variants(objective))
 
 
-def _one_parameter(objective: Objective) -> list[Equation]:
+def _one_parameter(objective: Objective) -> list[DerivationLine]:
     """∂J/∂θⱼ by the chain rule: θⱼ moves each error, and each error moves its row's loss."""
     rows = (i, 1, N)
     scale = exact_scale(objective)
@@ -143,11 +143,11 @@ def _one_parameter(objective: Objective) -> list[Equation]:
 
     cost_name = COST_NAMES.get(objective.cost_scale, "the cost")
     return [
-        Equation(e[i], error, "prediction minus target"),
-        Equation(J, cost, cost_name),
-        Equation(sympy.Derivative(e[i], theta[j]), error_slope, "only the term with k = j changes"),
-        Equation(sympy.Derivative(loss, e[i]), loss_slope, "the power rule"),
-        Equation(sympy.Derivative(J, theta[j]), cost_slope, "the chain rule, row by row"),
+        DerivationLine(e[i], error, "prediction minus target"),
+        DerivationLine(J, cost, cost_name),
+        DerivationLine(sympy.Derivative(e[i], theta[j]), error_slope, "only the term with k = j changes"),
+        DerivationLine(sympy.Derivative(loss, e[i]), loss_slope, "the power rule"),
+        DerivationLine(sympy.Derivative(J, theta[j]), cost_slope, "the chain rule, row by row"),
     ]
 
 
@@ -159,7 +159,7 @@ def _row_prediction(objective: Objective) -> Expression:
     return prediction.xreplace(renamed)
 
 
-def _all_parameters(objective: Objective) -> list[Equation]:
+def _all_parameters(objective: Objective) -> list[DerivationLine]:
     """∇J by matrix calculus.
 
     SymPy cannot run `losses` on a matrix of unknown size, so Σe² is written here as eᵀe.
@@ -174,10 +174,10 @@ def _all_parameters(objective: Objective) -> list[Equation]:
     gradient = cost.doit().diff(THETA)
     nabla_J = sympy.Symbol("∇J")
     return [
-        Equation(J, cost, "the same cost"),
-        Equation(J, sympy.MatMul(scale, terms), "multiplied out"),
-        Equation(nabla_J, sympy.MatMul(scale, term_slopes), "differentiated term by term"),
-        Equation(nabla_J, gradient, "the gradient"),
+        DerivationLine(J, cost, "the same cost"),
+        DerivationLine(J, sympy.MatMul(scale, terms), "multiplied out"),
+        DerivationLine(nabla_J, sympy.MatMul(scale, term_slopes), "differentiated term by term"),
+        DerivationLine(nabla_J, gradient, "the gradient"),
     ]
 
 

@@ -46,7 +46,7 @@ FORMS = [
 
 
 @dataclass(frozen=True)
-class CodeFormula:
+class RecognisedFormula:
     """What some code computes, beside what it should."""
 
     equal: bool
@@ -57,7 +57,7 @@ class CodeFormula:
 
 def read_polynomials(
     role: Literal["cost", "gradient"], runs: list[EncodedRun], objective: Objective | None = None
-) -> CodeFormula:
+) -> RecognisedFormula:
     """Write out what the runs computed, and compare it with the objective's cost or with that cost's derivative.
 
     Each run is (n, d, one entry for each number returned). The objective is by default the mean squared error.
@@ -66,7 +66,7 @@ def read_polynomials(
     computes = _formula_of(results)
     expected = _expected_formula(role, objective or LeastSquares())
     shapes = describe_shapes([result.shape for result in results])
-    return CodeFormula(computes == expected, computes, expected, shapes)
+    return RecognisedFormula(computes == expected, computes, expected, shapes)
 
 
 @cache

@@ -6,6 +6,7 @@ from helpers import gdlab
 
 from gdlab import InputError, check_formula, derive, model
 from gdlab.core.objective import LeastSquares
+from gdlab.optimizer import fit as optimizer
 
 HALVED = LeastSquares(cost_scale="1/(2n)", gradient_scale="1/n")
 
@@ -73,6 +74,11 @@ def checks_hold(objective=None):
     return [check.holds for check in derive(objective).checks]
 
 
+@pytest.mark.parametrize("cost_scale, gradient_scale", [("1/2", "1"), ("1", "2")])
+def test_a_cost_that_is_a_plain_sum(cost_scale, gradient_scale):
+    assert checks_hold(LeastSquares(cost_scale, gradient_scale)) == [True] * 4
+
+
 def test_a_gradient_that_is_not_the_derivative_is_caught():
     assert checks_hold(LeastSquares(cost_scale="1/n", gradient_scale="1/n")) == [True, False, False, False]
 
@@ -88,8 +94,6 @@ def test_a_wrong_cost_is_caught(monkeypatch):
 
 
 def test_a_wrong_loop_is_caught(monkeypatch):
-    from gdlab.optimizer import fit as optimizer
-
     full_batches = optimizer.full_batches
     monkeypatch.setattr(optimizer, "full_batches", lambda X, y: full_batches(X, y + 1))
     assert checks_hold() == [True, True, True, False]

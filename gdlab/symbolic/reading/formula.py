@@ -38,7 +38,7 @@ ALIASES = {
 MODULES = {"np", "numpy", "np.linalg", "numpy.linalg", "math"}
 
 
-class Formula:
+class ParsedFormula:
     """A formula as a function of X, y and theta."""
 
     def __init__(self, tree: ast.expr) -> None:
@@ -60,10 +60,10 @@ class Formula:
         return evaluator.value(self.tree).squeeze()
 
 
-def read_formula(text: str) -> Formula:
+def read_formula(text: str) -> ParsedFormula:
     """Read one of gdlab's own formulas, in which one example's x is always flat."""
     tree = parse(text)
-    return Formula(as_loops(tree, "flat"))
+    return ParsedFormula(as_loops(tree, "flat"))
 
 
 class FormulaEvaluator(Arithmetic):
