@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from grader.execute.sandbox import Sandbox
+from grader.execute.executor import RUNNER
+from grader.execute.sandbox.sandbox import Sandbox
 from grader.exercise.load import Exercise
 from grader.marking.grader import Grader
 
@@ -14,10 +15,11 @@ def sandbox_for(exercise: Exercise, confined: bool = True, private: Sequence[Pat
     staff_files = [*private, exercise.folder]
     if exercise.staff:
         staff_files.append(exercise.staff)
-    return Sandbox("grader.execute.runner", confined=confined, private=staff_files)
+    return Sandbox(RUNNER, confined=confined, private=staff_files)
 
 
 @contextmanager
 def local_grader(exercise: Exercise, seed: int | None = None, confined: bool = True) -> Iterator[Grader]:
+    """A Grader with a sandbox of its own, which is closed at the end of the block."""
     with sandbox_for(exercise, confined) as sandbox:
         yield Grader(exercise, sandbox, seed)

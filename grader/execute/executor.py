@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 RUNNER = "grader.execute.runner"
+OUR_PACKAGES = ("gdlab", "grader")  # they hold the answers, so the learner's code must not reach them
 
 
 class Child(Protocol):

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.execute.sandbox import Sandbox
 from grader.execute.sandbox.confine import best_level
+from grader.execute.sandbox.sandbox import Sandbox
 
 SAMPLES = str(Path(__file__).parent / "samples")
 

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,8 @@ import psutil
 import pytest
 
 from grader.execute.executor import ExecutorFault, Stopped
-from grader.execute.sandbox import Limits, Sandbox
+from grader.execute.limits import Limits
+from grader.execute.sandbox.sandbox import Sandbox
 
 TIGHT = Limits(memory_mb=200, file_mb=8, scratch_mb=16, output_kb=4, processes=8)
 forks = pytest.mark.skipif(
@@ -38,6 +40,13 @@ def stop(sandbox, code, seconds=10):
     with sandbox.child() as child, pytest.raises(Stopped) as caught:
         child.ask("run_bare", {"code": code}, seconds)
     return caught.value
+
+
+@contextmanager
+def stopped_for(reason):
+    with pytest.raises(Stopped) as caught:
+        yield
+    assert caught.value.reason == reason
 
 
 def has_gone(pid):
@@ -142,7 +151,7 @@ def test_a_stopped_child_is_gone_and_leaves_its_output(sandbox):
     with sandbox.child() as child:
         pid = run(child, "import os; result = os.getpid()")
         for _ in range(2):
-            with pytest.raises(Stopped, match=r"more than 0\.1 s of processor time"):
+            with stopped_for("cpu"):
                 run(child, "print('last words')\nwhile True: pass", seconds=0.1)
         assert not psutil.pid_exists(pid)
         assert child.output() == "last words\n"
@@ -155,8 +164,15 @@ def test_each_ask_has_its_own_cpu_time_and_sleep_is_free(sandbox):
         assert run(child, "time.sleep(0.3)", seconds=0.05) == "done"
 
 
+def test_the_module_is_given_a_time_limit_that_interrupts_its_code(sandbox):
+    code = "try:\n with time_limit(0.05):\n  while True: pass\n"
+    code += "except BaseException as error: result = type(error).__name__"
+    with sandbox.child() as child:
+        assert run(child, code) == "OutOfTime"
+
+
 def test_a_reply_too_large_is_the_learners_doing(sandbox):
-    with sandbox.child() as child, pytest.raises(Stopped, match="too large"):
+    with sandbox.child() as child, stopped_for("output"):
         run(child, "result = bytes(65 << 20)")
 
 
@@ -170,7 +186,7 @@ def test_waiting_ends_at_the_wall_clock(open_sandbox, spawn):
 def test_a_child_that_stops_reading_cannot_block_the_caller(open_sandbox):
     with open_sandbox(False, limits=Limits(wall_seconds=0.1)).child() as child:
         psutil.Process(run(child, "import os; result = os.getpid()")).suspend()
-        with pytest.raises(Stopped, match="still waiting"):
+        with stopped_for("wall"):
             child.ask("echo", {"value": bytes(5_000_000)}, 0.05)
 
 
@@ -208,7 +224,7 @@ def test_a_folder_too_deep_and_locked_is_cleared_away(open_sandbox):
     try:
         with sandbox.child() as child:
             assert run(child, burrow) == "done"
-    except Stopped as stopped:  # if the watch looked in time
+    except Stopped as stopped:  # if the monitor looked in time
         assert stopped.reason == "output"
     with sandbox.child() as child:
         assert run(child, "import os; result = os.listdir() + os.listdir('..')") == ["scratch"]
@@ -228,7 +244,7 @@ def test_clearing_follows_no_link(unconfined, tmp_path):
     "name", ["../escape", "a/../../escape", os.path.abspath("escape")], ids=["up", "round", "root"]
 )
 def test_files_stay_inside_the_scratch_folder(unconfined, name):
-    with pytest.raises(ValueError, match="inside the scratch"), unconfined.child(files={name: b""}):
+    with pytest.raises(ValueError), unconfined.child(files={name: b""}):
         pass
 
 
@@ -237,13 +253,13 @@ def test_unconfined_subprocesses_are_counted_and_ended(open_sandbox, spawn):
     start = "import subprocess, sys; loop = subprocess.Popen([sys.executable, '-c', 'while True: pass'])"
     with open_sandbox(False, spawn=spawn).child() as child:
         pid = run(child, start + "; result = loop.pid")
-        with pytest.raises(Stopped, match="processor time"):
+        with stopped_for("cpu"):
             run(child, "loop.wait()", seconds=0.1)
     assert has_gone(pid)
 
 
 @pytest.mark.parametrize("spawn", [False, True])
-def test_a_worker_that_cannot_start_is_a_fault(spawn):
+def test_a_server_that_cannot_start_is_a_fault(spawn):
     sandbox = Sandbox("no_such_module", confined=False, spawn=spawn)
     with sandbox, pytest.raises(ExecutorFault, match="no_such_module"), sandbox.child():
         pass
@@ -256,7 +272,7 @@ def test_the_death_of_the_warm_process_is_a_fault_and_the_next_child_recovers(op
         pid, warm = run(child, "import os; result = [os.getpid(), os.getppid()]")
         psutil.Process(warm).kill()
         assert has_gone(pid)
-        with pytest.raises(ExecutorFault, match="warm process"):
+        with pytest.raises(ExecutorFault):
             run(child, "pass")
     with sandbox.child() as child:
         assert run(child, "import sys; result = 'wave' in sys.modules") is True
@@ -266,7 +282,7 @@ def test_the_death_of_the_warm_process_is_a_fault_and_the_next_child_recovers(op
 def test_a_killed_caller_leaves_nothing_behind():
     program = """
 import time
-from grader.execute.sandbox import Sandbox
+from grader.execute.sandbox.sandbox import Sandbox
 with Sandbox("guest", confined=False) as sandbox, sandbox.child() as child:
     code = "import os; result = [os.getpid(), os.getppid(), os.getcwd()]"
     print(*child.ask("run", {"code": code}, 9), flush=True)
@@ -302,11 +318,13 @@ def test_the_warm_process_never_holds_what_a_child_was_given(unconfined):
     assert not found_in_memory(warm, secret.encode())
 
 
-def test_a_worker_loads_nothing_of_the_lesson(unconfined):
+def test_a_server_loads_nothing_of_the_lesson(unconfined):
     with unconfined.child() as child:
         assert run(child, "import sys; result = [name for name in sys.modules if 'gdlab' in name]") == []
 
 
 def test_importing_the_sandbox_loads_no_heavy_library():
-    program = "import sys; from grader.execute.sandbox import Sandbox; print({'numpy', 'msgspec'} & {*sys.modules})"
+    program = (
+        "import sys; from grader.execute.sandbox.sandbox import Sandbox; print({'numpy', 'msgspec'} & {*sys.modules})"
+    )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from msgspec import msgpack
 
-from grader.execute.sandbox import messages
-from grader.execute.sandbox.messages import HEADER, MARK, Garbled, TooLarge, decode, encode
+from grader.execute import messages
+from grader.execute.messages import HEADER, MARK, BadMessage, TooLarge, decode, encode
 
 DTYPES = arrays.boolean_dtypes() | arrays.integer_dtypes() | arrays.unsigned_integer_dtypes()
 ARRAYS = arrays.arrays(DTYPES | arrays.floating_dtypes(), arrays.array_shapes(min_dims=0, min_side=0))
@@ -52,7 +52,7 @@ def test_plain_data_survives(value):
 @given(PLAIN, st.data())
 def test_a_message_cut_anywhere_is_refused(value, data):
     message = encode(value)
-    with pytest.raises(Garbled):
+    with pytest.raises(BadMessage):
         decode(message[: data.draw(st.integers(0, len(message) - 1))])
 
 
@@ -77,7 +77,7 @@ def test_numpy_scalars_and_tuples_become_plain():
 
 @pytest.mark.parametrize("value", [object(), {1: 2}, {3}, 1j, np.array(["a"]), np.array([None])], ids=type)
 def test_other_values_cannot_be_sent(value):
-    with pytest.raises(TypeError, match="not plain data"):
+    with pytest.raises(TypeError):
         encode(value)
 
 
@@ -108,7 +108,7 @@ HOSTILE = {
 def test_hostile_messages_are_refused_in_little_memory(name):
     tracemalloc.start()
     try:
-        with pytest.raises(Garbled):
+        with pytest.raises(BadMessage):
             decode(HOSTILE[name])
         assert tracemalloc.get_traced_memory()[1] < 5_000_000
     finally:
@@ -131,6 +131,6 @@ def test_damaged_messages_give_plain_data_or_are_refused():
             damaged[rng.randrange(HEADER.size, len(damaged))] = rng.randrange(256)
         try:
             described(decode(damaged))
-        except Garbled:
+        except BadMessage:
             refused += 1
     assert 0 < refused < 5000

@@ -1,6 +1,14 @@
-"""The program inside the sandbox. It runs a learner's code and reports plain data.
+"""The program that runs a learner's code, and reports plain data. An executor hosts it, afresh for each child.
 
-It knows no answers, and imports none of gdlab's mathematics. Each function here is one request.
+It knows no answers, and imports none of gdlab's mathematics. It needs no signal, thread or process of its own.
+Each function here is one request, apart from the first three, which are for the executor.
+
+program.py, stand_ins.py, imports.py    load the code, and call its functions
+arguments.py, values.py, plots.py       what goes in, and what comes out, as plain data
+script.py, gallery.py, allowances.py    watch a whole script
+symbols.py                              call a function on SymPy's symbols
+environment/, forbid.py                 what the code finds around it
+patches.py                              every change to the process, kept so that it can be undone
 """
 
 import marshal
@@ -9,24 +17,35 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from grader.execute.executor import TimeLimit
-from grader.execute.runner import environment
+from grader.execute.runner import environment, imports
 from grader.execute.runner.environment.notebook import Nothing
 from grader.execute.runner.forbid import forbid
-from grader.execute.runner.imports import forgive_modules_in, skipped
+from grader.execute.runner.patches import runner_patches
 from grader.execute.runner.program import Program, Statement
 from grader.execute.runner.values import Plain
 
 if TYPE_CHECKING:
-    from grader.execute.runner.script import Observer
+    from grader.execute.runner.script import ScriptObserver
 
 time_limit: TimeLimit
 program: Program
-observer: "Observer"  # only for a script exercise
+observer: "ScriptObserver"  # only for a script exercise
 
 
 def use_time_limit(limit: TimeLimit) -> None:
+    """Take the executor's way of interrupting code. This comes before any request."""
     global time_limit
     time_limit = limit
+
+
+def suspend() -> None:
+    """Take every patch and trap off, for an executor that shares its process with the runner."""
+    runner_patches.suspend()
+
+
+def resume() -> None:
+    """Put them back for the next request."""
+    runner_patches.resume()
 
 
 def start(
@@ -40,51 +59,64 @@ def start(
     forbidden: Plain,
     left_out: list[str],
 ) -> None:
+    """Get ready to run `file`, from the current folder, as `module`. None of its code runs yet."""
     global program
-    sys.argv = [file]
     environment.prepare(file, left_out)
     forbid(forbidden["imports"], forbidden["calls"])
     program = Program(file, module, names, helpers, time_limit=time_limit)
     program.globals["get_ipython"] = Nothing()
-    sys.modules[module] = program.module
+    runner_patches.set_item(sys.modules, module, program.module)
     if stand_ins:
-        program.use_stand_ins(marshal.loads(stand_ins), replaced, in_own_form)
-    if names:  # in a script exercise, the tracer loads them
-        forgive_modules_in(os.getcwd())
+        code = marshal.loads(stand_ins)
+        program.use_stand_ins(code, replaced, in_own_form)
+    if names:  # in a script exercise, the tracer loads the learner's modules
+        imports.forgive_modules_in(os.getcwd())
 
 
 def run(statements: list[Statement], seconds: float) -> list[Plain]:
+    """Run top-level statements, and return their failures."""
     return program.run(statements, seconds)
 
 
 def finish() -> Plain:
-    return {**program.finish(), "events": events(), "skipped": skipped}
+    """End the loading, and say what it defined and met."""
+    loaded = program.finish()
+    loaded["events"] = events()
+    loaded["skipped"] = imports.skipped
+    return loaded
 
 
 def events() -> list[Plain]:
+    """What the environment has done for the code, or refused it."""
     return environment.events.noted
 
 
 def call(name: str, cases: list[list[Any]], parts: int, plot: bool, seconds: float) -> list[Plain]:
+    """Call a task's function on each case."""
     return program.call(name, cases, parts, plot, seconds)
 
 
 def read(variables: list[str]) -> Plain:
+    """The values of a task's variables."""
     return program.read(variables)
 
 
 def observe(notebook: bool) -> None:
-    from grader.execute.runner.script import Observer
+    """Start to watch a whole script."""
+    from grader.execute.runner.script import ScriptObserver
 
     global observer
-    observer = Observer(program, notebook)
+    observer = ScriptObserver(program, notebook)
 
 
 def observed() -> Plain:
+    """What the script did."""
     return observer.report()
 
 
 def on_symbols(name: str, arguments: list[str], columns: list[str], shapes: list[list[int]]) -> Any:
+    """The polynomials that a task's function computes."""
     from grader.execute.runner.symbols import polynomials
 
-    return polynomials(program.functions[name], arguments, columns, shapes)
+    function = program.functions[name]
+    return polynomials(function, arguments, columns, shapes)

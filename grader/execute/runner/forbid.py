@@ -11,12 +11,12 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
-# Always forbidden, since they hold the answers. The little that is loaded of them does not, and the runner needs it.
-OURS = ("gdlab", "grader")
+from grader.execute.executor import OUR_PACKAGES
+from grader.execute.runner.patches import is_within, runner_patches
 
 
 class Forbidden(BaseException):
-    """Not an Exception, so that `except Exception` does not hide it."""
+    """Raised by a call of something forbidden. Not an Exception, so that `except Exception` does not hide it."""
 
 
 class Trap(ModuleType):
@@ -25,36 +25,51 @@ class Trap(ModuleType):
     def __getattr__(self, name: str) -> "Trap":
         if name.startswith("__"):
             raise AttributeError(name)
-        return type(self)(f"{self.__name__}.{name}")
+        trap_class = type(self)
+        return trap_class(f"{self.__name__}.{name}")
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:
         raise Forbidden(self.__name__)
 
 
 class TrapImporter:
-    def __init__(self, packages: Sequence[str], trap: type[Trap] = Trap) -> None:
-        self.trap = trap
-        self.prefixes = tuple(f"{package}." for package in packages)
+    """Answers an import from any of these packages with a trap."""
+
+    def __init__(self, packages: Sequence[str], trap_class: type[Trap] = Trap) -> None:
+        self.packages = packages
+        self.trap_class = trap_class
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self, is_package=True) if f"{name}.".startswith(self.prefixes) else None  # type: ignore[arg-type]
+        if not is_within(name, self.packages):
+            return None
+        return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
-        return self.trap(spec.name)
+        return self.trap_class(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
-        pass
+        runner_patches.set_in_package(module.__name__, module)
 
 
 def forbid(packages: Sequence[str], calls: Sequence[str]) -> None:
-    for package in [name for name in packages if name in sys.modules and name not in OURS]:
-        for name in [name for name in sys.modules if f"{name}.".startswith(f"{package}.")]:
-            del sys.modules[name]
-        parent, _, child = package.rpartition(".")
-        if parent in sys.modules:
-            setattr(sys.modules[parent], child, Trap(package))
-    sys.meta_path.insert(0, TrapImporter([*packages, *OURS]))
+    """Put traps in place of these packages and these functions.
+
+    gdlab's own packages are always forbidden, since they hold the answers. The little that is loaded of them
+    does not, and the runner needs it, so that stays.
+    """
+    libraries = [package for package in packages if package not in OUR_PACKAGES]
+    loaded = [package for package in libraries if package in sys.modules]
+    runner_patches.hide_packages(libraries)
+    for package in loaded:
+        runner_patches.set_in_package(package, Trap(package))
+    importer = TrapImporter([*packages, *OUR_PACKAGES])
+    runner_patches.add_finder(importer, first=True)
     for call in calls:
-        module, _, function = call.rpartition(".")
-        with suppress(ImportError, TypeError):  # it is not installed, or is a method of a built-in type
-            setattr(resolve_name(module), function, Trap(call))
+        _forbid_call(call)
+
+
+def _forbid_call(call: str) -> None:
+    owner_name, _, function = call.rpartition(".")
+    with suppress(ImportError, TypeError):  # it is not installed, or is a method of a built-in type
+        owner = resolve_name(owner_name)
+        runner_patches.set(owner, function, Trap(call))

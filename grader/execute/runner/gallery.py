@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Callable
-from functools import wraps
-from typing import Any
+from functools import partial, wraps
+from typing import Any, NamedTuple
 
+from grader.execute.runner.patches import runner_patches
 from grader.execute.runner.plots import curves_on, do_nothing
 from grader.execute.runner.values import MAX_TEXT, Plain, plain_value
 
@@ -12,92 +13,154 @@ MAX_CURVES = 100  # the longest are kept
 MAX_CAPTIONS = 200  # the latest are kept
 
 
+class CurveIdentity(NamedTuple):
+    """What tells one curve from another. The same figure is read many times."""
+
+    heights: bytes
+    xlabel: str
+    ylabel: str
+
+
 class Gallery:
+    """Collects what a script draws with matplotlib."""
+
     def __init__(self) -> None:
-        self.curves: dict[tuple[bytes, str, str], Plain] = {}
+        self.curves: dict[CurveIdentity, Plain] = {}
         self.captions: dict[str, None] = {}  # in order, and each just once
         self.unread_axes: set[str] = set()  # the y labels of those that show something other than curves
         self.overflowed = False
-        self.pyplot: Any = None
-        self.new_figures: list[Any] = []  # pyplot does not know those that are made with Figure()
+        self._pyplot: Any = None
+        self._new_figures: list[Any] = []  # pyplot does not know those that are made with Figure()
 
-    def open(self) -> None:
-        """Before each statement."""
-        if not self.pyplot and (pyplot := sys.modules.get("matplotlib.pyplot")):
-            self.pyplot = pyplot
-            pyplot.close = self.collecting(pyplot.close)  # type: ignore[attr-defined]
-            pyplot.Axes.clear = self.collecting(pyplot.Axes.clear)  # clearing a figure comes here too
-            pyplot.Figure.__init__ = self.noting_figure(pyplot.Figure.__init__)
-            # Nobody will see the picture, and drawing it would take longer than all the rest.
-            pyplot.Figure.savefig = pyplot.Figure.tight_layout = pyplot.Figure.show = do_nothing
-            # Nor does its style or its window matter, and this machine may lack the one that the script names.
-            pyplot.style.use = pyplot.matplotlib.use = do_nothing
-        if self.pyplot:
-            self.pyplot.show = self.show
+    def watch_pyplot(self) -> None:
+        """Patch pyplot, once the script has imported it. This comes before each statement."""
+        if self._pyplot is None:
+            self._pyplot = sys.modules.get("matplotlib.pyplot")
+            if self._pyplot is None:
+                return
+            self._patch(self._pyplot)
+        # A partial, since pyplot sets attributes on its `show`, and a method can take none.
+        runner_patches.set(self._pyplot, "show", partial(self._show))
 
-    def show(self, *args: Any, **kwargs: Any) -> None:
-        """As if its window were closed: the next plot must not land on these axes."""
+    def collect(self) -> None:
+        """Note what is now on every figure."""
+        if self._pyplot is None:
+            return
+        for figure in self._figures():
+            self._note_captions(figure)
+            for axes in figure.axes:
+                self._note_curves(axes)
+        self._keep_within_limits()
+
+    def _patch(self, pyplot: Any) -> None:
+        close = self._collecting_first(pyplot.close)
+        clear = self._collecting_first(pyplot.Axes.clear)  # clearing a figure comes here too
+        init = self._noting_figure(pyplot.Figure.__init__)
+        runner_patches.set(pyplot, "close", close)
+        runner_patches.set(pyplot.Axes, "clear", clear)
+        runner_patches.set(pyplot.Figure, "__init__", init)
+        # Nobody will see the picture, and drawing it would take longer than all the rest.
+        for name in ("savefig", "tight_layout", "show"):
+            runner_patches.set(pyplot.Figure, name, do_nothing)
+        # Nor does its style or its window matter, and this machine may lack the one that the script names.
+        runner_patches.set(pyplot.style, "use", do_nothing)
+        runner_patches.set(pyplot.matplotlib, "use", do_nothing)
+
+    def _show(self, *args: Any, **kwargs: Any) -> None:
+        """Act as if the window were closed: the next plot must not land on these axes."""
         if kwargs.get("block") is not False:
-            self.pyplot.close("all")
+            self._pyplot.close("all")
 
-    def collecting(self, function: Callable[..., Any]) -> Callable[..., Any]:
+    def _collecting_first(self, function: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(function)
-        def collect_first(*args: Any, **kwargs: Any) -> Any:
+        def collect_and_call(*args: Any, **kwargs: Any) -> Any:
             self.collect()
             return function(*args, **kwargs)
 
-        return collect_first
+        return collect_and_call
 
-    def noting_figure(self, init: Callable[..., None]) -> Callable[..., None]:
+    def _noting_figure(self, init: Callable[..., None]) -> Callable[..., None]:
         @wraps(init)
         def init_and_note(figure: Any, *args: Any, **kwargs: Any) -> None:
             init(figure, *args, **kwargs)
-            self.new_figures.append(figure)
+            self._new_figures.append(figure)
 
         return init_and_note
 
-    def collect(self) -> None:
-        if not self.pyplot:
-            return
-        self.new_figures = [figure for figure in self.new_figures if figure.canvas.manager is None]
-        managers = self.pyplot._pylab_helpers.Gcf.get_all_fig_managers()  # pyplot.figure would switch to each
-        for figure in [*(manager.canvas.figure for manager in managers), *self.new_figures]:
-            self.note_captions(figure)
-            for axes in figure.axes:
-                self.note_curves(axes)
-        self.overflowed |= len(self.curves) > MAX_CURVES
-        shortest_first = sorted(self.curves.items(), key=lambda item: len(item[0][0]))
-        self.curves = dict(shortest_first[-MAX_CURVES:])
-        self.captions = dict.fromkeys(list(self.captions)[-MAX_CAPTIONS:])
+    def _figures(self) -> list[Any]:
+        """pyplot's figures, then those that it does not know."""
+        unmanaged = [figure for figure in self._new_figures if figure.canvas.manager is None]
+        self._new_figures = unmanaged
+        registry = self._pyplot._pylab_helpers.Gcf  # pyplot.figure would switch to each
+        managers = registry.get_all_fig_managers()
+        managed = [manager.canvas.figure for manager in managers]
+        return managed + unmanaged
 
-    def note_curves(self, axes: Any) -> None:
+    def _keep_within_limits(self) -> None:
+        if len(self.curves) > MAX_CURVES:
+            self.overflowed = True
+        shortest_first = sorted(self.curves, key=lambda curve: len(curve.heights))
+        longest = shortest_first[-MAX_CURVES:]
+        self.curves = {curve: self.curves[curve] for curve in longest}
+        latest = list(self.captions)[-MAX_CAPTIONS:]
+        self.captions = dict.fromkeys(latest)
+
+    def _note_curves(self, axes: Any) -> None:
         if not axes.has_data():
             return
-        x, y = label(axes, "x"), label(axes, "y")
-        bars = [each.datavalues for each in axes.containers if hasattr(each, "datavalues")]
-        drawn = curves_on(axes) + bars
-        # A loop may draw its curve one point at a time.
-        points = [heights[0] for heights in drawn if len(heights) == 1]
-        drawn = [heights for heights in [points, *drawn] if len(heights) > 1]
-        curves = [heights for heights in map(plain_value, drawn) if heights["kind"] != "other"]
+        xlabel = axis_label(axes, "x")
+        ylabel = axis_label(axes, "y")
+        curves = plain_curves_on(axes)
         for heights in curves:
-            self.curves[heights["data"].tobytes(), x, y] = {"heights": heights, "xlabel": x, "ylabel": y}
+            identity = CurveIdentity(heights["data"].tobytes(), xlabel, ylabel)
+            self.curves[identity] = {"heights": heights, "xlabel": xlabel, "ylabel": ylabel}
         if not curves:
-            self.unread_axes.add(y)
+            self.unread_axes.add(ylabel)
 
-    def note_captions(self, figure: Any) -> None:
-        """Titles, legends, annotations, tables and axis labels. The ticks' numbers are not the script's."""
-        texts, legends = list(figure.texts), list(figure.legends)
-        for axes in figure.axes:
-            texts += [axes.title, axes._left_title, axes._right_title, axes.xaxis.label, axes.yaxis.label, *axes.texts]
-            texts += [cell.get_text() for table in axes.tables for cell in table.get_celld().values()]
-            legends.append(axes.get_legend())
-        texts += [text for legend in legends if legend for text in legend.get_texts()]
-        self.captions.update(dict.fromkeys(text.get_text()[:MAX_TEXT] for text in texts))
+    def _note_captions(self, figure: Any) -> None:
+        for text in texts_on(figure):
+            caption = text.get_text()[:MAX_TEXT]
+            self.captions[caption] = None
 
 
-def label(axes: Any, axis: str) -> str:
-    """Subplots may share one label."""
-    siblings = getattr(axes, f"get_shared_{axis}_axes")().get_siblings(axes)
-    texts = [getattr(each, f"get_{axis}label")() for each in (axes, *siblings)]
-    return str(next(filter(None, texts), getattr(axes.figure, f"get_sup{axis}label")()))[:MAX_TEXT]
+def plain_curves_on(axes: Any) -> list[Plain]:
+    """The heights of each line, scatter and set of bars that has more than one point."""
+    drawn = curves_on(axes)
+    for container in axes.containers:
+        if hasattr(container, "datavalues"):
+            drawn.append(container.datavalues)
+    # A loop may draw its curve one point at a time.
+    single_points = [heights[0] for heights in drawn if len(heights) == 1]
+    drawn.insert(0, single_points)
+    curves = [plain_value(heights) for heights in drawn if len(heights) > 1]
+    return [curve for curve in curves if curve["kind"] != "other"]
+
+
+def texts_on(figure: Any) -> list[Any]:
+    """Titles, legends, annotations, tables and axis labels. The ticks' numbers are not the script's."""
+    texts = list(figure.texts)
+    legends = list(figure.legends)
+    for axes in figure.axes:
+        texts += [axes.title, axes._left_title, axes._right_title]
+        texts += [axes.xaxis.label, axes.yaxis.label]
+        texts += axes.texts
+        for table in axes.tables:
+            cells = table.get_celld().values()
+            texts += [cell.get_text() for cell in cells]
+        legends.append(axes.get_legend())
+    for legend in legends:
+        if legend:
+            texts += legend.get_texts()
+    return texts
+
+
+def axis_label(axes: Any, axis: str) -> str:
+    """The label of the "x" or "y" axis. Subplots may share one, or leave it to their figure."""
+    get_shared_axes = getattr(axes, f"get_shared_{axis}_axes")
+    siblings = get_shared_axes().get_siblings(axes)
+    for subplot in (axes, *siblings):
+        label = getattr(subplot, f"get_{axis}label")()
+        if label:
+            return str(label)[:MAX_TEXT]
+    figure_label = getattr(axes.figure, f"get_sup{axis}label")()
+    return str(figure_label)[:MAX_TEXT]

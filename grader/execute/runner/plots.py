@@ -4,9 +4,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from grader.execute.runner.patches import runner_patches
 from grader.execute.runner.values import Plain, plain_value
-
-originals: dict[tuple[Any, str], Any] = {}
 
 
 def do_nothing(*args: Any, **kwargs: Any) -> None:
@@ -14,23 +13,33 @@ def do_nothing(*args: Any, **kwargs: Any) -> None:
 
 
 def never_wait_for_a_window() -> None:
-    """Nor write a picture: nobody will open it, and its folder may not be here."""
-    if pyplot := sys.modules.get("matplotlib.pyplot"):
-        waits = [(pyplot, name) for name in ("show", "pause", "waitforbuttonpress", "savefig")]
-        for owner, name in [*waits, (pyplot.Figure, "savefig")]:
-            originals.setdefault((owner, name), getattr(owner, name))
-            setattr(owner, name, do_nothing)
+    """Make pyplot show no window, and write no picture: nobody will open it, and its folder may not be here."""
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    if pyplot is None:
+        return
+    for name in ("show", "pause", "waitforbuttonpress", "savefig"):
+        runner_patches.set(pyplot, name, do_nothing)
+    runner_patches.set(pyplot.Figure, "savefig", do_nothing)
 
 
 def restore_pyplot() -> None:
-    """For the solution, which runs in a process that has other things to draw."""
-    while originals:
-        (owner, name), original = originals.popitem()
-        setattr(owner, name, original)
+    """Undo that, for the solution. Its Program runs with no executor, in a process that has other things to draw."""
+    runner_patches.undo()
 
 
 def plotted(function: Callable[..., Any], arguments: list[Any]) -> Plain:
     """The longest curve that the call draws, and its axis labels."""
+    longest = None
+    for axes in _axes_drawn_by(function, arguments):
+        for curve in curves_on(axes):
+            if longest is None or len(curve) > len(longest[0]):
+                longest = (curve, axes.get_xlabel(), axes.get_ylabel())
+    if longest is None:
+        return {"failure": {"kind": "no-plot"}}
+    return {"parts": [plain_value(part) for part in longest]}
+
+
+def _axes_drawn_by(function: Callable[..., Any], arguments: list[Any]) -> list[Any]:
     from matplotlib import pyplot
 
     never_wait_for_a_window()
@@ -39,18 +48,19 @@ def plotted(function: Callable[..., Any], arguments: list[Any]) -> Plain:
     pyplot.close = do_nothing  # a tidy function closes its figure before we could look
     try:
         returned = function(*arguments)
-        figures = [*map(pyplot.figure, pyplot.get_fignums()), getattr(returned, "figure", None)]
+        figures: list[Any] = [pyplot.figure(number) for number in pyplot.get_fignums()]
+        figures.append(getattr(returned, "figure", None))
     finally:
         pyplot.close = close
         close("all")
-    drawn = [(curve, axes) for figure in figures for axes in getattr(figure, "axes", []) for curve in curves_on(axes)]
-    if not drawn:
-        return {"failure": {"kind": "no-plot"}}
-    curve, axes = max(drawn, key=lambda pair: len(pair[0]))
-    return {"parts": [plain_value(part) for part in (curve, axes.get_xlabel(), axes.get_ylabel())]}
+    all_axes: list[Any] = []
+    for figure in figures:
+        all_axes += getattr(figure, "axes", [])
+    return all_axes
 
 
 def curves_on(axes: Any) -> list[Any]:
     """The heights of each line and scatter."""
-    points = [line.get_xydata() for line in axes.lines] + [dots.get_offsets() for dots in axes.collections]
-    return [xy[:, 1] for xy in points if len(xy)]
+    lines = [line.get_xydata() for line in axes.lines]
+    scatters = [dots.get_offsets() for dots in axes.collections]
+    return [points[:, 1] for points in lines + scatters if len(points)]

@@ -20,130 +20,193 @@ from grader.execute.executor import OutOfTime, TimeLimit
 from grader.execute.runner.arguments import argument_for, was_changed
 from grader.execute.runner.environment.notebook import display
 from grader.execute.runner.forbid import Trap
-from grader.execute.runner.imports import run_import
+from grader.execute.runner.imports import is_import_statement, run_import
 from grader.execute.runner.plots import never_wait_for_a_window, plotted
-from grader.execute.runner.stand_ins import StandIns
+from grader.execute.runner.stand_ins import Function, StandIns
 from grader.execute.runner.values import Plain, plain_failure, plain_parts, plain_value
 
 Statement = tuple[int, bool, bytes]  # its line, whether it is an import, its marshalled code
 
 
 def compiled(nodes: Sequence[ast.stmt], file: str) -> bytes:
-    """Annotations are left unevaluated: a misspelt type hint should not cost a function."""
+    """Statements as marshalled code. Annotations are left unevaluated: a misspelt hint should not cost a function."""
+    tree = ast.Module(list(nodes), type_ignores=[])
+    lazy_annotations = __future__.annotations.compiler_flag
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        tree = ast.Module(list(nodes), type_ignores=[])
-        return marshal.dumps(compile(tree, file, "exec", flags=__future__.annotations.compiler_flag))
+        code = compile(tree, file, "exec", flags=lazy_annotations)
+    return marshal.dumps(code)
 
 
 def statement_of(node: ast.stmt, file: str) -> Statement:
-    return node.lineno, isinstance(node, ast.Import | ast.ImportFrom), compiled([node], file)
+    code = compiled([node], file)
+    return node.lineno, is_import_statement(node), code
 
 
 class Program:
+    """Runs a file's statements, keeps the functions that they define, and calls them."""
+
     def __init__(
-        self, file: str, module: str, names: list[str], helpers: Sequence[str] = (), *, time_limit: TimeLimit
+        self,
+        file: str,
+        module: str,
+        names: list[str],
+        helpers: Sequence[str] = (),
+        *,
+        time_limit: TimeLimit,
     ) -> None:
         """`names` are the tasks' functions, and `helpers` others whose names top-level code may take."""
-        self.file, self.names = file, names
-        self.helpers = {name: getattr(builtins, name, None) for name in helpers if name not in names}
+        self.file = file
         self.module = ModuleType(module)
         self.globals = vars(self.module)
         self.globals.update(__file__=file, display=display)
-        self.folder = os.path.realpath(os.curdir)  # the code may leave it
-        self.functions: dict[str, Callable[..., Any]] = {}
-        self.last_seen: dict[str, Any] = {}
-        self.rebound: dict[str, int] = {}
-        self.stand_ins = StandIns()
-        self.seeded = False
-        self.time_limit = time_limit
+        self.functions: dict[str, Function] = {}  # each task's, even if later code took its name
+        self._task_names = names
+        self._time_limit = time_limit
+        self._folder = os.path.realpath(os.curdir)  # the code may leave it
+        self._last_values: dict[str, Any] = {}  # of each task's name
+        self._rebound: dict[str, int] = {}  # a task's name -> the line that gave it to something else
+        self._stand_ins = StandIns()
+        self._is_seeded = False
+        self._helpers: dict[str, Function | None] = {}
+        for name in helpers:
+            if name not in names:
+                self._helpers[name] = getattr(builtins, name, None)
 
     def use_stand_ins(self, code: CodeType, names: list[str], in_own_form: bool) -> None:
-        self.stand_ins.load(code, names, in_own_form)
-        self.globals.update(self.stand_ins.functions)
-        self.functions.update(self.stand_ins.functions)
+        """Let the solution's functions of these names take the place of the learner's."""
+        self._stand_ins.load(code, names, in_own_form)
+        self.globals.update(self._stand_ins.functions)
+        self.functions.update(self._stand_ins.functions)
 
     def run(self, statements: list[Statement], seconds: float | None) -> list[Plain]:
-        """Returns the failures."""
-        if not self.seeded:  # a script with an unseeded random start must get the same mark every time
-            random.seed(0)
-            numpy.random.seed(0)
-            self.seeded = True
+        """Run each statement, with `seconds` for each. Returns the failures."""
+        self._seed_once()
         failures = []
         for line, is_import, code in statements:
             never_wait_for_a_window()
             try:
-                with self._limit(None if is_import else seconds):
-                    (run_import if is_import else exec)(marshal.loads(code), self.globals)
+                self._run_statement(marshal.loads(code), is_import, seconds)
             except BaseException as error:
                 failure = plain_failure(error, self.file)
-                failures.append({"statement": line, "failure": {**failure, "line": failure["line"] or line}})
-            self._note_definitions(line, is_import)
+                failure["line"] = failure["line"] or line
+                failures.append({"statement": line, "failure": failure})
+            self._note_helpers()
+            for name in self._task_names:
+                self._note_definition(name, line, is_import)
         return failures
 
     def finish(self) -> Plain:
-        """Give the watched names back to their functions, whatever later code did with them."""
+        """Give the tasks' and helpers' names back to their functions, whatever later code did with them."""
         self.globals.update(self.functions)
-        self.globals.update({name: helper for name, helper in self.helpers.items() if helper is not None})
+        for name, helper in self._helpers.items():
+            if helper is not None:
+                self.globals[name] = helper
         for name, function in self.functions.items():
-            self.stand_ins.globals.setdefault(name, function)
-        return {"defined": list(self.functions), "rebound": self.rebound}
+            self._stand_ins.globals.setdefault(name, function)
+        return {"defined": list(self.functions), "rebound": self._rebound}
 
     def call(self, name: str, cases: list[list[Any]], parts: int, plot: bool, seconds: float | None) -> list[Plain]:
-        """One outcome per case. After running out of time or memory, the rest are not tried."""
+        """One outcome for each case. After running out of time or memory, the rest are not tried."""
         outcomes: list[Plain] = []
         try:
             with self._limit(seconds):
                 for inputs in cases:
-                    outcomes.append(self._call(self.functions[name], inputs, parts, plot))
+                    outcome = self._call_once(self.functions[name], inputs, parts, plot)
+                    outcomes.append(outcome)
         except (OutOfTime, MemoryError) as error:
-            outcomes += [{"failure": plain_failure(error, self.file)}] * (len(cases) - len(outcomes))
+            stopped = {"failure": plain_failure(error, self.file)}
+            unanswered = len(cases) - len(outcomes)
+            outcomes += [stopped] * unanswered
         return outcomes
 
     def read(self, variables: list[str]) -> Plain:
+        """The values of these variables, as one outcome."""
         for name in variables:
-            if self.globals.get(name) is None or self.globals[name] is ...:
+            value = self.globals.get(name)
+            if value is None or value is ...:
                 return {"failure": {"kind": "undefined", "text": name}}
-        return {"parts": [plain_value(self.globals[name]) for name in variables]}
+        values = [self.globals[name] for name in variables]
+        return {"parts": [plain_value(value) for value in values]}
+
+    def _seed_once(self) -> None:
+        """A script with an unseeded random start must get the same mark every time."""
+        if not self._is_seeded:
+            random.seed(0)
+            numpy.random.seed(0)
+            self._is_seeded = True
 
     def _limit(self, seconds: float | None) -> AbstractContextManager[None]:
-        return nullcontext() if seconds is None else self.time_limit(seconds)
+        if seconds is None:
+            return nullcontext()
+        return self._time_limit(seconds)
 
-    def _call(self, function: Callable[..., Any], inputs: list[Any], parts: int, plot: bool) -> Plain:
+    def _run_statement(self, code: CodeType, is_import: bool, seconds: float | None) -> None:
+        if is_import:  # a slow library is not the learner's fault
+            run_import(code, self.globals)
+            return
+        with self._limit(seconds):
+            exec(code, self.globals)
+
+    def _call_once(self, function: Function, inputs: list[Any], parts: int, plot: bool) -> Plain:
         arguments = [argument_for(value) for value in inputs]
         try:
-            outcome = plotted(function, arguments) if plot else plain_parts(function(*arguments), parts)
+            if plot:
+                outcome = plotted(function, arguments)
+            else:
+                returned = function(*arguments)
+                outcome = plain_parts(returned, parts)
         except (OutOfTime, MemoryError):
             raise
         except BaseException as error:
             outcome = {"failure": plain_failure(error, self.file)}
-        outcome["changed"] = [k for k, pair in enumerate(zip(inputs, arguments)) if was_changed(*pair)]
-        outcome["option_ignored"] = self.stand_ins.ignored_an_option
-        self.stand_ins.ignored_an_option = False
+        outcome["changed"] = []
+        for position, argument in enumerate(arguments):
+            if was_changed(inputs[position], argument):
+                outcome["changed"].append(position)
+        outcome["option_ignored"] = self._stand_ins.ignored_an_option
+        self._stand_ins.ignored_an_option = False
         return outcome
 
-    def _note_definitions(self, line: int, is_import: bool) -> None:
-        self.helpers.update({name: self.globals[name] for name in self.helpers if callable(self.globals.get(name))})
-        for name in self.names:
-            value, kept = self.globals.get(name), self.functions.get(name)
-            is_new, self.last_seen[name] = value is not self.last_seen.get(name), value
-            if value is kept or not is_new:
-                continue
-            # `from numpy import *` brings its own `gradient`, which is nobody's answer.
-            if not callable(value) or ((is_import or kept is not None) and is_from_a_library(value, self.folder)):
-                if kept is not None:
-                    self.rebound.setdefault(name, line)
-            elif name in self.stand_ins.functions:
-                self.functions[name] = self.stand_ins.replace(name, value, self.globals)
-            else:
-                self.functions[name] = value
-                self.rebound.pop(name, None)
+    def _note_helpers(self) -> None:
+        for name in self._helpers:
+            value = self.globals.get(name)
+            if callable(value):
+                self._helpers[name] = value
+
+    def _note_definition(self, name: str, line: int, is_import: bool) -> None:
+        """See what the statement on this line did with a task's name."""
+        value: Any = self.globals.get(name)
+        last_value = self._last_values.get(name)
+        self._last_values[name] = value
+        if value is last_value or value is self.functions.get(name):
+            return
+        if not self._is_an_answer(name, value, is_import):
+            if name in self.functions:
+                self._rebound.setdefault(name, line)
+        elif name in self._stand_ins.functions:
+            self.functions[name] = self._stand_ins.replace(name, value, self.globals)
+        else:
+            self.functions[name] = value
+            self._rebound.pop(name, None)
+
+    def _is_an_answer(self, name: str, value: Any, is_import: bool) -> bool:
+        if not callable(value):
+            return False
+        # `from numpy import *` brings its own `gradient`, which is nobody's answer.
+        if is_import or name in self.functions:
+            return not is_from_a_library(value, self._folder)
+        return True
 
 
-def is_from_a_library(function: Any, own_folder: str) -> bool:
+def is_from_a_library(function: Callable[..., Any], own_folder: str) -> bool:
+    """Whether this is a library's own function: not the learner's, nor a library's wrapper round the learner's."""
     if isinstance(function, Trap):
         return True
-    module = sys.modules.get(getattr(function, "__module__", None) or "")
-    file = os.path.realpath(getattr(module, "__file__", None) or os.sep)
-    is_its_own = getattr(module, getattr(function, "__name__", ""), None) is function  # no wrapper round the learner's
-    return is_its_own and not file.startswith(own_folder + os.sep)
+    module_name = getattr(function, "__module__", None) or ""
+    module = sys.modules.get(module_name)
+    function_name = getattr(function, "__name__", "")
+    if getattr(module, function_name, None) is not function:
+        return False
+    file = getattr(module, "__file__", None) or os.sep
+    return not os.path.realpath(file).startswith(own_folder + os.sep)

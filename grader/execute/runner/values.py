@@ -1,4 +1,4 @@
-"""Whatever learner code returns or raises -> plain data."""
+"""Turn whatever a learner's code returns or raises into plain data."""
 
 import traceback
 from typing import Any
@@ -12,10 +12,19 @@ Plain = dict[str, Any]
 
 MAX_NUMBERS = 250_000
 MAX_TEXT = 2_000
+MAX_TYPE_NAME = 60
+MAX_CALLERS = 50
+
+FAILURE_KINDS = {
+    NotImplementedError: "todo",
+    Forbidden: "forbidden",
+    OutOfTime: "cpu",
+    MemoryError: "memory",
+}
 
 
 def plain_value(value: Any) -> Plain:
-    """Numbers become an array of floats, "loose" if they came as a list, an np.matrix or the like."""
+    """A value's kind and data. Numbers become floats, "loose" if they came as a list, an np.matrix or the like."""
     if isinstance(value, str):
         return {"kind": "text", "data": value[:MAX_TEXT]}
     try:
@@ -23,53 +32,92 @@ def plain_value(value: Any) -> Plain:
         if array.size > MAX_NUMBERS:
             return {"kind": "other", "data": f"an array of shape {array.shape}"}
         if array.dtype.kind == "O":
-            array = np.array([float(item) for item in array.flat]).reshape(array.shape)
+            numbers = [float(item) for item in array.flat]
+            array = np.array(numbers).reshape(array.shape)
         if array.dtype.kind in "biuf":
             is_array = type(value) is np.ndarray or is_boxed_numbers(value, array)
-            return {"kind": "array" if is_array else "loose", "data": array.astype(float)}
+            kind = "array" if is_array else "loose"
+            return {"kind": kind, "data": array.astype(float)}
     except (TypeError, ValueError, OverflowError):
         pass
     return {"kind": "other", "data": described(value)}
 
 
+def is_numeric(plain: Plain) -> bool:
+    return plain["kind"] in ("array", "loose")
+
+
 def is_boxed_numbers(value: Any, array: np.ndarray) -> bool:
-    """A list of arrays that hold one number each is a column, and is no list of numbers."""
-    return isinstance(value, list | tuple) and array.ndim > 1 and array.size == len(value) > 1
+    """Whether this is a list of arrays that hold one number each. That is a column, and no list of numbers."""
+    if not isinstance(value, list | tuple):
+        return False
+    return array.ndim > 1 and array.size == len(value) > 1
 
 
 def described(value: Any) -> str:
+    """A few words for a value that is not what was asked for."""
     if value is None or value is ...:
         return str(value)
+    type_name = type(value).__name__
     if isinstance(value, tuple | list):
-        return f"a {type(value).__name__} of {len(value)} things"
+        return f"a {type_name} of {len(value)} things"
     if isinstance(value, np.ndarray):
         return f"one array of shape {value.shape}"
-    return (
-        "one number" if isinstance(value, float | int | np.number) else f"an object of type {type(value).__name__[:60]}"
-    )
+    if isinstance(value, float | int | np.number):
+        return "one number"
+    return f"an object of type {type_name[:MAX_TYPE_NAME]}"
 
 
 def plain_parts(value: Any, count: int) -> Plain:
+    """The outcome of a call that should return `count` values."""
     if count == 1 and value is not None:
         return {"parts": [plain_value(value)]}
-    if (isinstance(value, tuple | list) or np.shape(value)[:1] == (count,)) and len(value) == count:
+    if has_length(value, count):
         return {"parts": [plain_value(part) for part in value]}
-    return {"failure": {"kind": "returns", "text": described(value)}}
+    failure = {"kind": "returns", "text": described(value)}
+    return {"failure": failure}
+
+
+def has_length(value: Any, count: int) -> bool:
+    if isinstance(value, tuple | list):
+        return len(value) == count
+    shape = np.shape(value)
+    return shape[:1] == (count,) and len(value) == count
 
 
 def plain_failure(error: BaseException, file: str) -> Plain:
-    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file]
-    kinds = {NotImplementedError: "todo", Forbidden: "forbidden", OutOfTime: "cpu", MemoryError: "memory"}
-    kind = next((kind for base, kind in kinds.items() if isinstance(error, base)), "exception")
-    name = next(base.__name__ for base in type(error).__mro__ if not base.__name__.startswith("_"))
-    try:
-        text = str(error)[:MAX_TEXT].encode(errors="replace").decode()
-    except Exception:  # the learner's own __str__
-        text = ""
+    """What was raised, and on which lines of `file`."""
+    lines = []
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_filename == file:
+            lines.append(line)
+    last_line = lines.pop() if lines else None
     return {
-        "kind": kind,
-        "name": name[:60],
-        "text": text,
-        "line": lines[-1] if lines else None,
-        "callers": lines[:-1][:50],
+        "kind": failure_kind(error),
+        "name": public_class_name(error)[:MAX_TYPE_NAME],
+        "text": error_text(error),
+        "line": last_line,
+        "callers": lines[:MAX_CALLERS],
     }
+
+
+def failure_kind(error: BaseException) -> str:
+    for error_class, kind in FAILURE_KINDS.items():
+        if isinstance(error, error_class):
+            return kind
+    return "exception"
+
+
+def public_class_name(error: BaseException) -> str:
+    """The name of the error's class, or of its first base whose name has no underscore in front."""
+    names = [base.__name__ for base in type(error).__mro__]
+    public_names = [name for name in names if not name.startswith("_")]
+    return public_names[0]
+
+
+def error_text(error: BaseException) -> str:
+    try:
+        text = str(error)[:MAX_TEXT]
+        return text.encode(errors="replace").decode()
+    except Exception:  # the learner's own __str__
+        return ""

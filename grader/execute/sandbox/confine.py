@@ -5,18 +5,22 @@ import signal
 import sys
 from contextlib import suppress
 
-from grader.execute.sandbox import landlock, linux, scratch, seatbelt, seccomp
-from grader.execute.sandbox.records import MB, Limits
+from grader.execute import scratch
+from grader.execute.limits import MB, Limits
+from grader.execute.sandbox import landlock, linux, seatbelt, seccomp
+from grader.execute.sandbox.protocol import ServerSetup
 
 if sys.platform != "win32":
     import resource
 
 OPEN_FILES = 128
+SPARE_USER_IDS = range(60000, 65000)  # containers leave these unused
 LIBRARY_MB = 1024  # of addresses for libraries' code, which takes little real memory
 LIFETIME_CPU_SECONDS = 3600  # ends a looping child whose caller was killed, where nothing else does
 
 
 def best_level() -> str:
+    """The strongest confinement that this machine has."""
     if sys.platform == "darwin":
         return "seatbelt"
     if sys.platform == "linux":
@@ -30,16 +34,18 @@ def best_level() -> str:
 class Confinement:
     """Prepared once, in the warm process; entered by each child."""
 
-    def __init__(self, level: str, home: str, readable: list[str], listable: list[str], limits: Limits) -> None:
-        self._level = level
-        self._scratch = scratch.folder(home)
-        self._rlimits = _rlimits(limits)
-        self._filter = seccomp.Filter() if level in ("landlock", "user") and seccomp.available() else None
-        if level == "landlock":
+    def __init__(self, setup: ServerSetup) -> None:
+        self._level = setup.level
+        self._scratch = scratch.folder(setup.home)
+        self._rlimits = _rlimits(Limits._make(setup.limits))
+        self._filter = None
+        if self._level in ("landlock", "user") and seccomp.available():
+            self._filter = seccomp.Filter()
+        if self._level == "landlock":
             linux.drop_privileges()
-            self._ruleset = landlock.Ruleset(readable, listable, home)
-        elif level == "seatbelt":
-            self._profile = seatbelt.profile(readable, listable, home)
+            self._ruleset = landlock.Ruleset(setup.readable, setup.listable, setup.home)
+        elif self._level == "seatbelt":
+            self._profile = seatbelt.profile(setup.readable, setup.listable, setup.home)
 
     def before_fork(self) -> None:
         if self._level == "landlock":
@@ -50,12 +56,8 @@ class Confinement:
             self._ruleset.close()
 
     def enter(self, die_with_parent: bool) -> None:
-        os.chdir(self._scratch)
-        for name in ("USERPROFILE", "TEMP") if sys.platform == "win32" else ("HOME", "TMPDIR"):
-            os.environ[name] = self._scratch
-        if "tempfile" in sys.modules:
-            vars(sys.modules["tempfile"])["tempdir"] = None  # it remembers the warm process's answer
-        sys.dont_write_bytecode = True
+        """Give up this process's rights. Raises OSError if the system refuses a step."""
+        self._move_into_scratch()
         for kind, value in self._rlimits.items():
             resource.setrlimit(kind, (value, value))
         if self._level == "landlock":
@@ -69,9 +71,21 @@ class Confinement:
         if self._filter:
             self._filter.install()
 
+    def _move_into_scratch(self) -> None:
+        os.chdir(self._scratch)
+        variables = ["HOME", "TMPDIR"]
+        if sys.platform == "win32":
+            variables = ["USERPROFILE", "TEMP"]
+        for name in variables:
+            os.environ[name] = self._scratch
+        tempfile = sys.modules.get("tempfile")
+        if tempfile:
+            vars(tempfile)["tempdir"] = None  # it remembers the warm process's answer
+        sys.dont_write_bytecode = True
+
     def _become_another_user(self) -> None:
-        # A range that containers leave unused. Children that run side by side get different ids.
-        user = 60000 + os.getpid() % 5000
+        # Children that run side by side get different ids.
+        user = SPARE_USER_IDS[os.getpid() % len(SPARE_USER_IDS)]
         home = os.path.dirname(self._scratch)
         os.chown(home, 0, user)  # it stays root's, or the child could swap it for a link
         os.chmod(home, 0o710)
@@ -89,7 +103,7 @@ class Confinement:
 
 
 def _rlimits(limits: Limits) -> dict[int, int]:
-    """The limits that the kernel can keep. The caller's Watch keeps the others."""
+    """The limits that the kernel can keep. The caller's Monitor keeps the others."""
     if sys.platform == "win32":
         return {}
     wanted = {
@@ -100,11 +114,13 @@ def _rlimits(limits: Limits) -> dict[int, int]:
     }
     if sys.platform == "linux":
         with open("/proc/self/statm") as file:
-            sizes = [int(pages) * resource.getpagesize() for pages in file.read().split()]
-        addresses, data = sizes[0], sizes[5]
+            pages = file.read().split()
+        addresses = int(pages[0]) * resource.getpagesize()
+        data = int(pages[5]) * resource.getpagesize()
         wanted[resource.RLIMIT_DATA] = data + limits.memory_mb * MB
         wanted[resource.RLIMIT_AS] = addresses + (limits.memory_mb + LIBRARY_MB) * MB
     for kind, value in wanted.items():
-        if (ceiling := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:
+        _, ceiling = resource.getrlimit(kind)
+        if ceiling != resource.RLIM_INFINITY:
             wanted[kind] = min(value, ceiling)
     return wanted

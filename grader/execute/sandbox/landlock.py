@@ -6,12 +6,25 @@ import struct
 
 from grader.execute.sandbox.linux import syscall
 
-CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446  # the same on every processor
-ASK_VERSION = PATH_BENEATH = 1
+# The system calls. Their numbers are the same on every processor.
+CREATE_RULESET = 444
+ADD_RULE = 445
+RESTRICT_SELF = 446
 
-WRITE_FILE, READ_FILE, READ_DIR = 1 << 1, 1 << 2, 1 << 3
-REMOVE_DIR, REMOVE_FILE, MAKE_DIR, MAKE_FILE, MAKE_LINK = 1 << 4, 1 << 5, 1 << 7, 1 << 8, 1 << 12
-MOVE, TRUNCATE = 1 << 13, 1 << 14
+ASK_VERSION = 1  # a flag of CREATE_RULESET
+PATH_BENEATH = 1  # a kind of rule
+
+# Each right is one bit.
+WRITE_FILE = 1 << 1
+READ_FILE = 1 << 2
+READ_DIR = 1 << 3
+REMOVE_DIR = 1 << 4
+REMOVE_FILE = 1 << 5
+MAKE_DIR = 1 << 7
+MAKE_FILE = 1 << 8
+MAKE_LINK = 1 << 12
+MOVE = 1 << 13
+TRUNCATE = 1 << 14
 
 READ = READ_FILE | READ_DIR
 WRITE = WRITE_FILE | REMOVE_DIR | REMOVE_FILE | MAKE_DIR | MAKE_FILE | MAKE_LINK | MOVE | TRUNCATE
@@ -21,21 +34,29 @@ CHILDREN_PER_RULESET = 200
 
 
 def version() -> int:
-    """0 if this kernel has no Landlock."""
+    """The kernel's version of Landlock, or 0 if it has none."""
     try:
         return syscall(CREATE_RULESET, None, 0, ASK_VERSION)
     except OSError:
         return 0
 
 
+def known_rights() -> int:
+    """All the rights on files that this kernel knows. Versions 2 and 3 each added one."""
+    counts = {1: 13, 2: 14}
+    count = counts.get(version(), 15)
+    return (1 << count) - 1
+
+
 class Ruleset:
-    """Made once and shared with each child, which is much quicker than one ruleset for each."""
+    """The list of files. It is made once and shared with each child, which is much quicker than one for each."""
 
     def __init__(self, readable: list[str], listable: list[str], home: str) -> None:
-        self._grants = [(path, READ) for path in readable] + [(path, READ_DIR) for path in listable]
+        self._grants = [(path, READ) for path in readable]
+        self._grants += [(path, READ_DIR) for path in listable]
         self._grants += [(home, READ | WRITE), (os.devnull, ON_FILES)]
         # A right that the ruleset does not name stays allowed, so it names all that this kernel knows.
-        self._known = (1 << {1: 13, 2: 14}.get(version(), 15)) - 1
+        self._known = known_rights()
         self._make()
 
     def _make(self) -> None:
@@ -51,17 +72,19 @@ class Ruleset:
             return
         if not stat.S_ISDIR(os.fstat(file).st_mode):
             rights &= ON_FILES
-        syscall(ADD_RULE, self._descriptor, PATH_BENEATH, struct.pack("=Qi", rights & self._known, file), 0)
+        rule = struct.pack("=Qi", rights & self._known, file)
+        syscall(ADD_RULE, self._descriptor, PATH_BENEATH, rule, 0)
         os.close(file)
 
     def before_fork(self) -> None:
-        """Each child leaves a dead rule behind. Start afresh before they slow the next ones down."""
+        """Start afresh now and then. Each child leaves a dead rule behind, and these slow the next ones down."""
         self._children += 1
         if self._children > CHILDREN_PER_RULESET:
             self.close()
             self._make()
 
     def restrict(self) -> None:
+        """Hold this process to the list."""
         self._allow("/proc/self/maps", READ_FILE)  # scikit-learn looks there for its libraries
         syscall(RESTRICT_SELF, self._descriptor, 0)
         self.close()  # or the learner's code could add rules for later children

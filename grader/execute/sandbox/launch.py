@@ -12,15 +12,20 @@ from contextlib import suppress
 from typing import IO, Any, Protocol
 
 from grader.execute.executor import ExecutorFault
-from grader.execute.sandbox.watch import TICK
+from grader.execute.sandbox import protocol
+from grader.execute.sandbox.monitor import TICK
+from grader.execute.sandbox.protocol import ServerSetup
 
 PATIENCE = 300.0  # seconds for gdlab's own steps; matplotlib's first search for fonts can take a minute
-PACKAGES = os.path.abspath(os.path.join(__file__, *[os.pardir] * 4))  # holds gdlab/ and grader/
-START = "import sys; sys.path[:] = sys.argv[4:]; from grader.execute.sandbox.worker import main; main(*sys.argv[1:4])"
+CHUNK = 1 << 16  # bytes to read at once
+MAX_LOG = 2000  # bytes to quote from the end of what a dead warm process printed
+PACKAGES = os.path.abspath(os.path.join(__file__, "..", "..", "..", ".."))  # holds gdlab/ and grader/
+START = "import sys; sys.path[:] = sys.argv[4:]; from grader.execute.sandbox.server import main; main(*sys.argv[1:4])"
 
-# All that a worker learns of the caller's environment: what an interpreter may need in order to start.
+# All that a server learns of the caller's environment: what an interpreter may need in order to start.
 INHERITED = ["LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME"]
-INHERITED += ["PATH", "SYSTEMROOT", "WINDIR"] if sys.platform == "win32" else []
+if sys.platform == "win32":
+    INHERITED += ["PATH", "SYSTEMROOT", "WINDIR"]
 ENVIRONMENT = {
     "HOME": os.devnull,  # libraries read settings there: neither the instructor's nor a learner's may count
     "USERPROFILE": os.devnull,
@@ -39,7 +44,7 @@ ENVIRONMENT = {
 
 
 class Channel(Protocol):
-    """The part of a socket that a Child uses. Both directions raise TimeoutError after a tick."""
+    """The part of a socket that a SandboxChild uses. Both directions raise TimeoutError after a tick."""
 
     def send(self, data: memoryview, /) -> int: ...
     def recv(self, size: int, /) -> bytes: ...
@@ -47,7 +52,9 @@ class Channel(Protocol):
 
 
 class Launcher(Protocol):
-    def start_child(self, setup: dict[str, Any]) -> tuple[Channel, IO[bytes]]:
+    """Starts and ends children, one at a time."""
+
+    def start_child(self, setup: ServerSetup) -> tuple[Channel, IO[bytes]]:
         """Return the channel to a new child, and the file that it prints to."""
 
     def end_child(self) -> int:
@@ -57,7 +64,7 @@ class Launcher(Protocol):
 
 
 class Forker:
-    """Keeps the warm process. Requests and replies go straight to the child, so it never holds one."""
+    """Forks children from a warm process. Requests and replies go straight to the child, so that never holds one."""
 
     def __init__(self, module: str, home: str) -> None:
         self._module = module
@@ -68,12 +75,12 @@ class Forker:
         self._control, theirs = socket.socketpair()
         self._control.settimeout(PATIENCE)
         self._log = _nameless_file()
-        self._setup: dict[str, Any] | None = None
+        self._setup: ServerSetup | None = None
         with theirs:
-            self._process = _start_worker("warm", self._module, self._home, theirs, self._log, self._log)
+            self._process = _start_server("warm", self._module, self._home, theirs, self._log, self._log)
 
-    def start_child(self, setup: dict[str, Any]) -> tuple[Channel, IO[bytes]]:
-        from grader.execute.sandbox import messages
+    def start_child(self, setup: ServerSetup) -> tuple[Channel, IO[bytes]]:
+        from grader.execute import messages
 
         if self._setup is not None and self._process.poll() is not None:
             self.close()
@@ -85,19 +92,20 @@ class Forker:
         with theirs, suppress(OSError):
             if setup is not self._setup:
                 self._setup = setup
-                self._control.sendall(b"S" + messages.encode(setup))
-            socket.send_fds(self._control, [b"F"], [theirs.fileno(), printed.fileno()])
+                self._control.sendall(protocol.SET_UP + messages.encode(setup))
+            descriptors = [theirs.fileno(), printed.fileno()]
+            socket.send_fds(self._control, [protocol.FORK], descriptors)
         return ours, printed
 
     def end_child(self) -> int:
         try:
-            self._control.sendall(b"K")
+            self._control.sendall(protocol.KILL)
             return int(self._control.recv(16))
         except (OSError, ValueError):
             self._process.kill()
             self._process.wait()
             self._log.seek(0)
-            log = self._log.read()[-2000:].decode("utf-8", "replace")
+            log = self._log.read()[-MAX_LOG:].decode("utf-8", "replace")
             raise ExecutorFault(f"The grader's warm process has ended.\n{log}".strip()) from None
 
     def close(self) -> None:
@@ -108,7 +116,7 @@ class Forker:
 
 
 class Spawner:
-    """Where fork is missing or unsafe. The next interpreter is always starting while this one works."""
+    """Starts an interpreter for each child, where fork is missing or unsafe. The next is always starting already."""
 
     def __init__(self, module: str, home: str) -> None:
         self._module = module
@@ -116,13 +124,17 @@ class Spawner:
         self._spare = self._start()
 
     def _start(self) -> tuple[subprocess.Popen, IO[bytes]]:
-        printed, pipe = _nameless_file(), subprocess.PIPE
-        return _start_worker("single", self._module, self._home, pipe, pipe, printed), printed
+        printed = _nameless_file()
+        pipe = subprocess.PIPE
+        process = _start_server("single", self._module, self._home, pipe, pipe, printed)
+        return process, printed
 
-    def start_child(self, setup: dict[str, Any]) -> tuple[Channel, IO[bytes]]:
-        from grader.execute.sandbox import messages
+    def start_child(self, setup: ServerSetup) -> tuple[Channel, IO[bytes]]:
+        from grader.execute import messages
 
-        (self._process, printed), self._spare = self._spare, self._start()
+        next_spare = self._start()
+        self._process, printed = self._spare
+        self._spare = next_spare
         channel = Pipes(self._process)
         channel.send(memoryview(messages.encode(setup)))
         return channel, printed
@@ -150,13 +162,17 @@ class Pipes:
 
     def _write(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:  # the reader reports a child that has gone
-            while data := self._outgoing.get():
+            for data in iter(self._outgoing.get, None):
                 while data:
-                    data = data[pipe.write(data) :]
+                    written = pipe.write(data)
+                    data = data[written:]
 
     def _read(self, pipe: IO[bytes]) -> None:
         with pipe:
-            while not self._closed and (chunk := pipe.read(1 << 16)):
+            while not self._closed:
+                chunk = pipe.read(CHUNK)
+                if not chunk:
+                    break
                 self._incoming.put(chunk)
         self._incoming.put(b"")
 
@@ -179,9 +195,11 @@ class Pipes:
             self._incoming.get()
 
 
-def _start_worker(role: str, module: str, home: str, stdin: Any, stdout: Any, stderr: Any) -> subprocess.Popen:
+def _start_server(role: str, module: str, home: str, stdin: Any, stdout: Any, stderr: Any) -> subprocess.Popen:
+    """Start an interpreter that runs server.py."""
+    folders = [os.path.abspath(entry) for entry in sys.path]
     # The current folder may be a student's, with a random.py of its own.
-    path = [os.path.abspath(entry) for entry in sys.path if os.path.abspath(entry) != os.getcwd()]
+    path = [folder for folder in folders if folder != os.getcwd()]
     inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
     return subprocess.Popen(
         [sys.executable, "-s", "-c", START, role, module, home, *path, PACKAGES],
@@ -191,11 +209,12 @@ def _start_worker(role: str, module: str, home: str, stdin: Any, stdout: Any, st
         bufsize=0,
         cwd=os.path.abspath(os.sep),
         env={**ENVIRONMENT, **inherited},
-        start_new_session=True,  # no terminal: Ctrl-C is for the caller, which then ends its workers
+        start_new_session=True,  # no terminal: Ctrl-C is for the caller, which then ends its servers
     )
 
 
 def _kill_family(process: subprocess.Popen) -> int:
+    """Kill a process and all that it started, and return its exit status."""
     import psutil
 
     with suppress(psutil.Error):

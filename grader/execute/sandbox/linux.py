@@ -17,15 +17,17 @@ _CapabilitySets = ctypes.c_uint32 * 6  # effective, permitted and inheritable: l
 
 
 def syscall(number: int, *arguments: int | bytes | None) -> int:
-    return _checked(_libc().syscall(*_words(number, *arguments)))
+    words = _words(number, *arguments)
+    return _checked(_libc().syscall(*words))
 
 
 def prctl(option: int, first: int, second: bytes | None = None) -> int:
-    return _checked(_libc().prctl(*_words(option, first, second, 0, 0)))
+    words = _words(option, first, second, 0, 0)
+    return _checked(_libc().prctl(*words))
 
 
 def drop_privileges() -> None:
-    """Root keeps only the right to read, within Landlock's list: Python may be in a user's home."""
+    """Leave root only the right to read, within Landlock's list: Python may be in a user's home."""
     prctl(SET_NO_NEW_PRIVILEGES, 1)
     held = _CapabilitySets()
     _checked(_libc().capget(CAPABILITIES_V3, held))
@@ -40,7 +42,14 @@ def _libc() -> ctypes.CDLL:
 
 
 def _words(*arguments: int | bytes | None) -> list:
-    return [ctypes.c_long(argument) if isinstance(argument, int) else argument for argument in arguments]
+    """The arguments, with each number as wide as a register. ctypes would pass only 32 bits."""
+    words: list = []
+    for argument in arguments:
+        if isinstance(argument, int):
+            words.append(ctypes.c_long(argument))
+        else:
+            words.append(argument)
+    return words
 
 
 def _checked(result: int) -> int:

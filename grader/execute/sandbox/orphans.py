@@ -9,16 +9,18 @@ SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def exit_if_orphaned() -> None:
-    """For a caller that is one job of a class run. SystemExit lets it close its sandbox on the way out."""
+    """Exit if this is a pool's worker, and the pool's process has gone. SystemExit lets it close its sandbox."""
     multiprocessing = sys.modules.get("multiprocessing")
-    parent = multiprocessing.parent_process() if multiprocessing else None
-    # Jobs that were forked later hold open the pipe that is_alive() looks at, so the last one ends first.
+    if multiprocessing is None:
+        return
+    parent = multiprocessing.parent_process()
+    # Workers that were forked later hold open the pipe that is_alive() looks at, so the last one ends first.
     if parent and not parent.is_alive():
         raise SystemExit(1)
 
 
 def end_with(caller: int) -> None:
-    """For a spawned child, which no warm process looks after.
+    """End this process when the caller ends. It is for a spawned child, which no warm process looks after.
 
     Call it after the confinement is entered: a thread that starts before that keeps all its rights.
     """

@@ -18,6 +18,7 @@ BASE = """\
 
 
 def profile(readable: list[str], listable: list[str], home: str) -> str:
+    """The text of a profile that allows these paths, and little else."""
     rules = [f"(allow file-read* (subpath {_quoted(path)}))" for path in readable]
     rules += [f"(allow file-read* (literal {_quoted(path)}))" for path in listable]
     rules += [f"(allow file-read* file-write* (subpath {_quoted(home)}))"]
@@ -27,11 +28,16 @@ def profile(readable: list[str], listable: list[str], home: str) -> str:
 
 
 def _quoted(path: str) -> str:
-    return '"' + path.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    escaped = path.replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{escaped}"'
 
 
 def restrict(profile: str) -> None:
+    """Hold this process to the profile."""
     error = ctypes.c_char_p()
     system = ctypes.CDLL("/usr/lib/libSystem.B.dylib")
-    if system.sandbox_init(profile.encode(), ctypes.c_uint64(0), ctypes.byref(error)) != 0:
-        raise OSError((error.value or b"sandbox_init failed").decode(errors="replace"))
+    flags = ctypes.c_uint64(0)
+    status = system.sandbox_init(profile.encode(), flags, ctypes.byref(error))
+    if status != 0:
+        reason = error.value or b"sandbox_init failed"
+        raise OSError(reason.decode(errors="replace"))

@@ -51,10 +51,15 @@ IGNORED = """
 
 
 def numbers(table: str, machine: str) -> dict[str, int]:
-    """
+    """The number of each call in a table that this processor has.
+
     >>> numbers("open:2:- openat:257:56", "aarch64")
     {'openat': 56}
     """
-    column = 1 + list(ARCHITECTURES).index(machine)
-    rows = [entry.split(":") for entry in table.split()]
-    return {row[0]: int(row[column]) for row in rows if row[column] != "-"}
+    column = list(ARCHITECTURES).index(machine)
+    calls = {}
+    for entry in table.split():
+        name, *columns = entry.split(":")
+        if columns[column] != "-":
+            calls[name] = int(columns[column])
+    return calls

@@ -6,7 +6,8 @@ import os
 import sys
 
 from gdlab.errors import InputError
-from grader.execute.sandbox import Sandbox, linux, seccomp
+from grader.execute.sandbox import linux, seccomp
+from grader.execute.sandbox.sandbox import Sandbox
 from grader.execute.sandbox.landlock import CREATE_RULESET
 
 PRCTL = {"x86_64": 157, "aarch64": 167}[os.uname().machine]

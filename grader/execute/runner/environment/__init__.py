@@ -5,7 +5,7 @@ notebook                progress bars, IPython and Colab, which need no package
 pools                   a pool does its work in this process
 refusals                the network and other processes, which confinement would refuse
 randomness              unseeded random numbers are the same every time
-events, patching        what the others share
+events, on_import       what the others share
 
 None of this is confinement. The kernel keeps that, whatever the code does to these.
 """
@@ -15,14 +15,16 @@ import sys
 
 from grader.execute.runner.environment import events, file_calls, notebook, pools, randomness, refusals
 from grader.execute.runner.environment.own_files import OwnFiles, SubfolderFinder
+from grader.execute.runner.patches import runner_patches
 
 
 def prepare(file: str, left_out: list[str]) -> None:
-    """For a child that is about to run `file` in the current folder. It cannot be undone."""
+    """Patch the process for a child that is about to run `file` in the current folder."""
     events.main_file = file
     files = OwnFiles(os.getcwd(), left_out)
-    sys.path.insert(0, files.folder)
-    sys.meta_path.append(SubfolderFinder(files))
+    runner_patches.set(sys, "argv", [file])
+    runner_patches.set(sys, "path", [files.folder, *sys.path])
+    runner_patches.add_finder(SubfolderFinder(files), first=False)
     file_calls.install(files)
     notebook.install(files)
     pools.install()

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 Kind = Literal["found", "not-handed-in", "several", "left-out", "network", "process"]
 MAX_EVENTS = 50
+MAX_PATH = 200
 
 # The text of each refusal's exception. Libraries keep it when they wrap the exception in one of their own.
 REFUSALS: dict[Kind, str] = {
@@ -20,14 +21,29 @@ noted: list[dict[str, Any]] = []
 
 
 def note(kind: Kind, path: str = "", own_file: str = "") -> None:
-    stack = traceback.walk_stack(sys._getframe())
-    lines = [line for frame, line in stack if frame.f_code.co_filename == main_file and line]
-    if lines and len(noted) < MAX_EVENTS:
-        event = {"kind": kind, "path": _plain(path), "own_file": _plain(own_file), "statement": lines[-1]}
-        event["line"] = lines[0]
-        if event not in noted:
-            noted.append(event)
+    """Keep an event, once, with the lines of the main file that led to it."""
+    lines = _running_lines()
+    if not lines or len(noted) >= MAX_EVENTS:
+        return
+    event = {
+        "kind": kind,
+        "path": _plain_path(path),
+        "own_file": _plain_path(own_file),
+        "statement": lines[-1],
+        "line": lines[0],
+    }
+    if event not in noted:
+        noted.append(event)
 
 
-def _plain(path: str) -> str:
-    return path[:200].encode(errors="replace").decode()
+def _running_lines() -> list[int]:
+    """The main file's lines on the stack, the innermost first."""
+    lines = []
+    for frame, line in traceback.walk_stack(sys._getframe()):
+        if line and frame.f_code.co_filename == main_file:
+            lines.append(line)
+    return lines
+
+
+def _plain_path(path: str) -> str:
+    return path[:MAX_PATH].encode(errors="replace").decode()

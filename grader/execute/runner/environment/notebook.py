@@ -14,7 +14,8 @@ from itertools import product
 from types import ModuleType
 from typing import Any
 
-from grader.execute.runner.environment.own_files import TABLE, OwnFiles, refusal
+from grader.execute.runner.environment.own_files import OwnFiles, is_table, refusal
+from grader.execute.runner.patches import is_within, runner_patches
 
 
 class Nothing:
@@ -41,9 +42,18 @@ class Nothing:
 class ProgressBar(Nothing):
     """tqdm, without the bar."""
 
-    def __init__(self, iterable: Any = None, desc: Any = None, total: Any = None, *args: Any, **options: Any) -> None:
+    def __init__(
+        self,
+        iterable: Any = None,
+        desc: Any = None,
+        total: Any = None,
+        *args: Any,
+        **options: Any,
+    ) -> None:
         self.iterable = iterable
-        self.total = len(iterable) if total is None and hasattr(iterable, "__len__") else total
+        self.total = total
+        if total is None and hasattr(iterable, "__len__"):
+            self.total = len(iterable)
         self.n = options.get("initial", 0)
         self.format_dict: dict[str, float] = defaultdict(float)
 
@@ -65,8 +75,10 @@ class ProgressBar(Nothing):
     @staticmethod
     def pandas(**options: Any) -> None:
         pandas = sys.modules.get("pandas")
-        for table in (pandas.DataFrame, pandas.Series) if pandas else ():
-            table.progress_apply = table.apply
+        if pandas is None:
+            return
+        for table in (pandas.DataFrame, pandas.Series):
+            runner_patches.set(table, "progress_apply", table.apply)
 
 
 def progress_range(*args: int, **options: Any) -> ProgressBar:
@@ -77,6 +89,18 @@ def progress_map(function: Callable[..., Any], *iterables: Iterable[Any], **opti
     return list(map(function, *iterables))
 
 
+def progress_enumerate(iterable: Iterable[Any], start: int = 0, **options: Any) -> Iterator[Any]:
+    return enumerate(iterable, start)
+
+
+def progress_zip(*iterables: Iterable[Any], **options: Any) -> Iterator[Any]:
+    return zip(*iterables)
+
+
+def progress_product(*iterables: Iterable[Any], repeat: int = 1, **options: Any) -> Iterator[Any]:
+    return product(*iterables, repeat=repeat)
+
+
 def display(*things: Any, **options: Any) -> Nothing:
     for thing in things:
         print(thing)
@@ -84,7 +108,7 @@ def display(*things: Any, **options: Any) -> Nothing:
 
 
 def as_text(data: Any = "", *args: Any, **options: Any) -> str:
-    """A script may report its results in Markdown or HTML."""
+    """Stand in for Markdown, HTML and their kin, in which a script may report its results."""
     return str(data)
 
 
@@ -92,15 +116,17 @@ class Uploads(UserDict):
     """What Colab's files.upload() returns: the tables that were handed in."""
 
     def __init__(self, files: OwnFiles) -> None:
-        tables = [own for own in files.files if TABLE.fullmatch(os.path.basename(own))]
-        self.data = {own: files.content(own) for own in sorted(tables)}
+        self.data = {}
+        for own in sorted(files.files):
+            if is_table(os.path.basename(own)):
+                self.data[own] = files.content(own)
 
     def __missing__(self, name: str) -> bytes:
         with open(name, "rb") as file:
             return file.read()
 
     def __iter__(self) -> Iterator[str]:
-        """Code that takes the first upload, whatever its name, can mean only one table."""
+        """The one table's name. Code that takes the first upload, whatever its name, can mean only one."""
         name_by_content = {content: name for name, content in self.data.items()}
         if len(name_by_content) > 1:
             raise refusal("several", "files.upload()")
@@ -120,13 +146,17 @@ class StandInModule(ModuleType):
 
 
 class StandInImporter:
+    """Answers an import from any of these packages with a StandInModule."""
+
     def __init__(self, packages: dict[str, dict[str, Any]]) -> None:
         """Each package, with the names that it and all its submodules have."""
         self.packages = packages
 
     def _names_in(self, module: str) -> dict[str, Any] | None:
-        owners = [package for package in self.packages if f"{module}.".startswith(f"{package}.")]
-        return self.packages[owners[0]] if owners else None
+        for package, names in self.packages.items():
+            if is_within(module, [package]):
+                return names
+        return None
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name == "google":  # other packages live there too
@@ -139,22 +169,27 @@ class StandInImporter:
         return StandInModule(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module).update(self._names_in(module.__name__) or {})
+        names = self._names_in(module.__name__) or {}
+        vars(module).update(names)
+        runner_patches.set_in_package(module.__name__, module)
 
 
 def install(files: OwnFiles) -> None:
-    vars(builtins)["display"] = display  # notebooks have it without importing it
-    sys.meta_path.insert(0, StandInImporter(stand_in_packages(files)))
+    runner_patches.set(builtins, "display", display)  # notebooks have it without importing it
+    packages = stand_in_packages(files)
+    runner_patches.hide_packages([*packages, "google"])
+    runner_patches.add_finder(StandInImporter(packages), first=True)
 
 
 def stand_in_packages(files: OwnFiles) -> dict[str, dict[str, Any]]:
+    """Each package with its names. A module gets those of the first package that it lies in."""
     tqdm: dict[str, Any] = {
         **dict.fromkeys(["tqdm", "tqdm_notebook", "tqdm_gui", "tqdm_rich"], ProgressBar),
         **dict.fromkeys(["trange", "tnrange"], progress_range),
         **dict.fromkeys(["tmap", "thread_map", "process_map"], progress_map),
-        "tenumerate": lambda iterable, start=0, **options: enumerate(iterable, start),
-        "tzip": lambda *iterables, **options: zip(*iterables),
-        "product": lambda *iterables, repeat=1, **options: product(*iterables, repeat=repeat),
+        "tenumerate": progress_enumerate,
+        "tzip": progress_zip,
+        "product": progress_product,
     }
     displays = {
         **dict.fromkeys(["Markdown", "HTML", "Latex", "Math", "Pretty"], as_text),

@@ -1,24 +1,24 @@
 """Pools that do each job at once, in this process. They need no rights, and their order never varies."""
 
-import _thread
 import copy
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
-from grader.execute.runner.environment.patching import when_imported
-
-THREAD_STACK_BYTES = 2 << 20  # stacks count as memory, and the usual 8 MB would leave room for few threads
+from grader.execute.runner.environment.on_import import set_when_imported, when_imported
+from grader.execute.runner.patches import runner_patches
 
 Function = Callable[..., Any]
 
 
 def install() -> None:
-    _thread.stack_size(THREAD_STACK_BYTES)
-    when_imported("multiprocessing.pool", replace_pools)
+    set_when_imported("multiprocessing.pool", "Pool", InlineProcessPool)
+    set_when_imported("multiprocessing.pool", "ThreadPool", InlineThreadPool)
     when_imported("concurrent.futures.process", replace_process_executor)
 
 
-class Finished:
+class FinishedJob:
     """What an asynchronous call of a pool returns."""
 
     def __init__(self, job: Callable[[], Any], callback: Function | None, error_callback: Function | None) -> None:
@@ -48,16 +48,21 @@ class Finished:
         return self._error is None
 
 
-class ThreadPool:
+class InlineThreadPool:
     """The methods of multiprocessing's pools, with their parameters' names."""
 
     def __init__(
-        self, processes: Any = None, initializer: Function | None = None, initargs: Any = (), *more: Any, **options: Any
+        self,
+        processes: Any = None,
+        initializer: Function | None = None,
+        initargs: Any = (),
+        *more: Any,
+        **options: Any,
     ) -> None:
         if initializer:
             self.apply(initializer, initargs)
 
-    def __enter__(self) -> "ThreadPool":
+    def __enter__(self) -> "InlineThreadPool":
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -69,7 +74,8 @@ class ThreadPool:
     join = terminate = close
 
     def apply(self, func: Function, args: Any = (), kwds: Any = None) -> Any:
-        return func(*args, **(kwds or {}))
+        keywords = kwds or {}
+        return func(*args, **keywords)
 
     def starmap(self, func: Function, iterable: Iterable[Any], chunksize: Any = None) -> list[Any]:
         return [self.apply(func, tuple(arguments)) for arguments in iterable]
@@ -83,31 +89,45 @@ class ThreadPool:
     imap_unordered = imap
 
     def apply_async(
-        self, func: Function, args: Any = (), kwds: Any = None, callback: Any = None, error_callback: Any = None
-    ) -> Finished:
-        return Finished(lambda: self.apply(func, args, kwds), callback, error_callback)
+        self,
+        func: Function,
+        args: Any = (),
+        kwds: Any = None,
+        callback: Any = None,
+        error_callback: Any = None,
+    ) -> FinishedJob:
+        job = partial(self.apply, func, args, kwds)
+        return FinishedJob(job, callback, error_callback)
 
     def starmap_async(
-        self, func: Function, iterable: Any, chunksize: Any = None, callback: Any = None, error_callback: Any = None
-    ) -> Finished:
-        return Finished(lambda: self.starmap(func, iterable), callback, error_callback)
+        self,
+        func: Function,
+        iterable: Any,
+        chunksize: Any = None,
+        callback: Any = None,
+        error_callback: Any = None,
+    ) -> FinishedJob:
+        job = partial(self.starmap, func, iterable)
+        return FinishedJob(job, callback, error_callback)
 
     def map_async(
-        self, func: Function, iterable: Any, chunksize: Any = None, callback: Any = None, error_callback: Any = None
-    ) -> Finished:
-        return Finished(lambda: self.map(func, iterable), callback, error_callback)
+        self,
+        func: Function,
+        iterable: Any,
+        chunksize: Any = None,
+        callback: Any = None,
+        error_callback: Any = None,
+    ) -> FinishedJob:
+        job = partial(self.map, func, iterable)
+        return FinishedJob(job, callback, error_callback)
 
 
-class Pool(ThreadPool):
+class InlineProcessPool(InlineThreadPool):
+    """The same, on copies. Another process gets copies, so a job must not change the caller's arguments."""
+
     def apply(self, func: Function, args: Any = (), kwds: Any = None) -> Any:
-        """Another process gets copies, so a job that changes its arguments must not change the caller's."""
         func, args, kwds = copy.deepcopy((func, args, kwds))
         return super().apply(func, args, kwds)
-
-
-def replace_pools(module: Any) -> None:
-    module.Pool = Pool
-    module.ThreadPool = ThreadPool
 
 
 def replace_process_executor(module: Any) -> None:
@@ -122,11 +142,13 @@ def replace_process_executor(module: Any) -> None:
             initargs: Any = (),
             **options: Any,
         ) -> None:
-            self._pool = Pool(max_workers, initializer, initargs)
+            self._pool = InlineProcessPool(max_workers, initializer, initargs)
 
         def submit(self, fn: Function, /, *args: Any, **kwargs: Any) -> Future:
             future: Future = Future()
             self._pool.apply_async(fn, args, kwargs, future.set_result, future.set_exception)
             return future
 
-    module.ProcessPoolExecutor = ProcessPoolExecutor
+    runner_patches.set(module, "ProcessPoolExecutor", ProcessPoolExecutor)
+    # The package remembers the class, once it has been asked for it.
+    runner_patches.set(sys.modules["concurrent.futures"], "ProcessPoolExecutor", ProcessPoolExecutor)

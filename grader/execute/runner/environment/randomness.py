@@ -1,6 +1,6 @@
-"""Code that draws random numbers without a seed must get the same mark every time.
+"""Make random numbers that have no seed the same every time, so that the mark is too.
 
-The order of a set of strings is fixed too, by PYTHONHASHSEED in the sandbox's environment.
+The order of a set of strings is fixed as well, by PYTHONHASHSEED in the sandbox's environment.
 """
 
 import random
@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy.random
 
-from grader.execute.runner.environment.patching import when_imported
+from grader.execute.runner.environment.on_import import when_imported
+from grader.execute.runner.patches import runner_patches
 
 
 def install() -> None:
@@ -16,9 +17,20 @@ def install() -> None:
     seed = random.Random.seed
 
     def seed_repeatably(self: random.Random, a: Any = None, version: int = 2) -> None:
-        seed(self, entropy.getrandbits(64) if a is None else a, version)
+        if a is None:
+            a = entropy.getrandbits(64)
+        seed(self, a, version)
 
-    random.Random.seed = seed_repeatably  # type: ignore[method-assign]
-    random.seed = vars(random)["_inst"].seed
-    vars(numpy.random.bit_generator)["randbits"] = entropy.getrandbits  # for default_rng() and its kin
-    when_imported("sympy.core.random", lambda module: module.seed(0))
+    runner_patches.set(random.Random, "seed", seed_repeatably)
+    shared_generator = vars(random)["_inst"]  # the one behind random.random() and its kin
+    runner_patches.set_function(random, "seed", shared_generator.seed)
+    # For default_rng() and its kin.
+    runner_patches.set(numpy.random.bit_generator, "randbits", entropy.getrandbits)
+    when_imported("sympy.core.random", seed_sympy)
+
+
+def seed_sympy(module: Any) -> None:
+    for generator in vars(module).values():
+        if isinstance(generator, random.Random):
+            runner_patches.change(generator, generator.getstate, generator.setstate, generator.getstate())
+    module.seed(0)

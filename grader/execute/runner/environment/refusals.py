@@ -5,23 +5,30 @@ import os
 from typing import Any, NoReturn
 
 from grader.execute.runner.environment import events
-from grader.execute.runner.environment.patching import when_imported
+from grader.execute.runner.environment.on_import import set_when_imported, when_imported
+from grader.execute.runner.patches import runner_patches
+
+SCREEN_COMMANDS = ("cls", "clear", "pause", "")
 
 
 def install() -> None:
-    os.system = skip_command
+    runner_patches.set_function(os, "system", skip_command)
     if hasattr(os, "fork"):
-        os.fork = refuse_process
-    when_imported("subprocess", lambda module: setattr(module.Popen, "_execute_child", refuse_process))
-    when_imported("multiprocessing.process", lambda module: setattr(module.BaseProcess, "start", refuse_process))
-    when_imported("multiprocessing.synchronize", lambda module: setattr(module.SemLock, "__init__", refuse_process))
-    when_imported("multiprocessing.heap", lambda module: setattr(module.Arena, "__init__", refuse_process))
-    when_imported("socket", lambda module: setattr(module, "getaddrinfo", refuse_network))
+        runner_patches.set_function(os, "fork", refuse_process)
+    set_when_imported("subprocess", "Popen._execute_child", refuse_process)
+    set_when_imported("multiprocessing.process", "BaseProcess.start", refuse_process)
+    set_when_imported("multiprocessing.synchronize", "SemLock.__init__", refuse_process)
+    set_when_imported("multiprocessing.heap", "Arena.__init__", refuse_process)
+    when_imported("socket", close_network)
+
+
+def close_network(socket: Any) -> None:
+    runner_patches.set_function(socket, "getaddrinfo", refuse_network)
 
 
 def skip_command(command: Any) -> int:
-    """It is mostly there to clear the screen, so the code goes on."""
-    if str(command).strip() not in ("cls", "clear", "pause", ""):
+    """Stand in for os.system. It is mostly there to clear the screen, so the code goes on."""
+    if str(command).strip() not in SCREEN_COMMANDS:
         events.note("process")
     return 1
 

@@ -16,13 +16,15 @@ from typing import Any
 
 from msgspec import DecodeError, msgpack
 
-from grader.execute.sandbox.records import MB
+from grader.execute.limits import MB
 
 HEADER = struct.Struct("<4sQQ")  # the mark, then the lengths of the outline and the tail
 MARK = b"gdm1"
 MAX_OUTLINE = 2 * MB
 MAX_TAIL = 64 * MB
 MAX_DEPTH = 64
+MAX_OUTLINE_TEXT = 1024  # longer text goes in the tail
+MAX_AXES = 32
 
 ARRAY, TEXT, BYTES, INTEGER = range(4)
 NOTE = msgpack.Decoder(tuple[int, str, list[int]])  # the length in the tail; for an array, dtype and shape
@@ -30,32 +32,38 @@ DTYPE = re.compile(r"\|b1|[<>|][iuf]\d{1,2}")
 ATOMS = {type(None), bool, int, float, str, bytes}
 
 
-class Garbled(ValueError):
+class BadMessage(ValueError):
     """These bytes are not a message."""
 
 
-class TooLarge(Garbled):
+class TooLarge(BadMessage):
     """The message is past a limit of size or nesting."""
 
 
 def encode(value: Any) -> bytes:
+    """Plain data as one message. Tuples become lists, and NumPy's scalars Python's."""
     tail: list[bytes] = []
     outline = msgpack.encode(_outline(value, tail, MAX_DEPTH))
-    return b"".join([HEADER.pack(MARK, len(outline), sum(map(len, tail))), outline, *tail])
+    tail_length = sum(len(data) for data in tail)
+    header = HEADER.pack(MARK, len(outline), tail_length)
+    return b"".join([header, outline, *tail])
 
 
 def _outline(value: Any, tail: list[bytes], depth: int) -> Any:
+    """The value with notes in place of its bulky parts, whose bytes are added to `tail`."""
     kind = type(value)
     if value is None or kind is float or kind is bool:
         return value
     if kind is str:
-        if len(value) < 1024 and value.isascii():
+        if len(value) < MAX_OUTLINE_TEXT and value.isascii():
             return value
         return _note(TEXT, value.encode("utf-8", "surrogatepass"), tail)
     if kind is int:
         if value.bit_length() < 64:
             return value
-        return _note(INTEGER, value.to_bytes(value.bit_length() // 8 + 1, "little", signed=True), tail)
+        size = value.bit_length() // 8 + 1
+        data = value.to_bytes(size, "little", signed=True)
+        return _note(INTEGER, data, tail)
     if kind is bytes:
         return _note(BYTES, value, tail)
     if not isinstance(value, (list, tuple, dict)):
@@ -63,7 +71,10 @@ def _outline(value: Any, tail: list[bytes], depth: int) -> Any:
     if depth == 0:
         raise TooLarge("nested too deeply")
     if isinstance(value, dict):
-        return {_key(key): _outline(item, tail, depth - 1) for key, item in value.items()}
+        outlines = {}
+        for key, item in value.items():
+            outlines[_key(key)] = _outline(item, tail, depth - 1)
+        return outlines
     return [_outline(item, tail, depth - 1) for item in value]
 
 
@@ -77,7 +88,8 @@ def _outline_numpy(value: Any, tail: list[bytes]) -> Any:
     import numpy as np
 
     if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
-        return _note(ARRAY, np.asarray(value).tobytes(), tail, value.dtype.str, value.shape)
+        data = np.asarray(value).tobytes()
+        return _note(ARRAY, data, tail, value.dtype.str, value.shape)
     if isinstance(value, np.floating):
         return float(value)
     if isinstance(value, (np.bool_, np.integer, np.str_)):
@@ -87,44 +99,54 @@ def _outline_numpy(value: Any, tail: list[bytes]) -> Any:
 
 def _note(code: int, data: bytes, tail: list[bytes], dtype: str = "", shape: tuple = ()) -> msgpack.Ext:
     tail.append(data)
-    return msgpack.Ext(code, msgpack.encode((len(data), dtype, shape)))
+    note = msgpack.encode((len(data), dtype, shape))
+    return msgpack.Ext(code, note)
 
 
 def length(start: bytes | bytearray) -> int:
     """The length of an untrusted message, from its header."""
     mark, outline, tail = HEADER.unpack_from(start)
     if mark != MARK:
-        raise Garbled("no header")
+        raise BadMessage("no header")
     if outline > MAX_OUTLINE or tail > MAX_TAIL:
         raise TooLarge("too long")
     return HEADER.size + outline + tail
 
 
+def is_whole(start: bytearray) -> bool:
+    """Whether all of an untrusted message has come."""
+    if len(start) < HEADER.size:
+        return False
+    return len(start) >= length(start)
+
+
 def decode(message: bytes | bytearray) -> Any:
-    """The value in one whole message. Any other bytes raise Garbled."""
+    """The value in one whole message. Any other bytes raise BadMessage."""
     try:
         return _decode(memoryview(message))
     except (DecodeError, ValueError, TypeError, OverflowError, RecursionError, struct.error) as error:
-        raise Garbled(str(error)) from None
+        raise BadMessage(str(error)) from None
 
 
 def _decode(message: memoryview) -> Any:
     mark, outline_length, tail_length = HEADER.unpack_from(message)
     position = HEADER.size + outline_length
     if mark != MARK or len(message) != position + tail_length:
-        raise Garbled("the header does not fit")
+        raise BadMessage("the header does not fit")
 
     def follow_note(code: int, note: memoryview) -> Any:
         nonlocal position
         size, dtype, shape = NOTE.decode(note)
         if not 0 <= size <= len(message) - position:
-            raise Garbled("a note points outside the tail")
+            raise BadMessage("a note points outside the tail")
+        data = message[position : position + size]
         position += size
-        return _from_tail(code, message[position - size : position], dtype, shape)
+        return _from_tail(code, data, dtype, shape)
 
-    value = msgpack.decode(message[HEADER.size : position], ext_hook=follow_note)
+    outline = message[HEADER.size : position]
+    value = msgpack.decode(outline, ext_hook=follow_note)
     if position != len(message):
-        raise Garbled("bytes left over")
+        raise BadMessage("bytes left over")
     _require_plain(value, MAX_DEPTH)
     return value
 
@@ -136,11 +158,19 @@ def _from_tail(code: int, data: memoryview, dtype: str, shape: list[int]) -> Any
         return bytes(data)
     if code == INTEGER:
         return int.from_bytes(data, "little", signed=True)
-    if code != ARRAY or not DTYPE.fullmatch(dtype) or len(shape) > 32 or min(shape, default=0) < 0:
-        raise Garbled("not an array of numbers")
+    if code == ARRAY:
+        return _array_from(data, dtype, shape)
+    raise BadMessage("an unknown note")
+
+
+def _array_from(data: memoryview, dtype: str, shape: list[int]) -> Any:
+    if not DTYPE.fullmatch(dtype):
+        raise BadMessage("not an array of numbers")
+    if len(shape) > MAX_AXES or min(shape, default=0) < 0:
+        raise BadMessage("not the shape of an array")
     # An array of shape (10**12, 0) has no bytes, but a loop over its rows would never end.
     if not data and math.prod(side or 1 for side in shape) > MB:
-        raise Garbled("an empty array with too many rows")
+        raise BadMessage("an empty array with too many rows")
     import numpy as np
 
     if dtype == "|b1":
@@ -149,18 +179,22 @@ def _from_tail(code: int, data: memoryview, dtype: str, shape: list[int]) -> Any
 
 
 def _require_plain(value: Any, depth: int) -> None:
-    """MessagePack also has dates, keys that are not text, and any depth."""
+    """Raise BadMessage for what else MessagePack has: dates, keys that are not text, and any depth."""
     kind = type(value)
-    if kind is list or kind is dict:
-        if depth == 0:
-            raise Garbled("nested too deeply")
-        if kind is dict and not set(map(type, value)) <= {str}:
-            raise Garbled("a key is not text")
-        for item in value.values() if kind is dict else value:
-            if type(item) not in ATOMS:
-                _require_plain(item, depth - 1)
-    elif kind not in ATOMS and kind.__name__ != "ndarray":
-        raise Garbled("not plain data")
+    if kind in ATOMS or kind.__name__ == "ndarray":
+        return
+    if kind is not list and kind is not dict:
+        raise BadMessage("not plain data")
+    if depth == 0:
+        raise BadMessage("nested too deeply")
+    items = value
+    if kind is dict:
+        if any(type(key) is not str for key in value):
+            raise BadMessage("a key is not text")
+        items = value.values()
+    for item in items:
+        if type(item) not in ATOMS:  # most are, and a call for each would be slow
+            _require_plain(item, depth - 1)
 
 
 def receive(read: Callable[[int], bytes]) -> Any:
@@ -174,7 +208,8 @@ def receive(read: Callable[[int], bytes]) -> Any:
 
 def _fill(message: bytearray, size: int, read: Callable[[int], bytes]) -> None:
     while len(message) < size:
-        chunk = read(min(size - len(message), MB))
+        missing = size - len(message)
+        chunk = read(min(missing, MB))
         if not chunk:
             raise EOFError
         message += chunk

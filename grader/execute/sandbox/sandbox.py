@@ -8,18 +8,17 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from grader.execute import scratch
 from grader.execute.executor import ExecutorFault
-from grader.execute.sandbox import scratch
+from grader.execute.limits import DEFAULT_LIMITS, Limits
 from grader.execute.sandbox.launch import Forker, Launcher, Spawner
-from grader.execute.sandbox.records import Limits
+from grader.execute.sandbox.protocol import ServerSetup
 
 if TYPE_CHECKING:
-    from grader.execute.sandbox.child import Child
+    from grader.execute.sandbox.child import SandboxChild
     from grader.execute.sandbox.places import Places
-
-DEFAULT_LIMITS = Limits()
 
 
 class Sandbox:
@@ -40,13 +39,12 @@ class Sandbox:
         self._confined = confined
         self._private = [os.path.realpath(path) for path in private]
         self._limits = limits
-        self._probed = not confined
-        self._child: Child | None = None
-        # Apple's libraries, NumPy's linear algebra among them, do not survive a fork.
-        spawn = spawn or sys.platform != "linux" or os.environ.get("GDLAB_SPAWN") == "1"
+        self._needs_probe = confined
+        self._child: SandboxChild | None = None
+        launcher_class = Spawner if spawn or not _can_fork() else Forker
         with _machine_faults():
             self._home = os.path.realpath(tempfile.mkdtemp(prefix="gdlab-"))
-            self._launcher: Launcher = (Spawner if spawn else Forker)(module, self._home)
+            self._launcher: Launcher = launcher_class(module, self._home)
 
     def __enter__(self) -> Sandbox:
         return self
@@ -69,33 +67,34 @@ class Sandbox:
 
     def probe(self) -> None:
         """Raise InputError unless a child fails to read the staff's files. The first child() does this."""
-        if not self._probed:
+        if self._needs_probe:
             from grader.execute.sandbox.probe import require_confinement
 
-            require_confinement(self._start({}), self._places, self.level)
-            self._probed = True
+            require_confinement(self._new_child({}), self._places, self.level)
+            self._needs_probe = False
 
     @contextmanager
-    def child(self, files: Mapping[str, bytes] | None = None, preload: Iterable[str] = ()) -> Iterator[Child]:
+    def child(self, files: Mapping[str, bytes] | None = None, preload: Iterable[str] = ()) -> Iterator[SandboxChild]:
         """A new child, in a folder that holds `files`. Modules in `preload` stay loaded for later ones."""
         self.probe()
         self._add_preloads(preload)
-        with self._start(files or {}) as child:
+        with self._new_child(files or {}) as child:
             yield child
 
     @contextmanager
-    def _start(self, files: Mapping[str, bytes]) -> Iterator[Child]:
-        from grader.execute.sandbox.child import Child
+    def _new_child(self, files: Mapping[str, bytes]) -> Iterator[SandboxChild]:
+        from grader.execute.sandbox.child import SandboxChild
 
         if self._child:
             raise ExecutorFault("A sandbox runs one child at a time.")
-        given = sum(len(content) + scratch.BLOCK for content in files.values())
         try:
             with _machine_faults():
                 scratch.empty(self._home)  # here, so that a failure stops the next child from starting
                 scratch.fill(self._home, files)
-                self._child = Child(self._launcher, *self._launcher.start_child(self._setup), self._limits)
-            self._child.await_greeting(self._home, alone=self.level != "none", given=given)
+                channel, printed = self._launcher.start_child(self._setup)
+                self._child = SandboxChild(self._launcher, channel, printed, self._limits)
+            is_alone = self.level != "none"
+            self._child.await_greeting(self._home, is_alone, scratch.size_of(files))
             yield self._child
         finally:
             if self._child:
@@ -109,23 +108,43 @@ class Sandbox:
         return find_places(self._private, self._home)
 
     @cached_property
-    def _setup(self) -> dict[str, Any]:
-        """What a worker must know. It is replaced, never changed, so that a launcher sees when it is new."""
-        readable, listable = self._places.grants() if self._confined else ([], [])
-        plan = {"level": self.level, "home": self._home, "readable": readable, "listable": listable}
-        return {"plan": plan, "limits": list(self._limits), "preload": [], "cache": "", "caller": os.getpid()}
+    def _setup(self) -> ServerSetup:
+        """It is replaced, never changed, so that a launcher sees when it is new."""
+        readable: list[str] = []
+        listable: list[str] = []
+        if self._confined:
+            readable, listable = self._places.grants()
+        return ServerSetup(
+            level=self.level,
+            home=self._home,
+            readable=readable,
+            listable=listable,
+            limits=list(self._limits),
+            caller=os.getpid(),
+            preload=[],
+            cache="",
+        )
 
     def _add_preloads(self, names: Iterable[str]) -> None:
-        new = [name for name in names if name not in self._setup["preload"]]
+        loaded = self._setup.preload
+        new = [name for name in names if name not in loaded]
         if new:
             from platformdirs import user_cache_dir
 
-            preload = self._setup["preload"] + new
-            self._setup = {**self._setup, "preload": preload, "cache": user_cache_dir("gdlab")}
+            cache = user_cache_dir("gdlab")
+            self._setup = self._setup._replace(preload=loaded + new, cache=cache)
+
+
+def _can_fork() -> bool:
+    # Apple's libraries, NumPy's linear algebra among them, do not survive a fork.
+    if sys.platform != "linux":
+        return False
+    return os.environ.get("GDLAB_SPAWN") != "1"
 
 
 @contextmanager
 def _machine_faults() -> Iterator[None]:
+    """Turn an OSError in the block into an ExecutorFault."""
     try:
         yield
     except OSError as error:

@@ -1,6 +1,6 @@
 """The one folder that a child can write in. Whatever it leaves there is untrusted.
 
-A Sandbox keeps one home folder, so that the rules that name it are made once. Each child gets a new
+A sandbox keeps one home folder, so that the rules that name it are made once. Each child gets a new
 scratch folder inside it, and the whole home is emptied when the child has gone.
 """
 
@@ -16,6 +16,7 @@ def folder(home: str) -> str:
 
 
 def fill(home: str, files: Mapping[str, bytes]) -> None:
+    """Make the scratch folder, with these files in it."""
     scratch = folder(home)
     os.mkdir(scratch)
     for name, content in files.items():
@@ -28,13 +29,21 @@ def fill(home: str, files: Mapping[str, bytes]) -> None:
             file.write(content)
 
 
+def size_of(files: Mapping[str, bytes]) -> int:
+    """The most that these files count for."""
+    return sum(len(content) + BLOCK for content in files.values())
+
+
 def holds_more_than(home: str, limit: int) -> bool:
-    total, folders = 0, [home]
+    """Whether all that is in the home folder counts for more than `limit` bytes."""
+    total = 0
+    folders = [home]
     while folders:
         try:
             with os.scandir(folders.pop()) as entries:
                 for entry in entries:
-                    total += max(BLOCK, entry.stat(follow_symlinks=False).st_size)
+                    size = entry.stat(follow_symlinks=False).st_size
+                    total += max(BLOCK, size)
                     if total > limit:
                         return True
                     if entry.is_dir(follow_symlinks=False):
@@ -52,8 +61,10 @@ def empty(home: str) -> None:
     while folders:
         current = folders.pop()
         for inner in _remove_files(current):
-            folders.append(os.path.join(home, os.urandom(12).hex()))
-            os.rename(inner, folders[-1])  # moved to the top, so that no path grows long
+            # Moved to the top, so that no path grows long.
+            moved = os.path.join(home, os.urandom(12).hex())
+            os.rename(inner, moved)
+            folders.append(moved)
         os.rmdir(current)
 
 
