@@ -256,3 +256,13 @@ def test_damage_gives_finite_numbers_or_a_message(read, position, damage):
         assert error.remedy
     else:
         assert np.isfinite(rows_of(table)).all() and table.X.shape == (len(table.y), len(table.features))
+
+
+def test_a_last_row_named_an_average_that_agrees_with_nothing_is_refused(tmp_path):
+    houses = "name,size,price\nOak,850,120\nElm,2700,330\nAsh,1005,142\nYew,1230,185\nFir,1990,260\n"
+    path = tmp_path / "houses.csv"
+    path.write_text(houses + "Weighted avg,1766.7,228.2\n")
+    with pytest.raises(InputError, match="Weighted avg"):
+        read_table(path)
+    path.write_text(houses + "Meanwood,1767,228\n")
+    assert len(read_table(path).y) == 6

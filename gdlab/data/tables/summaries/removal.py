@@ -1,5 +1,6 @@
 """Leave only the examples in a table: summaries of the whole are skipped, and subtotals are refused."""
 
+import re
 from collections.abc import Sequence
 from typing import NoReturn, TypeVar
 
@@ -17,6 +18,7 @@ from gdlab.errors import InputError
 from gdlab.text import counted
 
 END_COLUMNS = 12  # of a wide table, this many at each end are evidence enough
+AVERAGE_WORD = re.compile(r"\b(avg|average|mean|median)\b", re.IGNORECASE)
 
 Item = TypeVar("Item")
 
@@ -36,6 +38,7 @@ def columns_without_summaries(names: list[str], rows: list[Row], notes: list[str
 
     for column in columns:
         _refuse_labelled_totals(column)
+        _refuse_last_row_named_an_average(column)
     findings = [find_subtotals(values, labels.chance) for values in readings]
     subtotals = most_suspect(findings)
     if subtotals:
@@ -122,3 +125,14 @@ def _refuse_labelled_totals(column: Column) -> None:
     for cell in column.distinct_cells:
         if TOTAL_LABEL.fullmatch(cell.rstrip(":.")):
             column.refuse(cell, "so that row seems to add up others", "Delete it, or reword it if it is data.")
+
+
+def _refuse_last_row_named_an_average(column: Column) -> None:
+    """A weighted or trimmed mean is no statistic that we can work out, so only its label and its place show it."""
+    if column.plain or not AVERAGE_WORD.search(column.cells[-1]):
+        return
+    is_the_only_one = not any(AVERAGE_WORD.search(cell) for cell in column.cells[:-1])
+    is_label = 2 * len(column.distinct_cells) > len(column.cells) or column.is_numeric  # and no rating
+    if is_the_only_one and is_label:
+        remedy = "Delete it, or move it to the middle if it is data."
+        column.refuse(column.cells[-1], "so that row seems to sum up the others", remedy)
