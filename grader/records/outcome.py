@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from msgspec import Meta, Struct
 
-from grader.execute.runner.environment.events import Kind as EventKind
+from grader.records.events import EventKind
 
 MAX_TEXT = 4_000
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]

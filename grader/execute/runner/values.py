@@ -34,6 +34,10 @@ def plain_value(value: Any) -> Plain:
         if array.dtype.kind == "O":
             numbers = [float(item) for item in array.flat]
             array = np.array(numbers).reshape(array.shape)
+        if array.dtype.kind == "c":
+            array = np.real_if_close(array)  # as a general eigenvalue routine returns a real number
+            if array.dtype.kind == "c":
+                return {"kind": "other", "data": "a value with an imaginary part"}
         if array.dtype.kind in "biuf":
             is_array = type(value) is np.ndarray or is_boxed_numbers(value, array)
             kind = "array" if is_array else "loose"

@@ -2,14 +2,15 @@
 
 import sys
 import traceback
-from typing import Any, Literal
+from typing import Any
 
-Kind = Literal["found", "not-handed-in", "several", "left-out", "network", "process"]
+from grader.records.events import EventKind
+
 MAX_EVENTS = 50
 MAX_PATH = 200
 
 # The text of each refusal's exception. Libraries keep it when they wrap the exception in one of their own.
-REFUSALS: dict[Kind, str] = {
+REFUSALS: dict[EventKind, str] = {
     "several": "gdlab cannot tell which of your files this means",
     "left-out": "gdlab left this file out, for its size",
     "network": "gdlab lets no code use the network",
@@ -20,7 +21,7 @@ main_file = ""
 noted: list[dict[str, Any]] = []
 
 
-def note(kind: Kind, path: str = "", own_file: str = "") -> None:
+def note(kind: EventKind, path: str = "", own_file: str = "") -> None:
     """Keep an event, once, with the lines of the main file that led to it."""
     lines = _running_lines()
     if not lines or len(noted) >= MAX_EVENTS:

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from grader.execute.runner.environment import events
+from grader.records.events import EventKind
 from grader.submission.paths import best_matches
 
 TABLE = re.compile(r"(?!readme|requirements|licen[cs]e).*\.(csv|tsv|txt|npy|npz|xlsx?|data?|mat)", re.IGNORECASE)
@@ -87,7 +88,7 @@ class OwnFiles:
         return len(contents) > 1
 
 
-def refusal(kind: events.Kind, path: str) -> FileNotFoundError:
+def refusal(kind: EventKind, path: str) -> FileNotFoundError:
     """Note a refusal, and return the error to raise for it."""
     events.note(kind, path)
     return FileNotFoundError(errno.ENOENT, events.REFUSALS[kind], path)
