@@ -3,7 +3,7 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -27,11 +27,9 @@ KINDS = ["cost", "fit", "residuals", "path", "theta"]
 @click.option("--against", type=FILE, metavar="OTHER", help="Compare with another trace, from where they part.")
 def replay(path: Path, step: int | None, as_json: bool, html: Path | None, against: Path | None) -> None:
     """Show the arithmetic of any step. In a terminal, with no options, use the arrow keys; ? helps."""
-    from gdlab.trace import load
-
     if as_json and html:
         raise InputError("--json prints one step, and --html writes a page.", "Give one of them.")
-    trace, other = load(path), None if against is None else load(against)
+    trace, other = load_both(path, against)
     if step is not None and -len(trace) <= step < 0:
         step += len(trace)
 
@@ -41,42 +39,69 @@ def replay(path: Path, step: int | None, as_json: bool, html: Path | None, again
         write_page(html, page_html(trace, other, step))
         say(f"Wrote {html}. Open it in a browser; it needs no network.")
     elif step is None and not as_json and has_terminal():
-        from gdlab.replay.interactive import play
+        from gdlab.replay.terminal.interactive import play
 
         play(trace, other, ascii_only=not can_print_mathematics())
     else:
         print_step(trace, other, step, as_json)
 
 
+def load_both(path: Path, against: Path | None) -> "tuple[Trace, Trace | None]":
+    """A trace, and the one to compare it with, if any."""
+    from gdlab.trace import load
+
+    trace = load(path)
+    other = None if against is None else load(against)
+    return trace, other
+
+
 def print_step(trace: "Trace", other: "Trace | None", k: int | None, as_json: bool) -> None:
+    """Print step k. With no k, print the step where the two runs part, or else the first."""
     import textwrap
 
-    from gdlab.replay.explain import step_at
-    from gdlab.replay.terminal import WIDTH, step_text
-    from gdlab.replay.timeline import opening_step
-    from gdlab.trace import QUANTITIES, compare
+    from gdlab.replay.explanation.timeline import opening_step
+    from gdlab.replay.terminal import step_text
+    from gdlab.replay.terminal.text_area import WIDTH
+    from gdlab.trace import compare
 
     departure = None if other is None else compare.diff(trace, other)
     shown = opening_step(trace, departure) if k is None else k
     if as_json:
-        step = step_at(trace, shown)
-        numbers = {quantity: getattr(step, quantity) for quantity in QUANTITIES}
-        say_json({"step": step.index, **numbers, "batch": step.batch, "derived": sorted(step.derived)})
+        say_json(step_record(trace, shown))
         return
     text = step_text(trace, shown, other, ascii_only=not can_print_mathematics())
     if other is not None:
-        say(textwrap.fill(str(departure or "The two runs are the same."), WIDTH) + "\n")
+        finding = str(departure or "The two runs are the same.")
+        say(textwrap.fill(finding, WIDTH) + "\n")
     say(text)
     if k is None and len(trace) > 1:
-        say(f"\nAnother step:  {command_line('gdlab', 'replay', trace.path, '--step', len(trace) - 1)}")
+        command = command_line("gdlab", "replay", trace.path, "--step", len(trace) - 1)
+        say(f"\nAnother step:  {command}")
+
+
+def step_record(trace: "Trace", k: int) -> dict[str, Any]:
+    """What --json prints: the numbers of step k, in full."""
+    from gdlab.replay.explanation.worked_step import step_at
+    from gdlab.trace import QUANTITIES
+
+    step = step_at(trace, k)
+    record: dict[str, Any] = {"step": step.index}
+    for quantity in QUANTITIES:
+        record[quantity] = getattr(step, quantity)
+    record["batch"] = step.batch
+    record["derived"] = sorted(step.derived)
+    return record
 
 
 def has_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    if os.environ.get("TERM") == "dumb":
+        return False
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def can_print_mathematics() -> bool:
-    return (sys.stdout.encoding or "").lower().startswith("utf")
+    encoding = sys.stdout.encoding or ""
+    return encoding.lower().startswith("utf")
 
 
 @click.command(short_help="Draw a trace: cost, fit, residuals, path, theta, or a GIF.")
@@ -94,15 +119,15 @@ def plot(path: Path, output: Path | None, kinds: tuple[str, ...], against: Path 
     """Draw a figure of a run. A .gif animates its fit, path and cost together."""
     from gdlab.cli.run import claim_path
     from gdlab.replay import pictures
-    from gdlab.trace import load
 
-    trace, other = load(path), None if against is None else load(against)
+    trace, other = load_both(path, against)
     if output:
         pictures.require_suffix(output, [*pictures.STILLS, ".gif"])
         require_replaceable(output, "picture")  # better to hear now than after the drawing
     suffix = output.suffix.lower() if output else ".png"
     if suffix != ".gif":
-        picture = pictures.still(pictures.sheet(trace, KINDS if "all" in kinds else kinds or ["cost"], other), suffix)
+        figure = pictures.sheet(trace, kinds_to_draw(kinds), other)
+        picture = pictures.still(figure, suffix)
     elif kinds or against:
         raise InputError("A GIF always shows one run's fit, path and cost.", "Leave out --kind and --against.")
     else:
@@ -110,6 +135,12 @@ def plot(path: Path, output: Path | None, kinds: tuple[str, ...], against: Path 
     output = output or claim_path(path.stem, suffix)
     write_picture(output, picture)
     say(f"Wrote {output}.")
+
+
+def kinds_to_draw(kinds: tuple[str, ...]) -> list[str]:
+    if "all" in kinds:
+        return KINDS
+    return list(kinds) or ["cost"]
 
 
 @click.command(short_help="Find the first step and quantity where two traces part.")
@@ -123,10 +154,13 @@ def diff(path: Path, other: Path, as_json: bool) -> None:
     trace = load(path)
     departure = compare.diff(trace, load(other))
     if as_json:
-        keys = ("step", "quantity", "kind", "message")
-        say_json({"same": departure is None, **{key: getattr(departure, key, None) for key in keys}})
+        record: dict[str, Any] = {"same": departure is None}
+        for key in ("step", "quantity", "kind", "message"):
+            record[key] = getattr(departure, key, None)
+        say_json(record)
     elif departure:
-        say(f"{departure}\n\nSee it:  {command_line('gdlab', 'replay', path, '--against', other)}")
+        command = command_line("gdlab", "replay", path, "--against", other)
+        say(f"{departure}\n\nSee it:  {command}")
     else:
         say(f"The two runs are the same, through {counted(len(trace), 'step')}.")
-    raise SystemExit(int(departure is not None))
+    raise SystemExit(0 if departure is None else 1)

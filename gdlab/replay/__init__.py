@@ -1,1 +1,1 @@
-"""Replay a trace. `explain` works a step out once; the terminal, the page and the figures only draw."""
+"""Replay a trace. `explanation` works a step out once; `terminal`, `page` and `figures` only draw."""

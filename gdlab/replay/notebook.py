@@ -1,16 +1,20 @@
 """How a Trace and a Step show themselves in a notebook."""
 
+from collections.abc import Iterable
 from html import escape
 
 from gdlab.errors import InputError
-from gdlab.replay.digits import column, number
+from gdlab.replay.explanation.digits import column, number
 from gdlab.replay.page import player_html
 from gdlab.trace import Step, Trace
 
 MOST_ROWS = 12
 
+Columns = dict[str, list[str]]  # cells, by title
+
 
 def trace_html(trace: Trace) -> str:
+    """The player, or the reason why this trace has none."""
     try:
         return player_html(trace)
     except InputError as error:
@@ -18,30 +22,49 @@ def trace_html(trace: Trace) -> str:
 
 
 def step_html(step: Step) -> str:
-    """A Step holds no data and no names, so this is its own numbers, by row and by parameter."""
-    rows = range(len(step.error)) if step.batch is None else step.batch
-    by_row = {"row": [str(row + 1) for row in rows[:MOST_ROWS]]}
-    by_parameter = {"": [f"θ<sub>{j}</sub>" for j in range(len(step.theta))]}
-    for columns, most, quantities in [
-        (by_row, MOST_ROWS, ("prediction", "error")),
-        (by_parameter, None, ("theta", "gradient", "next_theta")),
-    ]:
-        for quantity in quantities:
-            columns[marked(quantity, step)] = column(getattr(step, quantity)[:most].tolist())
-    more = f"<p>The first {MOST_ROWS} of {len(rows):,} rows.</p>" if len(rows) > MOST_ROWS else ""
+    """A step's own numbers, by row and by parameter. A Step holds no data and no names."""
+    by_row = table_html(row_columns(step))
+    row_count = len(step.error)
+    if row_count > MOST_ROWS:
+        by_row += f"<p>The first {MOST_ROWS} of {row_count:,} rows.</p>"
+    by_parameter = table_html(parameter_columns(step))
     return (
-        f"<p><b>Step {step.index}</b>, {marked('cost', step)} {number(step.cost)}</p>"
+        f"<p><b>Step {step.index}</b>, {title_of('cost', step)} {number(step.cost)}</p>"
         '<div style="display: flex; flex-wrap: wrap; gap: 0 2em; align-items: start">'
-        f"<div>{table(by_row)}{more}</div><div>{table(by_parameter)}</div></div>"
+        f"<div>{by_row}</div><div>{by_parameter}</div></div>"
     )
 
 
-def marked(quantity: str, step: Step) -> str:
-    return f"{quantity} (derived)" if quantity in step.derived else quantity
+def row_columns(step: Step) -> Columns:
+    rows = range(len(step.error)) if step.batch is None else step.batch
+    columns = {"row": [str(row + 1) for row in rows[:MOST_ROWS]]}
+    for quantity in ("prediction", "error"):
+        values = getattr(step, quantity)[:MOST_ROWS]
+        columns[title_of(quantity, step)] = column(values.tolist())
+    return columns
 
 
-def table(columns: dict[str, list[str]]) -> str:
-    head = "".join(f"<th>{title}</th>" for title in columns)
-    rows = ("".join(f"<td>{cell}</td>" for cell in row) for row in zip(*columns.values()))
-    body = "".join(f"<tr>{row}</tr>" for row in rows)
-    return f'<table style="text-align: right"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+def parameter_columns(step: Step) -> Columns:
+    columns = {"": [f"θ<sub>{j}</sub>" for j in range(len(step.theta))]}
+    for quantity in ("theta", "gradient", "next_theta"):
+        values = getattr(step, quantity)
+        columns[title_of(quantity, step)] = column(values.tolist())
+    return columns
+
+
+def title_of(quantity: str, step: Step) -> str:
+    if quantity in step.derived:
+        return f"{quantity} (derived)"
+    return quantity
+
+
+def table_html(columns: Columns) -> str:
+    head = row_html("th", columns)
+    rows = zip(*columns.values())
+    body = "".join(row_html("td", row) for row in rows)
+    return f'<table style="text-align: right"><thead>{head}</thead><tbody>{body}</tbody></table>'
+
+
+def row_html(tag: str, texts: Iterable[str]) -> str:
+    cells = "".join(f"<{tag}>{text}</{tag}>" for text in texts)
+    return f"<tr>{cells}</tr>"

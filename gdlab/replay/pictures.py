@@ -1,6 +1,7 @@
 """Whole pictures: one plot, a sheet of them, a sweep, or an animation. None needs a display."""
 
 import io
+import math
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,31 +13,22 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from gdlab.core.objective import Array
 from gdlab.errors import InputError
-from gdlab.replay.digits import number
-from gdlab.replay.figures import (
-    MOVING,
-    ORANGE,
-    PLOTS,
-    draw_predictions,
-    draw_trail,
-    drawable,
-    literal,
-    plot_cost,
-    plot_curves,
-    plot_fit,
-    plot_path,
-)
-from gdlab.replay.lesson import settings
-from gdlab.replay.scene import fit_view, path_view
-from gdlab.replay.timeline import cost_curve, sample_steps
+from gdlab.replay import figures
+from gdlab.replay.explanation.captions import settings_of
+from gdlab.replay.explanation.digits import number
+from gdlab.replay.explanation.timeline import cost_curve, sample_steps
+from gdlab.replay.figures import MOVING, ORANGE, LabelledCurve, as_label
+from gdlab.replay.framing import fit_view, path_view
 from gdlab.text import counted
 from gdlab.trace import Trace
 from gdlab.trace.trace import quietly
 
 STILLS = (".png", ".svg", ".pdf")
 GIF_FRAMES = 36
+MS_PER_FRAME = 160
+MS_ON_LAST_FRAME = 1500
+COST_MARK: figures.Style = {"color": ORANGE, "ms": 8, "clip_on": False, "gid": MOVING}
 
 
 def require_suffix(path: Path, suffixes: Sequence[str]) -> None:
@@ -45,80 +37,119 @@ def require_suffix(path: Path, suffixes: Sequence[str]) -> None:
 
 
 def sheet(trace: Trace, kinds: Sequence[str], against: Trace | None = None) -> Figure:
-    """The named plots, up to three to a row."""
-    across = 2 if len(kinds) == 4 else min(len(kinds), 3)
-    down = -(-len(kinds) // across)
-    figure = Figure(figsize=(1.8 + 4.6 * across, 0.5 + 3.8 * down), layout="constrained")
-    figure.suptitle(f"{literal(trace.run.name)}: {', '.join(settings(trace))}", fontsize=11)
+    """A figure with the named plots, up to three to a row. The last fills the rest of its row."""
+    count = len(kinds)
+    across = 2 if count == 4 else min(count, 3)
+    down = math.ceil(count / across)
+    size = (1.8 + 4.6 * across, 0.5 + 3.8 * down)
+    figure = Figure(figsize=size, layout="constrained")
+    settings = ", ".join(settings_of(trace))
+    figure.suptitle(f"{as_label(trace.run.name)}: {settings}", fontsize=11)
+
     for place, kind in enumerate(kinds, 1):
-        ax = figure.add_subplot(down, across, (place, place if place < len(kinds) else down * across))
+        last_place = down * across if place == count else place
+        ax = figure.add_subplot(down, across, (place, last_place))
         if kind == "cost" and against is not None:
-            curves = [(trace.run.name, cost_curve(trace)), (f"other: {against.run.name}", cost_curve(against))]
-            plot_curves(curves, trace.landscape.best_cost, ax)
+            mine = (trace.run.name, cost_curve(trace))
+            theirs = (f"other: {against.run.name}", cost_curve(against))
+            figures.plot_curves([mine, theirs], trace.landscape.best_cost, ax)
         else:
-            PLOTS[kind](trace, ax)
+            figures.PLOTS[kind](trace, ax)
     return figure
 
 
-def sweep_figure(name: str, curves: Sequence[tuple[str, Array]], best: float) -> Figure:
+def sweep_figure(name: str, curves: Sequence[LabelledCurve], best: float) -> Figure:
+    """A figure with the cost curves of a sweep."""
     figure = Figure(figsize=(8, 4.8), layout="constrained")
-    figure.suptitle(f"{literal(name)}: {counted(len(curves), 'run')}", fontsize=11)
-    plot_curves(curves, best, figure.add_subplot())
+    figure.suptitle(f"{as_label(name)}: {counted(len(curves), 'run')}", fontsize=11)
+    figures.plot_curves(curves, best, figure.add_subplot())
     return figure
 
 
 @contextmanager
-def any_alphabet() -> Iterator[None]:
-    """A letter that the font lacks shows as a box. That needs no warning as well."""
+def no_font_warnings() -> Iterator[None]:
+    """Silence the warning about a letter that the font lacks. It shows as a box, which is warning enough."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 
 
-@any_alphabet()
+@no_font_warnings()
 def still(figure: Figure, suffix: str) -> bytes:
+    """A figure as the bytes of a file with one of the suffixes in STILLS."""
     picture = io.BytesIO()
-    figure.savefig(picture, format=suffix[1:].lower(), dpi=130)
+    file_format = suffix.removeprefix(".").lower()
+    figure.savefig(picture, format=file_format, dpi=130)
     return picture.getvalue()
 
 
-@any_alphabet()
+@no_font_warnings()
 @quietly
 def animation(trace: Trace) -> bytes:
-    """The fit, the path and the cost as a GIF. The backdrop is drawn once, and each step on a copy of it."""
-    figure = Figure(figsize=(11, 3.7), dpi=90, layout="constrained")
-    canvas = FigureCanvasAgg(figure)
-    fit, path, cost = figure.subplots(1, 3)
-    fit_frame, path_frame, curve = fit_view(trace), path_view(trace), cost_curve(trace)
-    plot_fit(trace, fit).set_ylim(fit_frame.y_range)
-    plot_path(trace, path)
-    plot_cost(trace, cost)
-    title = figure.suptitle(" ", fontsize=11)
-    for artist in moving(figure):
-        artist.remove()
-    canvas.draw()
-    backdrop = canvas.copy_from_bbox(figure.bbox)
+    """The fit, the path and the cost, moving together, as the bytes of a GIF."""
+    stage = AnimationStage(trace)
+    steps = sample_steps(len(stage.costs), GIF_FRAMES)
+    return gif_of([stage.frame(k) for k in steps])
 
-    frames = []
-    for k in sample_steps(len(curve), GIF_FRAMES):
-        draw_predictions(fit, trace, fit_frame, trace.thetas[k])
-        if len(trace.theta) > 1:
-            draw_trail(path, trace, path_frame, k)
-        cost.plot([k], drawable(curve[[k]]), "o", color=ORANGE, ms=8, clip_on=False, gid=MOVING)
-        when = f"step {k:,}" if k < len(trace) else f"after {counted(k, 'step')}"
-        title.set_text(f"{literal(trace.run.name)}: {when}, cost {number(curve[k])}")
-        canvas.restore_region(backdrop)
-        figure.draw_artist(title)
-        for artist in moving(figure):
-            figure.draw_artist(artist)
+
+class AnimationStage:
+    """Draws the frames of an animation. The backdrop is drawn once, and each step on a copy of it."""
+
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        self.fit_view = fit_view(trace)
+        self.path_view = path_view(trace)
+        self.costs = cost_curve(trace)
+        self.figure = Figure(figsize=(11, 3.7), dpi=90, layout="constrained")
+        self.canvas = FigureCanvasAgg(self.figure)
+        self.fit_axes, self.path_axes, self.cost_axes = self.figure.subplots(1, 3)
+
+        figures.plot_fit(trace, self.fit_axes)
+        self.fit_axes.set_ylim(self.fit_view.y_range)
+        figures.plot_path(trace, self.path_axes)
+        figures.plot_cost(trace, self.cost_axes)
+        self.title = self.figure.suptitle(" ", fontsize=11)
+        for artist in self.moving_artists():
             artist.remove()
-        frames.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))
-    palette = frames[-1].quantize(method=Image.Quantize.MAXCOVERAGE)  # one for all, or the colours flicker
-    frames = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
-    picture, pauses = io.BytesIO(), [160] * (len(frames) - 1) + [1500]
-    frames[0].save(picture, format="gif", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
+        self.canvas.draw()
+        self.backdrop = self.canvas.copy_from_bbox(self.figure.bbox)
+
+    def frame(self, k: int) -> Image.Image:
+        """The picture after k updates."""
+        self.add_step(k)
+        self.canvas.restore_region(self.backdrop)
+        self.figure.draw_artist(self.title)
+        for artist in self.moving_artists():
+            self.figure.draw_artist(artist)
+            artist.remove()
+        pixels = np.asarray(self.canvas.buffer_rgba())
+        return Image.fromarray(pixels).convert("RGB")
+
+    def add_step(self, k: int) -> None:
+        trace = self.trace
+        figures.draw_predictions(self.fit_axes, trace, self.fit_view, trace.thetas[k])
+        if len(trace.theta) > 1:
+            figures.draw_trail(self.path_axes, trace, self.path_view, k)
+        cost = figures.drawable(self.costs[k])
+        self.cost_axes.plot(k, cost, "o", **COST_MARK)
+        when = f"step {k:,}" if k < len(trace) else f"after {counted(k, 'step')}"
+        self.title.set_text(f"{as_label(trace.run.name)}: {when}, cost {number(self.costs[k])}")
+
+    def moving_artists(self) -> list[Artist]:
+        artists = []
+        for ax in self.figure.axes:
+            artists += ax.get_children()
+        return [artist for artist in artists if artist.get_gid() == MOVING]
+
+
+def gif_of(frames: list[Image.Image]) -> bytes:
+    # One palette for all the frames, or the colours flicker.
+    palette = frames[-1].quantize(method=Image.Quantize.MAXCOVERAGE)
+    quantized = []
+    for frame in frames:
+        quantized.append(frame.quantize(palette=palette, dither=Image.Dither.NONE))
+    first, *others = quantized
+    pauses = [MS_PER_FRAME] * len(others) + [MS_ON_LAST_FRAME]
+    picture = io.BytesIO()
+    first.save(picture, "gif", save_all=True, append_images=others, duration=pauses, loop=0)
     return picture.getvalue()
-
-
-def moving(figure: Figure) -> list[Artist]:
-    return [artist for ax in figure.axes for artist in ax.get_children() if artist.get_gid() == MOVING]

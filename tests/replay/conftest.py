@@ -60,6 +60,8 @@ RUNS = {
     "batches": lambda: gdlab.run_lab("line", batch_size=16, alpha=0.1, iterations=20),
     "sum": lambda: gdlab.run_lab("housing", convention="1", iterations=10),
     "twice the sum": lambda: gdlab.run_lab("housing", convention="2", alpha=0.02, iterations=10),
+    "halved cost": lambda: gdlab.run_lab("housing", convention="1/(2n)", iterations=10),
+    "halved sum": lambda: gdlab.run_lab("housing", convention="1/2", batch_size=3, alpha=0.05, iterations=10),
     "one step": lambda: gdlab.run_lab("three-houses", iterations=1),
     "wide": wide,
     "premiums": lambda: premiums()[0],

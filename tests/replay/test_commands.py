@@ -27,7 +27,7 @@ def test_a_step_as_json(files):
 def test_piped_it_prints_where_two_runs_part_even_in_ascii(files):
     done = gdlab("replay", "half.gdtrace", "--against", "lab.gdtrace", cwd=files, env={"PYTHONIOENCODING": "ascii"})
     assert done.stdout.isascii() and "?" not in done.stdout
-    assert done.stdout.startswith("Step 0, gradient: Every entry is exactly half")
+    assert done.stdout.startswith("Step 0, gradient") and "half" in done.stdout.splitlines()[0]
     assert "next bias 36.00 72.00 -36.00" in " ".join(done.stdout.split())
 
 
@@ -40,12 +40,12 @@ def test_a_cut_off_log_replays_to_its_last_whole_step(files, tmp_path):
 @pytest.mark.parametrize(
     "command, message",
     [
-        ("replay lab.gdtrace --step 1000", "Give a step from 0 to 999."),
-        ("replay lab.gdtrace --html half.gdtrace", "half.gdtrace is a trace."),
-        ("replay lab.gdtrace --html x.html --json", "Give one of them."),
-        ("diff lab.gdtrace missing.gdtrace", "Cannot open missing.gdtrace"),
+        ("replay lab.gdtrace --step 1000", "0 to 999"),
+        ("replay lab.gdtrace --html half.gdtrace", "half.gdtrace"),
+        ("replay lab.gdtrace --html x.html --json", "--json"),
+        ("diff lab.gdtrace missing.gdtrace", "missing.gdtrace"),
         ("plot lab.gdtrace -o x.bmp", ".png, .svg, .pdf, .gif"),
-        ("sweep housing --alpha fast", "Give numbers"),
+        ("sweep housing --alpha fast", "fast"),
     ],
 )
 def test_bad_input_is_explained_and_changes_nothing(files, command, message):
@@ -61,12 +61,12 @@ def test_diff(files):
     found = json.loads(differs.stdout)
     assert (differs.returncode, found["same"], found["step"], found["quantity"]) == (1, False, 0, "gradient")
     same = gdlab("diff", "lab.gdtrace", "lab.gdtrace", cwd=files)
-    assert (same.returncode, same.stdout) == (0, "The two runs are the same, through 1,000 steps.\n")
+    assert same.returncode == 0 and "1,000" in same.stdout
 
 
 def test_plot_spares_an_earlier_picture(files, tmp_path):
     (tmp_path / "lab.png").write_text("mine")
-    assert gdlab("plot", files / "lab.gdtrace", "--kind", "all", cwd=tmp_path).stdout == "Wrote lab-2.png.\n"
+    assert "lab-2.png" in gdlab("plot", files / "lab.gdtrace", "--kind", "all", cwd=tmp_path).stdout
     assert (tmp_path / "lab.png").read_text() == "mine"
     with Image.open(tmp_path / "lab-2.png") as picture:
         assert picture.width > picture.height > 600

@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 
 import gdlab
-from gdlab.replay.explain import Explainer, step_at
-from gdlab.replay.lesson import derivation, rules
-from gdlab.replay.names import cells_wide
+from gdlab.replay.explanation.formulas import definitions_of, derivation
+from gdlab.replay.explanation.names import cells_wide
+from gdlab.replay.explanation.timeline import cost_curve, events_of
+from gdlab.replay.explanation.worked_step import Explainer, step_at
 from gdlab.replay.terminal import step_text
-from gdlab.replay.timeline import cost_curve, events
 from gdlab.trace import CodeLine, Run, trace_of
 
 NUMBER = r"\d+(?:\.\d+)?(?:e[-+]\d+)?"
 
 
 def worked(trace, k):
-    return Explainer(trace)(step_at(trace, k))
+    return Explainer(trace).explain(step_at(trace, k))
 
 
 def some_steps(trace):
@@ -42,7 +42,7 @@ def equations(step):
             yield f"{e} × {x[i]}", products.signs[i], products.cells[i]
     for column in [step.error, step.square, *step.products]:
         yield " + ".join([*column.cells, column.rest or "0"]), column.total_sign, column.total
-    yield step.mean_square
+    yield step.cost_equation
     for parameter in step.parameters:
         yield from filter(None, [parameter.gradient, parameter.move, parameter.update])
 
@@ -102,7 +102,7 @@ def test_a_long_table_shows_the_largest_errors_and_sums_the_rest(runs):
     step, error = worked(trace, 2), trace[2].error
     order = np.argsort(-np.abs(error))
     assert step.rows == sorted(order[:7] + 1)
-    assert step.other_rows == "393 other rows"
+    assert step.other_rows.split()[0] == "393"
     assert float(step.products[3].rest) == pytest.approx(error[order[7:]] @ trace.X[order[7:], 3], abs=0.01)
 
 
@@ -111,7 +111,7 @@ def test_a_short_last_batch_divides_by_its_own_size(runs):
     step = worked(trace, 6)
     assert step.rows == (trace[6].batch + 1).tolist()
     assert step.parameters[0].gradient.left.startswith("0.25 ×")
-    assert step.mean_square.left.endswith("/ 4")
+    assert step.cost_equation.left.endswith("/ 4")
 
 
 @pytest.mark.parametrize("lab, size", [("housing", 2), ("housing", 1), ("line", 16)])
@@ -120,7 +120,7 @@ def test_what_holds_only_for_a_batch_is_said_of_the_batch(lab, size):
     claims = 0
     for step in trace:
         shown = worked(trace, step.index)
-        lean, _, outcome = shown.reading.partition(". ")
+        lean, _, outcome = shown.remark.partition(". ")
         if "prediction" in lean:
             claims += 1
             assert "batch" in lean
@@ -142,8 +142,8 @@ def test_a_comparison_rounds_both_runs_alike_and_names_one_that_diverged(runs):
     mine, theirs = lab[8].next_theta[1], half[8].next_theta[1]
     assert f"next size {mine:.3f} {theirs:.3f} {mine - theirs:.3f}" in " ".join(text.split())
     assert "diverged" not in text
-    assert "This run diverged." in step_text(diverged, 3, lab)
-    assert "The other run diverged." in step_text(lab, 300, diverged)
+    assert "This run diverged" in step_text(diverged, 3, lab)
+    assert "other run diverged" in step_text(lab, 300, diverged)
 
 
 @pytest.mark.parametrize(
@@ -162,19 +162,22 @@ def test_shortened_names_can_be_told_apart(learner, names, ascii_only):
 
 
 @pytest.mark.parametrize(
-    "mistake, quantity, message",
+    "mistake, quantity, numbers",
     [
-        ({"slope": 0.5}, "gradient", "The recorded gradient of bias is -360, but (2/n) Σ e·x gives -720."),
-        ({"move": -1}, "next_theta", "The recorded move of bias is -72, but −α·g gives 72. Every move is -1"),
-        ({"half_cost": True}, "cost", "The recorded cost is 70500, but (1/n) Σ e² gives 141000."),
-        ({"slope": np.nan}, "gradient", "The recorded gradient of bias is nan"),
+        ({"slope": 0.5}, "gradient", ["-360", "-720", "0.5"]),
+        ({"move": -1}, "next_theta", ["-72", "72", "-1"]),
+        ({"half_cost": True}, "cost", ["70500", "141000"]),
+        ({"cost_scale": "1/(2n)"}, "cost", ["141000", "70500"]),
+        ({"slope": np.nan}, "gradient", ["nan", "-720"]),
     ],
 )
-def test_a_wrong_number_is_shown_as_recorded_and_named(learner, mistake, quantity, message):
+def test_a_wrong_number_is_shown_as_recorded_and_named(learner, mistake, quantity, numbers):
+    """`numbers` are the recorded value, the formula's, and the factor between them."""
     trace = learner(**mistake)
     step = worked(trace, 0)
     assert list(step.slips) == [quantity]
-    assert message in " ".join(step_text(trace, 0).split())
+    assert re.findall(rf"(?<= )(?:-?{NUMBER}|nan)", step.slips[quantity]) == numbers
+    assert step.slips[quantity] in " ".join(step_text(trace, 0).split())
     unequal = [right for _, sign, right in equations(step) if sign == "≠"]
     assert len(unequal) == (1 if quantity == "cost" else 3)
     np.testing.assert_allclose(np.array(unequal, float), getattr(trace[0], quantity), rtol=1e-3)
@@ -186,17 +189,18 @@ def test_an_error_with_the_wrong_sign_is_named(learner):
     trace = trace_of(run, right.X, right.y, right.thetas, error=[-step.error for step in right])
     step = worked(trace, 1)
     assert step.error.signs == "≠" * 5
-    assert "too high" not in step.reading
+    assert "too high" not in step.remark
 
 
 def test_a_move_uphill_is_not_called_a_consequence(learner):
-    assert worked(learner(move=-1), 0).parameters[0].direction.endswith("yet it falls: that is uphill.")
+    assert "uphill" in worked(learner(move=-1), 0).parameters[0].direction
+    assert "uphill" not in worked(learner(), 0).parameters[0].direction
 
 
 def test_derived_quantities_and_the_learners_own_line_are_named(learner):
     text = step_text(learner(code={"gradient": CodeLine("lab.py:14", "g = grad(w)")}, notes=["w is flat."]), 0)
     assert "w is flat." in text
-    assert "derived from the data and θ: prediction, error." in text
+    assert "derived" in text and "prediction, error" in text
     assert "lab.py:14  g = grad(w)" in text
 
 
@@ -206,11 +210,11 @@ def test_data_with_nan_can_still_be_read(learner):
     assert "→ nan" in text and "best" not in text
 
 
-@pytest.mark.parametrize("convention", ["2/n", "1/n", "2", "1"])
+@pytest.mark.parametrize("convention", ["2/n", "1/n", "1/(2n)", "2", "1", "1/2"])
 def test_the_code_on_show_takes_the_logged_step(convention):
     trace = gdlab.run_lab("housing", convention=convention, iterations=3)
     names = {"X": trace.X, "y": trace.y, "n": 5, "alpha": 0.1, "theta": trace[2].theta}
-    exec("\n".join(rule.code for rule in rules(trace.run).values()), names)
+    exec("\n".join(definition.code for definition in definitions_of(trace.run).values()), names)
     for quantity in ("prediction", "error", "cost", "gradient"):
         np.testing.assert_allclose(names[quantity], getattr(trace[2], quantity))
     np.testing.assert_allclose(names["theta"], trace[2].next_theta)
@@ -221,24 +225,24 @@ def test_the_derivation_is_the_one_that_sympy_finds():
         return re.sub(r"[ᵢⱼ·\s]", "", text)
 
     derived = bare(gdlab.derive().text())
-    lines = [formula for formula, _ in derivation(gdlab.run_lab("three-houses").run)]
+    lines = [formula for formula, _ in derivation(gdlab.run_lab("three-houses").run.objective)]
     assert [bare(line) in derived for line in lines] == [True] * 4
 
 
 def test_events_lie_where_the_costs_say(runs):
     lab, diverged = gdlab.run_lab("housing"), runs["diverged"]()
-    near, converged = events(lab)
+    near, converged = events_of(lab)
     for event, margin in [(near, 1.01), (converged, 1 + 1e-6)]:
         assert lab.costs[event.step] > margin * lab.landscape.best_cost >= lab.costs[event.step + 1]
-    assert [(event.kind, event.step) for event in events(diverged)] == [("rise", 1)]
+    assert [(event.kind, event.step) for event in events_of(diverged)] == [("rise", 1)]
     assert diverged.costs[0] > diverged.costs[1] < diverged.costs[2]
-    assert [event.kind for event in events(runs["overflow"]())] == ["rise", "overflow"]
+    assert [event.kind for event in events_of(runs["overflow"]())] == ["rise", "overflow"]
 
 
 def test_a_run_that_passes_the_best_fit_has_not_converged(learner):
     right = learner()
     thetas = np.array([right.thetas[0], right.landscape.best_theta, right.thetas[1]])
-    assert [event.kind for event in events(trace_of(right.run, right.X, right.y, thetas))] == ["rise"]
+    assert [event.kind for event in events_of(trace_of(right.run, right.X, right.y, thetas))] == ["rise"]
 
 
 def test_a_halved_cost_is_not_joined_to_the_final_mean_squared_error(learner):

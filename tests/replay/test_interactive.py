@@ -9,8 +9,8 @@ import pexpect
 import pyte
 import pytest
 
-from gdlab.replay.names import cells_wide
-from gdlab.replay.screen import Screen
+from gdlab.replay.explanation.names import cells_wide
+from gdlab.replay.terminal.screen import Screen
 
 LEFT, RIGHT, UP, DOWN, HOME, END = "\x1b[D", "\x1b[C", "\x1b[A", "\x1b[B", "\x1b[H", "\x1b[F"
 LEAVE_FULL_SCREEN = b"\x1b[?1049l"

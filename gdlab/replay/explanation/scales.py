@@ -1,0 +1,55 @@
+"""How each scale, such as the 2/n in front of a sum, is written: in a formula, in code and in arithmetic."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from gdlab.core.scales import SCALES, Scale
+
+
+class ScaleWording(NamedTuple):
+    in_formula: str  # what stands before Σ
+    in_code: str  # what stands before the sum, in Python
+    applied: str  # a sum with the scale applied, as one would do it on paper
+    twice: str  # the scale of the derivative of a cost that has this one
+    of_squares: str  # what the scale makes of the squared errors
+    cost_name: str
+
+
+WORDINGS: dict[Scale, ScaleWording] = {
+    "2/n": ScaleWording("(2/n) ", "2 / n * ", "2 × {sum} / {n}", "4/n", "twice the mean", "doubled mean squared error"),
+    "1/n": ScaleWording("(1/n) ", "1 / n * ", "{sum} / {n}", "2/n", "the mean", "mean squared error"),
+    "1/(2n)": ScaleWording(
+        "(1/(2n)) ", "1 / (2 * n) * ", "{sum} / (2 × {n})", "1/n", "half the mean", "halved mean squared error"
+    ),
+    "2": ScaleWording("2 ", "2 * ", "2 × {sum}", "4", "twice the sum", "doubled sum of squared errors"),
+    "1": ScaleWording("", "", "{sum}", "2", "the sum", "sum of squared errors"),
+    "1/2": ScaleWording("(1/2) ", "1 / 2 * ", "{sum} / 2", "1", "half the sum", "halved sum of squared errors"),
+}
+
+
+def as_fraction(scale: Scale, n: int) -> tuple[int, int]:
+    """The numerator and denominator of a scale, with n rows. They are not cancelled, so that n still shows."""
+    constant, is_per_row = SCALES[scale]
+    numerator, denominator = constant.as_integer_ratio()
+    if is_per_row:
+        denominator *= n
+    return numerator, denominator
+
+
+def scaled_exactly(total: str, scale: Scale, n: int) -> Decimal:
+    """A sum as it is shown, times a scale, in decimal arithmetic."""
+    numerator, denominator = as_fraction(scale, n)
+    return Decimal(total) * numerator / denominator
+
+
+def scale_as_number(scale: Scale, n: int) -> str:
+    """A scale as a decimal where a short one is exact, and otherwise as a fraction.
+
+    >>> scale_as_number("2/n", 5), scale_as_number("2/n", 3), scale_as_number("1/(2n)", 3)
+    ('0.4', '2/3', '1/6')
+    """
+    numerator, denominator = as_fraction(scale, n)
+    decimal = str(Decimal(numerator) / denominator)
+    if len(decimal) <= 6:
+        return decimal
+    return f"{numerator}/{denominator}"

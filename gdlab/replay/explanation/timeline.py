@@ -1,0 +1,106 @@
+"""A whole run at a glance: its cost curve, its events, and which steps to keep when not all fit."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import ArrayLike
+
+from gdlab.core.objective import Array
+from gdlab.trace import Trace
+from gdlab.trace.compare import Departure
+from gdlab.trace.trace import quietly
+
+FEW_STEPS = 30  # up to here time is drawn evenly; past it, logarithmically, since most happens early
+
+
+class RunEvent(Struct):
+    """Something worth a mark on the timeline."""
+
+    step: int
+    kind: str
+    label: str
+
+
+@quietly
+def cost_curve(trace: Trace) -> Array:
+    """The cost before each step and after the last. A script's own kind of cost has no such last entry."""
+    if trace.run.origin != "optimizer" and has_own_kind_of_cost(trace):
+        return trace.costs
+    return np.append(trace.costs, trace.cost)
+
+
+def has_own_kind_of_cost(trace: Trace) -> bool:
+    """Whether any recorded cost differs from the objective's."""
+    if len(trace) == 0:
+        return False
+    true_costs = trace.landscape.cost(trace.thetas[:-1])
+    gaps = np.abs(trace.costs - true_costs)
+    allowed = 1e-5 * true_costs + 1e-12 * trace.landscape.baseline_cost
+    return bool(np.any(gaps > allowed))
+
+
+@quietly
+def events_of(trace: Trace, departure: Departure | None = None) -> list[RunEvent]:
+    """A run's events, in order. Each is placed at the step whose update brings it about."""
+    landscape = trace.landscape
+    excess = landscape.excess(trace.thetas)
+    before = excess[:-1]
+    after = excess[1:]
+    rounding = 1e-9 * (before + landscape.best_cost)
+    rounding += 1e-20 * (landscape.baseline_cost + excess[0])
+    is_near = after <= 0.01 * landscape.best_cost
+    has_converged = landscape.converged(trace.thetas[1:])
+    conditions = [
+        ("rise", "The cost first rises", after - before > rounding),
+        ("overflow", "The cost is no longer finite", ~np.isfinite(after)),
+        ("near", "Within 1% of the best cost", true_to_the_end(is_near)),
+        ("converged", "Converged", true_to_the_end(has_converged)),
+    ]
+
+    events = []
+    for kind, label, holds in conditions:
+        if holds.any():
+            first_step = int(holds.argmax())
+            events.append(RunEvent(first_step, kind, label))
+    if departure:
+        step = opening_step(trace, departure)
+        events.append(RunEvent(step, "difference", "First difference"))
+    return sorted(events, key=lambda event: event.step)
+
+
+def true_to_the_end(holds: Array) -> Array:
+    """True only from where it stays true: a run on batches may pass the best fit and leave again."""
+    backwards = np.logical_and.accumulate(np.flip(holds))
+    return np.flip(backwards)
+
+
+def opening_step(trace: Trace, departure: Departure | None) -> int:
+    """The step that a replay opens at: where the run departs from another, or else the first."""
+    if not departure:
+        return 0
+    step = min(departure.step, len(trace) - 1)
+    return max(step, 0)
+
+
+def timeline_positions(steps: ArrayLike, last: int) -> Array:
+    """Where steps lie, from 0 to 1, along a timeline that ends at step `last`."""
+    if last <= FEW_STEPS:
+        return np.divide(steps, max(last, 1))
+    return np.log1p(steps) / np.log1p(last)
+
+
+def sample_steps(count: int, most: int, keep: Iterable[int] = ()) -> list[int]:
+    """About `most` of `count` steps: every early one, then ever wider gaps, and those to `keep`.
+
+    >>> sample_steps(1000, 8, keep=[500])
+    [0, 1, 2, 3, 4, 25, 159, 500, 999]
+    """
+    if count <= most:
+        return list(range(count))
+    early_count = most // 2 if most < 100 else most // 4
+    later = np.geomspace(early_count, count - 1, most - early_count)
+    steps = set(range(early_count))
+    steps.update(later.round().astype(int).tolist())
+    steps.update(keep)
+    return sorted(steps)

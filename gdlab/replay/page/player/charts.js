@@ -1,0 +1,236 @@
+// The three charts. Each draws its backdrop when it is made, and `draw` puts one step on it.
+//
+// Python sends every position, in the units of plot.js.
+
+import { clamp, nearest, show, spaced, svg, typeset } from "./dom.js";
+import { Plot, isKnown, isOnChart } from "./plot.js";
+
+const STAR = "M0-9L2.4-3.2L8.6-2.8L3.8 1.2L5.3 7.3L0 4L-5.3 7.3L-3.8 1.2L-8.6-2.8L-2.4-3.2z";
+const MOST_PATH_DOTS = 80;
+const SHORTEST_ARROW = 14; // pixels
+
+function pointsOf(across, up) {
+  return across.map((u, i) => [u, up[i]]);
+}
+
+// The ends of a line that crosses the whole chart.
+function sideToSide([left, right]) {
+  return [[0, left], [1, right]];
+}
+
+export class FitChart {
+  constructor(element, { fit }) {
+    const plot = new Plot(element, fit.across, fit.up);
+    this.plot = plot;
+    this.fit = fit;
+    this.data = pointsOf(fit.x, fit.y);
+    // With several features, predicted stands against actual, and a perfect fit lies on the diagonal.
+    this.hasDiagonal = fit.perfect !== null;
+    if (this.hasDiagonal) show(plot.backdrop, plot.line(sideToSide(fit.perfect), "guide"));
+    else show(plot.backdrop, plot.dots(this.data, "cloud"));
+  }
+
+  draw(view) {
+    const { plot } = this;
+    const { line, predictions, x } = view.frame.fit;
+    const hasCrowd = this.data.length > x.length; // more rows than the table has
+    show(
+      plot.marks,
+      hasCrowd && this.crowd(predictions),
+      line && plot.line(sideToSide(line), "line predict"),
+      x.map((_, i) => this.tableRow(view, i)),
+    );
+    show(plot.labels, !view.hiding && this.errorLabel(view, hasCrowd));
+  }
+
+  crowd(predictions) {
+    const predicted = pointsOf(this.fit.x, predictions);
+    const errors = this.data.map((point, i) => [point, predicted[i]]);
+    return [
+      this.plot.strokes(errors, "line thin error crowd"),
+      this.hasDiagonal && this.plot.dots(predicted, "predict cloud"),
+    ];
+  }
+
+  // One row of the table: its y, its prediction, and the error between them.
+  tableRow({ frame, row }, i) {
+    const { plot, hasDiagonal } = this;
+    const { x, y, mine, theirs } = frame.fit;
+    const u = x[i];
+    const actual = [u, y[i]];
+    const predicted = [u, mine[i]];
+    const errorEnd = mine[i] === null ? null : clamp(mine[i], 0, 1);
+    const isChosen = i === row;
+    const target = { x: plot.x(u) - 8, width: 16, height: plot.height };
+    return [
+      plot.line([actual, [u, errorEnd]], spaced("line error", isChosen ? "chosen" : "thin")),
+      hasDiagonal ? plot.dot(actual, 3, "ring") : plot.dot(actual, 4, "dot"),
+      theirs && plot.dot([u, theirs[i]], 7.5, "ring other"),
+      isChosen && plot.dot(predicted, 11, "halo predict"),
+      plot.dot(predicted, hasDiagonal ? 5 : 3.8, "dot predict"),
+      errorEnd !== mine[i] && plot.arrowhead([u, errorEnd], actual, "dot error"),
+      svg("rect", { class: "target", ...target, "data-row": frame.worked.rows[i] }),
+    ];
+  }
+
+  // The label stands halfway along the error; in a crowd, past its outer end.
+  errorLabel({ frame, row }, hasCrowd) {
+    const { x, y, mine } = frame.fit;
+    const actual = y[row];
+    const predicted = clamp(mine[row] ?? actual, 0, 1);
+    let v = (actual + predicted) / 2;
+    if (hasCrowd) {
+      const inner = this.hasDiagonal ? actual : predicted;
+      const outer = this.hasDiagonal ? predicted : actual;
+      v = outer + 0.06 * Math.sign(outer - inner);
+    }
+    const text = `e = ${typeset(frame.worked.error.cells[row])}`;
+    return this.plot.label([x[row], v - 0.02], text, "label error");
+  }
+}
+
+export class PathChart {
+  // `across` and `up` are the two parameters to cross.
+  constructor(element, { path, labels }, across, up) {
+    const i = path.parameters.indexOf(across);
+    const j = path.parameters.indexOf(up);
+    const acrossAxis = { ...path.axes[i], label: `θ ${labels[across]}` };
+    const upAxis = { ...path.axes[j], label: `θ ${labels[up]}` };
+    const plot = new Plot(element, acrossAxis, upAxis);
+    const crossed = (trail) => trail && pointsOf(trail[i], trail[j]);
+    this.plot = plot;
+    this.thetas = crossed(path.theta);
+    this.nextThetas = crossed(path.next);
+    this.otherThetas = crossed(path.otherTheta);
+
+    const best = [path.best[i], path.best[j]];
+    const wholePath = [...this.thetas, this.nextThetas.at(-1)];
+    const otherPath = crossed(path.otherPath);
+    show(
+      plot.backdrop,
+      contourLines(plot, best, path.contours, across, up),
+      plot.line(untilLost(wholePath), "line thin update faint"),
+      otherPath && plot.line(untilLost(otherPath), "line other"),
+      svg("path", { class: "star", d: STAR, transform: `translate(${plot.at(best)})` }),
+    );
+  }
+
+  draw({ index, hiding }) {
+    const { plot } = this;
+    const here = this.thetas[index];
+    const past = untilLost(this.thetas.slice(0, index + 1));
+    const isInSight = here.every(isOnChart);
+    show(
+      plot.marks,
+      plot.line(past, "line update"),
+      plot.dots(past.slice(0, MOST_PATH_DOTS), "update"),
+      plot.dot(this.thetas[0], 4, "ring update"),
+      this.otherThetas && plot.dot(this.otherThetas[index], 7.5, "ring other"),
+      isInSight && !hiding && this.arrow(here, this.nextThetas[index]),
+      plot.dot(here, 11, "halo update"),
+      plot.dot(here, 5, "dot update"),
+    );
+    show(plot.labels, !isInSight && plot.notice("θ has left the chart"));
+  }
+
+  arrow(here, next) {
+    const { plot } = this;
+    if (!isKnown(next) || plot.pixelsBetween(here, next) <= SHORTEST_ARROW) return null;
+    return [plot.line([here, next], "line gradient"), plot.arrowhead(next, here, "dot gradient")];
+  }
+}
+
+// A path up to its first point far off the chart. The rest would cross the chart again and again, and hide how it began.
+function untilLost(points) {
+  const isLost = (u) => u === null || Math.abs(u - 0.5) >= 1;
+  const lost = points.findIndex((point) => point.some(isLost));
+  if (lost < 0) return points;
+  return points.slice(0, lost + 1);
+}
+
+// Python found how far each contour lies along rays from the best theta, in the valley's own axes: see contours.py.
+function contourLines(plot, best, contours, across, up) {
+  const key = [Math.min(across, up), Math.max(across, up)].join(",");
+  if (!(key in contours)) return null;
+  const { degrees, stretch, distances } = contours[key];
+  const transform = spaced(
+    `translate(${plot.at(best)})`,
+    `scale(${plot.width} ${-plot.height})`,
+    across > up && "matrix(0 1 1 0 0 0)", // swaps the axes
+    `rotate(${degrees})`,
+    `scale(1 ${stretch})`,
+  );
+  const loops = distances.map((onRays) => smoothLoop(rayEnds(onRays)));
+  const paths = loops.map((d) => svg("path", { class: "contour", d }));
+  return svg("g", { transform }, paths);
+}
+
+// The points at these distances, along rays that are spread evenly round a circle.
+function rayEnds(distances) {
+  return distances.map((distance, ray) => {
+    const angle = (2 * Math.PI * ray) / distances.length;
+    return [distance * Math.cos(angle), distance * Math.sin(angle)];
+  });
+}
+
+// A closed curve through the points. It passes each in the direction from the one before to the one after.
+function smoothLoop(points) {
+  const point = (i) => points.at(i % points.length);
+  const handle = (i, side) => {
+    const before = point(i - 1);
+    const after = point(i + 1);
+    return point(i).map((value, axis) => value + (side * (after[axis] - before[axis])) / 6);
+  };
+  let d = `M${point(0)}`;
+  for (const i of points.keys()) {
+    d += `C${handle(i, 1)} ${handle(i + 1, -1)} ${point(i + 1)}`;
+  }
+  return d + "z";
+}
+
+export class CostChart {
+  constructor(element, { cost }) {
+    const plot = new Plot(element, cost.across, cost.up);
+    this.element = element;
+    this.plot = plot;
+    this.best = cost.best;
+    this.curve = cost.curve.map(([u, v]) => [u, v === null ? null : Math.min(v, 1.1)]);
+    show(
+      plot.backdrop,
+      cost.best !== null && this.bestLine(cost.bestLabel),
+      plot.line(this.curve, "line error faint"),
+      cost.other && plot.line(cost.other, "line other"),
+    );
+  }
+
+  bestLine(text) {
+    const { plot, best } = this;
+    const below = [0, best - 16 / plot.height];
+    return [plot.line(sideToSide([best, best]), "guide"), plot.label(below, typeset(text), "aside")];
+  }
+
+  draw({ index, worked, hiding }) {
+    const { plot } = this;
+    const here = this.curve[index];
+    const [u, v] = here;
+    const past = this.curve.slice(0, index + 1);
+    const floor = this.best ?? 0;
+    show(
+      plot.marks,
+      plot.line([[0, 0], ...past, [u, 0]], "area error"),
+      plot.line([[u, floor], [u, 1]], "guide"),
+      plot.line(past, "line error"),
+    );
+    const text = `J = ${typeset(worked.cost)}`;
+    const label = isOnChart(v) ? plot.label([u, v + 0.05], text, "label error") : plot.notice(text);
+    show(plot.labels, plot.dot(here, 11, "halo error"), plot.dot(here, 5, "dot error"), !hiding && label);
+  }
+
+  // The frame nearest to the pointer.
+  indexAt(clientX) {
+    const left = this.element.getBoundingClientRect().left + this.plot.left;
+    const pointer = (clientX - left) / this.plot.width;
+    const framePoints = this.curve.slice(0, -1); // the last point comes after the last step
+    return nearest(framePoints.map(([u]) => u), pointer);
+  }
+}
