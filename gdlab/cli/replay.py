@@ -69,13 +69,15 @@ def print_step(trace: "Trace", other: "Trace | None", k: int | None, as_json: bo
     if as_json:
         say_json(step_record(trace, shown))
         return
-    text = step_text(trace, shown, other, ascii_only=not can_print_mathematics())
+    ascii_only = not can_print_mathematics()
+    text = step_text(trace, shown, other, ascii_only=ascii_only)
     if other is not None:
         finding = str(departure or "The two runs are the same.")
         say(textwrap.fill(finding, WIDTH) + "\n")
     say(text)
     if k is None and len(trace) > 1:
-        command = command_line("gdlab", "replay", trace.path, "--step", len(trace) - 1)
+        last_step = len(trace) - 1
+        command = command_line("gdlab", "replay", trace.path, "--step", last_step)
         say(f"\nAnother step:  {command}")
 
 

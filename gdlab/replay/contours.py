@@ -142,9 +142,11 @@ def distances_to(levels: Array, heights: Array, stops: Array) -> Array:
     leg_lengths = np.diff(stops, prepend=0)
     rises = np.diff(heights, axis=0, prepend=0)
     starts = heights - rises
-    rises = rises.clip(min=np.finfo(float).tiny)  # along a flat floor there is no rise to divide by
+    least_rise = np.finfo(float).tiny
+    rises = rises.clip(min=least_rise)  # along a flat floor there is no rise to divide by
 
-    distances = np.zeros((*levels.shape, heights.shape[-1]))
+    ray_count = heights.shape[-1]
+    distances = np.zeros((*levels.shape, ray_count))
     for length, start, rise in zip(leg_lengths, starts, rises):
         still_to_climb = levels[:, :, np.newaxis] - start[:, np.newaxis]
         share = still_to_climb / rise[:, np.newaxis]

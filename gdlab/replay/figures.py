@@ -84,7 +84,8 @@ def styled_axes(ax: Axes | None, title: str, xlabel: str, ylabel: str) -> Axes:
 
 def drawable(values: Array) -> Array:
     """The values, with a gap in place of any that is too large to draw."""
-    return np.where(np.abs(values) < TOO_LARGE, values, np.nan)
+    fits = np.abs(values) < TOO_LARGE
+    return np.where(fits, values, np.nan)
 
 
 def drawable_prediction(trace: Trace, X: Array, theta: Array) -> Array:
@@ -137,14 +138,16 @@ def plot_curves(curves: Sequence[LabelledCurve], best: float, ax: Axes | None = 
     ax = styled_axes(ax, "Cost", "step", "cost before the update")
     all_costs = [costs for _, costs in curves]
     descending = [costs for costs in all_costs if costs[-1] <= costs[0]]
-    ax.set(yscale="log", ylim=cost_limits(all_costs, descending, best))
+    limits = cost_limits(all_costs, descending, best)
+    ax.set(yscale="log", ylim=limits)
 
     for place, (label, costs) in enumerate(curves):
         steps = sample_steps(len(costs), MOST_POINTS)
         marker = "o" if len(costs) <= FEW_STEPS else ""
         style = line_style(place)
         style.update(marker=marker, ms=4, label=as_label(label))
-        ax.plot(steps, drawable(costs[steps]), **style)
+        heights = drawable(costs[steps])
+        ax.plot(steps, heights, **style)
     if best > 0:
         ax.axhline(best, label=f"best possible, {number(best)}", **BEST_COST)
     longest = max(map(len, all_costs))
@@ -184,7 +187,8 @@ def plot_fit(trace: Trace, ax: Axes | None = None) -> Axes:
     draw_predictions(ax, trace, view, trace.theta)
 
     prediction = drawable_prediction(trace, trace.X[rows], trace.theta)
-    ax.set(xlim=view.x_range, ylim=padded_range(y, prediction))
+    y_range = padded_range(y, prediction)
+    ax.set(xlim=view.x_range, ylim=y_range)
     ax.legend(**LEGEND)
     return ax
 
@@ -249,7 +253,8 @@ def draw_contours(ax: Axes, trace: Trace, view: PathView) -> None:
     if view.pair not in contours:
         return
     pair = list(view.pair)
-    lows, highs = np.array(view.ranges)[pair].T
+    ranges = np.array(view.ranges)
+    lows, highs = ranges[pair].T
     best = trace.landscape.best_theta[pair]
     for offsets in contours[view.pair].offsets():
         points = drawable(best + offsets * (highs - lows))

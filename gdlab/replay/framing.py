@@ -57,7 +57,8 @@ def sample_rows(count: int, most: int) -> Array:
     """Up to `most` of `count` rows, evenly spread."""
     if count <= most:
         return np.arange(count)
-    return np.linspace(0, count - 1, most).astype(int)
+    evenly_spread = np.linspace(0, count - 1, most)
+    return evenly_spread.astype(int)
 
 
 def fit_view(trace: Trace) -> FitView:
@@ -110,7 +111,8 @@ def path_view(trace: Trace, other: Trace | None = None) -> PathView:
     ranges = [padded_range(values, margin=0.16) for values in by_parameter]
 
     leading = leading_parameters(trace)
-    return PathView((min(leading), max(leading)), ranges)
+    pair = (min(leading), max(leading))
+    return PathView(pair, ranges)
 
 
 def leading_parameters(trace: Trace) -> list[int]:
@@ -139,7 +141,8 @@ def thetas_in_view(trace: Trace, path: Array) -> int:
 def cost_range(curves: Sequence[Array], best: float) -> Range:
     """Limits for a logarithmic axis that takes in these curves and the best cost."""
     costs = np.concatenate([[best], *curves])
-    costs = costs[(costs > 1e-300) & np.isfinite(costs)]
+    has_logarithm = (costs > 1e-300) & np.isfinite(costs)
+    costs = costs[has_logarithm]
     if len(costs) == 0:
         costs = np.ones(1)
     low = np.log10(costs.min())

@@ -37,7 +37,8 @@ def step_html(step: Step) -> str:
 
 def row_columns(step: Step) -> Columns:
     rows = range(len(step.error)) if step.batch is None else step.batch
-    columns = {"row": [str(row + 1) for row in rows[:MOST_ROWS]]}
+    numbers = [str(row + 1) for row in rows[:MOST_ROWS]]
+    columns = {"row": numbers}
     for quantity in ("prediction", "error"):
         values = getattr(step, quantity)[:MOST_ROWS]
         columns[title_of(quantity, step)] = column(values.tolist())
@@ -45,7 +46,8 @@ def row_columns(step: Step) -> Columns:
 
 
 def parameter_columns(step: Step) -> Columns:
-    columns = {"": [f"θ<sub>{j}</sub>" for j in range(len(step.theta))]}
+    parameters = range(len(step.theta))
+    columns = {"": [f"θ<sub>{j}</sub>" for j in parameters]}
     for quantity in ("theta", "gradient", "next_theta"):
         values = getattr(step, quantity)
         columns[title_of(quantity, step)] = column(values.tolist())

@@ -52,7 +52,8 @@ def sheet(trace: Trace, kinds: Sequence[str], against: Trace | None = None) -> F
         if kind == "cost" and against is not None:
             mine = (trace.run.name, cost_curve(trace))
             theirs = (f"other: {against.run.name}", cost_curve(against))
-            figures.plot_curves([mine, theirs], trace.landscape.best_cost, ax)
+            best = trace.landscape.best_cost
+            figures.plot_curves([mine, theirs], best, ax)
         else:
             figures.PLOTS[kind](trace, ax)
     return figure
@@ -102,7 +103,9 @@ class AnimationStage:
         self.costs = cost_curve(trace)
         self.figure = Figure(figsize=(11, 3.7), dpi=90, layout="constrained")
         self.canvas = FigureCanvasAgg(self.figure)
-        self.fit_axes, self.path_axes, self.cost_axes = self.figure.subplots(1, 3)
+        self.fit_axes = self.figure.add_subplot(1, 3, 1)
+        self.path_axes = self.figure.add_subplot(1, 3, 2)
+        self.cost_axes = self.figure.add_subplot(1, 3, 3)
 
         figures.plot_fit(trace, self.fit_axes)
         self.fit_axes.set_ylim(self.fit_view.y_range)
@@ -127,7 +130,8 @@ class AnimationStage:
 
     def add_step(self, k: int) -> None:
         trace = self.trace
-        figures.draw_predictions(self.fit_axes, trace, self.fit_view, trace.thetas[k])
+        theta = trace.thetas[k]
+        figures.draw_predictions(self.fit_axes, trace, self.fit_view, theta)
         if len(trace.theta) > 1:
             figures.draw_trail(self.path_axes, trace, self.path_view, k)
         cost = figures.drawable(self.costs[k])

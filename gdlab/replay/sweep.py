@@ -32,7 +32,8 @@ def run_sweep(settings: dict[str, Any], rates: list[float], scalings: list[bool]
     runs = []
     for scale in scalings:
         scaled_settings = dict(settings, scale=scale)
-        alphas = rates or default_rates(scaled_settings, several=len(scalings) == 1)
+        is_one_scaling = len(scalings) == 1
+        alphas = rates or default_rates(scaled_settings, several=is_one_scaling)
         for alpha in alphas:
             arguments: dict[str, Any] = dict(scaled_settings, alpha=alpha)
             runs.append(swept_run(fit(**arguments)))
@@ -44,8 +45,10 @@ def default_rates(settings: dict[str, Any], several: bool) -> list[float]:
     one_step: dict[str, Any] = dict(settings, alpha=None, iterations=1)
     probe = fit(**one_step)
     good = probe.run.alpha or 0
-    too_large = 1.1 * probe.landscape.alpha_limit()
-    rates = [good / 100, good / 10, good, too_large] if several else [good]
+    rates = [good]
+    if several:
+        too_large = 1.1 * probe.landscape.alpha_limit()
+        rates = [good / 100, good / 10, good, too_large]
     return [float(f"{rate:.2g}") for rate in rates]
 
 
@@ -56,7 +59,8 @@ def swept_run(trace: Trace) -> SweptRun:
     result["converged_at"] = step_of.get("converged")
     scaling = "scaled" if trace.run.is_scaled else "unscaled"
     label = f"α {trace.run.alpha:g}, {scaling}"
-    return SweptRun(label, cost_curve(trace), trace.landscape.best_cost, result)
+    best_cost = trace.landscape.best_cost
+    return SweptRun(label, cost_curve(trace), best_cost, result)
 
 
 def table(runs: list[SweptRun]) -> list[str]:

@@ -25,7 +25,8 @@ class DataSizes:
         highest = trace.X.max(axis=0)
         lowest = trace.X.min(axis=0)
         largest_y = np.abs(trace.y).max()
-        return cls(np.maximum(highest, -lowest), float(largest_y))
+        columns = np.maximum(highest, -lowest)
+        return cls(columns, float(largest_y))
 
 
 def rows_seen(trace: Trace, step: Step) -> tuple[Array, Array]:

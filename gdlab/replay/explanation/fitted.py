@@ -134,7 +134,8 @@ def raw_values(trace: Trace, rows: list[int]) -> dict[int, list[str]]:
 
 
 def raw_column(scaled: Array, mean: float, std: float) -> list[str]:
-    whole_digits = math.ceil(math.log10(abs(mean) + std))
+    size = abs(mean) + std
+    whole_digits = math.ceil(math.log10(size))
     decimals = RAW_DIGITS - whole_digits
     raw = scaled * std + mean
     rounded = [round(value, decimals) for value in raw.tolist()]

@@ -48,7 +48,8 @@ def definitions_of(run: Run) -> dict[str, Definition]:
 
 
 def standard_definitions(objective: Objective) -> dict[str, Definition]:
-    cost_on_paper = WORDINGS[objective.cost_scale].applied.format(sum="error @ error", n="n")
+    cost_wording = WORDINGS[objective.cost_scale]
+    cost_on_paper = cost_wording.applied.format(sum="error @ error", n="n")
     cost_code = cost_on_paper.replace("×", "*")
     gradient_code = WORDINGS[objective.gradient_scale].in_code + "X.T @ error"
     return {

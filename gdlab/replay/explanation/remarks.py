@@ -61,9 +61,11 @@ def move_remark(trace: Trace, step: Step) -> str:
     if not np.isfinite(move).all():
         return ""
     if trace.run.bias:
-        if move[0] > 0 and step.error.max() < 0:
+        all_too_low = step.error.max() < 0
+        if move[0] > 0 and all_too_low:
             return f"{every_prediction(step)} is too low, so the bias rises."
-        if move[0] < 0 and step.error.min() > 0:
+        all_too_high = step.error.min() > 0
+        if move[0] < 0 and all_too_high:
             return f"{every_prediction(step)} is too high, so the bias falls."
 
     j = int(np.abs(move).argmax())

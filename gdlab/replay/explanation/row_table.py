@@ -32,7 +32,8 @@ class ShownData:
         self.rows = rows
         x_columns = trace.X[rows].T.tolist()
         self.x = [data_column(values) for values in x_columns]
-        self.y = data_column(trace.y[rows].tolist())
+        y_values = trace.y[rows].tolist()
+        self.y = data_column(y_values)
         self.exact_x = [exact(texts) for texts in self.x]
         self.exact_y = exact(self.y)
 
@@ -91,7 +92,8 @@ class RowTable:
         for place, cells in enumerate(texts):
             rest = number(float(rests[place])) if has_rest else ""
             total = number(totals[place])
-            columns.append(added_up(cells, signs[place], rest, total))
+            summed = added_up(cells, signs[place], rest, total)
+            columns.append(summed)
         return columns
 
     def terms(self, run: Run, X: Array, y: Array) -> tuple[Array, Array]:
@@ -120,7 +122,8 @@ class RowTable:
         product_sums = sums[2:]
         if "gradient" not in self.slips:
             own_sums = step.gradient / factor(objective.gradient_scale, n)
-            product_sums = np.where(np.isfinite(own_sums), own_sums, product_sums)
+            is_finite = np.isfinite(own_sums)
+            product_sums = np.where(is_finite, own_sums, product_sums)
         cost_is_of_these_rows = "cost" not in self.slips and step.batch is None
         if cost_is_of_these_rows and np.isfinite(step.cost):
             loss_sum = step.cost / factor(objective.cost_scale, n)
@@ -146,6 +149,7 @@ class RowTable:
 
 
 def added_up(cells: list[str], signs: str, rest: str, total: str) -> WorkedColumn:
-    by_hand = sum(map(Decimal, cells), Decimal(rest or 0))
+    exact_rest = Decimal(rest or 0)
+    by_hand = sum(map(Decimal, cells), exact_rest)
     total_sign = sign_between(by_hand, total)
     return WorkedColumn(cells, signs, rest, total, total_sign)

@@ -16,14 +16,54 @@ class ScaleWording(NamedTuple):
 
 
 WORDINGS: dict[Scale, ScaleWording] = {
-    "2/n": ScaleWording("(2/n) ", "2 / n * ", "2 × {sum} / {n}", "4/n", "twice the mean", "doubled mean squared error"),
-    "1/n": ScaleWording("(1/n) ", "1 / n * ", "{sum} / {n}", "2/n", "the mean", "mean squared error"),
-    "1/(2n)": ScaleWording(
-        "(1/(2n)) ", "1 / (2 * n) * ", "{sum} / (2 × {n})", "1/n", "half the mean", "halved mean squared error"
+    "2/n": ScaleWording(
+        in_formula="(2/n) ",
+        in_code="2 / n * ",
+        applied="2 × {sum} / {n}",
+        twice="4/n",
+        of_squares="twice the mean",
+        cost_name="doubled mean squared error",
     ),
-    "2": ScaleWording("2 ", "2 * ", "2 × {sum}", "4", "twice the sum", "doubled sum of squared errors"),
-    "1": ScaleWording("", "", "{sum}", "2", "the sum", "sum of squared errors"),
-    "1/2": ScaleWording("(1/2) ", "1 / 2 * ", "{sum} / 2", "1", "half the sum", "halved sum of squared errors"),
+    "1/n": ScaleWording(
+        in_formula="(1/n) ",
+        in_code="1 / n * ",
+        applied="{sum} / {n}",
+        twice="2/n",
+        of_squares="the mean",
+        cost_name="mean squared error",
+    ),
+    "1/(2n)": ScaleWording(
+        in_formula="(1/(2n)) ",
+        in_code="1 / (2 * n) * ",
+        applied="{sum} / (2 × {n})",
+        twice="1/n",
+        of_squares="half the mean",
+        cost_name="halved mean squared error",
+    ),
+    "2": ScaleWording(
+        in_formula="2 ",
+        in_code="2 * ",
+        applied="2 × {sum}",
+        twice="4",
+        of_squares="twice the sum",
+        cost_name="doubled sum of squared errors",
+    ),
+    "1": ScaleWording(
+        in_formula="",
+        in_code="",
+        applied="{sum}",
+        twice="2",
+        of_squares="the sum",
+        cost_name="sum of squared errors",
+    ),
+    "1/2": ScaleWording(
+        in_formula="(1/2) ",
+        in_code="1 / 2 * ",
+        applied="{sum} / 2",
+        twice="1",
+        of_squares="half the sum",
+        cost_name="halved sum of squared errors",
+    ),
 }
 
 

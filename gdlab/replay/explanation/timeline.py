@@ -34,7 +34,8 @@ def has_own_kind_of_cost(trace: Trace) -> bool:
     """Whether any recorded cost differs from the objective's."""
     if len(trace) == 0:
         return False
-    true_costs = trace.landscape.cost(trace.thetas[:-1])
+    thetas_before = trace.thetas[:-1]
+    true_costs = trace.landscape.cost(thetas_before)
     gaps = np.abs(trace.costs - true_costs)
     allowed = 1e-5 * true_costs + 1e-12 * trace.landscape.baseline_cost
     return bool(np.any(gaps > allowed))
@@ -101,6 +102,7 @@ def sample_steps(count: int, most: int, keep: Iterable[int] = ()) -> list[int]:
     early_count = most // 2 if most < 100 else most // 4
     later = np.geomspace(early_count, count - 1, most - early_count)
     steps = set(range(early_count))
-    steps.update(later.round().astype(int).tolist())
+    later_steps = later.round().astype(int)
+    steps.update(later_steps.tolist())
     steps.update(keep)
     return sorted(steps)

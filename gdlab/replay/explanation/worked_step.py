@@ -148,7 +148,8 @@ class Explainer:
         cost = number(value)
         scale = self.objective.cost_scale
         n = len(y)
-        arithmetic = WORDINGS[scale].applied.format(sum=total, n=n)
+        wording = WORDINGS[scale]
+        arithmetic = wording.applied.format(sum=total, n=n)
         by_hand = scaled_exactly(total, scale, n)
         sign = sign_between(by_hand, cost, "cost" in slips)
         return WorkedLine(arithmetic, sign, cost)

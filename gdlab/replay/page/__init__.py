@@ -83,7 +83,8 @@ def player_element(trace: Trace, against: Trace | None, step: int | None, mode: 
 
 def opening_text(recorder: PageRecorder) -> str:
     """The opening step as text, after what the comparison found."""
-    layout = StepLayout(recorder.trace, recorder.opening_frame.worked, TextArea())
+    worked = recorder.opening_frame.worked
+    layout = StepLayout(recorder.trace, worked, TextArea())
     if recorder.other is None:
         return layout.text()
     return f"{printable(recorder.comparison_message)}\n\n{layout.text()}"
@@ -95,7 +96,8 @@ def player_script() -> tuple[str, str]:
     markup = f"<style>{player_file('player.css')}</style>{player_file('player.html')}"
     template = json.dumps(markup).replace("</", "<\\/")
     # The page is one file, so the modules are joined into one script, where they share a scope.
-    modules = [IMPORT_OR_EXPORT.sub("", player_file(name)) for name in SCRIPTS]
+    sources = [player_file(name) for name in SCRIPTS]
+    modules = [IMPORT_OR_EXPORT.sub("", source) for source in sources]
     code = "\n".join([*modules, f"Player.template = {template};"])
     tag = f"gdlab-player-{zlib.crc32(code.encode()):08x}"
     define = f'if (!customElements.get("{tag}")) customElements.define("{tag}", Player);'

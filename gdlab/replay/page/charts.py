@@ -54,7 +54,8 @@ def round_numbers(low: float, high: float, least_gap: float = 0) -> list[float]:
 
 
 def axis(label: str, tick_positions: list[float], tick_texts: list[str]) -> Json:
-    return {"label": label, "ticks": list(zip(tick_positions, tick_texts))}
+    ticks = list(zip(tick_positions, tick_texts))
+    return {"label": label, "ticks": ticks}
 
 
 def linear_axis(label: str, limits: Range) -> Json:
@@ -119,7 +120,8 @@ class FitChart:
         """A step's predictions for any rows. A step on a batch has recorded only its own."""
         if step.batch is None:
             return step.prediction[rows]
-        return self.objective.predict(self.trace.X[rows], step.theta)
+        X = self.trace.X[rows]
+        return self.objective.predict(X, step.theta)
 
 
 class PathChart:
@@ -129,9 +131,11 @@ class PathChart:
         self.trace = trace
         self.other = other
         self.view = path_view(trace, other)
-        wanted = {0, *by_weight[:MOST_AXES], *self.view.pair}
+        weightiest = by_weight[:MOST_AXES]
+        wanted = {0, *weightiest, *self.view.pair}
         self.offered = [j for j in by_weight if j in wanted]
-        self.limits = np.array(self.view.ranges)[self.offered].T
+        ranges = np.array(self.view.ranges)
+        self.limits = ranges[self.offered].T
 
     def geometry(self, steps: list[int]) -> Json:
         trace = self.trace
@@ -159,7 +163,8 @@ class PathChart:
 
     def trail(self, trace: Trace, steps: Any) -> list[Any]:
         """For each parameter on offer, its position at these steps. A run that has ended stays where it is."""
-        thetas = trace.thetas[np.minimum(steps, len(trace))]
+        reached = np.minimum(steps, len(trace))
+        thetas = trace.thetas[reached]
         by_step = positions(thetas[:, self.offered], self.limits)
         return list(zip(*by_step))
 
@@ -167,7 +172,8 @@ class PathChart:
         """The contours of every pair on offer, under a key such as "1,2", with the lower parameter first."""
         in_order = sorted(self.offered)
         pairs = list(combinations_with_replacement(in_order, 2))
-        contours = contours_of(self.trace.landscape, self.view.ranges, pairs, CONTOUR_RAYS)
+        landscape = self.trace.landscape
+        contours = contours_of(landscape, self.view.ranges, pairs, CONTOUR_RAYS)
         packed = {}
         for (i, j), lines in contours.items():
             packed[f"{i},{j}"] = {
@@ -197,7 +203,8 @@ class CostChart:
         other_line = None
         if len(self.curves) > 1:
             theirs = self.curves[1]
-            other_line = self.line(theirs, sample_steps(len(theirs), OTHER_STEPS))
+            their_steps = sample_steps(len(theirs), OTHER_STEPS)
+            other_line = self.line(theirs, their_steps)
         return {
             "across": self.step_axis(),
             "up": self.cost_axis(),
@@ -210,7 +217,8 @@ class CostChart:
     def heights(self, costs: Any) -> Any:
         label_room = LABEL_ROOM * (self.high_power - self.low_power)
         limits = (self.low_power - label_room, self.high_power)
-        powers = np.log10(np.maximum(costs, self.low))
+        positive_costs = np.maximum(costs, self.low)
+        powers = np.log10(positive_costs)
         return positions(powers, limits)
 
     def line(self, curve: Array, steps: list[int]) -> list[tuple[float, float]]:
@@ -224,11 +232,13 @@ class CostChart:
         else:
             digit_count = len(str(self.last_step))
             ticks = [0] + [10**power for power in range(digit_count)]
-        return axis("step", step_positions(ticks, self.last_step), written(ticks, ",.0f"))
+        tick_positions = step_positions(ticks, self.last_step)
+        return axis("step", tick_positions, written(ticks, ",.0f"))
 
     def cost_axis(self) -> Json:
         powers = round_numbers(self.low_power, self.high_power, least_gap=1)
         ticks = [10.0**power for power in powers]
         if len(ticks) < 2:
             ticks = round_numbers(self.low, self.high)
-        return axis("cost", self.heights(ticks), written(ticks, "g"))
+        tick_positions = self.heights(ticks)
+        return axis("cost", tick_positions, written(ticks, "g"))

@@ -48,7 +48,8 @@ class AnswerFinder:
     def answers(self, worked: WorkedStep, n: int) -> GuessAnswers:
         """The answers for a step that saw n rows."""
         theta = as_numbers([parameter.theta for parameter in worked.parameters])
-        row_size = np.abs(theta) @ self.sizes.columns + self.sizes.y
+        prediction_size = np.abs(theta) @ self.sizes.columns
+        row_size = prediction_size + self.sizes.y
         row_noise = float(ROUNDING * row_size)
         scale = factor(self.objective.gradient_scale, n)
         column_noise = scale * n * self.sizes.columns * row_noise
@@ -94,7 +95,8 @@ class AnswerFinder:
                 answers.update[j] = moves_on_show(parameter.update)
             return
 
-        gradient = as_numbers([parameter.gradient.right for parameter in worked.parameters])
+        gradient_texts = [parameter.gradient.right for parameter in worked.parameters]
+        gradient = as_numbers(gradient_texts)
         moves_by_hand = expected_move(self.rule, theta, gradient).tolist()
         for j, parameter in enumerate(worked.parameters):
             move = parameter.move

@@ -52,7 +52,8 @@ class PageRecorder:
         self.step_count = max(len(trace), 1)
         event_steps = [event.step for event in self.events]
         most = affordable_steps(trace, is_compared=other is not None)
-        self.steps = sample_steps(self.step_count, most, keep=[opening, *event_steps])
+        must_keep = [opening, *event_steps]
+        self.steps = sample_steps(self.step_count, most, keep=must_keep)
 
         # Two runs share a picture only if their thetas mean the same.
         self.shares_data = other is not None and has_same_data(trace, other)
@@ -61,7 +62,8 @@ class PageRecorder:
         self.explainer = Explainer(trace, TABLE_ROWS)
         self.answer_finder = AnswerFinder(trace.run, self.explainer.sizes)
         self.frames = self.all_frames()
-        self.opening_frame = self.frames[self.steps.index(opening)]
+        opening_place = self.steps.index(opening)
+        self.opening_frame = self.frames[opening_place]
 
     def all_frames(self) -> list[StepFrame]:
         my_steps = read_steps(self.trace, self.steps)
@@ -171,7 +173,8 @@ class PageRecorder:
         quantity = self.departure.quantity
         cursor["phase"] = PHASE_OF.get(quantity, PHASES[0])
         if quantity in frame.other:
-            differs = [gap != "0" for gap in frame.other[quantity].difference]
+            differences = frame.other[quantity].difference
+            differs = [gap != "0" for gap in differences]
             place = int(np.argmax(differs))
             if quantity in ("gradient", "next_theta"):
                 cursor["parameter"] = place

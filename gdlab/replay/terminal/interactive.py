@@ -128,9 +128,13 @@ def styled(screen: Screen, width: int, height: int) -> StyleAndTextTuples:
     lit = (screen.phase, "event", "keys")
     styles = {name: STYLES[name] for name in lit}
     pieces: StyleAndTextTuples = []
-    for line in screen.lines(max(width, 40), max(height, 2)):
+    width = max(width, 40)
+    height = max(height, 2)
+    for line in screen.lines(width, height):
         start = line.text.removesuffix(line.update)
-        pieces.append((styles.get(line.phase, ""), start))
-        pieces.append((styles.get("update", ""), line.update))
+        line_style = styles.get(line.phase, "")
+        pieces.append((line_style, start))
+        update_style = styles.get("update", "")
+        pieces.append((update_style, line.update))
         pieces.append(("", "\n"))
     return pieces[:-1]

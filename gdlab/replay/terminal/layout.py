@@ -46,14 +46,16 @@ class StepLayout:
         paragraphs = []
         for part in [*step, comparison, notes]:
             if part:
-                paragraphs.append("\n".join(line.text for line in part))
+                paragraph = "\n".join(line.text for line in part)
+                paragraphs.append(paragraph)
         return "\n\n".join(paragraphs)
 
     def formula(self, quantity: str) -> str:
         return self.definitions[quantity].formula
 
     def short_run_name(self, name: str) -> str:
-        return short_name(self.area.spelled(name), RUN_NAME_WIDTH, self.ellipsis)
+        spelled = self.area.spelled(name)
+        return short_name(spelled, RUN_NAME_WIDTH, self.ellipsis)
 
     # The heading
 
@@ -64,7 +66,8 @@ class StepLayout:
         step = f"step {self.worked.step} {step_range(self.trace)}"
         cost = f"cost {self.worked.cost}{self.best_cost_note()}"
         position = area.spelled(f"{name}   {step}   {cost}")
-        settings = area.spelled(", ".join(settings_of(self.trace)))
+        facts = settings_of(self.trace)
+        settings = area.spelled(", ".join(facts))
         together = f"{position}   {settings}"
         if area.fits([together]):
             return [TextLine(together)]
@@ -89,9 +92,11 @@ class StepLayout:
             table = self.row_table(features)
 
         lines = [TextLine(self.prediction_line(), "predict")]
-        lines += self.area.wrapped(self.error_line(), "error", indent=" " * 9)
+        error_line = self.error_line()
+        lines += self.area.wrapped(error_line, "error", indent=" " * 9)
         lines += [TextLine(text) for text in table]
-        lines += self.area.wrapped(self.left_out_note(len(features)))
+        left_out = self.left_out_note(len(features))
+        lines += self.area.wrapped(left_out)
         return lines
 
     def prediction_line(self) -> str:
@@ -105,7 +110,8 @@ class StepLayout:
 
         start = f"PREDICT  {self.formula('prediction')}   row {worked.rows[0]}: {terms[0]}"
         result = f"{worked.prediction.signs[0]} {worked.prediction.cells[0]}"
-        most_terms = min(len(terms), self.area.width // 8)
+        room_for_terms = self.area.width // 8
+        most_terms = min(len(terms), room_for_terms)
         for count in range(most_terms, 0, -1):
             later_terms = [plus(term) for term in terms[1:count]]
             if count < len(terms):
@@ -147,7 +153,8 @@ class StepLayout:
         columns.append(self.table_column("y", worked.y))
         columns.append(self.summed_column("e", worked.error))
         for j in features:
-            columns.append(self.summed_column(f"e·{self.names[j]}", worked.products[j]))
+            title = f"e·{self.names[j]}"
+            columns.append(self.summed_column(title, worked.products[j]))
 
         for gap in (3, 2):
             gaps = [1] + [gap] * len(columns)
@@ -180,15 +187,18 @@ class StepLayout:
 
         gradient_title = f"GRADIENT  {self.formula('gradient')}"
         left = [gradient_title, *self.named_equations(names, gradients)]
-        right = [self.update_title(), *area.table(updates, EQUATION_GAPS)]
+        update_lines = area.table(updates, EQUATION_GAPS)
+        right = [self.update_title(), *update_lines]
         side_by_side = area.table([left, right], SIDE_BY_SIDE_GAPS, left_aligned=2)
         lines = []
         if area.fits(side_by_side):
             for text, update in zip(side_by_side, right):
-                lines.append(TextLine(text, "gradient", area.spelled(update)))
+                spelled_update = area.spelled(update)
+                lines.append(TextLine(text, "gradient", spelled_update))
             return lines
 
-        below = [self.update_title(), *self.named_equations(names, updates)]
+        named_updates = self.named_equations(names, updates)
+        below = [self.update_title(), *named_updates]
         for phase, texts in [("gradient", left), ("update", below)]:
             lines += [TextLine(area.spelled(text), phase) for text in texts]
         return lines
@@ -215,11 +225,13 @@ class StepLayout:
     def comparison(self, step: Step, other: Trace, most: int | None = None) -> list[TextLine]:
         """The cost and the next theta, beside those of another run."""
         name = self.short_run_name(other_name(self.trace, other))
-        warning = self.area.wrapped(divergence_remark(self.trace, other))
+        divergence = divergence_remark(self.trace, other)
+        warning = self.area.wrapped(divergence)
         if step.index >= len(other):
             return self.area.wrapped(f"COMPARE  The other run ({name}) has ended.") + warning
 
-        others = compare_steps(step, self.worked, other[step.index])
+        other_step = other[step.index]
+        others = compare_steps(step, self.worked, other_step)
         cost = others["cost"]
         rows = [
             ("COMPARE", "this run", f"other ({name})", "difference"),
@@ -232,7 +244,8 @@ class StepLayout:
                 mine = self.worked.parameters[j].update.right
                 row = (label, mine, theta.theirs[j], theta.difference[j])
                 rows.append(row)
-        table = self.area.table(transposed(rows), COMPARISON_GAPS, left_aligned=1)
+        columns = transposed(rows)
+        table = self.area.table(columns, COMPARISON_GAPS, left_aligned=1)
         return [TextLine(text) for text in table] + warning
 
     def remarks(self) -> list[TextLine]:

@@ -50,7 +50,8 @@ class Screen:
         self.departure = None if against is None else diff(trace, against)
         self.events = events_of(trace, self.departure)
         self.costs = cost_curve(trace)
-        self.cost_range = cost_range([self.costs], trace.landscape.best_cost)
+        best_cost = trace.landscape.best_cost
+        self.cost_range = cost_range([self.costs], best_cost)
         self.last = last_step(trace)
 
         self.k = opening_step(trace, self.departure)
@@ -79,7 +80,8 @@ class Screen:
 
     def go_phases(self, count: int) -> None:
         """Move by some phases. Past the last phase of one step lies the first phase of the next."""
-        phases_so_far = self.k * len(PHASES) + PHASES.index(self.phase)
+        into_step = PHASES.index(self.phase)
+        phases_so_far = self.k * len(PHASES) + into_step
         k, phase = divmod(phases_so_far + count, len(PHASES))
         if 0 <= k <= self.last:
             self.k = k
@@ -155,7 +157,8 @@ class Screen:
         if count < total:
             lines += layout.area.wrapped(f" ({count} of {total} parameters; [ and ] show the others)")
         if self.comparing and self.against is not None:
-            return [lines, layout.comparison(step, self.against, count)]
+            comparison = layout.comparison(step, self.against, count)
+            return [lines, comparison]
         return [lines]
 
     def timeline(self, area: TextArea) -> TextLine:
@@ -164,14 +167,17 @@ class Screen:
         for phase in PHASES:
             phases += f"[{phase}]" if phase == self.phase else f" {phase} "
         room = area.width - len(phases) - 8
-        length = clamped(min(room, self.last + 1), 2, MOST_BARS)
+        step_count = self.last + 1
+        length = clamped(min(room, step_count), 2, MOST_BARS)
         return TextLine(f"{phases}  cost {self.sparkline(length)}")
 
     def sparkline(self, length: int) -> str:
         """The cost curve as a row of bars, with a mark for this step."""
-        positions = timeline_positions(np.arange(self.last + 1), self.last)
+        steps = np.arange(self.last + 1)
+        positions = timeline_positions(steps, self.last)
         bar_of_step = np.round(positions * (length - 1))
-        step_of_bar = np.searchsorted(bar_of_step, np.arange(length), side="right") - 1
+        bar_numbers = np.arange(length)
+        step_of_bar = np.searchsorted(bar_of_step, bar_numbers, side="right") - 1
 
         low, high = self.cost_range
         costs = np.nan_to_num(self.costs[step_of_bar], nan=high)
@@ -207,7 +213,8 @@ class Screen:
             else:
                 sentences.append(f"{event.label}.")
         if self.k == self.last:
-            status = str(self.trace.verdict).partition(".")[0]
+            verdict = str(self.trace.verdict)
+            status = verdict.partition(".")[0]
             sentences.append(f"The last step. {status}; ? says why.")
         return " ".join(sentences)
 

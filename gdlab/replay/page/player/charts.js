@@ -176,16 +176,23 @@ function rayEnds(distances) {
 // A closed curve through the points. It passes each in the direction from the one before to the one after.
 function smoothLoop(points) {
   const point = (i) => points.at(i % points.length);
-  const handle = (i, side) => {
-    const before = point(i - 1);
-    const after = point(i + 1);
-    return point(i).map((value, axis) => value + (side * (after[axis] - before[axis])) / 6);
+  // A handle of a Bézier curve: `length` away from point i, in the curve's direction there.
+  const handle = (i, length) => {
+    const [x, y] = point(i);
+    const [dx, dy] = vectorBetween(point(i - 1), point(i + 1));
+    const share = length / (Math.hypot(dx, dy) || 1);
+    return [x + share * dx, y + share * dy];
   };
   let d = `M${point(0)}`;
   for (const i of points.keys()) {
-    d += `C${handle(i, 1)} ${handle(i + 1, -1)} ${point(i + 1)}`;
+    const length = Math.hypot(...vectorBetween(point(i), point(i + 1))) / 3;
+    d += `C${handle(i, length)} ${handle(i + 1, -length)} ${point(i + 1)}`;
   }
   return d + "z";
+}
+
+function vectorBetween(from, to) {
+  return [to[0] - from[0], to[1] - from[1]];
 }
 
 export class CostChart {
