@@ -27,6 +27,8 @@ Batch = list[tuple[ast.stmt, Statement]]  # statements that are sent together: e
 
 
 class LoadFailure(msgspec.Struct):
+    """A top-level statement of the main file that failed."""
+
     statement: int  # the line that it starts on
     failure: Failure
 
@@ -105,9 +107,11 @@ class Attempt:
             if self.defines(name):
                 outcomes = self._ask_to_call(name, cases, parts, plot)
             else:
-                outcomes = [Outcome(failure=Failure("undefined", text=name))] * len(cases)
+                failure = Failure("undefined", text=name)
+                outcomes = [Outcome(failure=failure)] * len(cases)
         except (Stopped, Garbled) as stop:
-            outcomes = [Outcome(failure=self.failure_from(stop))] * len(cases)
+            failure = self.failure_from(stop)
+            outcomes = [Outcome(failure=failure)] * len(cases)
         if any(outcome.stopped for outcome in outcomes):
             self._discard_child()
         return outcomes
@@ -172,7 +176,8 @@ class Attempt:
         return Failure(stop.reason, line=line)
 
     def _ask_to_call(self, name: str, cases: list[list[Any]], parts: int, plot: bool) -> list[Outcome]:
-        outcomes = self.ask("call", list[Outcome], name=name, cases=cases, parts=parts, plot=plot, seconds=self.seconds)
+        request: dict[str, Any] = {"name": name, "cases": cases, "parts": parts, "plot": plot}
+        outcomes = self.ask("call", list[Outcome], seconds=self.seconds, **request)
         if self.code.workspace.has_data and not self._has_hidden_input:
             self.events = self.ask("events", Events)
         if len(outcomes) != len(cases):
@@ -182,7 +187,7 @@ class Attempt:
         return outcomes
 
     def _run_statements(self, restarts: int) -> ast.stmt | None:
-        """Returns the statement that had to be stopped, if one did."""
+        """Run the file's top level. Returns the statement that had to be stopped, if one did."""
         is_last_try = restarts > 2 * MAX_RESTARTS
         for batch in self._batches(definitions_only=restarts >= MAX_RESTARTS):
             last, _ = batch[-1]
@@ -191,7 +196,8 @@ class Attempt:
             except (Stopped, Garbled) as stop:
                 if is_last_try:
                     raise
-                failures = [LoadFailure(last.lineno, self.failure_from(stop, last.lineno))]
+                failure = self.failure_from(stop, last.lineno)
+                failures = [LoadFailure(last.lineno, failure)]
             for failed in failures:
                 self.load_failures[failed.statement] = failed.failure
             if not is_last_try and any(failed.failure.stopped for failed in failures):
@@ -200,13 +206,16 @@ class Attempt:
 
     def _run_batch(self, batch: Batch) -> list[LoadFailure]:
         limit = self.seconds
-        if any(isinstance(node, ast.Import | ast.ImportFrom) for node, _ in batch):
+        if any(is_import(node) for node, _ in batch):
             limit += IMPORT_SECONDS
         statements = [statement for _, statement in batch]
         return self.ask("run", list[LoadFailure], limit, statements=statements, seconds=self.seconds)
 
     def _batches(self, definitions_only: bool) -> list[Batch]:
-        """Only the last statement of a batch runs much code, so it is to blame if the child has to be stopped."""
+        """The statements to run, in groups.
+
+        Only the last of a group runs much code, so it is to blame if the child has to be stopped.
+        """
         batches: list[Batch] = [[]]
         for node, statement in self.code.statements:
             is_definition = isinstance(node, DEFINITIONS) or is_inert(node)
@@ -218,7 +227,8 @@ class Attempt:
         return [batch for batch in batches if batch]
 
     def _start_child(self) -> None:
-        child = self._stack.enter_context(self.executor.child(self.code.workspace.files, self.preload))
+        new_child = self.executor.child(self.code.workspace.files, self.preload)
+        child = self._stack.enter_context(new_child)
         self._child = child
         try:
             child.ask("start", self._settings(), seconds=IMPORT_SECONDS)
@@ -245,10 +255,13 @@ class Attempt:
         }
 
     def _stand_ins(self) -> bytes | None:
-        if not self.substitution:
+        """The part of the solution that the child needs, compiled."""
+        substitution = self.substitution
+        if not substitution:
             return None
-        assert self.exercise.solution
-        tree = self.exercise.solution.stand_ins(self.substitution.replaced, self.substitution.withheld)
+        solution = self.exercise.solution
+        assert solution
+        tree = solution.stand_ins(substitution.replaced, substitution.withheld)
         return compiled(tree.body, "<solution>")
 
     def _collect_output(self) -> None:
@@ -262,8 +275,13 @@ class Attempt:
 
 
 def require_parts(outcome: Outcome, count: int) -> None:
+    """Raise Garbled unless the runner has sent a failure, or as many values as it was asked for."""
     if not outcome.failure and len(outcome.parts) != count:
         raise Garbled
+
+
+def is_import(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Import | ast.ImportFrom)
 
 
 def is_inert(node: ast.stmt) -> bool:

@@ -23,18 +23,25 @@ PRELOADS = {
 
 
 class Code:
+    """The main file as text, as an outline and as compiled statements, with the files that go beside it."""
+
     def __init__(self, submission: Submission) -> None:
-        name = PurePosixPath(submission.name)
-        self.source = parse_source(name.name, submission.files[submission.name])
+        file_name = PurePosixPath(submission.name).name
+        content = submission.files[submission.name]
+        self.source = parse_source(file_name, content)
         self.workspace = Workspace(submission, self.source)
-        self.outline = Outline(without_spare_stubs(self.source.tree))
-        self.statements = [(node, statement_of(node, name.name)) for node in self.outline.tree.body]
-        self.files = {**self.workspace.files, submission.name: submission.files[submission.name]}
+        tree = without_spare_stubs(self.source.tree)
+        self.outline = Outline(tree)
+        self.statements = [(node, statement_of(node, file_name)) for node in tree.body]
+        self.files = {**self.workspace.files, submission.name: content}
         self.has_modules = bool(self.workspace.modules)
 
     @cached_property
     def preloads(self) -> list[str]:
-        return sorted({PRELOADS[package] for package in self.outline.imports() if package in PRELOADS})
+        """The slow modules that this code will import."""
+        packages = PRELOADS.keys() & self.outline.imports()
+        modules = {PRELOADS[package] for package in packages}
+        return sorted(modules)
 
     def has_line(self, line: int) -> bool:
         return 0 < line <= len(self.source.lines)
@@ -43,7 +50,11 @@ class Code:
         """Whether the main file shows that one of these names uses one of the others."""
         if not others:
             return False
-        return any(not self.outline.reach(name).isdisjoint(others) for name in names)
+        for name in names:
+            used = self.outline.reach(name)
+            if not used.isdisjoint(others):
+                return True
+        return False
 
     def statements_behind(self, name: str, stop_at: Collection[str] = ()) -> list[ast.stmt]:
         """The top-level statements that define this name and all that it uses, but for the names to stop at."""
@@ -52,5 +63,10 @@ class Code:
         return [node for node, bound, _ in self.outline.statements if bound & used]
 
     def may_call(self, names: Sequence[str], others: Collection[str]) -> bool:
-        """We outline only the main file, so with modules beside it anything may call anything."""
-        return bool(others) and (self.has_modules or self.reaches(names, others))
+        """Whether one of these names could use one of the others.
+
+        We outline only the main file, so with modules beside it anything may call anything.
+        """
+        if not others:
+            return False
+        return self.has_modules or self.reaches(names, others)

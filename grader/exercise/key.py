@@ -30,6 +30,8 @@ class Variant:
 
 
 class Key:
+    """An exercise's known mistakes, and the outcomes that have been worked out or stored so far."""
+
     def __init__(self, exercise: Exercise, seed: int | None = None) -> None:
         """`seed` draws the hidden inputs, in place of the exercise's own."""
         self.exercise = exercise
@@ -44,12 +46,15 @@ class Key:
         `work_out` runs the solution, which only the task's kind knows how to do. It is called once at most.
         """
         entry = (labels, task, case)
-        if entry not in self._worked_out:
-            if self.exercise.solution:
-                self._worked_out[entry] = work_out()
-            else:
-                self._worked_out[entry] = self._stored.outcome("+".join(labels), task, case)
-        return self._worked_out[entry]
+        if entry in self._worked_out:
+            return self._worked_out[entry]
+        if self.exercise.solution:
+            outcome = work_out()
+        else:
+            label = "+".join(labels)
+            outcome = self._stored.outcome(label, task, case)
+        self._worked_out[entry] = outcome
+        return outcome
 
     def source(self, *labels: str) -> str:
         """The solution's text, with these variants put in one after the other."""
@@ -58,7 +63,7 @@ class Key:
         return solution.text
 
     def solution_with(self, labels: Labels) -> Solution | None:
-        """None if one of the variants takes away the text that a later one changes."""
+        """The solution with these variants put in. None if one takes away the text that a later one changes."""
         solution = self.exercise.solution
         assert solution
         for label in labels:
@@ -71,7 +76,7 @@ class Key:
 
     @cached_property
     def variants(self) -> dict[str, Variant]:
-        """By label."""
+        """Every way of making every known mistake, by label."""
         variants = {}
         for mistake_id, mistake in self.mistakes.items():
             for variant in variants_of(mistake_id, mistake):
@@ -80,7 +85,11 @@ class Key:
 
     def variants_in(self, task: str) -> list[Variant]:
         """Those that are made in this task, and are recognised by behaving alike rather than by a `sign`."""
-        return [variant for variant in self.variants.values() if variant.task == task and not variant.mistake.sign]
+        variants = []
+        for variant in self.variants.values():
+            if variant.task == task and not variant.mistake.sign:
+                variants.append(variant)
+        return variants
 
     @cached_property
     def builds_on(self) -> dict[str, list[str]]:
@@ -99,9 +108,11 @@ class Key:
 
 
 def stored_key_of(exercise: Exercise) -> StoredKey:
+    """A bundle's key.json. Any other exercise gets an empty one."""
     path = exercise.folder / KEY_FILE
-    is_bundle = path.exists() and not exercise.solution
-    return read_key(path, exercise.spec) if is_bundle else StoredKey()
+    if path.exists() and not exercise.solution:
+        return read_key(path, exercise.spec)
+    return StoredKey()
 
 
 def variants_of(mistake_id: str, mistake: Mistake) -> list[Variant]:
@@ -110,5 +121,6 @@ def variants_of(mistake_id: str, mistake: Mistake) -> list[Variant]:
         texts = [change.new] if isinstance(change.new, str) else change.new
         for text in texts:
             label = f"{mistake_id}/{len(variants)}"
-            variants.append(Variant(label, mistake_id, mistake, change.task, change.old, text))
+            variant = Variant(label, mistake_id, mistake, change.task, change.old, text)
+            variants.append(variant)
     return variants

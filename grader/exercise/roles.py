@@ -30,7 +30,7 @@ class LinearData:
 
 
 def linear_data(inputs: Mapping[str, Any]) -> LinearData | None:
-    """None unless X has a row for each y, and a column for each theta."""
+    """A call's X, y and theta. None unless X has a row for each y, and a column for each theta."""
     import numpy as np  # not at the top, since reading an exercise must not wait for it
 
     features = np.asarray(inputs.get(X, []), dtype=float)

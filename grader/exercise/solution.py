@@ -12,6 +12,8 @@ WHOLE_FILE = slice(None)
 
 
 class Solution:
+    """The solution's text, parsed. Raises InputError if it has a syntax error."""
+
     def __init__(self, text: str, path: Path, made_by: str = "") -> None:
         """`made_by` is the label of the known mistake that has been put into the text, if one has."""
         self.text = text.replace("\r\n", "\n")
@@ -25,8 +27,10 @@ class Solution:
                 raise InputError(cause, "Correct it.") from None
             raise InputError(f"{path}, line {error.lineno}: {error.msg}.", "Correct the solution.") from None
         self.outline = Outline(self.tree)
-        functions = [node for node in self.tree.body if isinstance(node, ast.FunctionDef)]
-        self.bodies = {function.name: body_lines(function) for function in functions}
+        self.bodies: dict[str, slice] = {}  # each function's lines
+        for node in self.tree.body:
+            if isinstance(node, ast.FunctionDef):
+                self.bodies[node.name] = body_lines(node)
 
     def region(self, task: str) -> str:
         """The text that a mistake in this task may change: its function's body, or else the whole file."""
@@ -37,11 +41,13 @@ class Solution:
         """The whole solution, with `new` in place of `old`, or of the function's body."""
         region = self.region(task)
         position = region.index(old) if old else 0
-        indented = textwrap.indent(new.rstrip(), indent_at(region, position))
+        indent = indent_at(region, position)
+        indented = textwrap.indent(new.rstrip(), indent)
         new_region = region.replace(old, indented.lstrip()) if old else indented
 
+        place = self.bodies.get(task, WHOLE_FILE)
         lines = list(self.lines)
-        lines[self.bodies.get(task, WHOLE_FILE)] = [new_region]
+        lines[place] = [new_region]
         return "\n".join(lines)
 
     def stand_ins(self, names: Collection[str], withheld: Collection[str]) -> ast.Module:
@@ -54,7 +60,8 @@ class Solution:
         kept = []
         for node, bound, _ in self.outline.statements:
             is_import = isinstance(node, ast.Import | ast.ImportFrom)
-            if is_import or (bound & needed and bound.isdisjoint(withheld)):
+            is_wanted = bound & needed and bound.isdisjoint(withheld)
+            if is_import or is_wanted:
                 kept.append(node)
         return ast.Module(kept, type_ignores=[])
 

@@ -29,18 +29,24 @@ class Entry:
 
 
 class StoredValue(msgspec.Struct, array_like=True):
+    """A Value as key.json has it."""
+
     kind: str
     shape: list[int]
     data: str  # numbers as text, because JSON has no NaN
 
 
 class StoredOutcome(msgspec.Struct, omit_defaults=True):
+    """An Outcome as key.json has it."""
+
     parts: list[StoredValue] = []
     failure: Failure | None = None
     changed: list[int] = []
 
 
 class StoredKey(msgspec.Struct):
+    """The whole of key.json."""
+
     version: int = VERSION
     spec: str = ""  # a digest of the cases that these outcomes answer
     mistakes: dict[str, Mistake] = {}  # with the text of their changes blanked
@@ -50,7 +56,8 @@ class StoredKey(msgspec.Struct):
 
     def outcome(self, label: str, task: str, case: str) -> Outcome | None:
         by_task = self.outcomes.get(label, {})
-        stored = by_task.get(task, {}).get(case)
+        by_case = by_task.get(task, {})
+        stored = by_case.get(case)
         if stored is None:
             return None
         try:
@@ -69,8 +76,10 @@ class StoredKey(msgspec.Struct):
 
 
 def without_secrets(failure: Failure, forgive: str | None) -> Failure:
-    """An exception's text could quote the solution, so only the part that the case forgives is kept."""
-    text = forgive if forgive and forgive in failure.text else ""
+    """The failure with only the part of its text that the case forgives. The rest could quote the solution."""
+    text = ""
+    if forgive and forgive in failure.text:
+        text = forgive
     return Failure(failure.kind, failure.name, text)
 
 
@@ -94,9 +103,12 @@ def cases_digest(spec: Spec) -> str:
     """A digest of the inputs alone, so that it outlives changes to comments, hints and our own records."""
     cases = []
     for name, case in spec.cases.items():
-        inputs = [[argument, as_plain(value)] for argument, value in case.inputs.items()]
+        inputs = []
+        for argument, value in case.inputs.items():
+            inputs.append([argument, as_plain(value)])
         cases.append([name, case.like, inputs])
-    return hashlib.sha256(msgspec.json.encode(cases)).hexdigest()
+    encoded = msgspec.json.encode(cases)
+    return hashlib.sha256(encoded).hexdigest()
 
 
 def as_plain(value: Input) -> Any:
@@ -106,6 +118,7 @@ def as_plain(value: Input) -> Any:
 
 
 def read_key(path: Path, spec: Spec) -> StoredKey:
+    """Read key.json. Raises InputError if it is damaged, too new, or made for other cases."""
     try:
         document = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
         require_readable_format(path, document.get("version"), VERSION)

@@ -28,18 +28,20 @@ class Grader:
 
     @cached_property
     def key(self) -> "Key":
+        """The answer key."""
         from grader.exercise.key import Key
 
         return Key(self.exercise, self.seed)
 
     @cached_property
     def reference(self) -> "Reference":
+        """The solution's side, for whichever way this exercise's files are run."""
         if self.exercise.spec.is_script:
             from grader.tasks.scripts.reference import ScriptReference
 
             return ScriptReference(self.key, self.executor)
 
-        from grader.tasks.functions.examiner import FunctionReference
+        from grader.tasks.functions.reference import FunctionReference
 
         return FunctionReference(self.key, self.executor)
 

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from grader.execute.code import Code
 from grader.exercise.key import Key
 from grader.marking.naming import named
 from grader.records.result import Diagnosis, TaskResult, TaskStatus
@@ -26,6 +27,7 @@ class Marking:
     def __init__(self, examiner: Examiner, key: Key) -> None:
         self.examiner = examiner
         self.key = key
+        self.tasks = key.exercise.spec.tasks
         self.marks: dict[str, TaskResult] = {}
         self.unmarked: dict[str, Finding] = {}  # each with what the last look at it showed
 
@@ -33,38 +35,55 @@ class Marking:
         """Every task's result, in the exercise's order."""
         self.take_in(self.examiner.look())
         while self.unmarked:
-            root = self.mark_failure(self.next_to_mark())
-            sufferers = [name for name in self.unmarked if self.may_suffer_from(name, root)]
+            name = self.next_to_mark()
+            root = self.mark_failure(name)
+            sufferers = self.sufferers_from(root)
             if sufferers:
-                self.take_in(self.examiner.look_again(sufferers, self.marks))
+                findings = self.examiner.look_again(sufferers, self.marks)
+                self.take_in(findings)
 
-        in_order = [self.marks[name] for name in self.key.exercise.spec.tasks]
+        in_order = [self.marks[name] for name in self.tasks]
         return self.examiner.conclude(in_order)
 
     def take_in(self, findings: dict[str, Finding]) -> None:
         """Mark the tasks that need no further look, and keep the others for later."""
         for name, finding in findings.items():
-            waits_in_vain = finding.verdict == "waiting" and all(other in self.marks for other in finding.after)
             if finding.verdict == "right":
                 status: TaskStatus = "follow-through" if finding.after else "passed"
-                self.mark(self.result(name, status, share=1.0, after=finding.after))
-            elif waits_in_vain:
-                self.mark(self.result(name, "blocked", share=0.0, after=finding.after))
+                result = self.result(name, status, share=1.0, after=finding.after)
+                self.mark(result)
+            elif self.is_blocked(finding):
+                result = self.result(name, "blocked", share=0.0, after=finding.after)
+                self.mark(result)
             else:
                 self.unmarked[name] = finding
 
+    def is_blocked(self, finding: Finding) -> bool:
+        """Whether a task is still waiting, though all that it waits for has been marked."""
+        if finding.verdict != "waiting":
+            return False
+        return all(other in self.marks for other in finding.after)
+
     def next_to_mark(self) -> str:
         """The first wrong task that uses no other wrong one. A learner's function may well call a later task's."""
-        wrong = [name for name, finding in self.unmarked.items() if finding.verdict == "wrong"]
+        wrong = []
+        for name, finding in self.unmarked.items():
+            if finding.verdict == "wrong":
+                wrong.append(name)
         for name in wrong:
             others = set(wrong) - {name}
             if not self.examiner.leans_on(name, others, self.marks):
                 return name
         return wrong[0]  # they call each other in a circle
 
-    def may_suffer_from(self, name: str, root: str) -> bool:
-        waits_for_it = root in self.unmarked[name].after
-        return waits_for_it or self.examiner.may_suffer_from(name, root, self.marks)
+    def sufferers_from(self, root: str) -> list[str]:
+        """The unmarked tasks that wait for the root, or that could be wrong only because of it."""
+        sufferers = []
+        for name, finding in self.unmarked.items():
+            waits_for_it = root in finding.after
+            if waits_for_it or self.examiner.may_suffer_from(name, root, self.marks):
+                sufferers.append(name)
+        return sufferers
 
     def mark_failure(self, name: str) -> str:
         """Mark a wrong task. Returns the root: that task, unless the fault proves to be another's."""
@@ -73,8 +92,10 @@ class Marking:
         failure = self.result(name, diagnosis.status, explanation.share, explanation.after, diagnosis)
 
         # A known mistake explains the failure fully, so there is no need to look elsewhere.
-        is_unexplained = failure.status == "failed" and not diagnosis.known and not failure.optional
-        culprit = self.examiner.culprit(name, self.marks) if is_unexplained else None
+        is_unexplained = failure.status == "failed" and not diagnosis.known
+        culprit = None
+        if is_unexplained and not failure.optional:
+            culprit = self.examiner.culprit(name, self.marks)
         if culprit is None:
             self.mark(failure)
             return name
@@ -82,37 +103,56 @@ class Marking:
         return culprit
 
     def move_blame(self, failure: TaskResult, culprit: str) -> None:
-        """The culprit loses the points that its caller would have lost, as far as it has them."""
+        """Take from the culprit the points that its caller would have lost, as far as it has them."""
         passed = self.marks[culprit]
         lost = failure.max_score - failure.score
-        score = max(0.0, round(passed.score - lost, 6))
-        diagnosis = self.fails_in_use(culprit, failure)
-        failed = replace(passed, status="failed", score=score, diagnosis=diagnosis, proof="")
-        self.mark(replace(failed, evidence=failure.evidence))
-        self.mark(self.result(failure.name, "follow-through", share=1.0, after=[culprit]))
+        left = round(passed.score - lost, 6)
+        failed = replace(
+            passed,
+            status="failed",
+            score=max(0.0, left),
+            diagnosis=self.fails_in_use(culprit, failure),
+            proof="",
+            evidence=failure.evidence,
+        )
+        self.mark(failed)
+        caller = self.result(failure.name, "follow-through", share=1.0, after=[culprit])
+        self.mark(caller)
 
     def fails_in_use(self, culprit: str, caller: TaskResult) -> Diagnosis:
+        """What is said of a function that passes its own cases, but makes its caller fail."""
         assert caller.diagnosis
-        code = self.examiner.attempts[0].code
         message = (
             f"It is right on its own cases, but not as {caller.name} uses it: "
             f"{caller.name} fails with your {culprit}, and passes with the solution's."
         )
         details = [f"In {caller.name}: {caller.diagnosis.message}", *caller.diagnosis.details]
-        line = code.outline.line_of(culprit)
-        return located(Diagnosis("fails-in-use", message, line, details=details), code)
+        line = self.code.outline.line_of(culprit)
+        diagnosis = Diagnosis("fails-in-use", message, line, details=details)
+        return located(diagnosis, self.code)
 
     def result(
-        self, name: str, status: TaskStatus, share: float, after: Sequence[str], diagnosis: Diagnosis | None = None
+        self,
+        name: str,
+        status: TaskStatus,
+        share: float,
+        after: Sequence[str],
+        diagnosis: Diagnosis | None = None,
     ) -> TaskResult:
-        task = self.key.exercise.spec.tasks[name]
+        """The record of a task that earns this share of its points."""
+        task = self.tasks[name]
         points = 0.0 if task.optional else task.points
         score = round(points * share, 6)
         if diagnosis:
-            diagnosis = located(diagnosis, self.examiner.attempts[0].code)
+            diagnosis = located(diagnosis, self.code)
         result = TaskResult(name, status, score, points, diagnosis, task.optional, list(after))
         return self.examiner.annotate(result)
 
     def mark(self, result: TaskResult) -> None:
         self.marks[result.name] = result
         self.unmarked.pop(result.name, None)
+
+    @property
+    def code(self) -> Code:
+        """The learner's file."""
+        return self.examiner.attempts[0].code

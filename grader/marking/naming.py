@@ -19,7 +19,12 @@ def named(explanation: Explanation, key: Key) -> Diagnosis:
     if diagnosis.id == "exception":  # the known mistake says why, but Python's own words are still worth seeing
         details = [diagnosis.message, *details]
     return replace(
-        diagnosis, id=mistake_id, known=True, message=mistake.message, question=mistake.question, details=details
+        diagnosis,
+        id=mistake_id,
+        known=True,
+        message=mistake.message,
+        question=mistake.question,
+        details=details,
     )
 
 

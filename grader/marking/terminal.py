@@ -4,56 +4,100 @@ import shutil
 import textwrap
 from collections.abc import Collection
 
-from grader.records.result import Diagnosis, Result, TaskResult
+from grader.records.result import Diagnosis, Notice, Result, TaskResult
 
 WIDTH = 100
-MARKS = {"passed": "✓", "follow-through": "✓", "failed": "✗", "todo": "○", "blocked": "○", "unjudged": "?"}
+LABEL_WIDTH = 10  # of the first column in lines such as "you get   [1, 2]"
+SYMBOLS = {
+    "passed": "✓",
+    "follow-through": "✓",
+    "failed": "✗",
+    "todo": "○",
+    "blocked": "○",
+    "unjudged": "?",
+}
 
 
 def result_text(result: Result, explain: Collection[str] | None = None) -> str:
-    """`explain` names the tasks whose failures are shown in full; by default, all."""
-    width = max((len(task.name) for task in result.tasks), default=0)
+    """Every task, the notices and the score. `explain` names the failures to show in full; by default, all."""
+    name_lengths = [len(task.name) for task in result.tasks]
+    width = max(name_lengths, default=0)
     lines = []
     for task in result.tasks:
-        lines.append(f"{task.name:<{width}}  {MARKS[task.status]}  {headline(task)}".rstrip())
-        if task.status in ("failed", "unjudged") and task.diagnosis:
-            lines += explanation(task.diagnosis, in_full=explain is None or task.name in explain)
+        row = f"{task.name:<{width}}  {SYMBOLS[task.status]}  {headline(task)}"
+        lines.append(row.rstrip())
+        if task.diagnosis and task.status in ("failed", "unjudged"):
+            in_full = explain is None or task.name in explain
+            lines += explanation(task.diagnosis, in_full)
+
     if result.notices:
-        lines += ["", *(wrapped(f"{n.where}: {n.message}".removeprefix(": "), "") for n in result.notices)]
-    score = (
-        f"Not graded: {result.status}" if result.score is None else f"Score: {result.score:g} of {result.max_score:g}"
-    )
-    return "\n".join([*lines, "", score]).strip("\n")
+        lines.append("")
+    for notice in result.notices:
+        lines.append(notice_text(notice))
+    lines += ["", score_line(result)]
+    return "\n".join(lines).strip("\n")
+
+
+def notice_text(notice: Notice) -> str:
+    text = notice.message
+    if notice.where:
+        text = f"{notice.where}: {text}"
+    return wrapped(text, indent="")
+
+
+def score_line(result: Result) -> str:
+    if result.score is None:
+        return f"Not graded: {result.status}"
+    return f"Score: {result.score:g} of {result.max_score:g}"
 
 
 def headline(task: TaskResult) -> str:
+    """What stands beside a task's name."""
     optional = " (optional)" if task.optional else ""
-    roots = f"{' and '.join(task.after)} {'is' if len(task.after) == 1 else 'are'}"
+    roots = " and ".join(task.after)
+    verb = "is" if len(task.after) == 1 else "are"
     if task.status == "follow-through":
-        return f"right once {roots} fixed{optional}"
+        return f"right once {roots} {verb} fixed{optional}"
     if task.status == "blocked":
-        return f"cannot be judged until {roots} right{optional}"
+        return f"cannot be judged until {roots} {verb} right{optional}"
     if task.diagnosis is None:
         return task.proof + optional
     if task.status == "unjudged":
         return f"gdlab cannot judge this{optional}  {task.diagnosis.where}"
     if task.status == "todo":
         return f"{task.diagnosis.message}{optional}  {task.diagnosis.where}"
-    partial = f"  ({task.score:.3g} of {task.max_score:g})" if task.score else ""
-    shared = f"  shares a helper with {task.same_as}" if task.same_as else ""
-    return f"{task.diagnosis.where}{partial}{shared}{optional}"
+
+    text = task.diagnosis.where
+    if task.score:
+        text += f"  ({task.score:.3g} of {task.max_score:g})"
+    if task.same_as:
+        text += f"  shares a helper with {task.same_as}"
+    return text + optional
 
 
 def explanation(diagnosis: Diagnosis, in_full: bool) -> list[str]:
+    """The lines under a failed task: its message, and in full also the code, the details and the question."""
     lines = [wrapped(diagnosis.message)]
-    if in_full:
-        lines += [f"    {diagnosis.code}"] if diagnosis.code and not diagnosis.code.startswith("def ") else []
-        lines += [wrapped(detail, hanging=10 * ("  " in detail)) for detail in diagnosis.details]
-        lines += [wrapped(diagnosis.question)] if diagnosis.question else []
+    if not in_full:
+        return lines
+    if diagnosis.code and not diagnosis.code.startswith("def "):
+        lines.append(f"    {diagnosis.code}")
+    for detail in diagnosis.details:
+        has_columns = "  " in detail
+        hanging = LABEL_WIDTH if has_columns else 0
+        lines.append(wrapped(detail, hanging=hanging))
+    if diagnosis.question:
+        lines.append(wrapped(diagnosis.question))
     return lines
 
 
 def wrapped(text: str, indent: str = "  ", hanging: int = 0) -> str:
-    following = indent + " " * hanging
-    width = min(WIDTH, shutil.get_terminal_size((WIDTH, 24)).columns)
-    return textwrap.fill(text, width, initial_indent=indent, subsequent_indent=following, break_on_hyphens=False)
+    """The text broken to fit the terminal. Lines after the first are indented by `hanging` more."""
+    terminal = shutil.get_terminal_size(fallback=(WIDTH, 24))
+    return textwrap.fill(
+        text,
+        width=min(WIDTH, terminal.columns),
+        initial_indent=indent,
+        subsequent_indent=indent + " " * hanging,
+        break_on_hyphens=False,
+    )

@@ -19,6 +19,8 @@ STOPPED = ("cpu", "wall", "memory", "output", "crash", "garbled")
 
 
 class Value(Struct, frozen=True):
+    """One thing that a function returned, or that a variable held."""
+
     kind: Literal["array", "loose", "text", "other"]  # loose: numbers, but not in a plain NumPy array
     data: Any  # an array of floats, or text
 
@@ -36,6 +38,8 @@ class Value(Struct, frozen=True):
 
 
 class Failure(Struct, frozen=True):
+    """Why some code gave no result."""
+
     kind: FailureKind
     name: Text = ""  # of the exception
     text: Text = ""
@@ -59,6 +63,8 @@ class Event(Struct, frozen=True):
 
 
 class Outcome(Struct, frozen=True):
+    """What came of one call: its values, or else a failure."""
+
     parts: list[Value] = []  # empty after a failure
     failure: Failure | None = None
     changed: list[int] = []  # the arguments that the call altered, by position
@@ -71,4 +77,5 @@ class Outcome(Struct, frozen=True):
 
     @property
     def is_finite(self) -> bool:
-        return all(np.isfinite(value.data).all() for value in self.parts if value.numeric)
+        arrays = [value.data for value in self.parts if value.numeric]
+        return all(np.isfinite(array).all() for array in arrays)

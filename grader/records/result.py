@@ -22,6 +22,8 @@ MAX_BESIDE_FILES = 500
 
 
 class Submission(Struct, frozen=True):
+    """What one student handed in."""
+
     student: str
     name: str  # the file to grade: a key of `files`
     files: dict[str, bytes]  # it, and the helper modules and data beside it, by relative path
@@ -44,6 +46,8 @@ class WrongStep(Struct, frozen=True):
 
 
 class Diagnosis(Struct, frozen=True):
+    """Why a task is not right, in words for the student."""
+
     id: str  # a known mistake's id, or a general kind such as "factor" or "exception"
     message: str
     line: int | None = None
@@ -57,7 +61,7 @@ class Diagnosis(Struct, frozen=True):
 
     @property
     def status(self) -> TaskStatus:
-        """Of the task that gets this diagnosis."""
+        """The status of the task that gets this diagnosis."""
         if self.our_limit:
             return "unjudged"
         return "todo" if self.id == "todo" else "failed"
@@ -74,6 +78,8 @@ class Evidence(Struct, frozen=True):
 
 
 class TaskResult(Struct, frozen=True):
+    """The mark for one task."""
+
     name: str
     status: TaskStatus
     score: float
@@ -95,6 +101,8 @@ class Notice(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True):
+    """The marks for one submission."""
+
     student: str
     status: Status
     score: float | None  # None unless graded
@@ -109,14 +117,20 @@ class Result(Struct, frozen=True):
     @property
     def unfinished(self) -> list[TaskResult]:
         """The required tasks that need work of their own, in order."""
-        return [task for task in self.tasks if not task.optional and task.status not in RIGHT]
+        required = [task for task in self.tasks if not task.optional]
+        return [task for task in required if task.status not in RIGHT]
 
     @property
     def unjudged(self) -> list[TaskResult]:
         return [task for task in self.unfinished if task.status == "unjudged"]
 
     def failing_by(self, diagnosis_id: str) -> list[str]:
-        return [task.name for task in self.unfinished if task.diagnosis and task.diagnosis.id == diagnosis_id]
+        """The names of the required tasks that have this diagnosis."""
+        names = []
+        for task in self.unfinished:
+            if task.diagnosis and task.diagnosis.id == diagnosis_id:
+                names.append(task.name)
+        return names
 
     @property
     def passed(self) -> bool:
@@ -127,11 +141,13 @@ def marked_result(submission: Submission, tasks: list[TaskResult], max_score: fl
     """Add up the tasks. While one is unjudged there is no total, since it could only be too low."""
     score = round(sum(task.score for task in tasks), 6)
     result = Result(submission.student, "graded", score, max_score, tasks, submission.name, **rest)
-    return replace(result, status="unjudged", score=None) if result.unjudged else result
+    if result.unjudged:
+        return replace(result, status="unjudged", score=None)
+    return result
 
 
 def unreadable_result(submission: Submission, max_score: float, error: Exception) -> Result:
-    """No code could be read, so there is nothing to put a mark on."""
+    """The result for a file from which no code could be read. There is nothing to put a mark on."""
     notice = Notice(one_line(error))
     status: Status = "unjudged" if isinstance(error, TooMuch) else "missing"
     return Result(submission.student, status, None, max_score, [], submission.name, [notice])

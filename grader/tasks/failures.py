@@ -35,7 +35,7 @@ QUESTIONS = {
 
 
 def failure_diagnosis(failure: Failure, may_quote: bool) -> Diagnosis:
-    """Unless we `may_quote` the code's own text, every word is ours."""
+    """Put a failure into words. Unless we `may_quote` the code's own text, every word is ours."""
     if failure.kind in STOPS:
         diagnosis_id, message = STOPS[failure.kind]
         return Diagnosis(diagnosis_id, message, failure.line)
@@ -44,7 +44,9 @@ def failure_diagnosis(failure: Failure, may_quote: bool) -> Diagnosis:
         message = f"It uses {used}, which this exercise forbids: write that part yourself."
         return Diagnosis("forbidden", message, failure.line)
     if may_quote:
-        return Diagnosis("exception", exception_text(failure, 300), failure.line, question=question_about(failure))
+        message = exception_text(failure, 300)
+        question = question_about(failure)
+        return Diagnosis("exception", message, failure.line, question=question)
 
     is_built_in = isinstance(getattr(builtins, failure.name, None), type)
     name = failure.name if is_built_in else "an exception"
@@ -81,5 +83,5 @@ def exception_text(failure: Failure, most: int) -> str:
 
 
 def is_call_of_gdlab(failure: Failure) -> bool:
-    """A notebook's own check cells import gdlab, which an answer may not. That is no mistake."""
+    """Whether the code was refused gdlab itself. A notebook's own check cells import it, so that is no mistake."""
     return failure.kind == "forbidden" and failure.text.startswith(("gdlab", "grader"))

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from grader.execute.attempt import Attempt
 from grader.execute.code import Code
 from grader.exercise.load import Exercise
+from grader.records.outcome import Event
 from grader.records.result import Notice, TaskResult
 from grader.tasks.failures import is_call_of_gdlab, top_level_text
 
@@ -23,7 +24,7 @@ Remark = tuple[int, str]  # a line, and what to say of it
 
 
 def notices_for(attempt: Attempt, tasks: list[TaskResult]) -> list[Notice]:
-    """The first few, in the order of the file. `attempt` ran the file as it was written."""
+    """The first few notices, in the order of the file. `attempt` ran the file as it was written."""
     code = attempt.code
     remarks = [
         *on_bad_lines(attempt, tasks),
@@ -34,7 +35,8 @@ def notices_for(attempt: Attempt, tasks: list[TaskResult]) -> list[Notice]:
     notices = []
     for line, text in sorted(remarks):
         if code.has_line(line):
-            notices.append(Notice(text, line, code.source.where(line)))
+            place = code.source.where(line)
+            notices.append(Notice(text, line, place))
     return notices[:MAX_NOTICES]
 
 
@@ -46,7 +48,8 @@ def on_bad_lines(attempt: Attempt, tasks: list[TaskResult]) -> Iterator[Remark]:
             reason = f"It is written for {problem.needs}." if problem.needs else problem.message
             yield problem.line, f"This part was left out. {reason}"
 
-    has_work_left = any(task.status in ("todo", "failed") and not task.optional for task in tasks)
+    required = [task for task in tasks if not task.optional]
+    has_work_left = any(task.status in ("todo", "failed") for task in required)
     for failure in attempt.load_failures.values():
         is_expected = is_call_of_gdlab(failure) or (failure.kind == "todo" and has_work_left)
         if not is_expected and failure.line not in reported:
@@ -55,6 +58,7 @@ def on_bad_lines(attempt: Attempt, tasks: list[TaskResult]) -> Iterator[Remark]:
 
 
 def on_reused_names(attempt: Attempt) -> Iterator[Remark]:
+    """The lines that give a task's name to something else, such as `cost = cost(X, y, theta)`."""
     if not attempt.loaded:
         return
     for name, line in attempt.loaded.rebound.items():
@@ -65,7 +69,9 @@ def on_reused_names(attempt: Attempt) -> Iterator[Remark]:
 def on_files(attempt: Attempt) -> Iterator[Remark]:
     """Paths that led nowhere as they were written."""
     # A library may look for a file several times, and in several spellings, on behalf of one line.
-    first_events = {(event.line, event.own_file): event for event in reversed(attempt.events)}
+    first_events: dict[tuple[int, str], Event] = {}
+    for event in attempt.events:
+        first_events.setdefault((event.line, event.own_file), event)
     for event in first_events.values():
         if event.kind == "found" and event.own_file in attempt.code.files:
             yield event.line, f"There is no {event.path} here, so your file {event.own_file} was used."
@@ -76,7 +82,8 @@ def on_files(attempt: Attempt) -> Iterator[Remark]:
 def on_packages(attempt: Attempt) -> Iterator[Remark]:
     """Packages that this machine has, and that the grader's may lack."""
     code = attempt.code
-    known = ALWAYS_THERE | sys.stdlib_module_names | own_modules(code) | set(attempt.exercise.spec.forbid.imports)
+    forbidden = set(attempt.exercise.spec.forbid.imports)
+    known = ALWAYS_THERE | sys.stdlib_module_names | own_modules(code) | forbidden
     for package in sorted(code.outline.imports() - known):
         if package.lower() in requirements_of(attempt.exercise):
             continue
@@ -87,14 +94,16 @@ def on_packages(attempt: Attempt) -> Iterator[Remark]:
 
 
 def own_modules(code: Code) -> set[str]:
-    names: set[str] = set()
+    """The names of the learner's own modules, and of the folders that they are in."""
+    names = set()
     for path in code.workspace.modules:
-        names.update(part.removesuffix(".py") for part in path.split("/"))
+        for part in path.split("/"):
+            names.add(part.removesuffix(".py"))
     return names
 
 
 def line_importing(package: str, code: Code) -> int:
-    """0 if there is none."""
+    """The first line that imports the package, or 0 if there is none."""
     pattern = re.compile(rf"\s*(from|import)\s.*\b{package}\b")
     for number, text in enumerate(code.source.lines, start=1):
         if pattern.match(text):
@@ -103,6 +112,7 @@ def line_importing(package: str, code: Code) -> int:
 
 
 def requirements_of(exercise: Exercise) -> str:
+    """The text of the exercise's requirements.txt, in lower case. Empty if it has none."""
     path = exercise.folder / "requirements.txt"
     if not path.is_file():
         return ""

@@ -26,7 +26,9 @@ def written(value: Any, most: int = BRIEF) -> str:
 
 
 def written_array(array: np.ndarray, most: int) -> str:
-    shown = len(array) if len(array) <= most else most // 2
+    shown = len(array)
+    if shown > most:
+        shown = most // 2
     items = [written(item, most) for item in array[:shown]]
     if shown < len(array):
         items.append(f"… {len(array) - shown} more")

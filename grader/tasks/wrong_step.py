@@ -20,7 +20,9 @@ def traces(wrong: WrongStep, name: str) -> tuple[Trace, Trace]:
     X = np.array(wrong.X)
     y = np.array(wrong.y)
     has_bias = bool((X[:, 0] == 1).all())
-    feature_count = X.shape[1] - 1 if has_bias else X.shape[1]
+    feature_count = X.shape[1]
+    if has_bias:
+        feature_count -= 1
     settings: dict[str, Any] = {
         "alpha": wrong.alpha,
         "convention": wrong.convention,
@@ -32,8 +34,11 @@ def traces(wrong: WrongStep, name: str) -> tuple[Trace, Trace]:
         recorded: dict[str, Any] = {}
         if costs is not None:
             recorded["cost"] = np.array(costs, dtype=float)
-        return trace_of(run, X, y, np.array(thetas, dtype=float), **recorded)
+        path = np.array(thetas, dtype=float)
+        return trace_of(run, X, y, path, **recorded)
 
-    learners = traced(Run(name=name, origin="submission", **settings), wrong.thetas, wrong.costs)
-    right = traced(Run(name="expected", **settings), wrong.right_thetas, wrong.right_costs)
+    learners_run = Run(name=name, origin="submission", **settings)
+    right_run = Run(name="expected", **settings)
+    learners = traced(learners_run, wrong.thetas, wrong.costs)
+    right = traced(right_run, wrong.right_thetas, wrong.right_costs)
     return learners, right

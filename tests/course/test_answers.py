@@ -76,8 +76,16 @@ SLIPS = {
 @pytest.fixture(scope="module")
 def grade():
     with ExitStack() as stack:
-        grader = cache(lambda name: stack.enter_context(local_grader(find_exercise(name), seed=20)))
-        yield lambda name, code: grader(name).grade(Submission("ada", f"{name}.py", {f"{name}.py": code.encode()}))
+
+        @cache
+        def grader_for(name):
+            return stack.enter_context(local_grader(find_exercise(name), seed=20))
+
+        def grade(name, code):
+            file = f"{name}.py"
+            return grader_for(name).grade(Submission("ada", file, {file: code.encode()}))
+
+        yield grade
 
 
 def sample(name):

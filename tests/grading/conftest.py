@@ -14,7 +14,8 @@ from grader.records.result import Submission
 def housing_grader():
     """multivariate, with a short time limit so that endless loops end the test soon."""
     exercise = find_exercise("multivariate")
-    with local_grader(replace(exercise, spec=msgspec.structs.replace(exercise.spec, seconds=0.7)), seed=11) as grader:
+    spec = msgspec.structs.replace(exercise.spec, seconds=0.7)
+    with local_grader(replace(exercise, spec=spec), seed=11) as grader:
         yield grader
 
 
@@ -46,13 +47,22 @@ def fit_and_evaluate(X, y, alpha, iterations):
 
 
 class Graded:
+    """A result, with the file that it is about."""
+
     def __init__(self, result, text):
-        self.result, self.lines = result, text.splitlines()
+        self.result = result
+        self.lines = text.splitlines()
         self.tasks = {task.name: task for task in result.tasks}
         self.failed = {task.name: task.diagnosis.id for task in result.tasks if task.status == "failed"}
 
     def line(self, number):
         return self.lines[number - 1].strip()
+
+
+def with_body(text, function, body):
+    indented = textwrap.indent(textwrap.dedent(body).strip("\n"), "    ")
+    definition = rf"(def {function}\(.*\n)(?:    .*\n)+"
+    return re.sub(definition, lambda match: f"{match[1]}{indented}\n", text)
 
 
 @pytest.fixture
@@ -62,10 +72,11 @@ def grade(housing_grader):
     def grade(after="", files=(), options=(), **bodies):
         text = RIGHT
         for name, body in bodies.items():
-            new = textwrap.indent(textwrap.dedent(body).strip("\n"), "    ") + "\n"
-            text = re.sub(rf"(def {name}\(.*\n)(?:    .*\n)+", lambda found, new=new: found[1] + new, text)
+            text = with_body(text, name, body)
         text += textwrap.dedent(after)
-        submission = Submission("someone", "multivariate.py", {"multivariate.py": text.encode(), **dict(files)})
-        return Graded(housing_grader.grade(submission, **dict(options)), text)
+        all_files = {"multivariate.py": text.encode(), **dict(files)}
+        submission = Submission("someone", "multivariate.py", all_files)
+        result = housing_grader.grade(submission, **dict(options))
+        return Graded(result, text)
 
     return grade

@@ -183,5 +183,6 @@ def test_a_loop_that_takes_other_steps_when_it_sees_fit_fails(grade, body):
     "extra", ["plt.figure(); plt.plot(history); plt.tight_layout(); plt.show()", "sum(range(10**6))"]
 )
 def test_a_right_loop_that_is_slow_gets_no_low_mark(grade, extra):
-    graded = grade(gradient_descent=loop(extra=extra), after="import matplotlib.pyplot as plt" * ("plt" in extra))
+    imports = "import matplotlib.pyplot as plt" if "plt" in extra else ""
+    graded = grade(gradient_descent=loop(extra=extra), after=imports)
     assert (graded.failed, graded.result.status) == ({}, "unjudged")

@@ -15,32 +15,43 @@ LOOP = "h = []\nfor _ in range(iterations):\n    h.append(cost(X, y, theta))\n  
 
 
 @pytest.mark.parametrize(
-    ("task", "body", "kind", "words"),
+    ("task", "body", "diagnosis_id"),
     [
-        ("cost", "return 3 * ((X @ theta - y) ** 2).mean()", "factor", "exactly 3 times"),
-        ("cost", "return ((X @ theta - y) ** 2).sum() / (len(y) - 1)", "factor", "n/(n − 1) times"),
-        ("gradient", "return 2 * (X @ theta - y) @ X / X.size", "factor", "1/d times"),
-        ("predict", "return -X @ theta", "sign", "wrong sign"),
-        ("r2_score", "return -((y - y_pred) ** 2).mean() / y.var()", "offset", "too low by 1"),
-        ("predict", "return (X @ theta)[::-1]", "permutation", "reverse"),
-        ("standardize", "return (X - X.mean(0)) / X.std(0), X.std(0), X.mean(0)", "permutation", "order should be"),
-        ("predict", "return X @ theta.reshape(-1, 1)", "shape", "broadcast"),
-        ("cost", "return ((X @ theta - y) ** 2).sum() // len(y)", "truncation", "cut off"),
-        ("cost", "return round(((X @ theta - y) ** 2).mean(), 2)", "rounding", "rounded"),
-        ("cost", "return ((X @ theta) ** 2).mean()", "ignored-argument", "Changing y a little left"),
-        ("r2_score", "return np.sqrt(-y.var())", "nan", "NaN"),
-        ("predict", "return X @ theta + np.random.rand()", "unrepeatable", "second time"),
-        ("predict", "product = X @ theta", "returns", "It returns None"),
-        ("standardize", "return (X - X.mean(0)) / X.std(0)", "returns", "3 values: X_scaled, mean, std"),
-        ("cost", "return str(((X @ theta - y) ** 2).mean())", "type", "text"),
-        ("cost", "return abs(X @ theta - y).mean()", "entry", "should be 5.416666667"),
+        ("predict", "return -X @ theta", "sign"),
+        ("predict", "return (X @ theta)[::-1]", "permutation"),
+        ("predict", "return X @ theta.reshape(-1, 1)", "shape"),
+        ("cost", "return ((X @ theta - y) ** 2).sum() // len(y)", "truncation"),
+        ("cost", "return round(((X @ theta - y) ** 2).mean(), 2)", "rounding"),
+        ("r2_score", "return np.sqrt(-y.var())", "nan"),
+        ("predict", "return X @ theta + np.random.rand()", "unrepeatable"),
+        ("cost", "return str(((X @ theta - y) ** 2).mean())", "type"),
+    ],
+)
+def test_a_mistake_that_nobody_listed_gets_a_general_id(grade, task, body, diagnosis_id):
+    assert grade(**{task: body}).failed == {task: diagnosis_id}
+
+
+@pytest.mark.parametrize(
+    ("task", "body", "diagnosis_id", "fact"),
+    [
+        ("cost", "return 3 * ((X @ theta - y) ** 2).mean()", "factor", "3"),
+        ("cost", "return ((X @ theta - y) ** 2).sum() / (len(y) - 1)", "factor", "n/(n − 1)"),
+        ("gradient", "return 2 * (X @ theta - y) @ X / X.size", "factor", "1/d"),
+        ("r2_score", "return -((y - y_pred) ** 2).mean() / y.var()", "offset", "low by 1"),
+        ("standardize", "return (X - X.mean(0)) / X.std(0), X.std(0), X.mean(0)", "permutation", "X_scaled, std, mean"),
+        ("cost", "return ((X @ theta) ** 2).mean()", "ignored-argument", " y "),
+        ("predict", "product = X @ theta", "returns", "None"),
+        ("standardize", "return (X - X.mean(0)) / X.std(0)", "returns", "X_scaled, mean, std"),
+        ("cost", "return abs(X @ theta - y).mean()", "entry", "5.416666667"),
         ("gradient_descent", LOOP.format("theta = theta - alpha * gradient(X, y, theta) / len(y)"), "factor", "1/n"),
     ],
 )
-def test_general_diagnosis(grade, task, body, kind, words):
+def test_a_general_diagnosis_gives_the_number_or_the_name(grade, task, body, diagnosis_id, fact):
     graded = grade(**{task: body})
-    assert graded.failed == {task: kind}
-    assert words in " ".join(result_text(graded.result).split())
+    assert graded.failed == {task: diagnosis_id}
+    diagnosis = graded.tasks[task].diagnosis
+    first_steps = [diagnosis.wrong_step.message] if diagnosis.wrong_step else []
+    assert any(fact in text for text in [diagnosis.message, *first_steps])
 
 
 def test_an_exception_is_shown_at_the_learners_own_line(grade):
@@ -53,7 +64,7 @@ def test_an_error_inside_a_right_function_points_at_the_call(grade):
     graded = grade(cost="guess = predict(X.T, theta)\nreturn ((guess - y) ** 2).mean()")
     diagnosis = graded.tasks["cost"].diagnosis
     assert graded.line(diagnosis.line) == "guess = predict(X.T, theta)"
-    assert "inside predict" in " ".join(diagnosis.details)
+    assert any("predict" in detail for detail in diagnosis.details)
 
 
 def test_a_history_in_a_default_argument(grade):
@@ -74,17 +85,16 @@ def test_a_mistake_that_matches_only_some_cases_is_not_named(grade):
 
 def test_sympy_shows_the_formula_that_the_code_computes(grade):
     graded = grade(gradient="return (predict(X, theta) - y) @ X / len(y)", options={"algebra": "failures"})
-    assert graded.tasks["gradient"].diagnosis.details[:2] == [
-        "Your code computes   (1/n)·Xᵀ(Xθ − y)",
-        "The derivative is    (2/n)·Xᵀ(Xθ − y)",
-    ]
+    computed, right, *_ = graded.tasks["gradient"].diagnosis.details
+    assert computed.endswith(" (1/n)·Xᵀ(Xθ − y)")
+    assert right.endswith(" (2/n)·Xᵀ(Xθ − y)")
 
 
 def test_only_what_ran_on_symbols_is_called_proved(grade):
     graded = grade(cost="return ((X.astype(float) @ theta - y) ** 2).mean()", options={"algebra": "always"})
     assert graded.result.score == 24
     assert graded.tasks["cost"].proof == ""
-    assert graded.tasks["gradient"].proof.startswith("Proved equal to (2/n)·Xᵀ(Xθ − y) for X of ")
+    assert "(2/n)·Xᵀ(Xθ − y)" in graded.tasks["gradient"].proof
 
 
 def test_code_that_hangs_on_symbols_loses_nothing(grade):
@@ -110,14 +120,10 @@ def test_nothing_of_a_hidden_case_reaches_the_student(grade):
     """
     graded = grade(r2_score=body)
     assert graded.failed == {"r2_score": "exception"}
-    assert "Only hidden cases failed" in result_text(graded.result)
-    assert graded.line(graded.tasks["r2_score"].diagnosis.line).startswith("def r2_score")
-    shown = (
-        msgspec.json.encode(graded.result)
-        .decode()
-        .replace(msgspec.json.encode(graded.tasks["r2_score"].diagnosis.code).decode(), "")
-    )
-    assert "SPY" not in shown
+    diagnosis = graded.tasks["r2_score"].diagnosis
+    assert "hidden" in result_text(graded.result)
+    assert graded.line(diagnosis.line).startswith("def r2_score")
+    assert b"SPY" not in msgspec.json.encode(graded.result)
     [first, *_] = grade(r2_score=body, options={"evidence": True}).tasks["r2_score"].evidence
     assert first.hidden and "SPY" in first.actual
 

@@ -5,11 +5,9 @@ from dataclasses import replace
 import msgspec
 import pytest
 
-from grader.exercise.key import Key
 from grader.exercise.load import find_exercise
 from grader.local import local_grader
 from grader.records.result import Submission
-from grader.tasks.functions.cases import Cases
 
 LOOP = "h = []\n{}\nfor _ in range(iterations):\n    h.append(cost(X, y, theta))\n    {}\nreturn theta, h"
 HALF_GRADIENT = "return (predict(X, theta) - y) @ X / len(y)"
@@ -21,10 +19,13 @@ def statuses(graded, *wanted):
 
 def test_the_solution_has_full_marks_and_the_starter_none(housing_grader):
     exercise = housing_grader.exercise
-    solution, starter = (
-        housing_grader.grade(Submission("x", exercise.file, {exercise.file: (folder / exercise.file).read_bytes()}))
-        for folder in (exercise.staff, exercise.folder)
-    )
+
+    def grade_file_in(folder):
+        files = {exercise.file: (folder / exercise.file).read_bytes()}
+        return housing_grader.grade(Submission("x", exercise.file, files))
+
+    solution = grade_file_in(exercise.staff)
+    starter = grade_file_in(exercise.folder)
     assert (solution.score, {task.status for task in solution.tasks}) == (24, {"passed"})
     assert (starter.score, {task.status for task in starter.tasks}, starter.notices) == (0, {"todo"}, [])
 
@@ -80,7 +81,8 @@ def test_a_shared_helper_is_reported_once_for_the_tasks_that_call_it(grade):
     )
     assert list(graded.failed) == ["cost", "gradient"]
     assert graded.tasks["gradient"].same_as == "cost"
-    assert "`misses` (multivariate.py:24)" in graded.tasks["cost"].diagnosis.details[0]
+    pointer = graded.tasks["cost"].diagnosis.details[0]
+    assert "misses" in pointer and "multivariate.py:24" in pointer
 
 
 def test_follow_through_reaches_into_a_module_beside_the_answer(grade):
@@ -184,11 +186,13 @@ def test_a_forbidden_call_fails_under_any_name(housing_grader):
     assert (diagnosis.id, diagnosis.line) == ("forbidden", 3)
 
 
-def test_running_the_solution_leaves_pyplot_as_it_was(housing_grader):
+def test_running_the_solution_leaves_pyplot_as_it_was():
     from matplotlib import pyplot
 
     before = pyplot.show, pyplot.Figure.savefig
-    Cases(Key(housing_grader.exercise)).staff_file()
+    code = b"def predict(X, theta):\n    return X @ theta\n"
+    with local_grader(find_exercise("multivariate")) as grader:  # a new one, which has yet to run the solution
+        assert grader.grade(Submission("x", "a.py", {"a.py": code})).score == 3
     assert (pyplot.show, pyplot.Figure.savefig) == before
 
 

@@ -6,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gdlab import InputError
-from grader.exercise.key import Key
+from grader.execute.in_process import InProcess
 from grader.exercise.load import find_exercise
-from grader.tasks.functions.cases import Cases
+from grader.marking.grader import Grader
+from grader.records.result import Submission
 
 SPEC = """\
 name: double  # café
@@ -37,6 +38,17 @@ def write(folder, spec=SPEC, hidden=HIDDEN, mistakes=MISTAKES, solution="def dou
     return folder
 
 
+def grade_wrong_answer(folder, seed=None):
+    grader = Grader(find_exercise(folder), InProcess(), seed)
+    files = {"double.py": b"def double(x):\n    return 5 * x\n"}
+    return grader.grade(Submission("ada", "double.py", files), evidence=True)
+
+
+def inputs_by_case(folder, seed):
+    [task] = grade_wrong_answer(folder, seed).tasks
+    return {evidence.case: evidence.inputs for evidence in task.evidence}
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_as_windows_saves_it(tmp_path, encoding):
     exercise = find_exercise(write(tmp_path, SPEC.replace("\n", "\r\n").encode(encoding)))
@@ -44,10 +56,12 @@ def test_as_windows_saves_it(tmp_path, encoding):
 
 
 def test_only_hidden_inputs_follow_the_seed(tmp_path):
-    one, again, other = (Cases(Key(find_exercise(write(tmp_path)), seed)).calls("double") for seed in (1, 1, 2))
-    assert one.visible[1].inputs["x"].tolist() == other.visible[1].inputs["x"].tolist()
-    assert one.hidden[0].inputs["x"].tolist() == again.hidden[0].inputs["x"].tolist()
-    assert one.hidden[0].inputs["x"].tolist() != other.hidden[0].inputs["x"].tolist()
+    write(tmp_path)
+    one = inputs_by_case(tmp_path, seed=1)
+    other = inputs_by_case(tmp_path, seed=2)
+    assert inputs_by_case(tmp_path, seed=1) == one
+    assert one["drawn"] == other["drawn"]
+    assert one["secret"] != other["secret"]
 
 
 @pytest.mark.parametrize(
@@ -94,9 +108,9 @@ def test_bad_staff_files(tmp_path):
         find_exercise(write(tmp_path, hidden=HIDDEN.replace("secret", "small")))
     with pytest.raises(InputError, match="mistakes.yaml, line 5, .*`7` occurs 0 times"):
         find_exercise(write(tmp_path, mistakes=MISTAKES.replace("'2'", "'7'")))
-    cases = Cases(Key(find_exercise(write(tmp_path, solution="def double(x):\n    return 2 * x[9]\n"))))
-    with pytest.raises(InputError, match="solution's double fails on case `small`: IndexError"):
-        cases.expected(cases.calls("double").visible[0])
+    write(tmp_path, solution="def double(x):\n    return 2 * x[9]\n")
+    with pytest.raises(InputError, match="double.*`small`.*IndexError"):
+        grade_wrong_answer(tmp_path)
 
 
 VALUES = st.recursive(
@@ -127,7 +141,6 @@ def test_any_value_anywhere_loads_or_is_refused_clearly(tmp_path_factory, place,
     inner[place[-1]] = value
     folder = write(tmp_path_factory.mktemp("spec"), yaml.safe_dump(document))
     try:
-        cases = Cases(Key(find_exercise(folder)))
-        assert all(cases.expected(call).parts for call in cases.calls("double").visible)
+        assert grade_wrong_answer(folder).tasks
     except InputError as error:
         assert error.remedy and ("line" in error.cause or "solution" in error.cause or folder.name in error.cause)

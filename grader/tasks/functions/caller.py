@@ -5,18 +5,20 @@ from grader.records.outcome import Failure, Outcome
 from grader.tasks.functions.calls import Call
 from grader.tasks.functions.cases import Cases
 from grader.tasks.functions.long_run import long_call_for
-from grader.tasks.functions.observation import Observation, Trial
+from grader.tasks.functions.observation import Observation, Observations, Trial
 
 
 class Caller:
+    """Makes the tasks' calls in one attempt, and leaves out those that could show nothing new."""
+
     def __init__(self, attempt: Attempt, cases: Cases) -> None:
         self.attempt = attempt
         self.code = attempt.code
         self.cases = cases
-        self.observations: dict[str, Observation] = {}
+        self.observations: Observations = {}
 
-    def observe(self, names: list[str]) -> dict[str, Observation]:
-        """All the visible calls come first, so that no hidden input can reach the output that students see."""
+    def observe(self, names: list[str]) -> Observations:
+        """Try these tasks. Visible calls come first, so that no hidden input can reach the output that students see."""
         for name in names:
             self.observations[name] = self.on_visible_cases(name)
 
@@ -24,34 +26,40 @@ class Caller:
         for name in names:
             observation = self.observations[name]
             if observation.complete and not observation.stopped:
-                hidden = self.trials(name, self.cases.calls(name).hidden)
-                self.observations[name] = observation.adding(hidden)
+                calls = self.cases.calls(name).hidden
+                trials = self.trials(name, calls)
+                self.observations[name] = observation.adding(trials)
         return self.observations
 
     def on_visible_cases(self, name: str) -> Observation:
         kind = self.cases.kinds[name]
-        if kind.task.is_function and (self.code.outline.is_stub(name) or self.attempt.lacks(name)):
+        if kind.task.is_function and self.is_unwritten(name):
             return Observation(kind, [], complete=False)
 
-        calls = self.cases.calls(name)
-        not_right = {other for other, observation in self.observations.items() if not observation.passed}
-        if self.code.reaches(kind.names, not_right):
-            smallest = Observation(kind, self.trials(name, calls.graded[:1]), complete=False)
+        calls = self.cases.calls(name).graded
+        if self.code.reaches(kind.names, self.tasks_not_passed()):
+            trials = self.trials(name, calls[:1])
+            smallest = Observation(kind, trials, complete=False)
             if not smallest.passed:  # a run with what it calls put right will tell more than the long cases could
                 return smallest
-            observation = smallest.adding(self.trials(name, calls.graded[1:]))
+            trials = trials + self.trials(name, calls[1:])
         else:
-            observation = Observation(kind, self.trials(name, calls.graded))
+            trials = self.trials(name, calls)
 
-        observation = self.with_long_run(observation)
-        if observation.failures and not observation.stopped and calls.diagnostic:
-            outcomes = kind.observe(self.attempt, calls.diagnostic)
-            observation.probes = {call.name: outcome for call, outcome in zip(calls.diagnostic, outcomes)}
+        observation = self.with_long_run(Observation(kind, trials))
+        if observation.failures and not observation.stopped:
+            observation.probes = self.probes(name)
         return observation
 
+    def is_unwritten(self, function: str) -> bool:
+        if self.code.outline.is_stub(function):
+            return True
+        return self.attempt.lacks(function)
+
     def with_long_run(self, observation: Observation) -> Observation:
-        """The long run is kept only if it shows something new, since it would blur a pattern in the short cases."""
-        if not observation.right_parts:
+        """Add the long run, but only if it shows something new. It would blur a pattern in the short cases."""
+        right_parts = observation.right_parts
+        if not right_parts:
             return observation
         call = long_call_for(self.code, self.cases, observation.name)
         if call is None:
@@ -59,18 +67,38 @@ class Caller:
 
         [trial] = self.trials(observation.name, [call])
         failure = trial.actual.failure
-        is_too_deep = failure is not None and failure.name == "RecursionError"
-        if is_too_deep or observation.right_parts.isdisjoint(trial.wrong):
+        if failure and failure.name == "RecursionError":  # a right loop may be written as recursion
+            return observation
+        if right_parts.isdisjoint(trial.wrong):
             return observation
         return observation.adding([trial])
 
+    def probes(self, name: str) -> dict[str, Outcome]:
+        """Make the calls that help to diagnose a failure. Returns what came of each, by its name."""
+        calls = self.cases.calls(name).diagnostic
+        if not calls:
+            return {}
+        kind = self.cases.kinds[name]
+        outcomes = kind.observe(self.attempt, calls)
+        names = [call.name for call in calls]
+        return dict(zip(names, outcomes))
+
     def trials(self, name: str, calls: list[Call]) -> list[Trial]:
+        """Make these calls, and compare each outcome with the solution's."""
         if not calls:
             return []
         kind = self.cases.kinds[name]
-        stopped = {other for other, observation in self.observations.items() if observation.stopped}
-        if self.code.reaches(kind.names, stopped):
-            outcomes = [Outcome(failure=Failure("untried"))] * len(calls)  # it would be stopped in the same way
+        if self.code.reaches(kind.names, self.tasks_stopped()):  # it would be stopped in the same way
+            untried = Outcome(failure=Failure("untried"))
+            outcomes = [untried] * len(calls)
         else:
             outcomes = kind.observe(self.attempt, calls)
-        return [self.cases.trial(call, outcome) for call, outcome in zip(calls, outcomes)]
+        return self.cases.trials(calls, outcomes)
+
+    def tasks_not_passed(self) -> set[str]:
+        observations = self.observations
+        return {name for name in observations if not observations[name].passed}
+
+    def tasks_stopped(self) -> set[str]:
+        observations = self.observations
+        return {name for name in observations if observations[name].stopped}

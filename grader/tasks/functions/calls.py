@@ -55,11 +55,15 @@ class Call:
 
     def forgives(self, outcome: Outcome) -> bool:
         """Whether this is the exception that the case does not count."""
-        return bool(self.forgive and outcome.failure and self.forgive in outcome.failure.text)
+        if not self.forgive or not outcome.failure:
+            return False
+        return self.forgive in outcome.failure.text
 
     def varied(self, name: str, **inputs: Any) -> "Call":
         """The same call with some inputs changed."""
-        return replace(self, name=f"{self.name}, {name}", inputs=self.inputs | inputs, literal={})
+        new_name = f"{self.name}, {name}"
+        new_inputs = self.inputs | inputs
+        return replace(self, name=new_name, inputs=new_inputs, literal={})
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,9 @@ class Calls:
     @property
     def graded(self) -> list[Call]:
         """What is judged before any hidden input is sent."""
-        return [*self.visible, self.again] if self.again else self.visible
+        if self.again is None:
+            return self.visible
+        return [*self.visible, self.again]
 
     @property
     def judged(self) -> list[Call]:
@@ -98,16 +104,19 @@ def calls_of_cases(exercise: Exercise, name: str, seed: int) -> tuple[list[Call]
         if not serves(case, cases, name, task):
             continue
         is_hidden = case_name in exercise.hidden
+        calls = hidden if is_hidden else visible
+        case_seed = seed if is_hidden else "visible"  # visible cases are the same whatever the seed
         tolerance = case.tolerance or exercise.spec.tolerance_of(name)
-        literal = expected_parts(task, case.expect.get(name, {}))
+        expect = case.expect.get(name, {})
+        literal = expected_parts(task, expect)
         for number in range(case.repeat):
-            # Visible cases are the same whatever the seed.
-            source = f"{seed if is_hidden else 'visible'}/{case_name}/{number}"
+            source = f"{case_seed}/{case_name}/{number}"
             inputs = drawn_inputs(inputs_of(case, cases), task.args, source)
             call_name = case_name if case.repeat == 1 else f"{case_name} {number + 1}"
             call = Call(name, call_name, inputs, tolerance, literal, is_hidden, case.forgive)
-            (hidden if is_hidden else visible).append(call)
-    return sorted(visible, key=lambda call: call.size), hidden
+            calls.append(call)
+    visible.sort(key=lambda call: call.size)
+    return visible, hidden
 
 
 def with_probes(task: Task, visible: list[Call], hidden: list[Call]) -> Calls:
@@ -116,30 +125,42 @@ def with_probes(task: Task, visible: list[Call], hidden: list[Call]) -> Calls:
     again = replace(first, name=f"{first.name}, again")
     probes = {}
     for argument, value in first.inputs.items():
-        probes[argument] = first.varied(f"other {argument}", **{argument: nudged(value)})
+        change = {argument: nudged(value)}
+        probes[argument] = first.varied(f"other {argument}", **change)
     steps = []
     if task.role == "loop":
         for count in range(1, MAX_STEPS_RECOVERED + 1):
-            steps.append(first.varied(f"{count} iterations", **{roles.ITERATIONS: count}))
+            change = {roles.ITERATIONS: count}
+            steps.append(first.varied(f"{count} iterations", **change))
     return Calls(visible, hidden, again, probes, steps)
 
 
 def drawn_inputs(inputs: dict[str, Input], arguments: list[str], source: str) -> dict[str, Any]:
-    """Python's generator draws them, since it gives the same numbers in every version and NumPy's does not."""
-    return {argument: drawn(inputs[argument], random.Random(f"{source}/{argument}")) for argument in arguments}
+    """A value for each argument. `source` seeds the random ones.
+
+    Python's generator draws them, since it gives the same numbers in every version and NumPy's does not.
+    """
+    values = {}
+    for argument in arguments:
+        rng = random.Random(f"{source}/{argument}")
+        values[argument] = drawn(inputs[argument], rng)
+    return values
 
 
 def drawn(value: Input, rng: random.Random) -> Any:
     """An input of the YAML's as the function will get it."""
     if isinstance(value, list):
         array = np.array(value)
-        return array.astype(np.int64) if array.dtype.kind == "i" else array  # Windows once defaulted to 32 bits
+        if array.dtype.kind == "i":
+            return array.astype(np.int64)  # Windows once defaulted to 32 bits
+        return array
     if not isinstance(value, Random):
         return value
     if value.random == "generator":
         return generator_input(rng.getrandbits(32))
 
-    numbers = [one_number(value, rng) for _ in range(math.prod(value.shape))]
+    count = math.prod(value.shape)
+    numbers = [one_number(value, rng) for _ in range(count)]
     array = np.array(numbers).reshape(value.shape)
     if value.bias:
         array[:, 0] = 1
@@ -148,7 +169,9 @@ def drawn(value: Input, rng: random.Random) -> Any:
 
 def one_number(distribution: Random, rng: random.Random) -> Any:
     if distribution.random == "integers":
-        return np.int64(rng.randint(round(distribution.low), round(distribution.high)))
+        low = round(distribution.low)
+        high = round(distribution.high)
+        return np.int64(rng.randint(low, high))
     if distribution.random == "normal":
         return rng.normalvariate(distribution.mean, distribution.std)
     return rng.uniform(distribution.low, distribution.high)

@@ -30,12 +30,18 @@ class Cases:
     def __init__(self, key: Key) -> None:
         self.key = key
         self.exercise = key.exercise
-        self.kinds = {name: kind_of(name, task) for name, task in key.exercise.spec.tasks.items()}
+        tasks = key.exercise.spec.tasks
+        self.kinds = {name: kind_of(name, tasks[name]) for name in tasks}
         self._calls: dict[str, Calls] = {}
         self._expected: dict[tuple[str, str], Outcome] = {}
         self._files: dict[Labels, StaffFile] = {}
 
+    def is_function(self, name: str) -> bool:
+        """Whether a task is called, rather than read from variables."""
+        return self.kinds[name].task.is_function
+
     def calls(self, name: str) -> Calls:
+        """All the calls that are made of a task."""
         if name not in self._calls:
             kind = self.kinds[name]
             visible, hidden = calls_of_cases(self.exercise, name, self.key.seed)
@@ -46,30 +52,31 @@ class Cases:
     def trial(self, call: Call, actual: Outcome) -> Trial:
         """Compare what came of a call with what should have."""
         expected = self.expected(call)
-        wrong = self.kinds[call.task].wrong_parts(actual, expected, call.tolerance)
+        kind = self.kinds[call.task]
+        wrong = kind.wrong_parts(actual, expected, call.tolerance)
         return Trial(call, expected, actual, wrong)
 
+    def trials(self, calls: list[Call], outcomes: list[Outcome]) -> list[Trial]:
+        return [self.trial(call, outcome) for call, outcome in zip(calls, outcomes)]
+
     def observation(self, name: str, calls: list[Call], outcomes: list[Outcome]) -> Observation:
-        trials = [self.trial(call, outcome) for call, outcome in zip(calls, outcomes)]
+        trials = self.trials(calls, outcomes)
         return Observation(self.kinds[name], trials)
 
     def expected(self, call: Call) -> Outcome:
-        """The YAML's literal values where it has them, and the solution's for the rest."""
+        """What should come of a call."""
         entry = (call.task, call.name)
         if entry not in self._expected:
-            names = self.kinds[call.task].task.parts
-            values = {name: value_of(literal) for name, literal in call.literal.items()}
-            if len(values) < len(names):
-                solved = dict(zip(names, self._solved(call).parts))
-                values = solved | values
-            self._expected[entry] = Outcome([values[name] for name in names])
+            self._expected[entry] = Outcome(self._expected_values(call))
         return self._expected[entry]
 
     def outcome(self, call: Call, *labels: str) -> Outcome | None:
         """What the solution does with this call, with these known mistakes put in. None if that cannot be known."""
 
         def work_out() -> Outcome:
-            [outcome] = self.kinds[call.task].observe(self.staff_file(*labels), [call])
+            kind = self.kinds[call.task]
+            file = self.staff_file(*labels)
+            [outcome] = kind.observe(file, [call])
             return outcome
 
         return self.key.outcome(labels, call.task, call.name, work_out)
@@ -77,16 +84,30 @@ class Cases:
     def can_answer(self, call: Call) -> bool:
         """For a call that gdlab made up: whether the solution gives a sound result on it."""
         outcome = self.outcome(call)
-        if outcome is None or outcome.failure:
+        if outcome is None or fault_in(outcome):
             return False
-        return outcome.is_finite and all(value.kind != "other" for value in outcome.parts)
+        return outcome.is_finite
 
     def staff_file(self, *labels: str) -> "StaffFile":
+        """The solution, loaded with these known mistakes put in."""
         if labels not in self._files:
             self._files[labels] = StaffFile(self.key, labels)
         return self._files[labels]
 
+    def _expected_values(self, call: Call) -> list[Value]:
+        """The YAML's literal values where it has them, and the solution's for the rest."""
+        names = self.kinds[call.task].task.parts
+        values = {}
+        for name, literal in call.literal.items():
+            values[name] = value_of(literal)
+        if len(values) < len(names):
+            solved = self._solved(call)
+            for name, value in zip(names, solved.parts):
+                values.setdefault(name, value)
+        return [values[name] for name in names]
+
     def _solved(self, call: Call) -> Outcome:
+        """The solution's outcome. Raises InputError unless it can serve as the right answer."""
         outcome = self.outcome(call)
         if outcome is None:
             raise InputError(
@@ -113,10 +134,12 @@ class StaffFile:
         assert exercise.solution
         path = str(exercise.solution.path)
         self.seconds = exercise.spec.seconds
-        self.program = Program(path, "solution", list(exercise.spec.tasks), time_limit=cpu_limit)
+        names = list(exercise.spec.tasks)
+        self.program = Program(path, "solution", names, time_limit=cpu_limit)
 
+        source = key.source(*labels)
         try:
-            code = marshal.dumps(compile(key.source(*labels), path, "exec"))
+            code = marshal.dumps(compile(source, path, "exec"))
         except SyntaxError as error:  # such as a `return` outside a function, which parses but does not compile
             version = f"With the mistake {labels[-1]} put in, " if labels else ""
             raise InputError(f"{version}{path} has a syntax error: {error.msg}.", "Correct it.") from None
@@ -128,16 +151,19 @@ class StaffFile:
 
     def call(self, name: str, cases: list[list[Any]], parts: int, plot: bool) -> list[Outcome]:
         if name not in self.program.functions:
-            return [Outcome(failure=Failure("undefined", text=name))] * len(cases)
+            undefined = Failure("undefined", text=name)
+            return [Outcome(failure=undefined)] * len(cases)
         with undisturbed():
             replies = self.program.call(name, cases, parts, plot, self.seconds + SPARE_SECONDS)
         return msgspec.convert(replies, list[Outcome])
 
     def read(self, variables: list[str]) -> Outcome:
-        return msgspec.convert(self.program.read(variables), Outcome)
+        reply = self.program.read(variables)
+        return msgspec.convert(reply, Outcome)
 
 
 def value_of(literal: Any) -> Value:
+    """An expected value of the YAML's, in the form in which the runner reports a result."""
     return msgspec.convert(plain_value(literal), Value)
 
 

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from gdlab.errors import InputError
 from gdlab.text import one_line
 from grader.exercise.spec import Task, Tolerance
-from grader.records.outcome import Failure, Outcome, Value
+from grader.records.outcome import Failure, FailureKind, Outcome, Value
 from grader.tasks.functions.calls import Call, Calls, with_probes
 from grader.tasks.functions.compare import same
 
@@ -53,10 +53,16 @@ class Kind(ABC):
         parts = range(len(expected.parts))
         if actual.failure:
             return list(parts)
-        return [k for k in parts if not self.agrees(k, actual.parts[k], expected.parts[k], tolerance)]
+        wrong = []
+        for part in parts:
+            value = actual.parts[part]
+            right_value = expected.parts[part]
+            if not self.agrees(part, value, right_value, tolerance):
+                wrong.append(part)
+        return wrong
 
 
-class Function(Kind):
+class FunctionKind(Kind):
     """A function, judged by what it returns."""
 
     def calls(self, visible: list[Call], hidden: list[Call], tolerance: Tolerance) -> Calls:
@@ -67,7 +73,7 @@ class Function(Kind):
         return file.call(self.name, cases, len(self.task.parts), plot=False)
 
 
-class Plot(Kind):
+class PlotKind(Kind):
     """A function, judged by the curve that it draws and by its axes' labels."""
 
     can_be_pasted = False
@@ -87,10 +93,14 @@ class Plot(Kind):
         # A label must mention one of the expected words, which `|` separates.
         label = actual.data.casefold()
         words = str(expected.data).casefold().split("|")
-        return any(word.strip().removesuffix("s") in label for word in words)
+        for word in words:
+            singular = word.strip().removesuffix("s")
+            if singular in label:
+                return True
+        return False
 
 
-class Variables(Kind):
+class VariablesKind(Kind):
     """What the file leaves in some variables once it has run."""
 
     def calls(self, visible: list[Call], hidden: list[Call], tolerance: Tolerance) -> Calls:
@@ -98,10 +108,11 @@ class Variables(Kind):
         return Calls(visible or [one_reading], hidden)
 
     def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
-        return [file.read(self.task.variables)] * len(calls)
+        outcome = file.read(self.task.variables)
+        return [outcome] * len(calls)
 
 
-class Formula(Variables):
+class FormulaKind(VariablesKind):
     """A variable that holds a gradient as text. SymPy judges it."""
 
     can_be_pasted = False
@@ -118,18 +129,28 @@ class Formula(Variables):
             return outcome
         [formula] = outcome.parts
         if formula.kind != "text":
-            return Outcome(failure=Failure("formula", text="Write the formula as text, in quotes."))
+            return failed("formula", "Write the formula as text, in quotes.")
         try:
             verdict = check_formula(formula.data)
         except UnreadableFormula as error:
-            return Outcome(failure=Failure("unreadable", text=one_line(error)))
+            return failed("unreadable", one_line(error))
         except InputError as error:
-            return Outcome(failure=Failure("formula", text=one_line(error)))
+            return failed("formula", one_line(error))
         summary = f"factor {verdict.factor}" if verdict.kind == "factor" else verdict.kind
-        return Outcome([Value("text", summary)], remark=verdict.message)
+        value = Value("text", summary)
+        return Outcome([value], remark=verdict.message)
 
 
-KINDS: dict[str, type[Kind]] = {"function": Function, "plot": Plot, "variables": Variables, "formula": Formula}
+def failed(kind: FailureKind, text: str) -> Outcome:
+    return Outcome(failure=Failure(kind, text=text))
+
+
+KINDS: dict[str, type[Kind]] = {
+    "function": FunctionKind,
+    "plot": PlotKind,
+    "variables": VariablesKind,
+    "formula": FormulaKind,
+}
 
 
 def kind_of(name: str, task: Task) -> Kind:

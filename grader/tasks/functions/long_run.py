@@ -7,7 +7,6 @@ has converged. So this one takes the smallest case's few steps in very many tiny
 import ast
 import operator
 import re
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -19,12 +18,17 @@ STEPS = 1_200  # past the 1,000 that most labs take
 LARGEST_CAP = 10_000  # a run is made longer to pass a number in the code, up to this one
 MARGIN = 1.2  # ... by this factor
 SHORT_STEPS = 8  # the run goes as far as this many steps at the case's own rate, at most
-HARMLESS = (0, 0.5, 1, 2)  # the numbers of the formulas themselves
+FORMULA_NUMBERS = (0, 0.5, 1, 2)  # the numbers of the formulas themselves
 
 COUNT_NAME = re.compile(r".*(iter|epoch|steps).*", re.IGNORECASE)
 RATE_NAME = re.compile(r"alpha|eta|gamma|lr|.*rate|step_?size", re.IGNORECASE)
 STOPPING_NAME = re.compile(r"tol|tolerance", re.IGNORECASE)
-OPERATIONS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Pow: operator.pow}
+OPERATIONS = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Pow: operator.pow,
+}
 
 
 def long_call_for(code: Code, cases: Cases, name: str) -> Call | None:
@@ -33,13 +37,16 @@ def long_call_for(code: Code, cases: Cases, name: str) -> Call | None:
     if not long_call(short):
         return None
     other_tasks = set(cases.kinds) - {name}
-    steps = steps_needed(code.statements_behind(name, stop_at=other_tasks))
+    statements = code.statements_behind(name, stop_at=other_tasks)
+    steps = steps_needed(statements)
     if not steps and not code.has_modules:
         return None
     if not steps or not cases.exercise.solution:  # a bundle has the answer for one length only
         steps = STEPS
     call = long_call(short, steps)
-    return call if call and cases.can_answer(call) else None
+    if call and cases.can_answer(call):
+        return call
+    return None
 
 
 def long_call(short: Call, steps: int = STEPS) -> Call | None:
@@ -53,14 +60,21 @@ def long_call(short: Call, steps: int = STEPS) -> Call | None:
 
     short_steps = min(max(short.inputs[count], 1), SHORT_STEPS)
     shrink = short_steps / steps
-    inputs = {count: steps, rate: rounded(short.inputs[rate] * shrink)}
+    small_rate = rounded(short.inputs[rate] * shrink)
+    inputs = {count: steps, rate: small_rate}
     for name in names_like(STOPPING_NAME, float, short.inputs):
         inputs[name] = rounded(short.inputs[name] * shrink**2)
-    return replace(short.varied(f"{steps} steps", **inputs), is_long_run=True)
+    call = short.varied(f"{steps} steps", **inputs)
+    return replace(call, is_long_run=True)
 
 
 def names_like(pattern: re.Pattern[str], kind: type, inputs: dict[str, Any]) -> list[str]:
-    return [name for name, value in inputs.items() if pattern.fullmatch(name) and type(value) is kind]
+    """The arguments whose name fits the pattern, and whose value has exactly this type."""
+    names = []
+    for name, value in inputs.items():
+        if pattern.fullmatch(name) and type(value) is kind:
+            names.append(name)
+    return names
 
 
 def rounded(number: float) -> float:
@@ -74,34 +88,56 @@ def steps_needed(statements: list[ast.stmt]) -> int | None:
     None if they hold no number but those of the formulas. Such code cannot tell step 500 from step 5,
     and sparing it the run makes most submissions far quicker to grade.
     """
-    numbers: set[float | None] = set()
-    for statement in statements:
-        numbers.update(value_of(node) for node in ast.walk(statement))
-    unusual = [number for number in numbers if number is not None and number not in HARMLESS]
-    if not unusual:
+    numbers = numbers_in(statements).difference(FORMULA_NUMBERS)
+    if not numbers:
         return None
-    caps = [int(number) for number in unusual if STEPS / MARGIN < number <= LARGEST_CAP]
-    return round(MARGIN * max(caps)) if caps else STEPS
+    caps = []
+    for number in numbers:
+        if STEPS / MARGIN < number <= LARGEST_CAP:
+            caps.append(int(number))
+    if not caps:
+        return STEPS
+    return round(MARGIN * max(caps))
 
 
-def value_of(node: ast.AST, depth: int = 3) -> float | None:
-    """Of a number, or of a little arithmetic on numbers alone.
+def numbers_in(statements: list[ast.stmt]) -> set[float]:
+    """Those that are written out, and those that are written as a little arithmetic."""
+    numbers = set()
+    for statement in statements:
+        for node in ast.walk(statement):
+            number = evaluated(node)
+            if number is not None:
+                numbers.add(number)
+    return numbers
 
-    >>> value_of(ast.parse("2 * 10**3", mode="eval").body)
+
+def evaluated(node: ast.AST, depth: int = 3) -> float | None:
+    """The value of a number, or of a little arithmetic on numbers alone. None for anything else.
+
+    >>> evaluated(ast.parse("2 * 10**3", mode="eval").body)
     2000.0
     """
-    if isinstance(node, ast.Constant):
-        return node.value if is_number(node.value) else None  # type: ignore[return-value]
-    if not isinstance(node, ast.BinOp) or type(node.op) not in OPERATIONS or depth == 0:
+    if not isinstance(node, ast.BinOp):
+        return number_in(node)
+    operation = OPERATIONS.get(type(node.op))
+    if operation is None or depth == 0:
         return None
-    left = value_of(node.left, depth - 1)
-    right = value_of(node.right, depth - 1)
+    left = evaluated(node.left, depth - 1)
+    right = evaluated(node.right, depth - 1)
     if left is None or right is None:
         return None
-    with suppress(ArithmeticError, TypeError):
-        return float(OPERATIONS[type(node.op)](float(left), float(right)))
+    try:
+        result = operation(float(left), float(right))
+        return float(result)
+    except (ArithmeticError, TypeError):  # too large, or complex
+        return None
+
+
+def number_in(node: ast.AST) -> float | None:
+    """The number that this node spells out. None for any other node, True and False included."""
+    if not isinstance(node, ast.Constant):
+        return None
+    value = node.value
+    if type(value) is int or type(value) is float:
+        return value
     return None
-
-
-def is_number(value: object) -> bool:
-    return type(value) in (int, float)

@@ -25,6 +25,8 @@ class Trial:
 
 @dataclass
 class Observation:
+    """All that one run of the file showed of one task."""
+
     kind: Kind
     trials: list[Trial]  # none if there was no function to call
     probes: dict[str, Outcome] = field(default_factory=dict)  # what came of the diagnostic calls, by their names
@@ -40,13 +42,17 @@ class Observation:
         return self.kind.task.parts
 
     def adding(self, trials: list[Trial]) -> "Observation":
+        """A copy that has these trials too, and counts as complete."""
         return replace(self, trials=self.trials + trials, complete=True)
 
     @cached_property
     def changed(self) -> list[str]:
         """The arguments that some call altered."""
-        positions = {position for trial in self.trials for position in trial.actual.changed}
-        return [argument for position, argument in enumerate(self.kind.task.args) if position in positions]
+        positions = set()
+        for trial in self.trials:
+            positions.update(trial.actual.changed)
+        arguments = self.kind.task.args
+        return [name for position, name in enumerate(arguments) if position in positions]
 
     @cached_property
     def counted(self) -> list[Trial]:
@@ -57,6 +63,11 @@ class Observation:
     @cached_property
     def failures(self) -> list[Trial]:
         return [trial for trial in self.counted if trial.wrong]
+
+    @property
+    def visible_failures(self) -> list[Trial]:
+        """Smallest first."""
+        return [trial for trial in self.failures if not trial.call.hidden]
 
     @property
     def passed(self) -> bool:
@@ -87,7 +98,7 @@ class Observation:
     @property
     def only_miscalculates(self) -> bool:
         """Whether it runs to the end on a visible case, and returns wrong numbers."""
-        return any(not trial.actual.failure and not trial.call.hidden for trial in self.failures)
+        return any(not trial.actual.failure for trial in self.visible_failures)
 
     @property
     def is_misshapen(self) -> bool:
@@ -112,8 +123,13 @@ class Observation:
         if trial.call.forgives(trial.actual):
             return True
         # Working in place also spoils an argument of integers. That is the same mistake, so it costs once.
-        spoils_integers = any(is_integers(trial.call.inputs[argument]) for argument in self.changed)
-        return spoils_integers and bool(trial.wrong)
+        for argument in self.changed:
+            if is_integers(trial.call.inputs[argument]):
+                return bool(trial.wrong)
+        return False
+
+
+Observations = dict[str, Observation]  # by task
 
 
 def is_integers(value: object) -> bool:

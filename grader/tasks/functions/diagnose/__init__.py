@@ -34,16 +34,22 @@ SEPARATE = "This is a separate mistake. Fix the others first, and the next check
 
 
 def explain_failure(cases: Cases, as_written: Attempt, observation: Observation, may_quote: bool) -> Explanation:
-    """`as_written` is the run of the file with nothing standing in. `observation` may come from a later one."""
+    """Say why a task is wrong.
+
+    `as_written` is the run of the file with nothing standing in. `observation` may come from a later one.
+    """
     absence = why_absent(as_written, observation)
     if absence:
         return Explanation(absence)
 
     code = as_written.code
-    shown = smallest_visible_failure(observation) if may_quote else None
+    shown = None  # the failing case that is quoted to the student
+    if may_quote and observation.visible_failures:
+        shown = observation.visible_failures[0]
     diagnosis = general_diagnosis(cases, observation, shown)
     if observation.failures:
-        failure = (shown or observation.failures[0]).actual.failure
+        trial = shown or observation.failures[0]
+        failure = trial.actual.failure
         if failure:
             other_tasks = set(cases.kinds) - {observation.name}
             diagnosis = at_own_line(diagnosis, failure, code, other_tasks)
@@ -52,14 +58,11 @@ def explain_failure(cases: Cases, as_written: Attempt, observation: Observation,
         diagnosis = with_first_wrong_step(diagnosis, cases, observation)
     diagnosis = with_closing_remarks(diagnosis, observation, shown)
 
-    line = diagnosis.line or code.outline.line_of(observation.kind.names[0])
+    name = observation.kind.names[0]
+    line = diagnosis.line or code.outline.line_of(name)
     diagnosis = replace(diagnosis, line=line)
-    return Explanation(diagnosis, observation.share, lookalikes(cases, observation, diagnosis.id))
-
-
-def smallest_visible_failure(observation: Observation) -> Trial | None:
-    visible = [trial for trial in observation.failures if not trial.call.hidden]
-    return visible[0] if visible else None
+    alike = lookalikes(cases, observation, diagnosis.id)
+    return Explanation(diagnosis, observation.share, alike)
 
 
 def with_details(diagnosis: Diagnosis, *details: str) -> Diagnosis:
@@ -84,14 +87,14 @@ def with_closing_remarks(diagnosis: Diagnosis, observation: Observation, shown: 
         diagnosis = with_details(diagnosis, f"It also changes its argument {arguments}. Work on a copy.")
     if shown:
         return diagnosis
-    if smallest_visible_failure(observation):
+    if observation.visible_failures:
         return with_details(diagnosis, SEPARATE)
     diagnosis = replace(diagnosis, line=None)  # even the number of a line could be made to spell out a hidden input
     return with_details(diagnosis, ONLY_HIDDEN)
 
 
 def at_own_line(diagnosis: Diagnosis, failure: Failure, code: Code, other_tasks: set[str]) -> Diagnosis:
-    """An error inside another task's function, which is right, lies with the line that called it."""
+    """Point at the task's own line. An error inside another task's function, which is right, lies with the call."""
     if failure.line is None:
         return diagnosis
     stack = [*failure.callers, failure.line]
@@ -109,6 +112,8 @@ def at_own_line(diagnosis: Diagnosis, failure: Failure, code: Code, other_tasks:
         return replace(diagnosis, line=own_lines[-1])
     if own_lines == stack:
         return diagnosis
-    called = code.outline.function_at(stack[len(own_lines)])
+    first_line_inside = stack[len(own_lines)]
+    called = code.outline.function_at(first_line_inside)
     inside = f"That happens inside {called}, because of what this line passes to it. Check the order and the shapes."
-    return replace(diagnosis, line=own_lines[-1], details=[inside, *diagnosis.details])
+    details = [inside, *diagnosis.details]
+    return replace(diagnosis, line=own_lines[-1], details=details)

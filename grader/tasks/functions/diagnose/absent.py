@@ -16,14 +16,18 @@ from grader.tasks.functions.observation import Observation
 
 
 def why_absent(attempt: Attempt, observation: Observation) -> Diagnosis | None:
-    """None if there is an answer, and it is wrong."""
-    obstructed = unjudged_task(attempt, observation) or misspelt_import(attempt, observation)
-    obstructed = obstructed or maybe_only_slow(attempt.code, observation)
+    """The reason that there is nothing to judge. None if there is an answer, and it is wrong."""
+    obstructed = (
+        unjudged_task(attempt, observation)
+        or misspelt_import(attempt, observation)
+        or maybe_only_slow(attempt.code, observation)
+    )
     if obstructed:
         return obstructed
     failures = [trial.actual.failure for trial in observation.trials]
-    if not all(failure and failure.kind in ("todo", "undefined") for failure in failures):
-        return None
+    for failure in failures:
+        if failure is None or failure.kind not in ("todo", "undefined"):
+            return None
 
     failure = failures[0] if failures else None
     if failure and failure.kind == "todo":
@@ -41,20 +45,23 @@ def why_absent(attempt: Attempt, observation: Observation) -> Diagnosis | None:
 
 
 def misspelt_import(attempt: Attempt, observation: Observation) -> Diagnosis | None:
-    """No package could mend this, so it is the learner's to."""
+    """An import that fails through its spelling. No package could mend this, so it is the learner's to."""
     for failure in first_failures(attempt, observation):
-        missing = NO_MODULE.search(failure.text)
-        if not missing or missing[1] not in attempt.code.outline.imports():
+        match = NO_MODULE.search(failure.text)
+        if not match:
             continue
-        meant = Obstacles(attempt).meant_by(missing[1])
+        module = match[1]
+        if module not in attempt.code.outline.imports():
+            continue
+        meant = Obstacles(attempt).meant_by(module)
         if meant:
-            message = f"There is no module called `{missing[1]}`. Is `{meant}` meant?"
+            message = f"There is no module called `{module}`. Is `{meant}` meant?"
             return Diagnosis("exception", message, failure.line)
     return None
 
 
 def first_failures(attempt: Attempt, observation: Observation) -> list[Failure]:
-    """Of the first visible call or, if there was nothing to call, of the statements that should have defined it."""
+    """How the first visible call failed. With nothing to call, how the statements that should have defined it did."""
     name = observation.name
     failures: list[Failure | None] = []
     if observation.trials:
@@ -68,7 +75,7 @@ def first_failures(attempt: Attempt, observation: Observation) -> list[Failure]:
 
 
 def why_it_never_ran(attempt: Attempt, observation: Observation, name: str) -> Diagnosis | None:
-    """For a name that the learner did write something for."""
+    """Why a name is missing though the learner did write something for it: a syntax error, say, or a text cell."""
     code = attempt.code
     syntax_error = syntax_error_in(code, name)
     if syntax_error:
@@ -90,7 +97,8 @@ def why_it_never_ran(attempt: Attempt, observation: Observation, name: str) -> D
 def syntax_error_in(code: Code, name: str) -> Diagnosis | None:
     defines_it = re.compile(rf"\bdef {name}\b|^{name} *=")
     for problem in code.source.problems:
-        if problem.defines == name or defines_it.search(code.source.lines[problem.line - 1]):
+        text = code.source.lines[problem.line - 1]
+        if problem.defines == name or defines_it.search(text):
             question = ""
             if "character" in problem.message:
                 question = "Was it pasted from a page or a formula? Type that sign again."
@@ -101,8 +109,10 @@ def syntax_error_in(code: Code, name: str) -> Diagnosis | None:
 def unset_variable(attempt: Attempt, name: str) -> Diagnosis:
     code = attempt.code
     line = code.outline.line_of(name)
-    is_set_to_dots = line is not None and re.search(r"= *\.\.\.", code.source.lines[line - 1])
-    placeholders = [failure for failure in attempt.load_failures.values() if failure.kind == "todo"]
+    text = code.source.lines[line - 1] if line else ""
+    is_set_to_dots = re.search(r"= *\.\.\.", text)
+    failures = attempt.load_failures.values()
+    placeholders = [failure for failure in failures if failure.kind == "todo"]
     if placeholders and not is_set_to_dots:  # the TODO is elsewhere
         line = placeholders[0].line
     return Diagnosis("todo", f"The script does not set {name} yet.", line)
@@ -119,7 +129,8 @@ def undefined_function(attempt: Attempt, name: str) -> Diagnosis:
         return Diagnosis("nested", message, line)
 
     message = f"There is no function called {name}."
-    others = [other for other in outline.functions if other not in attempt.exercise.spec.tasks]
+    tasks = attempt.exercise.spec.tasks
+    others = [other for other in outline.functions if other not in tasks]
     near_names = difflib.get_close_matches(name, others, n=1, cutoff=0.7)
     if not near_names:
         return Diagnosis("todo", message)

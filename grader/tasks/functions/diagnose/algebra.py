@@ -1,6 +1,5 @@
 """The formula that a learner's cost or gradient computes, found by running it on SymPy's symbols."""
 
-import ast
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,19 +10,24 @@ from gdlab.core.objective import LeastSquares, Objective
 from gdlab.errors import InputError
 from gdlab.symbolic.shapes import SHAPES
 from grader.execute.attempt import Attempt, Garbled
-from grader.execute.code import Code
-from grader.execute.executor import Executor, Stopped
+from grader.execute.executor import Stopped
 from grader.exercise import roles
 from grader.records.result import Diagnosis
 from grader.tasks.functions.cases import Cases
+from grader.tasks.functions.runs import FileRuns
 
 SECONDS = 1.0
-# For each shape of X: its rows, its columns, and each entry of the result as the terms of a polynomial.
-Polynomials = list[tuple[int, int, list[list[tuple[int, int, list[int]]]]]]
+SYMBOLS_MODULE = "grader.execute.runner.symbols"  # the part of the runner that loads SymPy
+
+Term = tuple[int, int, list[int]]  # a numerator, a denominator, and each symbol's exponent
+Polynomial = list[Term]
+Polynomials = list[tuple[int, int, list[Polynomial]]]  # for each shape of X: rows, columns, and the result's entries
 
 
 @dataclass(frozen=True)
 class CodeFormula:
+    """What a function computes, beside what it should."""
+
     role: str
     computes: str
     expected: str
@@ -31,28 +35,50 @@ class CodeFormula:
     equal: bool
 
 
-def formula_of_code(
-    executor: Executor, cases: Cases, code: Code, name: str, skip: list[ast.stmt]
-) -> CodeFormula | None:
-    """None where the code cannot run on symbols, or the exercise is not about the mean squared error."""
-    task = cases.kinds[name].task
-    objective = LeastSquares()
-    if task.role not in ("cost", "gradient") or len(task.args) != 3 or not is_about(objective, cases, name):
+def formula_of_code(runs: FileRuns, name: str) -> CodeFormula | None:
+    """What a cost or a gradient computes.
+
+    None where the code cannot run on symbols, or the exercise is not about the mean squared error.
+    """
+    task = runs.cases.kinds[name].task
+    if task.role not in ("cost", "gradient") or len(task.args) != 3:
         return None
-    inputs = cases.calls(name).visible[0].inputs
-    request: dict[str, Any] = {
-        "name": name,
-        "arguments": task.args,
-        "columns": [argument for argument in (roles.Y, roles.THETA) if np.ndim(inputs[argument]) == 2],
-        "shapes": [list(shape) for shape in SHAPES],
-    }
+    if not is_about(LeastSquares(), runs.cases, name):
+        return None
     try:
-        with Attempt(executor, cases.exercise, code, skip=skip, preload=["grader.execute.runner.symbols"]) as attempt:
-            attempt.load()
-            polynomials = attempt.ask("on_symbols", Polynomials, SECONDS, **request)
-        return read_formula(task.role, polynomials) if polynomials else None
+        polynomials = run_on_symbols(runs, name)
+        if not polynomials:
+            return None
+        return read_formula(task.role, polynomials)
     except (Stopped, Garbled, InputError):
         return None
+
+
+def run_on_symbols(runs: FileRuns, name: str) -> Polynomials:
+    """Call the function in a child of its own. Whatever goes wrong there costs no point, so the run is not kept."""
+    cases = runs.cases
+    inputs = cases.calls(name).visible[0].inputs
+    columns = []
+    for argument in (roles.Y, roles.THETA):
+        if np.ndim(inputs[argument]) == 2:
+            columns.append(argument)
+    request: dict[str, Any] = {
+        "name": name,
+        "arguments": cases.kinds[name].task.args,
+        "columns": columns,
+        "shapes": [list(shape) for shape in SHAPES],
+    }
+
+    attempt = Attempt(
+        runs.executor,
+        cases.exercise,
+        runs.code,
+        skip=[*runs.demo_statements([name]), *runs.first.skip],
+        preload=[SYMBOLS_MODULE],
+    )
+    with attempt:
+        attempt.load()
+        return attempt.ask("on_symbols", Polynomials, SECONDS, **request)
 
 
 def read_formula(role: Any, polynomials: Polynomials) -> CodeFormula | None:
@@ -74,13 +100,17 @@ def is_about(objective: Objective, cases: Cases, name: str) -> bool:
         if data is None or not answer.numeric:
             return False
         ours = np.ravel(function(data.X, data.y, data.theta))
-        if ours.size != answer.data.size or not np.allclose(answer.data.ravel(), ours):
+        solutions = answer.data.ravel()
+        if ours.size != solutions.size or not np.allclose(solutions, ours):
             return False
     return True
 
 
 def with_formula(diagnosis: Diagnosis, formula: CodeFormula | None) -> Diagnosis:
-    """A formula can be right where the numbers are not, as with integer division. Then it would only mislead."""
+    """Put a wrong formula, and the right one, before the diagnosis's details.
+
+    A formula can be right where the numbers are not, as with integer division. Then it would only mislead.
+    """
     if formula is None or formula.equal:
         return diagnosis
     label = "The derivative is" if formula.role == "gradient" else "The cost is"

@@ -31,7 +31,8 @@ def staff_evidence(observation: Observation) -> list[Evidence]:
         inputs = "\n".join(input_texts(trial, FULL))
         expected = outcome_text(trial.expected, observation.parts)
         actual = outcome_text(trial.actual, observation.parts)
-        evidence.append(Evidence(trial.call.name, trial.call.hidden, inputs, expected, actual))
+        call = trial.call
+        evidence.append(Evidence(call.name, call.hidden, inputs, expected, actual))
     return evidence
 
 

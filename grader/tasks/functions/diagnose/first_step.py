@@ -14,7 +14,7 @@ from gdlab.core.scales import SCALES
 from gdlab.trace.compare import describe_move
 from gdlab.trace.departure import Comparison, WrongValue, first_wrong_value
 from grader.exercise import roles
-from grader.records.outcome import Outcome
+from grader.records.outcome import Outcome, Value
 from grader.records.result import WrongStep
 from grader.tasks.functions.calls import Call
 from grader.tasks.functions.cases import Cases
@@ -24,13 +24,15 @@ from grader.tasks.wrong_step import for_json
 
 @dataclass(frozen=True)
 class LoopDeparture:
+    """What is said of a loop's first wrong step."""
+
     kind: str  # of difference, as in gdlab.core.difference
     text: str
     replay: WrongStep | None  # only a linear regression can be replayed
 
 
 @dataclass(frozen=True)
-class Places:
+class ReturnedPlaces:
     """Which of a loop's returned values are its theta and its history of costs."""
 
     theta: int
@@ -39,22 +41,25 @@ class Places:
 
 @dataclass(frozen=True)
 class LoopPath:
+    """The first few steps of a loop."""
+
     thetas: Array  # the start, and then one for each step
     costs: Array | None  # the history, if it has one entry for each step
 
 
 def first_wrong_step(cases: Cases, observation: Observation) -> LoopDeparture | None:
-    """None if the task is no loop, or if its first few steps are right."""
+    """Where the loop first goes wrong. None if the task is no loop, or if its first few steps are right."""
     calls = cases.calls(observation.name).steps
     if not calls:
         return None
     call = calls[0]
     start = np.ravel(call.inputs[roles.THETA]).astype(float)
-    right_outcomes = [cases.outcome(each) for each in calls]
+    right_outcomes = [cases.outcome(shorter) for shorter in calls]
+    actual_outcomes = [observation.probes.get(shorter.name) for shorter in calls]
     places = places_in(right_outcomes, start)
     if places is None:
         return None
-    actual = path_of([observation.probes.get(each.name) for each in calls], start, places)
+    actual = path_of(actual_outcomes, start, places)
     right = path_of(right_outcomes, start, places)
     if actual is None or right is None:
         return None
@@ -66,31 +71,42 @@ def first_wrong_step(cases: Cases, observation: Observation) -> LoopDeparture | 
         kind, message = describe_cost(call, actual, right, wrong.step)
         text = f"step {wrong.step}, cost: {message}"
     else:
-        around = slice(wrong.step, wrong.step + 2)
-        move = describe_move(actual.thetas[around], right.thetas[around], call.tolerance.relative, *call.table_shape)
-        kind, message = move.kind, move.message
+        kind, message = describe_update(call, actual, right, wrong.step)
         text = f"step {wrong.step}, update: {message}"
-    return LoopDeparture(kind, text, replay_of(call, actual, right, wrong, message))
+    replay = replay_of(call, actual, right, wrong, message)
+    return LoopDeparture(kind, text, replay)
 
 
-def places_in(outcomes: list[Outcome | None], start: Array) -> Places | None:
+def places_in(outcomes: list[Outcome | None], start: Array) -> ReturnedPlaces | None:
     """Tell the solution's values apart by their sizes: theta keeps that of the start, and a history grows by one."""
-    sizes = []
+    sizes = []  # a row for each call, and a column for each returned value
     for outcome in outcomes:
         if outcome is None or outcome.failure:
             return None
-        sizes.append([np.size(value.data) if value.numeric else 0 for value in outcome.parts])
-    by_part = np.array(sizes).T
+        sizes.append([count_numbers(value) for value in outcome.parts])
 
-    thetas = np.flatnonzero((by_part == start.size).all(axis=1))
-    histories = np.flatnonzero((by_part == np.arange(1, len(outcomes) + 1)).all(axis=1))
-    if len(thetas) == 0:
+    steps = len(outcomes)
+    theta = first_column(sizes, [start.size] * steps)
+    if theta is None:
         return None
-    return Places(int(thetas[0]), int(histories[0]) if len(histories) else None)
+    growing = list(range(1, steps + 1))
+    return ReturnedPlaces(theta, first_column(sizes, growing))
 
 
-def path_of(outcomes: list[Outcome | None], start: Array, places: Places) -> LoopPath | None:
-    """From the calls with 1, 2, 3, … iterations. None unless each of them gave a theta."""
+def count_numbers(value: Value) -> int:
+    return value.data.size if value.numeric else 0
+
+
+def first_column(rows: list[list[int]], wanted: list[int]) -> int | None:
+    """The place of the first column that is equal to the wanted one."""
+    for place, column in enumerate(zip(*rows)):
+        if list(column) == wanted:
+            return place
+    return None
+
+
+def path_of(outcomes: list[Outcome | None], start: Array, places: ReturnedPlaces) -> LoopPath | None:
+    """The path that the calls with 1, 2, 3, … iterations give away. None unless each of them gave a theta."""
     thetas = [start]
     for outcome in outcomes:
         if outcome is None or outcome.failure:
@@ -111,14 +127,32 @@ def path_of(outcomes: list[Outcome | None], start: Array, places: Places) -> Loo
 
 def comparisons(call: Call, actual: LoopPath, right: LoopPath) -> list[Comparison]:
     """The updates and the costs, in the order that this exercise's loop works them out."""
-    tolerance = call.tolerance
-    allowed = [allowance(theta, tolerance.relative, tolerance.absolute) for theta in right.thetas[1:]]
-    updates = Comparison("next_theta", actual.thetas[1:], right.thetas[1:], np.array(allowed))
+    relative = call.tolerance.relative
+    absolute = call.tolerance.absolute
+    landed = actual.thetas[1:]
+    should_land = right.thetas[1:]
+    allowed = [allowance(theta, relative, absolute) for theta in should_land]
+    updates = Comparison("next_theta", landed, should_land, np.array(allowed))
     if actual.costs is None or right.costs is None:
         return [updates]
-    allowed_costs = allowance(right.costs, tolerance.relative, tolerance.absolute)
+
+    allowed_costs = allowance(right.costs, relative, absolute)
     costs = Comparison("cost", actual.costs, right.costs, allowed_costs)
-    return [costs, updates] if has_cost_before_update(call, right) else [updates, costs]
+    if has_cost_before_update(call, right):
+        return [costs, updates]
+    return [updates, costs]
+
+
+def describe_update(call: Call, actual: LoopPath, right: LoopPath, step: int) -> tuple[str, str]:
+    """The kind of difference between two moves of theta, and the words for it."""
+    before_and_after = slice(step, step + 2)
+    move = describe_move(
+        actual.thetas[before_and_after],
+        right.thetas[before_and_after],
+        call.tolerance.relative,
+        *call.table_shape,
+    )
+    return move.kind, move.message
 
 
 def describe_cost(call: Call, actual: LoopPath, right: LoopPath, step: int) -> tuple[str, str]:
@@ -144,8 +178,16 @@ def replay_of(call: Call, actual: LoopPath, right: LoopPath, wrong: WrongValue, 
     """Both runs as a record that can be replayed, if the solution is plain descent on a linear model."""
     data = roles.linear_data(call.inputs)
     alpha = call.inputs.get(roles.ALPHA)
-    has_costs = has_cost_before_update(call, right) and actual.costs is not None
-    if data is None or not isinstance(alpha, float | int) or (wrong.quantity == "cost" and not has_costs):
+    if data is None or not isinstance(alpha, float | int):
+        return None
+
+    costs = None
+    right_costs = None
+    if actual.costs is not None and has_cost_before_update(call, right):
+        assert right.costs is not None
+        costs = for_json(actual.costs)
+        right_costs = for_json(right.costs)
+    if wrong.quantity == "cost" and costs is None:
         return None
     objective = objective_descended(data, PlainDescent(alpha), right.thetas)
     if objective is None:
@@ -161,8 +203,8 @@ def replay_of(call: Call, actual: LoopPath, right: LoopPath, wrong: WrongValue, 
         convention=objective.gradient_scale,
         thetas=for_json(actual.thetas),
         right_thetas=for_json(right.thetas),
-        costs=for_json(actual.costs) if has_costs and actual.costs is not None else None,
-        right_costs=for_json(right.costs) if has_costs and right.costs is not None else None,
+        costs=costs,
+        right_costs=right_costs,
     )
 
 

@@ -51,7 +51,9 @@ def ignored_argument(cases: Cases, observation: Observation) -> Diagnosis | None
     for argument, call in cases.calls(observation.name).probes.items():
         actual = observation.probes.get(call.name)
         expected = cases.outcome(call)
-        if not actual or not expected or actual.failure or expected.failure:
+        if actual is None or actual.failure:
+            continue
+        if expected is None or expected.failure:
             continue
         should_move = observation.kind.wrong_parts(expected, first.expected, call.tolerance)
         if should_move and identical(actual, first.actual):

@@ -30,15 +30,20 @@ def groups(cases: Cases, observation: Observation) -> Iterator[list[Variant]]:
     """Mistakes made in the task itself, then in the last task that it builds on, whose work it may have inline."""
     tasks = [observation.name]
     if observation.kind.task.is_function:
-        tasks += reversed(cases.key.builds_on.get(observation.name, []))
+        built_on = cases.key.builds_on.get(observation.name, [])
+        tasks += reversed(built_on)
     for task in tasks:
-        alike = [variant for variant in cases.key.variants_in(task) if matches(cases, variant, observation)]
+        alike = []
+        for variant in cases.key.variants_in(task):
+            if matches(cases, variant, observation):
+                alike.append(variant)
         # One that accounts for every returned value beats one that is told by some of them.
         yield [variant for variant in alike if not variant.mistake.parts]
         yield alike
 
 
 def matches(cases: Cases, variant: Variant, observation: Observation) -> bool:
+    """Whether the variant behaves like the learner's code on every case, and one case confirms it."""
     parts = telling_parts(variant.mistake, observation.parts)
     is_confirmed = False
     # Failures first: they rule most variants out at the cost of one small call.
@@ -75,22 +80,28 @@ def behaves_like(trial: Trial, mistaken: Outcome, parts: list[int]) -> bool:
         return False
 
     for part in parts:
-        value, other = actual.parts[part], mistaken.parts[part]
-        if not same(value, other, tolerance_for(trial)) and not (is_wild(value) and is_wild(other)):
+        value = actual.parts[part]
+        other = mistaken.parts[part]
+        if same(value, other, tolerance_for(trial)):
+            continue
+        if not (is_wild(value) and is_wild(other)):
             return False
     return True
 
 
 def confirms(trial: Trial, mistaken: Outcome, parts: list[int], mistake: Mistake) -> bool:
-    """Any bug can raise or overflow. It takes the same wrong numbers, or the telltale error, to name one."""
+    """Whether a trial has the mistake's own wrong numbers, or its telltale error. Any bug can raise or overflow."""
     failure = trial.actual.failure
     if failure:
-        return mistake.raises is not None and re.search(mistake.raises, failure.text) is not None
+        if mistake.raises is None:
+            return False
+        return bool(re.search(mistake.raises, failure.text))
     if mistaken.failure:
         return False
 
     for part in set(parts) & set(trial.wrong):
-        value, other = trial.actual.parts[part], mistaken.parts[part]
+        value = trial.actual.parts[part]
+        other = mistaken.parts[part]
         if not is_wild(value) and same(value, other, tolerance_for(trial)):
             return True
         if mistake.overflows and overflow_alike(value, other):
@@ -99,9 +110,14 @@ def confirms(trial: Trial, mistaken: Outcome, parts: list[int], mistake: Mistake
 
 
 def overflow_alike(value: Value, other: Value) -> bool:
+    """Whether both have blown up, and either both or neither have reached NaN."""
     if not (is_wild(value) and is_wild(other)):
         return False
-    return bool(np.isnan(value.data).any() == np.isnan(other.data).any())
+    return has_nan(value) == has_nan(other)
+
+
+def has_nan(value: Value) -> bool:
+    return bool(np.isnan(value.data).any())
 
 
 def tolerance_for(trial: Trial) -> Tolerance:
@@ -114,7 +130,9 @@ def is_broken(outcome: Outcome, expected: Outcome) -> bool:
     if outcome.failure:
         return outcome.failure.kind == "exception"
     for value, right in zip(outcome.parts, expected.parts):
-        if value.numeric and right.numeric and value.data.squeeze().ndim > right.data.squeeze().ndim:
+        if not (value.numeric and right.numeric):
+            continue
+        if value.data.squeeze().ndim > right.data.squeeze().ndim:
             return True
     return False
 

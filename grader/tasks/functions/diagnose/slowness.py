@@ -12,9 +12,13 @@ DRAWING_METHODS = {".plot", ".show", ".figure", ".subplots", ".scatter", ".pause
 
 
 def maybe_only_slow(code: Code, observation: Observation) -> Diagnosis | None:
-    """None unless every failure is such a stop. Time and memory are gdlab's limits, so a person must look."""
-    failures = [trial.actual.failure for trial in observation.failures]
-    reasons = {failure.kind if failure else "wrong value" for failure in failures}
+    """Leave the task to a person if every failure is such a stop, since time and memory are gdlab's own limits."""
+    reasons = set()
+    for trial in observation.failures:
+        failure = trial.actual.failure
+        if failure is None:  # a wrong value settles it
+            return None
+        reasons.add(failure.kind)
     if not reasons or not reasons <= {"cpu", "memory"}:
         return None
 
@@ -23,7 +27,8 @@ def maybe_only_slow(code: Code, observation: Observation) -> Diagnosis | None:
     if draws(code.outline, name):
         message = "It had to be stopped while it drew plots, which take much time and memory. Draw after the loop."
         return Diagnosis("timeout", message, line, our_limit=True)
-    if reasons == {"cpu"} and not code.has_modules and not has_while(code.statements_behind(name)):
+    may_never_end = code.has_modules or has_while(code.statements_behind(name))
+    if reasons == {"cpu"} and not may_never_end:
         message = "It used up its processor time. It has no `while` loop, so it may only be slow."
         return Diagnosis("timeout", message, line, our_limit=True)
     return None
@@ -35,5 +40,8 @@ def draws(outline: Outline, name: str) -> bool:
 
 
 def has_while(statements: list[ast.stmt]) -> bool:
-    nodes = (node for statement in statements for node in ast.walk(statement))
-    return any(isinstance(node, ast.While) for node in nodes)
+    for statement in statements:
+        for node in ast.walk(statement):
+            if isinstance(node, ast.While):
+                return True
+    return False

@@ -9,7 +9,7 @@ from grader.records.outcome import Outcome
 from grader.records.result import Diagnosis
 from grader.tasks.functions.cases import Cases
 from grader.tasks.functions.compare import identical
-from grader.tasks.functions.observation import Observation
+from grader.tasks.functions.observation import Observation, Trial
 
 COPIED = 5e-3  # as close as the few digits that someone would copy
 
@@ -22,10 +22,11 @@ def typed_in(cases: Cases, observation: Observation) -> Diagnosis | None:
     published = [answer for answer in published_answers(cases, observation) if is_distinctive(answer)]
     if not all(is_copy(trial.actual, published) for trial in failures):
         return None
-    if all(is_copy(trial.actual, [trial.expected.parts[0].data]) for trial in failures):
-        return None  # nearly right, which is another matter
+    if all(is_nearly_right(trial) for trial in failures):  # which is another matter
+        return None
 
-    if all(identical(trial.actual, failures[0].actual) for trial in observation.trials):
+    first = failures[0].actual
+    if all(identical(trial.actual, first) for trial in observation.trials):
         return Diagnosis("constant", "It returns the same result whatever its input.")
     if len(failures) < len(observation.trials) / 2:
         return Diagnosis("special-case", "On some inputs it gives an answer that belongs to others.")
@@ -34,11 +35,23 @@ def typed_in(cases: Cases, observation: Observation) -> Diagnosis | None:
 
 def published_answers(cases: Cases, observation: Observation) -> list[Array]:
     """This task's visible answers, and every number that exercise.yaml spells out."""
-    answers: list[Any] = [trial.expected.parts[0].data for trial in observation.trials if not trial.call.hidden]
+    answers: list[Any] = []
+    for trial in observation.trials:
+        if not trial.call.hidden:
+            answers.append(trial.expected.parts[0].data)
     for case in cases.exercise.spec.cases.values():
         for expected in case.expect.values():
-            answers += expected.values() if isinstance(expected, dict) else [expected]
-    return [np.asarray(answer, dtype=float) for answer in answers if not isinstance(answer, str)]
+            if isinstance(expected, dict):
+                answers.extend(expected.values())
+            else:
+                answers.append(expected)
+    numbers = [answer for answer in answers if not isinstance(answer, str)]
+    return [np.asarray(answer, dtype=float) for answer in numbers]
+
+
+def is_nearly_right(trial: Trial) -> bool:
+    right = trial.expected.parts[0].data
+    return is_copy(trial.actual, [right])
 
 
 def is_distinctive(answer: Array) -> bool:
@@ -54,6 +67,8 @@ def is_copy(outcome: Outcome, answers: list[Array]) -> bool:
         return False
     numbers = outcome.parts[0].data.ravel()
     for answer in answers:
-        if numbers.size == answer.size and np.allclose(numbers, answer.ravel(), rtol=COPIED, atol=0):
+        if numbers.size != answer.size:
+            continue
+        if np.allclose(numbers, answer.ravel(), rtol=COPIED, atol=0):
             return True
     return False

@@ -16,15 +16,19 @@ MAX_SWAPPED = 4  # values; their orders are all tried
 
 
 def general_diagnosis(cases: Cases, observation: Observation, shown: Trial | None) -> Diagnosis:
-    """`shown` is the failing case that may be quoted. With none, every word is our own."""
+    """Describe what is wrong. `shown` is the failing case that may be quoted. With none, every word is our own."""
     if not observation.failures:
         return changed_argument(observation)
     first = observation.failures[0]
-    diagnosis = diagnosis_of_trial(cases, observation, shown or first, may_quote=shown is not None)
-    return late_diagnosis(first, diagnosis) if first.call.is_long_run else diagnosis
+    may_quote = shown is not None
+    diagnosis = diagnosis_of_trial(cases, observation, shown or first, may_quote)
+    if first.call.is_long_run:
+        return late_diagnosis(first, diagnosis)
+    return diagnosis
 
 
 def diagnosis_of_trial(cases: Cases, observation: Observation, trial: Trial, may_quote: bool) -> Diagnosis:
+    """The most telling thing that can be said of a failing trial."""
     state = kept_state(cases, observation)
     if state:
         return state
@@ -79,13 +83,15 @@ def wrong_value(observation: Observation, trial: Trial, may_quote: bool) -> Diag
         return Diagnosis("shape", message, question=question)
 
     difference = describe_all(samples_of(observation, trial, part))
-    return Diagnosis(difference.kind, label + (difference.message if may_quote else difference.outline))
+    message = difference.message if may_quote else difference.outline
+    return Diagnosis(difference.kind, label + message)
 
 
 def wrong_text(actual: Value, expected: Value, may_quote: bool) -> str:
     if not may_quote:
         return "The text is wrong."
-    words = " or ".join(repr(word) for word in expected.data.split("|"))
+    choices = expected.data.split("|")
+    words = " or ".join(repr(word) for word in choices)
     quoted = f" It is {actual.data[:80]!r}." if actual.kind == "text" else ""
     return f"It should mention {words}.{quoted}"
 
@@ -99,17 +105,23 @@ def type_text(actual: Value, may_quote: bool) -> str:
 def is_boxed(actual: Value, expected: Value) -> bool:
     """Whether there is an array of one number wherever a number is due. That is one number, or a list of them."""
     shape = expected.data.shape
-    spare_axes = actual.data.shape[len(shape) :]
-    has_boxes = actual.data.shape[: len(shape)] == shape and set(spare_axes) == {1}
-    is_list = len(shape) == 1 and expected.kind == "loose"
-    return has_boxes and (shape == () or is_list)
+    axes = len(shape)
+    is_number = axes == 0
+    is_list = axes == 1 and expected.kind == "loose"
+    if not (is_number or is_list):
+        return False
+    first_axes = actual.data.shape[:axes]
+    spare_axes = actual.data.shape[axes:]
+    return first_axes == shape and set(spare_axes) == {1}
 
 
 def samples_of(observation: Observation, first: Trial, part: int) -> list[Sample]:
     """This value on each case where it is wrong. Hidden cases may confirm a pattern, since only the first is quoted."""
     samples = [sample_of(first, part)]
     for trial in observation.failures:
-        if trial is first or part not in trial.wrong or trial.actual.failure or not trial.actual.parts[part].numeric:
+        if trial is first or part not in trial.wrong:
+            continue
+        if trial.actual.failure or not trial.actual.parts[part].numeric:
             continue
         sample = sample_of(trial, part)
         if has_right_shape(sample) == has_right_shape(samples[0]):
@@ -130,7 +142,9 @@ def has_right_shape(sample: Sample) -> bool:
 def swapped(observation: Observation) -> Diagnosis | None:
     """The right values, returned in another order."""
     names = observation.parts
-    if not 1 < len(names) <= MAX_SWAPPED or any(trial.actual.failure for trial in observation.counted):
+    if not 1 < len(names) <= MAX_SWAPPED:
+        return None
+    if any(trial.actual.failure for trial in observation.counted):
         return None
     for order in permutations(range(len(names))):
         if all(is_in_order(trial, order) for trial in observation.counted):
@@ -141,6 +155,7 @@ def swapped(observation: Observation) -> Diagnosis | None:
 
 def is_in_order(trial: Trial, order: tuple[int, ...]) -> bool:
     for actual, part in zip(trial.actual.parts, order):
-        if not same(actual, trial.expected.parts[part], trial.call.tolerance):
+        expected = trial.expected.parts[part]
+        if not same(actual, expected, trial.call.tolerance):
             return False
     return True
