@@ -10,7 +10,7 @@ import msgspec
 
 from gdlab.source.outline import DEFINITIONS
 from grader.execute.code import Code
-from grader.execute.executor import Child, Executor, ExecutorFault, Stopped
+from grader.execute.executor import Child, Executor, ExecutorFault, Meanwhile, Stopped
 from grader.execute.runner.environment.events import MAX_EVENTS
 from grader.execute.runner.imports import MAX_SKIPPED
 from grader.execute.runner.program import Statement, compiled
@@ -77,6 +77,7 @@ class Attempt:
         substitution: Substitution | None = None,
         skip: Collection[ast.stmt] = (),
         preload: Sequence[str] = (),
+        meanwhile: Meanwhile = None,
     ) -> None:
         self.executor = executor
         self.exercise = exercise
@@ -84,6 +85,7 @@ class Attempt:
         self.substitution = substitution
         self.skip = set(skip)  # top-level statements that are left out. Those that had to be stopped join them
         self.preload = [*code.preloads, *preload]
+        self.meanwhile = meanwhile  # for the executor to call while a child starts
         self.seconds = exercise.spec.seconds
 
         self.load_failures: dict[int, Failure] = {}  # by the line on which the statement starts
@@ -227,7 +229,7 @@ class Attempt:
         return [batch for batch in batches if batch]
 
     def _start_child(self) -> None:
-        new_child = self.executor.child(self.code.workspace.files, self.preload)
+        new_child = self.executor.child(self.code.workspace.files, self.preload, self.meanwhile)
         child = self._stack.enter_context(new_child)
         self._child = child
         try:

@@ -12,6 +12,9 @@ RUNNER = "grader.execute.runner"
 OUR_PACKAGES = ("gdlab", "grader")  # they hold the answers, so the learner's code must not reach them
 
 
+Meanwhile = Callable[[], object] | None  # work that the grader will have to do anyway, such as a slow import
+
+
 class Child(Protocol):
     """A fresh copy of the runner, with a folder of its own."""
 
@@ -23,8 +26,13 @@ class Child(Protocol):
 
 
 class Executor(Protocol):
-    def child(self, files: Mapping[str, bytes], preload: Sequence[str]) -> AbstractContextManager[Child]:
-        """A child whose folder holds these files. `preload` names modules that it will import."""
+    def child(
+        self, files: Mapping[str, bytes], preload: Sequence[str], meanwhile: Meanwhile = None
+    ) -> AbstractContextManager[Child]:
+        """A child whose folder holds these files. `preload` names modules that it will import.
+
+        An executor that must wait for the child to start calls `meanwhile` first. Any other may ignore it.
+        """
 
 
 class Stopped(Exception):

@@ -27,7 +27,7 @@ from typing import Any
 import numpy as np
 
 from grader.execute import executor, limits, messages, scratch
-from grader.execute.executor import OUR_PACKAGES, RUNNER, ExecutorFault, OutOfTime, Stopped
+from grader.execute.executor import OUR_PACKAGES, RUNNER, ExecutorFault, Meanwhile, OutOfTime, Stopped
 from grader.execute.limits import DEFAULT_LIMITS, MB, KeptOutput
 from grader.execute.runner.patches import Patches, is_within
 
@@ -39,7 +39,9 @@ class InProcess:
     """Hands out children that live in this process."""
 
     @contextmanager
-    def child(self, files: Mapping[str, bytes], preload: Sequence[str]) -> Iterator["InProcessChild"]:
+    def child(
+        self, files: Mapping[str, bytes], preload: Sequence[str], meanwhile: Meanwhile = None
+    ) -> Iterator["InProcessChild"]:
         """A new child, in a temporary folder that holds `files`."""
         own_modules = [name for name in preload if is_within(name, OUR_PACKAGES)]
         libraries = [name for name in preload if name not in own_modules]

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from grader.execute import scratch
-from grader.execute.executor import ExecutorFault
+from grader.execute.executor import ExecutorFault, Meanwhile
 from grader.execute.limits import DEFAULT_LIMITS, Limits
 from grader.execute.sandbox.launch import Forker, Launcher, Spawner
 from grader.execute.sandbox.protocol import ServerSetup
@@ -74,15 +74,17 @@ class Sandbox:
             self._needs_probe = False
 
     @contextmanager
-    def child(self, files: Mapping[str, bytes] | None = None, preload: Iterable[str] = ()) -> Iterator[SandboxChild]:
+    def child(
+        self, files: Mapping[str, bytes] | None = None, preload: Iterable[str] = (), meanwhile: Meanwhile = None
+    ) -> Iterator[SandboxChild]:
         """A new child, in a folder that holds `files`. Modules in `preload` stay loaded for later ones."""
         self.probe()
         self._add_preloads(preload)
-        with self._new_child(files or {}) as child:
+        with self._new_child(files or {}, meanwhile) as child:
             yield child
 
     @contextmanager
-    def _new_child(self, files: Mapping[str, bytes]) -> Iterator[SandboxChild]:
+    def _new_child(self, files: Mapping[str, bytes], meanwhile: Meanwhile = None) -> Iterator[SandboxChild]:
         from grader.execute.sandbox.child import SandboxChild
 
         if self._child:
@@ -93,6 +95,8 @@ class Sandbox:
                 scratch.fill(self._home, files)
                 channel, printed = self._launcher.start_child(self._setup)
                 self._child = SandboxChild(self._launcher, channel, printed, self._limits)
+            if meanwhile:
+                meanwhile()
             is_alone = self.level != "none"
             self._child.await_greeting(self._home, is_alone, scratch.size_of(files))
             yield self._child

@@ -75,10 +75,16 @@ def run_on_symbols(runs: FileRuns, name: str) -> Polynomials:
         runs.code,
         skip=[*runs.demo_statements([name]), *runs.first.skip],
         preload=[SYMBOLS_MODULE],
+        meanwhile=import_sympy,
     )
     with attempt:
         attempt.load()
         return attempt.ask("on_symbols", Polynomials, SECONDS, **request)
+
+
+def import_sympy() -> None:
+    """Load what read_formula needs. The child needs SymPy too, and it is slow to import, so both do it at once."""
+    from gdlab.symbolic import read_polynomials  # noqa: F401
 
 
 def read_formula(role: Any, polynomials: Polynomials) -> CodeFormula | None:
