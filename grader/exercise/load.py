@@ -14,9 +14,11 @@ from grader.exercise.spec_checks import check_cases, check_mistakes, check_tasks
 
 SPEC_FILE = "exercise.yaml"
 KEY_FILE = "key.json"  # in a student bundle, in place of the solution
+HIDDEN_FILE = "hidden.yaml"
+MISTAKES_FILE = "mistakes.yaml"
 SEED_FILE = "seed.yaml"
 
-STAFF_YAML = ["hidden.yaml", "mistakes.yaml", SEED_FILE]
+STAFF_YAML = [HIDDEN_FILE, MISTAKES_FILE, SEED_FILE]
 
 # An installed gdlab carries exercises/ and solutions/ inside this package; a checkout has them beside it.
 PACKAGED = Path(__file__).resolve().parents[1] / "built-in"
@@ -27,6 +29,8 @@ Document = TypeVar("Document", Spec, Hidden, Mistakes, Seed)
 
 @dataclass(frozen=True)
 class Exercise:
+    """All that an exercise's files say, checked."""
+
     spec: Spec
     folder: Path  # what students get
     staff: Path | None  # the solution, hidden cases and known mistakes
@@ -50,95 +54,166 @@ class Exercise:
 
     @property
     def max_score(self) -> float:
-        return sum(task.points for task in self.spec.tasks.values() if not task.optional)
+        tasks = self.spec.tasks.values()
+        return sum(task.points for task in tasks if not task.optional)
 
     @property
     def built_in(self) -> bool:
         """Whether the solution ships with gdlab, and so is public."""
-        return self.staff is not None and self.staff.parent == COURSE / "solutions"
+        if self.staff is None:
+            return False
+        return self.staff.parent == COURSE / "solutions"
 
 
 def built_in_names() -> list[str]:
-    return sorted(path.parent.name for path in COURSE.glob(f"exercises/*/{SPEC_FILE}"))
+    specs = COURSE.glob(f"exercises/*/{SPEC_FILE}")
+    return sorted(path.parent.name for path in specs)
+
+
+def built_in_spec(name: str) -> Path:
+    return COURSE / "exercises" / name / SPEC_FILE
+
+
+def built_in_staff(name: str) -> Path:
+    return COURSE / "solutions" / name
 
 
 def find_exercise(name: str | Path) -> Exercise:
-    """By the path of its folder or its exercise.yaml, or by a built-in name."""
+    """Load an exercise by the path of its folder or its exercise.yaml, or by a built-in name."""
     path = Path(name)
     if path.is_file() and path.suffix in (".yaml", ".yml"):
         return load_exercise(path.resolve())
+
     # A bare built-in name always means the built-in: a folder of that name may be a student's to edit.
-    if isinstance(name, str) and name.replace("-", "_") in built_in_names():
+    built_in_name = name.replace("-", "_") if isinstance(name, str) else ""
+    if built_in_name in built_in_names():
         if (path / "solution").is_dir():
             raise InputError(
                 f"{name!r} is both a built-in exercise and a folder here.",
                 f"Write ./{name} for the folder, or work from another folder for the built-in.",
             )
-        return load_exercise(COURSE / "exercises" / name.replace("-", "_") / SPEC_FILE)
+        return load_exercise(built_in_spec(built_in_name))
+
     if (path / SPEC_FILE).is_file():
         return load_exercise(path.resolve() / SPEC_FILE)
+    choices = ", ".join(built_in_names()) or "none, in this copy"
     raise InputError(
         f"There is no exercise called {str(name)!r}.",
-        f"Give a folder that holds {SPEC_FILE}. Built in: {', '.join(built_in_names()) or 'none, in this copy'}.",
+        f"Give a folder that holds {SPEC_FILE}. Built in: {choices}.",
     )
 
 
 def staff_folder(spec_path: Path, name: str) -> Path | None:
+    """The folder with an exercise's solution: inside it, in solutions/ beside exercises/, or in the package."""
     folder = spec_path.parent
-    for staff in (folder / "solution", folder.parent.parent / "solutions" / folder.name):
-        if staff.is_dir() and (staff.name == "solution" or folder.parent.name == "exercises"):
-            return staff
+    inside = folder / "solution"
+    if inside.is_dir():
+        return inside
+    beside = folder.parent.parent / "solutions" / folder.name
+    if folder.parent.name == "exercises" and beside.is_dir():
+        return beside
+
     # `gdlab start` copies no solutions. Its copies are checked with those in the package.
-    original = COURSE / "exercises" / name / SPEC_FILE
-    may_be_a_copy = original.is_file() and not (folder / KEY_FILE).exists() and (COURSE / "solutions" / name).is_dir()
-    return COURSE / "solutions" / name if may_be_a_copy and is_copy_of(original, spec_path) else None
+    original = built_in_spec(name)
+    packaged = built_in_staff(name)
+    is_bundle = (folder / KEY_FILE).exists()
+    if is_bundle or not original.is_file() or not packaged.is_dir():
+        return None
+    return packaged if is_copy_of(original, spec_path) else None
 
 
 def is_copy_of(original: Path, path: Path) -> bool:
-    """Whether it has the same tasks and cases, but for cases added since a student started the course."""
-    built_in, copy = read_document(original, Spec)[1], read_document(path, Spec)[1]
+    """Whether a spec has the original's tasks and cases, but for cases added since a student started the course."""
+    _, built_in = read_document(original, Spec)
+    _, copy = read_document(path, Spec)
     if copy.id or list(copy.tasks) != list(built_in.tasks):
         return False
-    return all(repr(case) == repr(built_in.cases.get(name)) for name, case in copy.cases.items())  # as text, for NaN
+    for name, case in copy.cases.items():
+        original_case = built_in.cases.get(name)
+        if repr(case) != repr(original_case):  # as text, since NaN does not equal itself
+            return False
+    return True
 
 
 def read_document(path: Path, record: type[Document]) -> tuple[YamlFile, Document]:
+    """A YAML file, which can say where an error is, and the record that it holds."""
     file = YamlFile(path)
-    require_readable_format(path, isinstance(file.value, dict) and file.value.get("version"), VERSION)
+    version = None
+    if isinstance(file.value, dict):
+        version = file.value.get("version")
+    require_readable_format(path, version, VERSION)
     return file, file.read(record)
 
 
 def load_exercise(path: Path) -> Exercise:
+    """Read and check an exercise.yaml, and the staff's files if they are there."""
     folder = path.parent
     file, spec = read_document(path, Spec)
     staff = staff_folder(path, spec.name)
-    if staff == COURSE / "solutions" / spec.name:  # a copy may be older than the solution's cases
-        path = COURSE / "exercises" / spec.name / SPEC_FILE
+    if staff == built_in_staff(spec.name):  # a copy may be older than the solution's cases
+        path = built_in_spec(spec.name)
         file, spec = read_document(path, Spec)
     check_tasks(file, spec)
     check_cases(file, spec, spec.cases)
-    solution, hidden, mistakes = None, Hidden(), Mistakes()
-    read = [path, path.with_name(KEY_FILE)]
-    if staff:
-        solution_path, hidden_path, mistakes_path = (
-            staff / n for n in (f"{spec.name}.py", "hidden.yaml", "mistakes.yaml")
-        )
-        read += [solution_path, hidden_path, mistakes_path]
-        for stray in [
-            *staff.glob("*.y*ml"),
-            *staff.glob("*.y*ml.txt"),
-        ]:  # a misspelt hidden.yaml must not pass for having no hidden cases
-            if stray.name not in STAFF_YAML and not stray.name.startswith("."):
-                raise InputError(f"{stray} would be ignored.", f"Rename or move it. {suggest(stray.name, STAFF_YAML)}")
-        if not solution_path.is_file():
-            raise InputError(f"{staff} has no {solution_path.name}.", "Name the solution after the exercise.")
-        solution = Solution(decode(solution_path.read_bytes()), solution_path)
-        if hidden_path.exists():
-            hidden_file, hidden = read_document(hidden_path, Hidden)
-            check_cases(hidden_file, spec, hidden.cases)
-        if mistakes_path.exists():
-            mistakes_file, mistakes = read_document(mistakes_path, Mistakes)
-            check_mistakes(mistakes_file, spec, mistakes.mistakes, solution)
-    seed = read_document(staff / SEED_FILE, Seed)[1].seed if staff and (staff / SEED_FILE).exists() else 0
-    digest = hashlib.sha256(b"\0".join(part.read_bytes() for part in read if part.exists())).hexdigest()
-    return Exercise(spec, folder, staff, solution, hidden.cases, mistakes.mistakes, digest, seed)
+
+    public_files = [path, path.with_name(KEY_FILE)]
+    if staff is None:
+        digest = digest_of(public_files)
+        return Exercise(spec, folder, staff=None, solution=None, hidden={}, mistakes={}, digest=digest)
+
+    refuse_stray_yaml(staff)
+    solution_path = staff / f"{spec.name}.py"
+    hidden_path = staff / HIDDEN_FILE
+    mistakes_path = staff / MISTAKES_FILE
+    solution = read_solution(solution_path)
+    hidden = read_hidden_cases(hidden_path, spec)
+    mistakes = read_mistakes(mistakes_path, spec, solution)
+    seed = read_seed(staff / SEED_FILE)
+    digest = digest_of([*public_files, solution_path, hidden_path, mistakes_path])
+    return Exercise(spec, folder, staff, solution, hidden, mistakes, digest, seed)
+
+
+def refuse_stray_yaml(staff: Path) -> None:
+    """Refuse a YAML file of another name. A misspelt hidden.yaml must not pass for having no hidden cases."""
+    for pattern in ("*.y*ml", "*.y*ml.txt"):
+        for path in staff.glob(pattern):
+            if path.name in STAFF_YAML or path.name.startswith("."):
+                continue
+            suggestion = suggest(path.name, STAFF_YAML)
+            raise InputError(f"{path} would be ignored.", f"Rename or move it. {suggestion}")
+
+
+def read_solution(path: Path) -> Solution:
+    if not path.is_file():
+        raise InputError(f"{path.parent} has no {path.name}.", "Name the solution after the exercise.")
+    text = decode(path.read_bytes())
+    return Solution(text, path)
+
+
+def read_hidden_cases(path: Path, spec: Spec) -> dict[str, Case]:
+    if not path.exists():
+        return {}
+    file, document = read_document(path, Hidden)
+    check_cases(file, spec, document.cases)
+    return document.cases
+
+
+def read_mistakes(path: Path, spec: Spec, solution: Solution) -> dict[str, Mistake]:
+    if not path.exists():
+        return {}
+    file, document = read_document(path, Mistakes)
+    check_mistakes(file, spec, document.mistakes, solution)
+    return document.mistakes
+
+
+def read_seed(path: Path) -> int:
+    if not path.exists():
+        return 0
+    _, document = read_document(path, Seed)
+    return document.seed
+
+
+def digest_of(paths: list[Path]) -> str:
+    """One hash of those of the files that exist."""
+    contents = [path.read_bytes() for path in paths if path.exists()]
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()

@@ -1,29 +1,38 @@
 """What an exercise's YAML files may say. docs/exercises.md explains each key."""
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
+
+from gdlab.core.measures import RESULTS
 
 VERSION = 1
 
 Amount = Annotated[float, Meta(ge=0, le=1e9)]
 Count = Annotated[int, Meta(ge=1, le=100_000)]
-Measure = Literal["data", "steps", "theta", "mse", "r2", "cost-plot"]  # each follows from those before it
 TaskKind = Literal["function", "plot", "variables", "formula", "measure"]
 
+# What a task can measure in a whole script. Each follows from those before it.
+FOUNDATIONS = ("data", "steps")
+MEASURES = (*FOUNDATIONS, *RESULTS, "cost-plot")
+if TYPE_CHECKING:  # a type checker cannot read a Literal that is built from a table
+    Measure = str
+else:
+    Measure = Literal[MEASURES]
 
-class Record(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    pass
+
+class YamlRecord(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """A mapping in a YAML file. An unknown key is refused, since it is probably misspelt."""
 
 
-class Tolerance(Record, frozen=True):
+class Tolerance(YamlRecord, frozen=True):
     """An answer is right within absolute + relative × |expected|."""
 
     relative: Amount = 1e-6
     absolute: Amount = 1e-9
 
 
-class Random(Record, frozen=True):
+class Random(YamlRecord, frozen=True):
     """A seeded random input."""
 
     random: Literal["normal", "uniform", "integers", "generator"]
@@ -38,7 +47,7 @@ class Random(Record, frozen=True):
 Input = bool | int | float | str | list[Any] | Random | None
 
 
-class Case(Record, frozen=True):
+class Case(YamlRecord, frozen=True):
     """Named inputs. Unless `tasks` says otherwise, a case serves every task whose arguments it has."""
 
     inputs: dict[str, Input] = {}
@@ -50,7 +59,7 @@ class Case(Record, frozen=True):
     repeat: Annotated[int, Meta(ge=1, le=100)] = 1
 
 
-class Task(Record, frozen=True):
+class Task(YamlRecord, frozen=True):
     """A function to write, named by its key. Or, with `variables` or `measure`, what the script must compute."""
 
     args: list[str] = []
@@ -85,12 +94,14 @@ class Task(Record, frozen=True):
         return self.variables or self.returns or ["result"]
 
 
-class Forbid(Record, frozen=True):
+class Forbid(YamlRecord, frozen=True):
+    """What an answer may not use."""
+
     imports: list[str] = []  # packages, such as sklearn
     calls: list[str] = []  # functions in full, such as numpy.linalg.lstsq
 
 
-class Spec(Record, frozen=True):
+class Spec(YamlRecord, frozen=True):
     """exercise.yaml, which students get."""
 
     name: Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$", max_length=60)]
@@ -109,18 +120,28 @@ class Spec(Record, frozen=True):
         """Whether the answer is a whole script, graded on its run. See docs/script-exercises.md."""
         return any(task.measure for task in self.tasks.values())
 
+    @property
+    def measured_tasks(self) -> dict[Measure, str]:
+        """The name of the task for each measure, in the order in which they follow from each other."""
+        names = {}
+        for measure in MEASURES:
+            for name, task in self.tasks.items():
+                if task.measure == measure:
+                    names[measure] = name
+        return names
+
     def tolerance_of(self, task: str) -> Tolerance:
         return self.tasks[task].tolerance or self.tolerance
 
 
-class Hidden(Record, frozen=True):
+class Hidden(YamlRecord, frozen=True):
     """hidden.yaml, which staff keep."""
 
     cases: dict[str, Case] = {}
     version: int = VERSION
 
 
-class Change(Record, frozen=True):
+class Change(YamlRecord, frozen=True):
     """A small edit that puts a mistake into the solution. A list in `with` gives several ways to make it."""
 
     task: str = field(name="in")
@@ -128,7 +149,9 @@ class Change(Record, frozen=True):
     old: str | None = field(name="replace", default=None)  # left out: the function's whole body
 
 
-class Mistake(Record, frozen=True):
+class Mistake(YamlRecord, frozen=True):
+    """A known mistake: how to make it, and what to tell a learner who has."""
+
     message: str
     changes: Annotated[list[Change], Meta(min_length=1)]
     question: str = ""
@@ -139,14 +162,14 @@ class Mistake(Record, frozen=True):
     sign: Literal["changed-argument", "state", "constant", "special-case"] | None = None
 
 
-class Mistakes(Record, frozen=True):
+class Mistakes(YamlRecord, frozen=True):
     """mistakes.yaml, which staff keep."""
 
     mistakes: dict[str, Mistake] = {}
     version: int = VERSION
 
 
-class Seed(Record, frozen=True):
+class Seed(YamlRecord, frozen=True):
     """seed.yaml, which staff may add to draw other hidden inputs."""
 
     seed: Annotated[int, Meta(ge=0, le=2**53)]

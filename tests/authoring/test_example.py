@@ -39,7 +39,7 @@ def test_the_page_quotes_the_example():
 
 
 def test_the_page_explains_every_key():
-    fields = [field for record in spec.Record.__subclasses__() for field in msgspec.structs.fields(record)]
+    fields = [field for record in spec.YamlRecord.__subclasses__() for field in msgspec.structs.fields(record)]
     choices = [word for field in fields for member in get_args(field.type) for word in (member, *get_args(member))]
     words = {field.encode_name for field in fields} | {word for word in choices if isinstance(word, str)}
     assert {word for word in words if not re.search(rf"[`{{ ]{word}[`:}}]", PAGE + SCRIPT_PAGE)} == set()
