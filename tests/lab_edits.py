@@ -14,6 +14,7 @@ NO_2 = ("(2 / n)", "(1 / n)")
 
 
 def changed(*changes):
+    """The script, with each `old` in it changed to its `new`."""
     text = LAB
     for old, new in changes:
         assert old in text
@@ -22,5 +23,5 @@ def changed(*changes):
 
 
 def in_main(*changes):
-    """Then no variable is left to fall back on, and a line that fails takes the rest with it."""
+    """The changed script inside a main(), where it leaves no variables, and a failing line ends the rest."""
     return f"def main():\n{indent(changed(*changes), '    ')}\nmain()\n"

@@ -8,7 +8,6 @@ import pytest
 from helpers import gdlab
 
 from gdlab.errors import InputError
-from grader.authoring.validate import checks_of
 from grader.exercise.load import find_exercise
 from grader.local import local_grader
 from grader.records.result import Submission
@@ -49,6 +48,14 @@ def test_another_lab_needs_only_yaml(own_exercise):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def test_reading_an_exercise_does_not_wait_for_numpy():
+    program = (
+        "import sys; from grader.exercise.load import find_exercise; "
+        "find_exercise('housing_script'); sys.exit('numpy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
 def test_a_perfect_fit_may_print_its_r2_as_one(own_exercise):
     solution = SOLUTION.replace("550, 760", "550, 800").replace("range(10)", "range(3000)").replace("0.01", "0.2")
     with local_grader(find_exercise(own_exercise(solution=solution))) as grader:
@@ -57,23 +64,28 @@ def test_a_perfect_fit_may_print_its_r2_as_one(own_exercise):
 
 
 @pytest.mark.parametrize(
-    ("spec", "words"),
+    ("spec", "place"),
     [
-        (SPEC + "  cost: {args: [X]}\n", "this one does not"),
-        (SPEC + "  again: {measure: r2}\n", "two tasks measure"),
-        (SPEC.replace("steps", "mse"), "no task measures `steps`"),
-        (SPEC + "cases: {one: {inputs: {}}}\n", "no cases"),
+        (SPEC + "  cost: {args: [X]}\n", "line 6, key tasks.cost:"),
+        (SPEC + "  again: {measure: r2}\n", "line 5, key tasks.fit.measure:"),
+        (SPEC.replace("steps", "mse"), "line 2, key tasks:.*`steps`"),
+        (SPEC.replace("r2", "r3"), "line 5, key tasks.fit.measure:"),
+        (SPEC + "cases: {one: {inputs: {}}}\n", "line 6, key cases:"),
     ],
 )
-def test_a_bad_spec_is_explained(own_exercise, spec, words):
-    with pytest.raises(InputError, match=words):
+def test_a_bad_spec_is_refused_at_its_line(own_exercise, spec, place):
+    with pytest.raises(InputError, match=place):
         find_exercise(own_exercise(spec))
 
 
 def test_a_solution_that_is_not_descent_is_refused(own_exercise):
     folder = own_exercise(solution=SOLUTION.replace("theta - 0.01", "theta + 0.01"))
-    with pytest.raises(InputError, match="does not run plain gradient descent"):
-        list(checks_of(find_exercise(folder), 1, mutate=False))
+    submission = Submission("me", "lab.py", {"lab.py": SOLUTION.encode()})
+    with (
+        pytest.raises(InputError, match=r"houses\.py.*gradient descent"),
+        local_grader(find_exercise(folder)) as grader,
+    ):
+        grader.grade(submission)
 
 
 def test_a_bundle_checks_without_the_solution(tmp_path, lab_text):

@@ -1,17 +1,19 @@
 """Each mistake is made in the lab's own script, which is not the solution, and must cost points once."""
 
+import re
+
 import numpy as np
 import pytest
+from lab_edits import NO_2, SCALED
 
 from grader.exercise.load import find_exercise
 from grader.tasks.wrong_step import traces
 
-SCALED = "(X - np.mean(X, axis=0)) / np.std(X, axis=0)"
 ONES = "X = np.c_[np.ones(X.shape[0]), X]"
 UPDATE = "theta = theta - learning_rate * gradient"
 MSE = "mse = np.mean((y - final) ** 2)"
 R2 = "1 - np.sum((y - final) ** 2) / np.sum((y - np.mean(y)) ** 2)"
-NO_2, DDOF = ("(2 / n)", "(1 / n)"), ("np.std(X, axis=0)", "np.std(X, axis=0, ddof=1)")
+DDOF = ("np.std(X, axis=0)", "np.std(X, axis=0, ddof=1)")
 ONE_BY_ONE = "for j in range(3):\n        theta[j] -= learning_rate * 2 * np.mean((X.dot(theta) - y) * X[:, j])"
 TYPED = [
     ('"Theta Values:", theta', '"Theta Values: [360. 65.32586696 42.64908267]"'),
@@ -116,26 +118,27 @@ def test_one_halved_cost_is_counted_once(mark):
 
 
 @pytest.mark.parametrize(
-    ("change", "task", "kind", "words"),
+    ("change", "task", "kind", "line", "fact"),
     [
-        (("learning_rate = 0.1", "learning_rate = 0.05"), "descent", "rate", "is 0.05, and should be 0.1"),
-        (("learning_rate * gradient", "0.05 * gradient"), "descent", "rate", "is 0.05, and should be 0.1"),
-        (("1800", "1080"), "scaling", "entry", "Column 1 of X is not the lab's"),
-        (('"Iterations"', '"Cost"'), "cost_plot", "text", "x axis"),
-        (('"Iterations"', '"x"'), "cost_plot", "text", "x axis"),
-        (("(2 / n)", "(4 / n)"), "descent", "factor", "exactly twice"),
-        (("np.zeros(3)", "np.random.rand(3)"), "descent", "start", "does not start"),
-        (("iterations = 1000", "iterations = 100"), "descent", "length", "takes 100 steps"),
-        ((UPDATE, "theta[1:] -= learning_rate * gradient[1:]"), "descent", "frozen", "Nothing moves the bias"),
-        (("350, 450", "530, 450"), "scaling", "entry", "y:"),
-        ((MSE, "mse = -np.mean((y - final) ** 2)"), "mse", "sign", "wrong sign"),
-        (('plt.ylabel("Cost")', ""), "cost_plot", "text", "y axis"),
+        (("learning_rate = 0.1", "learning_rate = 0.05"), "descent", "rate", 9, r"0\.05\b.*0\.1\b"),
+        (("learning_rate * gradient", "0.05 * gradient"), "descent", "rate", 17, r"0\.05\b.*0\.1\b"),
+        (("1800", "1080"), "scaling", "entry", None, r"\b1\b"),
+        (('"Iterations"', '"Cost"'), "cost_plot", "text", 26, r"\bx\b"),
+        (('"Iterations"', '"x"'), "cost_plot", "text", 26, r"\bx\b"),
+        (("(2 / n)", "(4 / n)"), "descent", "factor", 17, r"\b144\b.*\b72\b"),
+        (("np.zeros(3)", "np.random.rand(3)"), "descent", "start", 8, "Theta"),
+        (("iterations = 1000", "iterations = 100"), "descent", "length", 13, r"\b100\b.*\b1,000\b"),
+        ((UPDATE, "theta[1:] -= learning_rate * gradient[1:]"), "descent", "frozen", 17, "bias"),
+        (("350, 450", "530, 450"), "scaling", "entry", 5, r"^y\b"),
+        ((MSE, "mse = -np.mean((y - final) ** 2)"), "mse", "sign", 21, "MSE"),
+        (('plt.ylabel("Cost")', ""), "cost_plot", "text", 26, r"\by\b"),
     ],
 )
-def test_an_unlisted_mistake_is_described(mark, change, task, kind, words):
+def test_an_unlisted_mistake_is_described(mark, change, task, kind, line, fact):
     marked = mark(change)
-    assert marked.failed == {task: kind}
-    assert words in marked.tasks[task].diagnosis.message
+    diagnosis = marked.tasks[task].diagnosis
+    assert (marked.failed, diagnosis.line) == ({task: kind}, line)
+    assert re.search(fact, diagnosis.message)
     assert [each.name for each in marked.result.unfinished] == [task]
 
 

@@ -59,7 +59,7 @@ plt.plot(range(1000), costs); plt.xlabel("iteration"); plt.ylabel("cost")
 def test_a_comparison_with_a_forbidden_library_costs_nothing(mark, lab_text):
     marked = mark(text=lab_text + "from sklearn.linear_model import LinearRegression\nLinearRegression().fit(X, y)\n")
     assert marked.score == 20
-    assert "forbids" in marked.result.notices[0].message
+    assert "sklearn" in marked.result.notices[0].message
     assert "MSE: 60.686" in marked.result.output
 
 

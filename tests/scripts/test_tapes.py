@@ -8,13 +8,18 @@ import pytest
 from gdlab.capture.instrument.runner import run_tree
 from gdlab.capture.sink import Tape
 from grader.execute.attempt import Garbled
-from grader.tasks.scripts.fits import read_tape
+from grader.tasks.scripts.tape import read_tape
 
 LOOP = """
 import numpy as np
 X, y, theta = np.array([[1, 1.0], [1, 2], [1, 4]]), np.array([2, 7, 8.5]), np.zeros(2)
 for _ in range(20):
     theta = theta - 0.01 * 2 / 3 * X.T @ (X @ theta - y)
+"""
+SPOIL_THE_TAPE = """
+for part in vars(__traced__.__self__).values():
+    if hasattr(part, "calls"):
+        part.calls[0][1]["X"] = "text"
 """
 
 
@@ -26,9 +31,9 @@ def calls():
 
 
 def test_a_true_tape_gives_its_steps(calls):
-    [fit], _ = read_tape(calls)
-    assert fit.steps == 20
-    assert fit.thetas[1] == pytest.approx([0.02 / 3 * 17.5, 0.02 / 3 * 50])
+    [descent], _ = read_tape(calls)
+    assert descent.steps == 20
+    assert descent.thetas[1] == pytest.approx([0.02 / 3 * 17.5, 0.02 / 3 * 50])
 
 
 @pytest.mark.parametrize(
@@ -67,5 +72,5 @@ def test_a_huge_tape_is_refused(calls):
 
 
 def test_a_script_that_spoils_its_tape_goes_to_a_person(mark, lab_text):
-    marked = mark(text=lab_text + "__traced__.__self__.log.calls[0][1]['X'] = 'text'\n")
+    marked = mark(text=lab_text + SPOIL_THE_TAPE)
     assert (marked.result.status, marked.score, marked.failed) == ("unjudged", None, {})

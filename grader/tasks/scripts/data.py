@@ -1,70 +1,128 @@
 """Judge the data that a script's loop ran on."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from gdlab.core.difference import describe
 from gdlab.core.objective import Array
+from grader.records.outcome import Outcome
 from grader.records.result import Diagnosis
-from grader.tasks.scripts.fits import likeness_of_columns
+from grader.tasks.scripts.all_runs import ScriptRuns
+from grader.tasks.scripts.descents import likeness_of_columns
+from grader.tasks.scripts.judgement import RIGHT, Judgement
+from grader.tasks.scripts.lab import LabDescent
 from grader.tasks.scripts.pasted import is_pasted
-from grader.tasks.scripts.signatures import alike, outcome
-from grader.tasks.scripts.verdict import RIGHT, Verdict, line_with
-from grader.tasks.scripts.work import Work
+from grader.tasks.scripts.signatures import as_signature, signatures_match
 from grader.tasks.showing import compared
 
-SCALING = r"std|var\b|sqrt|\b(?:max|ptp)\(|\*\* *0?\.5"
+SCALING = r"std|var\b|sqrt|\b(?:max|ptp)\(|\*\* *0?\.5"  # a line that may scale the features
 
 
-def judge_data(work: Work) -> Verdict:
-    lab = work.lab
-    candidates = data_of(work)
+@dataclass(frozen=True)
+class PreparedData:
+    """Features and targets that a script has made ready for its loop."""
+
+    name: str  # of the variable that holds X
+    X: Array
+    y: Array
+
+
+def judge_data(runs: ScriptRuns) -> Judgement:
+    lab = runs.lab
+    candidates = prepared_data(runs)
     if not candidates:
-        return Verdict(Diagnosis("todo", "The script does not prepare its features yet."))
-    for name, X, y in candidates:
-        if lab.has_data(X, y):
-            if not lab.typed and is_pasted(work, X, has_right_data):
-                line = work.run.script.outline.line_of(name)
-                return Verdict(Diagnosis("constant", "The prepared features are typed in. Work them out.", line))
-            return RIGHT
+        message = "The script does not prepare its features yet."
+        return Judgement(Diagnosis("todo", message))
+    for data in candidates:
+        if lab.has_data(data.X, data.y):
+            return judge_right_data(runs, data)
 
-    name, X, y = candidates[0]
-    wrong_y = len(y) != len(lab.y) or lab.same(X, lab.X)
-    diagnosis = wrong_targets(work, y) if wrong_y else wrong_features(work, name, X)
-    signatures = [outcome(X, y) for _, X, y in candidates]
-    return Verdict(diagnosis, resembles=lambda theirs: any(alike(work, mine, theirs) for mine in signatures))
+    def resembles(known: Outcome) -> bool:
+        signatures = [as_signature(data.X, data.y) for data in candidates]
+        return any(signatures_match(lab, actual, known) for actual in signatures)
 
-
-def data_of(work: Work) -> list[tuple[str, Array, Array]]:
-    """The name of X, X and y. A lab is written from the top down, so they are looked for before there is a loop."""
-    if work.seen:
-        fit = work.seen.fit
-        return [(fit.found["names"].get("X", ""), fit.X, fit.y)]
-    return [(name, matrix, work.lab.y) for name, matrix in work.matrices()]
+    newest = candidates[0]
+    has_other_rows = len(newest.y) != len(lab.y)
+    if has_other_rows or lab.is_close(newest.X, lab.X):
+        diagnosis = wrong_targets(runs, newest.y)
+    else:
+        diagnosis = wrong_features(runs, newest)
+    return Judgement(diagnosis, resembles=resembles)
 
 
-def has_right_data(work: Work) -> bool:
-    return any(work.lab.has_data(X, y) for _, X, y in data_of(work))
+def prepared_data(runs: ScriptRuns) -> list[PreparedData]:
+    """The loop's data. A lab is written from the top down, so before there is a loop, whatever could be its data."""
+    if runs.graded:
+        descent = runs.graded.descent
+        return [PreparedData(descent.name_of("X"), descent.X, descent.y)]
+    y = runs.lab.y
+    return [PreparedData(name, X, y) for name, X in runs.feature_matrices()]
 
 
-def wrong_targets(work: Work, y: Array) -> Diagnosis:
-    difference = describe(y, work.lab.y, *work.lab.X.shape)
-    line = work.run.script.outline.line_of(work.seen.fit.found["names"].get("y", "")) if work.seen else None
-    return Diagnosis(difference.kind, f"y: {difference.message}", line, details=compared("y", y, work.lab.y))
+def judge_right_data(runs: ScriptRuns, data: PreparedData) -> Judgement:
+    """The right features must also be worked out, unless the solution types them in too."""
+    if runs.lab.has_typed_features:
+        return RIGHT
+    if not is_pasted(runs, data.X, has_right_data):
+        return RIGHT
+    message = "The prepared features are typed in. Work them out."
+    line = runs.outline.line_of(data.name)
+    return Judgement(Diagnosis("constant", message, line))
 
 
-def wrong_features(work: Work, name: str, X: Array) -> Diagnosis:
-    due, line = work.lab.X, work.run.script.outline.line_of(name)
-    details = compared("X", X, due)
-    if work.lab.same(X, due[:, 1:]):
+def has_right_data(runs: ScriptRuns) -> bool:
+    candidates = prepared_data(runs)
+    return any(runs.lab.has_data(data.X, data.y) for data in candidates)
+
+
+def wrong_targets(runs: ScriptRuns, y: Array) -> Diagnosis:
+    lab = runs.lab
+    line = None
+    if runs.graded:
+        name = runs.graded.descent.name_of("y")
+        line = runs.outline.line_of(name)
+    difference = describe(y, lab.y, *lab.X.shape)
+    message = f"y: {difference.message}"
+    details = compared("y", y, lab.y)
+    return Diagnosis(difference.kind, message, line, details=details)
+
+
+def wrong_features(runs: ScriptRuns, data: PreparedData) -> Diagnosis:
+    lab = runs.lab
+    actual = data.X
+    expected = lab.X
+    line = runs.outline.line_of(data.name)
+    details = compared("X", actual, expected)
+    lab_features = expected[:, 1:]
+    if lab.is_close(actual, lab_features):
         message = "The model has no bias. Add a column of ones to the features, or a parameter of its own."
         return Diagnosis("shape", message, line, details=details)
 
-    difference = describe(X, due, *due.shape)
-    if X.shape == due.shape and X.shape[1] > 1 and work.lab.same(X[:, 0], due[:, 0]):
-        line = line_with(work, SCALING) or line
-        if (features := describe(X[:, 1:], due[:, 1:], *due.shape)).kind != "entry":  # the ones hide a factor
-            difference = features
-        elif len(other := np.flatnonzero(likeness_of_columns(X, due).diagonal() < 1 - 1e-9)):
-            message = f"Column {other[0]} of X is not the lab's, however it is scaled. Check your numbers first."
+    difference = describe(actual, expected, *expected.shape)
+    if has_right_bias(lab, actual):
+        line = runs.first_line_with(SCALING) or line
+        # The column of ones would hide a factor on the others.
+        apart_from_bias = describe(actual[:, 1:], lab_features, *expected.shape)
+        column = first_unlike_column(actual, expected)
+        if apart_from_bias.kind != "entry":
+            difference = apart_from_bias
+        elif column is not None:
+            message = f"Column {column} of X is not the lab's, however it is scaled. Check your numbers first."
             return Diagnosis("entry", message, details=details)
-    return Diagnosis(difference.kind, f"The features: {difference.message}", line, details=details)
+    message = f"The features: {difference.message}"
+    return Diagnosis(difference.kind, message, line, details=details)
+
+
+def has_right_bias(lab: LabDescent, X: Array) -> bool:
+    """Whether X has the lab's shape and first column, so that the fault is in the other columns."""
+    if X.shape != lab.X.shape or X.shape[1] == 1:
+        return False
+    return lab.is_close(X[:, 0], lab.X[:, 0])
+
+
+def first_unlike_column(actual: Array, expected: Array) -> int | None:
+    """The first column that no scaling would make right."""
+    likeness = likeness_of_columns(actual, expected).diagonal()
+    columns = np.flatnonzero(likeness < 1 - 1e-9)
+    return int(columns[0]) if len(columns) else None

@@ -7,36 +7,34 @@ To allow for a mistake, each link is judged on the script's own earlier ones. No
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import get_args
 
+from gdlab.core.measures import RESULTS
 from grader.execute.attempt import Attempt
 from grader.exercise.key import Key, Variant
-from grader.exercise.spec import Measure
+from grader.exercise.spec import FOUNDATIONS, Measure
 from grader.records.outcome import Outcome
 from grader.records.result import Diagnosis
 from grader.tasks.examiner import Examiner, Explanation, Finding, Marks
-from grader.tasks.scripts.breakage import Breakage, breakage
+from grader.tasks.scripts.all_runs import ScriptRuns
 from grader.tasks.scripts.data import judge_data
+from grader.tasks.scripts.failed_statements import FailedStatement, failure_behind
+from grader.tasks.scripts.judgement import Judgement, unjudged
 from grader.tasks.scripts.limits import limit_on
 from grader.tasks.scripts.plot import judge_plot
 from grader.tasks.scripts.reported import judge_reported
 from grader.tasks.scripts.run import Script
 from grader.tasks.scripts.steps import judge_steps
-from grader.tasks.scripts.verdict import Verdict, unjudged
-from grader.tasks.scripts.work import Work
-
-FOUNDATIONS: tuple[Measure, ...] = ("data", "steps")  # every later measure rests on these
 
 
-def judge(work: Work, measure: Measure) -> Verdict:
+def judge(runs: ScriptRuns, measure: Measure) -> Judgement:
     """Observe one measure of a script, and compare it with what it should be."""
     if measure == "data":
-        return judge_data(work)
+        return judge_data(runs)
     if measure == "steps":
-        return judge_steps(work)
+        return judge_steps(runs)
     if measure == "cost-plot":
-        return judge_plot(work)
-    return judge_reported(work, measure)
+        return judge_plot(runs)
+    return judge_reported(runs, RESULTS[measure])
 
 
 class ScriptExaminer(Examiner):
@@ -44,7 +42,7 @@ class ScriptExaminer(Examiner):
         self,
         script: Script,
         key: Key,
-        run: Callable[[Script], Work],
+        run: Callable[[Script], ScriptRuns],
         signature: Callable[[Sequence[Variant]], Outcome | None],
     ) -> None:
         """`signature` says how the solution behaves with some known mistakes put in."""
@@ -53,21 +51,20 @@ class ScriptExaminer(Examiner):
         self.run = run
         self.signature = signature
 
-        names = {task.measure: name for name, task in key.exercise.spec.tasks.items()}
-        self.names: dict[Measure, str] = {measure: names[measure] for measure in get_args(Measure) if measure in names}
+        self.names = key.exercise.spec.measured_tasks
         self.measures = {name: measure for measure, name in self.names.items()}
         self.explanations: dict[str, Explanation] = {}
         self.made: list[Variant] = []  # the known mistakes that changed the run
         self.reported_lines: dict[int | None, str] = {}  # a line that failed -> the task that reports it
-        self._verdicts: dict[Measure, Verdict] = {}
+        self._judgements: dict[Measure, Judgement] = {}
 
     @cached_property
-    def work(self) -> Work:
+    def runs(self) -> ScriptRuns:
         return self.run(self.script)
 
     @property
     def attempts(self) -> list[Attempt]:
-        runs = [self.work.run, *self.work.edited_runs.values()]
+        runs = [self.runs.original, *self.runs.edited_runs.values()]
         return [run.attempt for run in runs]
 
     def look(self) -> dict[str, Finding]:
@@ -93,25 +90,27 @@ class ScriptExaminer(Examiner):
         return self.explanations[name]
 
     def finding(self, measure: Measure, marks: Marks) -> Finding:
-        if measure not in FOUNDATIONS and not self.work.seen:
+        if measure not in FOUNDATIONS and not self.runs.graded:
             return self.without_descent(measure, marks)
 
         roots = self.failed_foundations(marks)
-        verdict = self.verdict(measure)
-        if not verdict.diagnosis:
+        judgement = self.judgement(measure)
+        if not judgement.diagnosis:
             return Finding("right", after=roots)
-        if verdict.follows and self.status(verdict.follows, marks) == "failed":
-            return Finding("right", after=[self.names[verdict.follows]])
-        if roots and self.is_spoilt_by_blowing_up(measure, verdict.diagnosis):
+        if judgement.repeats and self.status(judgement.repeats, marks) == "failed":
+            return Finding("right", after=[self.names[judgement.repeats]])
+        if roots and self.is_due_to_divergence(measure, judgement.diagnosis):
             return Finding("waiting", after=roots)
 
         for foundation in reversed(FOUNDATIONS):
-            if self.work.seen and self.status(foundation, marks) == "unjudged":
+            if self.runs.graded and self.status(foundation, marks) == "unjudged":
                 return self.unjudged_after(foundation, measure)
-        limit = verdict.diagnosis if verdict.diagnosis.our_limit else limit_on(self.work, measure, verdict.diagnosis)
+        if judgement.diagnosis.our_limit:
+            return self.wrong(measure, Explanation(judgement.diagnosis))
+        limit = limit_on(self.runs, measure, judgement.diagnosis)
         if limit:
             return self.wrong(measure, Explanation(limit))
-        return self.mistake(measure, verdict, marks)
+        return self.mistake(measure, judgement, marks)
 
     def without_descent(self, measure: Measure, marks: Marks) -> Finding:
         """Whatever the script prints, no descent that we saw led to it."""
@@ -123,49 +122,57 @@ class ScriptExaminer(Examiner):
             return self.wrong(measure, Explanation(diagnosis))
         return Finding("waiting", after=self.failed_foundations(marks)[-1:])
 
-    def mistake(self, measure: Measure, verdict: Verdict, marks: Marks) -> Finding:
-        """The learner's own mistake: as the verdict has it, or else as a line that failed."""
-        diagnosis = verdict.diagnosis
+    def mistake(self, measure: Measure, judgement: Judgement, marks: Marks) -> Finding:
+        """The learner's own mistake: as the judgement has it, or else as a line that failed."""
+        diagnosis = judgement.diagnosis
         assert diagnosis
         name = self.names[measure]
-        lookalikes = self.lookalikes(name, verdict)
+        lookalikes = self.lookalikes(name, judgement)
         is_recognised = len({variant.id for variant in lookalikes}) == 1
         if is_recognised and measure in FOUNDATIONS:
             self.made.append(lookalikes[0])
 
         # A line that fails is skipped. That leaves nothing to judge, or else data that was never prepared.
         left_nothing = not is_recognised and diagnosis.id in ("todo", "no-descent")
-        broken = breakage(self.work, measure, self.reported_lines) if measure == "data" or left_nothing else None
-        if broken:
-            reporter = self.reported_lines.setdefault(broken.diagnosis.line, name)
+        failed = None
+        if measure == "data" or left_nothing:
+            failed = failure_behind(self.runs, measure, self.reported_lines)
+        if failed:
+            reporter = self.reported_lines.setdefault(failed.diagnosis.line, name)
             if reporter != name:
                 return Finding("waiting", after=[reporter])
-            return self.wrong(measure, Explanation(broken.diagnosis, verdict.share, [self.raising(name, broken)]))
+            raising = self.raising(name, failed)
+            return self.wrong(measure, Explanation(failed.diagnosis, judgement.share, [raising]))
 
         # Only a loop that runs shows which data it has, so that is not "to do" if the loop is there and wrong.
-        if measure == "data" and diagnosis.id == "todo" and self.status("steps", marks) in (None, "failed"):
+        loop_may_be_wrong = self.status("steps", marks) in (None, "failed")
+        if measure == "data" and diagnosis.id == "todo" and loop_may_be_wrong:
             return Finding("waiting", after=[self.names["steps"]])
-        return self.wrong(measure, Explanation(diagnosis, verdict.share, [lookalikes]))
+        return self.wrong(measure, Explanation(diagnosis, judgement.share, [lookalikes]))
 
-    def lookalikes(self, name: str, verdict: Verdict) -> list[Variant]:
+    def lookalikes(self, name: str, judgement: Judgement) -> list[Variant]:
         """The known mistakes in this task that fit, on top of those found so far."""
         alike: list[Variant] = []
-        if not verdict.resembles:
+        if not judgement.resembles:
             return alike
         for variant in self.key.variants_in(name):
             signature = self.signature([*self.made, variant])
-            if signature and verdict.resembles(signature):
+            if signature and judgement.resembles(signature):
                 alike.append(variant)
         return alike
 
-    def raising(self, name: str, broken: Breakage) -> list[Variant]:
+    def raising(self, name: str, failed: FailedStatement) -> list[Variant]:
         """The known mistakes in this task that show as this exception."""
-        variants = [variant for variant in self.key.variants.values() if variant.task == name]
-        return [each for each in variants if each.mistake.raises and re.search(each.mistake.raises, broken.text)]
+        variants = []
+        for variant in self.key.variants.values():
+            pattern = variant.mistake.raises
+            if variant.task == name and pattern and re.search(pattern, failed.exception_text):
+                variants.append(variant)
+        return variants
 
-    def is_spoilt_by_blowing_up(self, measure: Measure, diagnosis: Diagnosis) -> bool:
+    def is_due_to_divergence(self, measure: Measure, diagnosis: Diagnosis) -> bool:
         """If an earlier mistake makes the descent diverge, it is no wonder that a rerun fails or a theta is NaN."""
-        if self.work.seen and self.work.seen.fit.falls:
+        if self.runs.graded and self.runs.graded.descent.falls:
             return False
         return diagnosis.id == "unproven" or (measure == "steps" and diagnosis.id == "nan")
 
@@ -178,10 +185,10 @@ class ScriptExaminer(Examiner):
         self.explanations[self.names[measure]] = explanation
         return Finding("wrong")
 
-    def verdict(self, measure: Measure) -> Verdict:
-        if measure not in self._verdicts:
-            self._verdicts[measure] = judge(self.work, measure)
-        return self._verdicts[measure]
+    def judgement(self, measure: Measure) -> Judgement:
+        if measure not in self._judgements:
+            self._judgements[measure] = judge(self.runs, measure)
+        return self._judgements[measure]
 
     def failed_foundations(self, marks: Marks) -> list[str]:
         return [self.names[measure] for measure in FOUNDATIONS if self.status(measure, marks) == "failed"]

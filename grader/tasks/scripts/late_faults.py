@@ -6,65 +6,101 @@ Near the best fit theta hardly moves, so a loop can do almost anything there and
 import numpy as np
 from msgspec.structs import replace
 
-from gdlab import model
 from gdlab.core.objective import Array
+from gdlab.trace.departure import Comparison, first_wrong_value
 from grader.records.result import Diagnosis
-from grader.tasks.scripts.claims import WILD
-from grader.tasks.scripts.fits import Fit
-from grader.tasks.scripts.lab import Lab
+from grader.tasks.scripts.all_runs import ScriptRuns
+from grader.tasks.scripts.descents import TracedDescent
+from grader.tasks.scripts.lab import LabDescent
+from grader.tasks.scripts.numerals import HUGE
 from grader.tasks.scripts.pasted import is_pasted
-from grader.tasks.scripts.signatures import FIRST
-from grader.tasks.scripts.work import Work
+from grader.tasks.scripts.signatures import FIRST_STEPS
 from grader.tasks.showing import compared
 
 SUDDEN = 100  # times the error of the first moves, which shows how exactly the script works
 NOISE = 1e-8  # of theta's size: the least error in a move that counts
+MOST_DECIMALS = 11  # to which a script may round theta
 
 
-def hidden_fault(work: Work, fit: Fit) -> Diagnosis | None:
-    return pasted_steps(work, fit) or late_fault(work, work.lab, fit) or late_fault_when_slowed(work)
+def hidden_fault(runs: ScriptRuns, descent: TracedDescent) -> Diagnosis | None:
+    """A fault that right thetas do not show, or None."""
+    return (
+        pasted_steps(runs, descent)  # the thetas are typed in
+        or late_fault(runs, runs.lab, descent)
+        or late_fault_when_slowed(runs)
+    )
 
 
-def pasted_steps(work: Work, fit: Fit) -> Diagnosis | None:
-    def takes_right_steps(again: Work) -> bool:
-        return again.seen is not None and work.lab.same(again.seen.fit.thetas[:FIRST], fit.thetas[:FIRST])
+def pasted_steps(runs: ScriptRuns, descent: TracedDescent) -> Diagnosis | None:
+    first_thetas = descent.thetas[:FIRST_STEPS]
 
-    if is_pasted(work, fit.thetas[1:FIRST], takes_right_steps):
-        message = "The loop's thetas are typed in. Work each one out from the one before."
-        return Diagnosis("constant", message, work.loop_line)
-    return None
+    def takes_same_steps(changed: ScriptRuns) -> bool:
+        if not changed.graded:
+            return False
+        thetas = changed.graded.descent.thetas
+        return runs.lab.is_close(thetas[:FIRST_STEPS], first_thetas)
+
+    if not is_pasted(runs, first_thetas[1:], takes_same_steps):
+        return None
+    message = "The loop's thetas are typed in. Work each one out from the one before."
+    return Diagnosis("constant", message, runs.loop_line)
 
 
-def late_fault(work: Work, lab: Lab, fit: Fit) -> Diagnosis | None:
+def late_fault(runs: ScriptRuns, lab: LabDescent, descent: TracedDescent) -> Diagnosis | None:
     """The first move that is not descent from where theta then is, such as a jump to the least-squares solution."""
-    before, after = fit.thetas[:-1], fit.thetas[1:]
-    scale = model.gradient_scale(lab.convention, len(fit.y))
-    due = -lab.alpha * scale * (before @ (fit.X.T @ fit.X) - fit.X.T @ fit.y)
-    errors = np.abs(after - before - due).max(axis=1)
-    sizes = np.abs(before).max(axis=1)
-    noise = max(NOISE, 8 * fit.found["precision"]) * sizes
-    allowed = SUDDEN * errors[:FIRST].max() + lab.tolerance.relative * np.abs(due).max(axis=1) + noise
-    for step in np.flatnonzero((errors > allowed) & (sizes < WILD)):
-        if not is_rounded(after[step], before[step] + due[step]):
-            message = f"The loop starts right, but step {step} is not a step of the lab's descent."
-            details = compared("move", after[step] - before[step], due[step])
-            return Diagnosis("late", message, work.loop_line, details=details)
-    return None
-
-
-def is_rounded(theta: Array, exact: Array) -> bool:
-    """Rounding theta, or some of it, is harmless."""
-    matches = [np.isclose(theta, exact.round(decimals), rtol=NOISE, atol=0) for decimals in range(12)]
-    return bool(np.any(matches, axis=0).all())
-
-
-def late_fault_when_slowed(work: Work) -> Diagnosis | None:
-    """At a lower rate theta is still moving at the end, so every step shows."""
-    if not work.slower:
+    wrong = first_wrong_value([compare_moves(lab, descent)])
+    if not wrong:
         return None
-    lab, slow = work.lab.slowed(work.slower.slowing), work.slower.fit
-    first = lab.first_wrong_step(slow)
-    if first is not None and first < FIRST:  # then the rerun changed more than the rate
+    message = f"The loop starts right, but step {wrong.step} is not a step of the lab's descent."
+    details = compared("move", wrong.actual, wrong.expected)
+    return Diagnosis("late", message, runs.loop_line, details=details)
+
+
+def compare_moves(lab: LabDescent, descent: TracedDescent) -> Comparison:
+    """Each move beside the lab's, and how far from it the move may be."""
+    before = descent.thetas[:-1]
+    after = descent.thetas[1:]
+    actual = after - before
+    expected = lab.expected_moves(descent)
+    errors = largest_entries(actual - expected)
+    sizes = largest_entries(before)
+
+    usual_error = errors[:FIRST_STEPS].max()
+    tolerance = lab.tolerance.relative * largest_entries(expected)
+    noise = max(NOISE, 8 * descent.header["precision"]) * sizes
+    allowed = SUDDEN * usual_error + tolerance + noise
+
+    is_judged = (sizes < HUGE) & ~np.isnan(errors + allowed)
+    is_judged &= ~is_rounded(after, before + expected)
+    allowed = np.where(is_judged, allowed, np.inf)
+    return Comparison("move", actual, expected, allowed[:, np.newaxis])
+
+
+def largest_entries(rows: Array) -> Array:
+    """The size of the largest entry in each row."""
+    return np.asarray(np.abs(rows).max(axis=1))
+
+
+def is_rounded(thetas: Array, exact: Array) -> Array:
+    """For each step, whether every entry of theta is the exact one, or that rounded. Rounding is harmless."""
+    matches = np.zeros(thetas.shape, dtype=bool)
+    for decimals in range(MOST_DECIMALS + 1):
+        rounded = exact.round(decimals)
+        matches |= np.isclose(thetas, rounded, rtol=NOISE, atol=0)
+    return np.asarray(matches.all(axis=1))
+
+
+def late_fault_when_slowed(runs: ScriptRuns) -> Diagnosis | None:
+    """Look for a late fault at a lower rate. There theta is still moving at the end, so every step shows."""
+    slower = runs.slower
+    if not slower:
         return None
-    fault = late_fault(work, lab, slow)
-    return fault and replace(fault, details=[f"It shows when the rate is lowered to {lab.alpha:.3g}:", *fault.details])
+    lab = runs.lab.slowed(slower.rate_factor)
+    wrong_step = lab.first_wrong_step(slower.descent)
+    if wrong_step is not None and wrong_step < FIRST_STEPS:  # then the rerun changed more than the rate
+        return None
+    fault = late_fault(runs, lab, slower.descent)
+    if not fault:
+        return None
+    note = f"It shows when the rate is lowered to {lab.rule.alpha:.3g}:"
+    return replace(fault, details=[note, *fault.details])

@@ -10,23 +10,25 @@ from gdlab.capture.sink import MOST_FITS
 from gdlab.text import counted
 from grader.execute.runner.gallery import MAX_CURVES
 from grader.execute.runner.script import MAX_PRINTED, MAX_VARIABLES
-from grader.exercise.spec import Measure
+from grader.exercise.spec import FOUNDATIONS, Measure
 from grader.records.result import Diagnosis
-from grader.tasks.scripts.breakage import MENTIONS, Breakage, breakages, knocked_on
-from grader.tasks.scripts.plot import AXES
+from grader.tasks.scripts.all_runs import ScriptRuns
+from grader.tasks.scripts.descents import TracedDescent
+from grader.tasks.scripts.failed_statements import FailedStatement, failed_statements, limits_behind, mentions
+from grader.tasks.scripts.judgement import unjudged
+from grader.tasks.scripts.plot import COST_WORDS
 from grader.tasks.scripts.untraced import untraced_results
-from grader.tasks.scripts.verdict import line_with, unjudged
-from grader.tasks.scripts.work import Work
 
 OTHER_PLOTTERS = {
-    "altair", "bokeh", "bqplot", "holoviews", "hvplot", "lets_plot", "livelossplot", "plotext", "plotly", "plotnine",
-    "pygal", "pygame", "pyqtgraph", "streamlit", "tkinter", "turtle",
+    "altair", "bokeh", "bqplot", "holoviews", "hvplot", "lets_plot", "livelossplot", "plotext",
+    "plotly", "plotnine", "pygal", "pygame", "pyqtgraph", "streamlit", "tkinter", "turtle",
 }  # fmt: skip
 # They leave code to be run by a window or a widget, and there is none here.
 CALLBACKS = re.compile(r"\b(FuncAnimation|interact|interactive|interact_manual|mainloop|on_click|on_clicked)\b")
 # They repeat code with no loop that the tracer could hook.
 HIDDEN_LOOPS = re.compile(r"\b(reduce|accumulate|Thread|ThreadPoolExecutor|njit|jit)\b|\[.*:=.*\bfor\b")
 COMMAND_LINE = re.compile(r"\b(argv|parse_args|parse_known_args)\b")
+LOOP = re.compile(r"^\s*(for|while)\b", re.MULTILINE)
 OMITTED_RESULTS = {
     "output": f"The script prints more than the last {MAX_PRINTED:,} characters that gdlab searches.",
     "files": "The script writes a file, which gdlab does not read.",
@@ -34,152 +36,210 @@ OMITTED_RESULTS = {
 }
 
 
-def limit_on(work: Work, measure: Measure, found: Diagnosis) -> Diagnosis | None:
-    """`found` is what seems to be wrong with this measure."""
-    if measure in ("data", "steps"):
-        return limit_on_descent(work, found) if work.seen else why_no_descent(work)
-    if broke := line_in_the_way(work, measure, absent=found.id == "todo"):
-        return broke.diagnosis
-    if measure == "cost-plot":
-        return limit_on_plot(work, found)
-    for omitted in work.run.report.omitted:
-        if omitted in OMITTED_RESULTS and (found.id == "todo" or omitted == "output"):
-            return unjudged("not-read", f"This result was not found. {OMITTED_RESULTS[omitted]}")
-    return None
+def limit_on(runs: ScriptRuns, measure: Measure, fault: Diagnosis) -> Diagnosis | None:
+    """The limit that may explain a measure's seeming fault, or None."""
+    if measure in FOUNDATIONS:
+        if runs.graded:
+            return limit_on_descent(runs, runs.graded.descent, fault)
+        return why_no_descent(runs)
 
-
-def why_no_descent(work: Work) -> Diagnosis | None:
-    run = work.run
-    if run.stop:
-        reason = "it is larger than gdlab can follow" if run.stop.kind == "memory" else "it could not be read"
-        return unjudged("untraced", f"The script ran, but gdlab has no record of it: {reason}.")
-    broken = breakages(work)
-    ours = knocked_on(work, broken)
-    # The first failed statement that could have held the descent says whose fault it is.
-    holder = next((each for each in broken if may_hold_a_loop(work, each)), None)
-    if holder and holder.start in ours:
-        return ours[holder.start].diagnosis
-    if lost := lost_descents(work):
-        return lost
-    if results := untraced_results(work):
-        message = f"The script works out the lab's {listed(results)}, but gdlab could not follow its descent."
-        return unjudged("untraced", message)
-    if holder:
-        return None
-    for each in broken:
-        if each.start in ours and uses_variables(work, each):  # a library may have been given the data to fit
-            return ours[each.start].diagnosis
-    if line := line_with(work, CALLBACKS):
-        return unjudged("untraced", "No descent ran. It may be in this callback, which gdlab never calls.", line)
-    if (line := line_with(work, HIDDEN_LOOPS)) and not run.misses:
-        return unjudged("untraced", "No descent was traced. This line repeats code that gdlab cannot follow.", line)
-    if (line := line_with(work, COMMAND_LINE)) and not run.misses:
-        return unjudged("input", "No descent ran. The script reads its command line, which is empty here.", line)
-    return None
-
-
-def limit_on_descent(work: Work, found: Diagnosis) -> Diagnosis | None:
-    """The descent that was traced seems wrong. It may have lacked something, or not be the one that counts."""
-    assert work.seen
-    fit, broken = work.seen.fit, breakages(work)
-    statement = work.run.report.statement_of(fit)
-    cut_short = found.id == "todo"  # every step so far is right
-    if cut_short and fit.ending != "interrupted":
-        message = f"The first {counted(fit.steps, 'step')} are right. Then gdlab lost track of the loop."
-        return unjudged("untraced", message, found.line)
-    ours = knocked_on(work, broken)
-    cause = ours.get(statement)
-    if cause and (cause.start != statement or cut_short):
+    is_absent = fault.id == "todo"
+    cause = statement_in_the_way(runs, measure, is_absent)
+    if cause:
         return cause.diagnosis
-    for each in broken:
-        # A statement that runs out of time takes its descents with it.
-        if each.start in ours and work.run.attempt.cut_off.get(each.start):
-            return ours[each.start].diagnosis
-    if lost := lost_descents(work):
+    if measure == "cost-plot":
+        return limit_on_plot(runs, fault)
+    return limit_on_result(runs, is_absent)
+
+
+def why_no_descent(runs: ScriptRuns) -> Diagnosis | None:
+    """The limit that may be why no descent was traced."""
+    stop = runs.original.why_no_report
+    if stop:
+        reason = "it is larger than gdlab can follow" if stop.kind == "memory" else "it could not be read"
+        return unjudged("untraced", f"The script ran, but gdlab has no record of it: {reason}.")
+
+    failures = failed_statements(runs)
+    limits = limits_behind(runs, failures)
+    # The first failed statement that could have held the descent says whose fault it is.
+    holders = [failed for failed in failures if may_hold_a_loop(runs, failed)]
+    if holders and holders[0].start in limits:
+        return limits[holders[0].start].diagnosis
+    lost = lost_descents(runs)
+    if lost:
         return lost
-    if results := untraced_results(work):
-        message = f"The script works out the lab's {listed(results)}, but not by the descent that gdlab could follow."
-        return unjudged("untraced", message, work.loop_line)
+    results = untraced_results(runs)
+    if results:
+        message = f"The script works out the lab's {with_and(results)}, but gdlab could not follow its descent."
+        return unjudged("untraced", message)
+    if holders:
+        return None
+
+    for failed in failures:
+        if failed.start in limits and uses_variables(runs, failed):  # a library may have been given the data to fit
+            return limits[failed.start].diagnosis
+    return code_that_hides_a_descent(runs)
+
+
+def code_that_hides_a_descent(runs: ScriptRuns) -> Diagnosis | None:
+    """A line that may hold a descent which never ran here, or ran unseen."""
+    line = runs.first_line_with(CALLBACKS)
+    if line:
+        message = "No descent ran. It may be in this callback, which gdlab never calls."
+        return unjudged("untraced", message, line)
+    if runs.original.misses:  # a loop did run, and was no descent
+        return None
+    line = runs.first_line_with(HIDDEN_LOOPS)
+    if line:
+        message = "No descent was traced. This line repeats code that gdlab cannot follow."
+        return unjudged("untraced", message, line)
+    line = runs.first_line_with(COMMAND_LINE)
+    if line:
+        message = "No descent ran. The script reads its command line, which is empty here."
+        return unjudged("input", message, line)
     return None
 
 
-def lost_descents(work: Work) -> Diagnosis | None:
-    """Whether the tracer itself knows that it may have missed one."""
-    report = work.run.report
-    for miss in work.run.misses:
+def limit_on_descent(runs: ScriptRuns, descent: TracedDescent, fault: Diagnosis) -> Diagnosis | None:
+    """The limit that may be why the traced descent seems wrong: it lacked something, or is not the one that counts."""
+    is_cut_short = fault.id == "todo"  # every step so far is right
+    if is_cut_short and descent.ending != "interrupted":
+        steps = counted(descent.steps, "step")
+        message = f"The first {steps} are right. Then gdlab lost track of the loop."
+        return unjudged("untraced", message, fault.line)
+
+    run = runs.original
+    failures = failed_statements(runs)
+    limits = limits_behind(runs, failures)
+    statement = run.report.statement_of(descent)
+    cause = limits.get(statement)
+    if cause and (cause.start != statement or is_cut_short):
+        return cause.diagnosis
+    for failed in failures:
+        # A statement that runs out of time takes its descents with it.
+        had_descents = run.attempt.timed_out_descents.get(failed.start)
+        if had_descents and failed.start in limits:
+            return limits[failed.start].diagnosis
+
+    lost = lost_descents(runs)
+    if lost:
+        return lost
+    results = untraced_results(runs)
+    if results:
+        message = f"The script works out the lab's {with_and(results)}, but not by the descent that gdlab could follow."
+        return unjudged("untraced", message, runs.loop_line)
+    return None
+
+
+def lost_descents(runs: ScriptRuns) -> Diagnosis | None:
+    """The diagnosis, if the tracer itself knows that it may have missed a descent."""
+    for miss in runs.original.misses:
         if miss["why"] == "fault":
             file, line = miss["loop"]
-            return unjudged(
-                "untraced", "gdlab failed while reading a loop.", line if file == work.source.name else None
-            )
+            own_line = line if file == runs.source.name else None
+            return unjudged("untraced", "gdlab failed while reading a loop.", own_line)
+
+    report = runs.original.report
     begun = len(report.statements)
-    if begun >= MOST_FITS or (begun > 1 and "steps" in report.omitted):
+    ran_out_of_room = begun > 1 and "steps" in report.omitted
+    if begun >= MOST_FITS or ran_out_of_room:
         message = f"The script runs more descents than gdlab follows. The first {begun} do not include the lab's."
         return unjudged("untraced", message)
     return None
 
 
-def line_in_the_way(work: Work, measure: Measure, absent: bool) -> Breakage | None:
-    """A line that failed for a reason of ours, and that may have worked this result out or shown it."""
-    broken = breakages(work)
-    ours = knocked_on(work, broken)
-    for each in broken:
-        cause = ours.get(each.start)
-        if not cause or isinstance(each.statement, ast.Import | ast.ImportFrom):
+def statement_in_the_way(runs: ScriptRuns, measure: Measure, is_absent: bool) -> FailedStatement | None:
+    """A statement that failed by a limit of gdlab's, and so may have kept this result or plot from being made."""
+    failures = failed_statements(runs)
+    limits = limits_behind(runs, failures)
+    for failed in failures:
+        cause = limits.get(failed.start)
+        if not cause or failed.is_import:
             continue
-        mentions = MENTIONS[measure].search(each.code)
-        if absent and (mentions or (cause is each and uses_variables(work, each))):
+        is_mentioned = mentions(failed.code, measure)
+        may_have_shown_it = cause is failed and uses_variables(runs, failed)
+        if is_absent and (is_mentioned or may_have_shown_it):
             return cause
-        if mentions and measure != "cost-plot" and not isinstance(each.statement, ast.Expr):
+        may_assign = not isinstance(failed.node, ast.Expr)
+        if is_mentioned and may_assign and measure != "cost-plot":
             return cause  # an older value of the variable may have been printed
     return None
 
 
-def limit_on_plot(work: Work, found: Diagnosis) -> Diagnosis | None:
-    report = work.run.report
-    if found.id in ("text", "constant"):  # the curve was read
-        return None
-    for package in sorted(work.run.script.outline.imports() & OTHER_PLOTTERS):
-        return unjudged("not-read", f"The script uses {package}, and gdlab can read only matplotlib's plots.")
-    if line := line_with(work, CALLBACKS):
-        return unjudged("not-read", "The plot may be drawn by this callback, which gdlab never calls.", line)
-    if "curves" in report.omitted:
-        return unjudged("not-read", f"The script draws more than the {MAX_CURVES} curves that gdlab reads.")
-    if any(re.search(AXES["ylabel"][1], label.casefold()) for label in report.unread_axes):
-        return unjudged("not-read", "The cost is drawn, but not as a line, dots or bars that gdlab can read.")
+def limit_on_result(runs: ScriptRuns, is_absent: bool) -> Diagnosis | None:
+    """The diagnosis, if a result may be somewhere that gdlab does not search."""
+    for omitted in runs.original.report.omitted:
+        if omitted not in OMITTED_RESULTS:
+            continue
+        if is_absent or omitted == "output":
+            return unjudged("not-read", f"This result was not found. {OMITTED_RESULTS[omitted]}")
     return None
 
 
-def may_hold_a_loop(work: Work, broke: Breakage) -> bool:
-    """A block with a syntax error is not in the tree, so it may hold anything."""
-    if broke.statement is None or re.search(r"^\s*(for|while)\b", broke.code, re.MULTILINE):
+def limit_on_plot(runs: ScriptRuns, fault: Diagnosis) -> Diagnosis | None:
+    """The diagnosis, if the cost may be drawn in a way that gdlab cannot read."""
+    if fault.id in ("text", "constant"):  # the curve was read
+        return None
+    plotters = runs.outline.imports() & OTHER_PLOTTERS
+    if plotters:
+        return unjudged("not-read", f"The script uses {min(plotters)}, and gdlab can read only matplotlib's plots.")
+    line = runs.first_line_with(CALLBACKS)
+    if line:
+        return unjudged("not-read", "The plot may be drawn by this callback, which gdlab never calls.", line)
+
+    report = runs.original.report
+    if "curves" in report.omitted:
+        return unjudged("not-read", f"The script draws more than the {MAX_CURVES} curves that gdlab reads.")
+    for label in report.unread_axes:
+        if re.search(COST_WORDS, label.casefold()):
+            return unjudged("not-read", "The cost is drawn, but not as a line, dots or bars that gdlab can read.")
+    return None
+
+
+def may_hold_a_loop(runs: ScriptRuns, failed: FailedStatement) -> bool:
+    """Whether a statement has a loop, or uses the learner's own code, which may have one."""
+    if failed.node is None:  # it is not in the tree, so it may hold anything
         return True
-    own_functions = work.run.script.outline.functions.keys() | own_imports(work)
-    return bool(broke.names & own_functions) and not isinstance(broke.statement, ast.Import | ast.ImportFrom)
+    if LOOP.search(failed.code):
+        return True
+    if failed.is_import:
+        return False
+    own_functions = runs.outline.functions.keys() | own_imports(runs)
+    return bool(failed.names & own_functions)
 
 
-def own_imports(work: Work) -> set[str]:
+def own_imports(runs: ScriptRuns) -> set[str]:
     """The names that the script takes from the learner's own modules."""
-    script = work.run.script
-    modules = {part.removesuffix(".py") for name in script.files for part in name.split("/")}
-    return {
-        name
-        for node, bound, _ in script.outline.statements
-        if isinstance(node, ast.Import | ast.ImportFrom) and modules & set(re.findall(r"\w+", ast.unparse(node)))
-        for name in bound
-    }
+    modules = set()
+    for path in runs.script.files:
+        for part in path.split("/"):
+            modules.add(part.removesuffix(".py"))
+
+    names: set[str] = set()
+    for node, bound, _ in runs.outline.statements:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            words = re.findall(r"\w+", ast.unparse(node))
+            if modules.intersection(words):
+                names |= bound
+    return names
 
 
-def uses_variables(work: Work, broke: Breakage) -> bool:
+def uses_variables(runs: ScriptRuns, failed: FailedStatement) -> bool:
     """Whether the statement is given anything of the script's own, unlike `input("Press Enter")` or `sns.set()`."""
-    statements = work.run.script.outline.statements
-    own = {name for node, bound, _ in statements if not isinstance(node, ast.Import | ast.ImportFrom) for name in bound}
-    return bool(broke.names & own)
+    for node, bound, _ in runs.outline.statements:
+        is_import = isinstance(node, ast.Import | ast.ImportFrom)
+        if not is_import and failed.names & bound:
+            return True
+    return False
 
 
-def listed(names: list[str]) -> str:
+def with_and(names: list[str]) -> str:
+    """A list, as a sentence has it.
+
+    >>> with_and(["a", "b", "c"]), with_and(["a"])
+    ('a, b and c', 'a')
     """
-    >>> listed(["theta", "MSE", "R²"])
-    'theta, MSE and R²'
-    """
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    *others, last = names
+    if not others:
+        return last
+    return f"{', '.join(others)} and {last}"

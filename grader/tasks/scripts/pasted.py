@@ -1,6 +1,6 @@
 """Whether numbers that a script should work out are pasted into it, or into a file that it reads.
 
-Finding them there proves nothing, since they may only be for comparison. So the script runs again with them spoilt.
+Finding them there proves nothing, since they may only be for comparison. So the script runs again with them changed.
 """
 
 import ast
@@ -11,67 +11,98 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from gdlab.core.objective import Array
-from grader.tasks.scripts.reruns import Edit, edited_alike
-from grader.tasks.scripts.work import Work
+from grader.tasks.scripts.all_runs import ScriptRuns
+from grader.tasks.scripts.edits import Edit, edited_script
+from grader.tasks.scripts.run import LARGEST_LITERAL
 
 NUMERAL = re.compile(r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?", re.ASCII)
-SPOILING = 3  # the factor on each pasted number
+CHANGE_FACTOR = 3  # on each pasted number
 MAX_DATA_BYTES = 2**20  # of a file that is searched
+ANY_BYTES = "latin-1"  # an encoding that reads every byte, and writes it back as it was
 
 
-class SpoilNumbers(Edit):
+class ChangeNumbers(Edit):
     """Change the chosen numbers wherever they are written: in code, in strings and in data files."""
 
     def __init__(self, is_chosen: Callable[[float], bool], data_files: list[str]) -> None:
-        self.is_chosen, self.data_files = is_chosen, data_files
+        self.is_chosen = is_chosen
+        self.data_files = data_files
 
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
-        if isinstance(node.value, str):
-            return ast.Constant(self.spoilt(node.value))
-        if isinstance(node.value, int | float) and node.value < 1e300 and self.is_chosen(node.value):
-            return ast.Constant(node.value * SPOILING)
+        value = node.value
+        if isinstance(value, str):
+            return ast.Constant(self.changed_text(value))
+        if not isinstance(value, int | float):
+            return node
+        if value < LARGEST_LITERAL and self.is_chosen(value):
+            return ast.Constant(value * CHANGE_FACTOR)
         return node
 
     def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.AST:
-        """A format such as 10.4f holds no value."""
-        return ast.FormattedValue(self.visit(node.value), node.conversion, node.format_spec)
+        """Change the value, and not its format: 10.4f holds no number."""
+        node.value = self.visit(node.value)
+        return node
 
     def data_file(self, name: str, content: bytes) -> bytes:
         if name not in self.data_files:
             return content
-        return self.spoilt(content.decode("latin-1")).encode("latin-1")  # which keeps every other byte
+        text = content.decode(ANY_BYTES)
+        return self.changed_text(text).encode(ANY_BYTES)
 
-    def spoilt(self, text: str) -> str:
-        def replacement(found: re.Match[str]) -> str:
-            number = float(found[0])
-            return str(number * SPOILING) if self.is_chosen(number) else found[0]
+    def changed_text(self, text: str) -> str:
+        return NUMERAL.sub(self.changed_numeral, text)
 
-        return NUMERAL.sub(replacement, text)
+    def changed_numeral(self, match: re.Match[str]) -> str:
+        number = float(match[0])
+        if self.is_chosen(number):
+            return str(number * CHANGE_FACTOR)
+        return match[0]
 
 
-def files_named(work: Work) -> list[str]:
+def mentioned_files(runs: ScriptRuns) -> list[str]:
     """The modules and small data files that the script mentions. A notebook's stored output is never read."""
-    script, code = work.run.script, "\n".join(work.source.lines).casefold()
-    return [
-        name
-        for name, content in script.files.items()
-        if name != script.submission.name and not name.endswith(".ipynb") and len(content) <= MAX_DATA_BYTES
-        if PurePosixPath(name).stem.casefold() in code
-    ]
+    script = runs.script
+    code = runs.text.casefold()
+    names = []
+    for name, content in script.files.items():
+        if name == script.submission.name or name.endswith(".ipynb"):
+            continue
+        stem = PurePosixPath(name).stem.casefold()
+        if stem in code and len(content) <= MAX_DATA_BYTES:
+            names.append(name)
+    return names
 
 
-def is_pasted(work: Work, values: Array, still_there: Callable[[Work], bool]) -> bool:
-    """Whether all these values are written down, and `still_there` is false of a run in which they are spoilt."""
-    sizes = np.unique(np.abs(values[(values != 0) & (np.abs(values) != 1)]))
-    names = files_named(work)
-    texts = [*work.source.lines, *(work.run.script.files[name].decode("latin-1") for name in names)]
-    written = np.unique([float(numeral) for numeral in NUMERAL.findall("\n".join(texts))])
-    relative = work.lab.tolerance.relative
-    if not len(sizes) or not are_among(sizes, written, relative).all():
+def written_numbers(runs: ScriptRuns, files: list[str]) -> Array:
+    """The size of every number in the script and in these files, in order."""
+    texts = [runs.text]
+    for name in files:
+        content = runs.script.files[name]
+        texts.append(content.decode(ANY_BYTES))
+    numerals = NUMERAL.findall("\n".join(texts))
+    return np.unique([float(numeral) for numeral in numerals])
+
+
+def is_pasted(runs: ScriptRuns, values: Array, still_has_them: Callable[[ScriptRuns], bool]) -> bool:
+    """Whether all these values are written down, and the script no longer has them once those numbers are changed."""
+    sizes = np.unique(np.abs(values))
+    sizes = sizes[~np.isin(sizes, [0, 1])]
+    if len(sizes) == 0:
         return False
-    copies = set(written[are_among(written, sizes, 2 * relative)].tolist()) - {1}
-    script = edited_alike(work.run, SpoilNumbers(copies.__contains__, names))
-    return not (script and still_there(Work(work.run_edited(script), work.lab, work.runner)))
+    files = mentioned_files(runs)
+    written = written_numbers(runs, files)
+    relative = runs.lab.tolerance.relative
+    if not are_among(sizes, written, relative).all():
+        return False
+
+    is_copy = are_among(written, sizes, 2 * relative)
+    copies = set(written[is_copy].tolist()) - {1}
+    edit = ChangeNumbers(lambda number: number in copies, files)
+    script = edited_script(runs.original, edit)
+    if not script:
+        return True
+    changed = ScriptRuns(runs.run_edited(script), runs.lab, runs.run_script)
+    return not still_has_them(changed)
 
 
 def are_among(sizes: Array, ordered: Array, relative: float) -> Array:
@@ -80,6 +111,8 @@ def are_among(sizes: Array, ordered: Array, relative: float) -> Array:
     >>> are_among(np.array([2.0, 3.0]), np.array([1.0, 2.001]), 0.01).tolist()
     [True, False]
     """
-    below = np.searchsorted(ordered, sizes * (1 - relative), side="left")
-    above = np.searchsorted(ordered, sizes * (1 + relative), side="right")
-    return above > below
+    lowest = sizes * (1 - relative)
+    highest = sizes * (1 + relative)
+    first = np.searchsorted(ordered, lowest, side="left")
+    end = np.searchsorted(ordered, highest, side="right")
+    return end > first

@@ -15,11 +15,11 @@ from grader.exercise.stored_key import SOLUTION, Entry
 from grader.records.outcome import Outcome
 from grader.records.result import Submission
 from grader.tasks.examiner import Examiner, Extras, Reference
+from grader.tasks.scripts.all_runs import ScriptRuns
 from grader.tasks.scripts.examiner import ScriptExaminer
-from grader.tasks.scripts.lab import Lab
-from grader.tasks.scripts.run import Run, Script, run_script
+from grader.tasks.scripts.lab import LabDescent, as_stored, from_stored
+from grader.tasks.scripts.run import Script, ScriptRun, run_script
 from grader.tasks.scripts.signatures import signature
-from grader.tasks.scripts.work import Work
 
 CASE = "script"  # what the answer key files these results under, since a script has no cases
 REMEDY = "A script exercise's solution runs one batch gradient descent, at a fixed rate. Try `gdlab trace` on it."
@@ -30,10 +30,10 @@ class ScriptReference(Reference):
         self.key = key
         self.exercise = key.exercise
         self.executor = executor
-        self.steps_task = next(name for name, task in self.exercise.spec.tasks.items() if task.measure == "steps")
+        self.steps_task = self.exercise.spec.measured_tasks["steps"]
 
     def examiner_for(self, submission: Submission, extras: Extras) -> Examiner:
-        return ScriptExaminer(Script(submission), self.key, self.work, self.signature)
+        return ScriptExaminer(Script(submission), self.key, self.runs_of, self.signature)
 
     def bundle_entries(self) -> Iterator[Entry]:
         yield Entry(SOLUTION, self.steps_task, CASE, self.solved())
@@ -43,15 +43,15 @@ class ScriptReference(Reference):
                 if outcome:
                     yield Entry(variant.label, name, CASE, outcome)
 
-    def run(self, script: Script) -> Run:
+    def run(self, script: Script) -> ScriptRun:
         return run_script(self.executor, self.exercise, script)
 
-    def work(self, script: Script) -> Work:
-        return Work(self.run(script), self.lab, self.run)
+    def runs_of(self, script: Script) -> ScriptRuns:
+        return ScriptRuns(self.run(script), self.lab, self.run)
 
     @cached_property
-    def lab(self) -> Lab:
-        return Lab.of(self.solved(), self.exercise.spec.tolerance)
+    def lab(self) -> LabDescent:
+        return from_stored(self.solved(), self.exercise.spec.tolerance)
 
     def solved(self) -> Outcome:
         """The solution's descent."""
@@ -75,7 +75,7 @@ class ScriptReference(Reference):
             if mistaken is None:
                 return None
             with np.errstate(all="ignore"):  # a mistake may overflow
-                return signature(measure, self.work(self._script_of(mistaken.text)))
+                return signature(measure, self.runs_of(self._script_of(mistaken.text)))
 
         return self.key.outcome(labels, task, CASE, work_out)
 
@@ -88,11 +88,13 @@ class ScriptReference(Reference):
         for failure in run.attempt.load_failures.values():
             cause = f"{solution.path}, line {failure.line}: {failure.name or failure.kind}: {failure.text}"
             raise InputError(cause, REMEDY)
-        if len(run.fits) != 1:
-            raise InputError(f"{solution.path} runs {len(run.fits)} descents.", REMEDY)
-        [fit] = run.fits
-        refusal = InputError(f"{solution.path} does not run plain gradient descent.", REMEDY)
-        return Lab.outcome_of(fit, run.script.has_typed(fit.X), refusal)
+        if len(run.descents) != 1:
+            raise InputError(f"{solution.path} runs {len(run.descents)} descents.", REMEDY)
+        [descent] = run.descents
+        stored = as_stored(descent, has_typed_features=run.script.has_typed(descent.X))
+        if stored is None:
+            raise InputError(f"{solution.path} does not run plain gradient descent.", REMEDY)
+        return stored
 
     def _script_of(self, text: str) -> Script:
         file = self.exercise.file

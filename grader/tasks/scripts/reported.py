@@ -1,224 +1,319 @@
-"""Judge a script's theta, MSE and R² against its own descent."""
+"""Judge a result that a script reports against its own descent. gdlab/core/measures.py lists the results."""
 
 import re
 from functools import partial
-from itertools import islice
 
 import numpy as np
-from msgspec.structs import replace
 
 from gdlab.core.difference import describe
+from gdlab.core.measures import FitResult, Improvement
 from gdlab.core.objective import Array
 from grader.exercise.spec import Measure
 from grader.records.outcome import Outcome
 from grader.records.result import Diagnosis
-from grader.tasks.scripts.claims import (
-    FOR_COMPARISON,
-    LABELS,
-    SOURCES,
-    WILD,
-    Claim,
-    Source,
-    claim_of,
-    numbers_in,
-    stated,
-    text_of,
-)
-from grader.tasks.scripts.lab import value_of
-from grader.tasks.scripts.verdict import RIGHT, TYPED_IN, Verdict, line_with, unjudged
-from grader.tasks.scripts.work import Seen, Work
+from grader.tasks.scripts.all_runs import GradedRun, ScriptRuns
+from grader.tasks.scripts.claims import ClaimSource, claim_in_text, claim_of, search_order, stated_claim, text_of
+from grader.tasks.scripts.judgement import RIGHT, Judgement, typed_in, unjudged, unproven
+from grader.tasks.scripts.labels import FOR_COMPARISON
+from grader.tasks.scripts.numerals import Claim, has_overflowed
 from grader.tasks.showing import compared
 
-NAMES = {"theta": "theta", "mse": "MSE", "r2": "R²"}
+
+def judge_reported(runs: ScriptRuns, result: FitResult) -> Judgement:
+    assert runs.graded
+    return ResultJudge(runs, runs.graded, result).judge()
 
 
-class Reported:
-    """One measure of one script."""
+class ResultJudge:
+    """Judges one result of one script."""
 
-    def __init__(self, work: Work, seen: Seen, measure: str) -> None:
-        self.work, self.seen, self.measure = work, seen, measure
-        self.tolerance = work.lab.tolerance
-        self.own = self.due(seen)
-        self.published = work.lab.result(measure)
+    def __init__(self, runs: ScriptRuns, graded: GradedRun, result: FitResult) -> None:
+        self.runs = runs
+        self.graded = graded
+        self.result = result
+        self.tolerance = runs.lab.tolerance
+        self.usual_size = 1.0 if result.is_near_one else 0.0
+        self.own_value = graded.value_of(result)  # at the script's own last theta
+        self.lab_value = runs.lab.value_of(result)
 
-    def verdict(self) -> Verdict:
-        verdict, name = self.at_its_word(), NAMES[self.measure]
-        if verdict.diagnosis and self.may_label_something_else(verdict.diagnosis):
-            message = f"The script works out the right {name}, but what it labels as one is another number."
-            return Verdict(unjudged("not-read", message, verdict.diagnosis.line))
-        if not verdict.diagnosis and self.typed_claim("leading"):
-            message = f"The script works out the right {name}, but what comes first after its label is typed in."
-            return Verdict(unjudged("not-read", message, self.typed_line()))
-        return verdict
+    def judge(self) -> Judgement:
+        """Take the script at its word, unless it gives two answers: then a person must choose."""
+        judgement = self.search()
+        diagnosis = judgement.diagnosis
+        if diagnosis and self.may_label_something_else(diagnosis):
+            return self.ambiguous("what it labels as one is another number", diagnosis.line)
+        if not diagnosis and self.only_typed("leading"):
+            return self.ambiguous("what comes first after its label is typed in", self.typed_line())
+        return judgement
 
-    def typed_claim(self, source: Source) -> Claim | None:
-        """The numbers from this source, if they hold a typed answer and no other."""
-        claim = self.claim(source)
-        return claim if claim and not self.is_computed(claim, source) and self.is_typed_in(claim, source) else None
+    def search(self) -> Judgement:
+        """Go through the sources. The first that gives the result, or says that it does, decides."""
+        typed = self.only_typed("plain")
+        if typed:  # whatever else is on its line
+            return self.typed_in(typed)
 
-    def may_label_something_else(self, found: Diagnosis) -> bool:
-        """Whether the result is there, and the label may be another descent's, or say something like "adjusted"."""
-        if self.measure == "theta" or not self.claim("labelled"):
-            return False
-        more_descents = any(fit.number > self.seen.fit.number for fit in self.seen.run.fits)
-        if not more_descents and (self.claim("plain") or found.id == TYPED_IN.id):
-            return False
-        sources: list[Source] = ["printed", "drawn", "named"]
-        return any(self.is_computed(claim, source) for source in sources if (claim := self.claim(source)))
-
-    def at_its_word(self) -> Verdict:
-        """The first source that gives the result, or says that it does, decides."""
-        if typed := self.typed_claim("plain"):
-            return self.typed_in(typed)  # whatever else is on its line
-        unproven = None
-        for source in SOURCES[self.measure]:
+        right_only_once = None
+        for source in search_order(self.result):
             claim = self.claim(source)
             if not claim:
                 continue
-            if self.is_computed(claim, source):
-                return RIGHT
-            if source != "progress" and self.is_typed_in(claim, source) and not self.is_for_comparison(source):
-                return self.typed_in(claim)
-            if source == "labelled" and self.is_beside_the_point(claim):
-                return RIGHT
-            if source in ("labelled", "named"):
-                return self.wrong(claim, source)
-            if self.follows(claim, self.seen, source) and self.is_missing_from_reruns(claim, source):
-                unproven = self.unproven(claim)
-        return unproven or self.not_given()
+            judgement = self.decision(claim, source)
+            if judgement:
+                return judgement
+            is_right = self.is_right(claim, self.graded, source)
+            if is_right and self.is_missing_from_reruns(claim, source):
+                right_only_once = self.unproven(claim)
+        return right_only_once or self.not_given()
 
-    def not_given(self) -> Verdict:
-        if claim := self.claim("drawn-labelled"):
-            return self.wrong(claim, "drawn-labelled")
-        name = NAMES[self.measure]
-        message = f"The script does not give its {name} yet: nothing that it prints or keeps is that of its last theta."
-        return Verdict(Diagnosis("todo", message), resembles=partial(self.resembles, ("printed", "variables")))
+    def decision(self, claim: Claim, source: ClaimSource) -> Judgement | None:
+        """The judgement by one source, or None if the search must go on."""
+        if self.is_computed(source):
+            return RIGHT
+        is_typed = source != "progress" and self.is_typed_in(claim, source)
+        if is_typed and not self.is_only_for_comparison(source):
+            return self.typed_in(claim)
+        if source == "labelled" and self.is_printed_elsewhere(claim):
+            return RIGHT
+        if source in ("labelled", "named"):
+            return self.wrong(claim, source)
+        return None
 
-    def claim(self, source: Source) -> Claim | None:
-        return claim_of(self.seen, self.measure, source)
+    # What the numbers from a source are
 
-    def typed_in(self, claim: Claim) -> Verdict:
-        return Verdict(replace(TYPED_IN, line=self.typed_line() or self.line(claim)))
+    def claim(self, source: ClaimSource, graded: GradedRun | None = None) -> Claim | None:
+        """The numbers from a source, by default in the original run."""
+        return claim_of(graded or self.graded, self.result, source)
 
-    def unproven(self, claim: Claim) -> Verdict:
-        message = (
-            f"Your {NAMES[self.measure]} is right for this run. gdlab could not get it from a run at a lower rate, "
-            "which would show that it follows from your descent."
-        )
-        return Verdict(unjudged("unproven", message, self.line(claim)))
+    def includes(self, claim: Claim, value: Array) -> bool:
+        return claim.includes(value, self.tolerance, self.usual_size)
 
-    def due(self, seen: Seen, step: int = -1) -> Array:
-        return value_of(self.measure, seen.fit.X, seen.fit.y, seen.fit.thetas[step])
+    def is_right(self, claim: Claim | None, graded: GradedRun, source: ClaimSource) -> bool:
+        """Whether the numbers include the result at a run's last theta.
 
-    def follows(self, claim: Claim | None, seen: Seen, source: Source) -> bool:
-        """The loop's last cost, from just before the last update, passes too if the script offers it."""
-        steps = (-1,) if source == "variables" or self.measure == "theta" else (-1, -2)
-        return bool(claim and any(claim.holds(self.due(seen, step), self.tolerance, self.size) for step in steps))
-
-    @property
-    def size(self) -> float:
-        return 1.0 if self.measure == "r2" else 0.0
-
-    def is_computed(self, claim: Claim, source: Source) -> bool:
-        """It is right for this run, and right again for a run that no typed number could suit as well."""
-        overflowed = not (np.abs(self.own) < WILD).all() and claim.is_wild
-        if not (overflowed or self.follows(claim, self.seen, source)):
+        The loop's last cost, from just before the last update, passes too if the script offers it.
+        """
+        if not claim:
             return False
-        return any(
-            self.follows(claim_of(again, self.measure, source), again, source)
-            and not self.follows(self.unchanged(claim, again, source), again, source)
-            for again in self.work.reruns_ending_elsewhere()
-        )
-
-    def unchanged(self, claim: Claim, again: Seen, source: Source) -> Claim:
-        """Those of its numbers that are still there in another run."""
-        later = claim_of(again, self.measure, source)
-        kept = np.isin(claim.values, later.values if later else [])
-        return Claim(claim.values[kept], claim.rounding[kept])
-
-    def is_missing_from_reruns(self, claim: Claim, source: Source) -> bool:
-        """Whether no rerun gets as far as giving these numbers."""
-        later = (claim_of(again, self.measure, source) for again in self.work.reruns_ending_elsewhere())
-        return not any(each and len(each.values) >= len(claim.values) for each in later)
-
-    def is_for_comparison(self, source: Source) -> bool:
-        """Whether the answer is printed only on lines such as "Expected MSE: 60.7", so that the search must go on."""
-        if source != "printed":
+        if self.includes(claim, graded.value_of(self.result)):
+            return True
+        if source == "variables" or self.result.is_per_parameter:
             return False
-        lines = text_of(self.seen, self.measure, source).splitlines()
-        others = numbers_in("\n".join(line for line in lines if not FOR_COMPARISON.search(line)))
-        others = others.or_in_percent() if self.measure == "r2" else others
-        return not any(others.holds(due, self.tolerance) for due in (self.own, self.published))
+        before_last_update = graded.value_of(self.result, step=-2)
+        return self.includes(claim, before_last_update)
 
-    def is_beside_the_point(self, labelled: Claim) -> bool:
-        """Whether the label is on a heading or on the cost at the start, and the result is printed elsewhere."""
-        plain = self.claim("plain")
-        if plain and not plain.holds(self.due(self.seen, 0), self.tolerance, self.size):
+    def is_computed(self, source: ClaimSource) -> bool:
+        """Whether a source is right for this run, and right again for a rerun that no typed number suits as well."""
+        claim = self.claim(source)
+        if not claim:
             return False
-        printed, named = self.claim("printed"), self.claim("named")
-        if not (printed and self.is_computed(printed, "printed")):
+        both_overflowed = has_overflowed(self.own_value) and has_overflowed(claim.values)
+        if not both_overflowed and not self.is_right(claim, self.graded, source):
             return False
-        kept = self.unchanged(labelled, next(self.work.reruns_ending_elsewhere()), "labelled")
-        return len(kept.values) == len(labelled.values) or bool(named and self.is_computed(named, "named"))
-
-    def is_typed_in(self, claim: Claim, source: Source) -> bool:
-        answers = [due for due in (self.own, self.published) if claim.holds(due, self.tolerance)]
-        for again in self.work.reruns_ending_elsewhere() if answers else ():
-            kept = self.unchanged(claim, again, source)
-            if not self.follows(kept, again, source):  # or rounding hides the change
-                return any(kept.holds(due, self.tolerance) for due in answers)
+        for rerun in self.runs.reruns_ending_elsewhere():
+            if not self.is_right(self.claim(source, rerun), rerun, source):
+                continue
+            unchanged = self.unchanged(claim, rerun, source)
+            if not self.is_right(unchanged, rerun, source):
+                return True
         return False
 
-    def wrong(self, claim: Claim, source: Source) -> Verdict:
-        name, seen, line, note = NAMES[self.measure], self.seen, self.line(claim), []
-        follows: Measure | None = "mse" if self.measure == "r2" and self.is_from_mse(source) else None
-        if self.follows(claim, seen, source):
-            again = next(self.work.reruns_ending_elsewhere(), None)
-            if not again or not (later := claim_of(again, self.measure, source)):
+    def is_typed_in(self, claim: Claim, source: ClaimSource) -> bool:
+        """Whether the numbers include the script's answer or the lab's, and still do when the descent is changed."""
+        answers = self.answers_in(claim)
+        if not answers:
+            return False
+        for rerun in self.runs.reruns_ending_elsewhere():
+            unchanged = self.unchanged(claim, rerun, source)
+            if self.is_right(unchanged, rerun, source):
+                continue  # rounding hides the change
+            return any(unchanged.includes(answer, self.tolerance) for answer in answers)
+        return False
+
+    def only_typed(self, source: ClaimSource) -> Claim | None:
+        """The numbers from this source, if they hold a typed answer and no computed one."""
+        claim = self.claim(source)
+        if not claim or self.is_computed(source):
+            return None
+        return claim if self.is_typed_in(claim, source) else None
+
+    def answers_in(self, claim: Claim) -> list[Array]:
+        """Which of the script's own value and the lab's are among the numbers."""
+        values = [self.own_value, self.lab_value]
+        return [value for value in values if claim.includes(value, self.tolerance)]
+
+    def unchanged(self, claim: Claim, rerun: GradedRun, source: ClaimSource) -> Claim:
+        """Those of the numbers that are still there in a rerun."""
+        later = self.claim(source, rerun)
+        later_values = later.values if later else np.array([])
+        return claim.only(np.isin(claim.values, later_values))
+
+    def first_rerun(self) -> GradedRun | None:
+        return next(self.runs.reruns_ending_elsewhere(), None)
+
+    def is_missing_from_reruns(self, claim: Claim, source: ClaimSource) -> bool:
+        """Whether no rerun gets as far as giving these numbers."""
+        for rerun in self.runs.reruns_ending_elsewhere():
+            later = self.claim(source, rerun)
+            if later and len(later.values) >= len(claim.values):
+                return False
+        return True
+
+    # Whether a number that looks like the answer is meant as something else
+
+    def is_only_for_comparison(self, source: ClaimSource) -> bool:
+        """Whether the answer is printed only on lines such as "Expected: 60.7"."""
+        if source != "printed":
+            return False
+        lines = text_of(self.graded, self.result, source).splitlines()
+        other_lines = [line for line in lines if not FOR_COMPARISON.search(line)]
+        others = claim_in_text("\n".join(other_lines), self.result)
+        return not self.answers_in(others)
+
+    def is_printed_elsewhere(self, labelled: Claim) -> bool:
+        """Whether the label is on a heading or on the value at the start, and the result is printed without one."""
+        plain = self.claim("plain")
+        at_start = self.graded.value_of(self.result, step=0)
+        if plain and not self.includes(plain, at_start):
+            return False
+        if not self.is_computed("printed"):
+            return False
+        rerun = self.first_rerun()
+        assert rerun
+        unchanged = self.unchanged(labelled, rerun, "labelled")
+        is_fixed = len(unchanged.values) == len(labelled.values)
+        return is_fixed or self.is_computed("named")
+
+    def may_label_something_else(self, diagnosis: Diagnosis) -> bool:
+        """Whether the result is there, and the label may be another descent's, or say something like "adjusted"."""
+        if self.result.is_per_parameter or not self.claim("labelled"):
+            return False
+        number = self.graded.descent.number
+        descents = self.graded.run.descents
+        has_later_descent = any(descent.number > number for descent in descents)
+        is_clearly_meant = self.claim("plain") or diagnosis.id == "constant"
+        if is_clearly_meant and not has_later_descent:
+            return False
+        sources: list[ClaimSource] = ["printed", "drawn", "named"]
+        return any(map(self.is_computed, sources))
+
+    # The judgements
+
+    def ambiguous(self, reason: str, line: int | None) -> Judgement:
+        message = f"The script works out the right {self.result.name}, but {reason}."
+        return Judgement(unjudged("not-read", message, line))
+
+    def typed_in(self, claim: Claim) -> Judgement:
+        return typed_in(self.typed_line() or self.line_of(claim))
+
+    def unproven(self, claim: Claim) -> Judgement:
+        return unproven(f"Your {self.result.name}", self.line_of(claim))
+
+    def not_given(self) -> Judgement:
+        drawn = self.claim("drawn-labelled")
+        if drawn:
+            return self.wrong(drawn, "drawn-labelled")
+        name = self.result.name
+        message = f"The script does not give its {name} yet: nothing that it prints or keeps is that of its last theta."
+        resembles = partial(self.resembles, ["printed", "variables"])
+        return Judgement(Diagnosis("todo", message), resembles=resembles)
+
+    def wrong(self, claim: Claim, source: ClaimSource) -> Judgement:
+        """Say how the numbers differ from the result: in this run, or else in a rerun."""
+        line = self.line_of(claim)
+        repeats = self.repeated_measure(source)
+        graded = self.graded
+        details = []
+        if self.is_right(claim, graded, source):
+            rerun = self.first_rerun()
+            later = self.claim(source, rerun) if rerun else None
+            if not rerun or not later:
                 return self.unproven(claim)
-            seen, claim, note = again, later, ["It is right for this run, but not when the descent stops further off:"]
-        due = self.due(seen)
-        mine = claim.values[: len(due)]
-        difference = describe(mine.squeeze(), due.squeeze(), *seen.fit.X.shape)
-        details = [*note, *compared(name, mine.squeeze(), due.squeeze())]
-        diagnosis = Diagnosis(difference.kind, f"{name}: {difference.message}", line, details=details)
-        return Verdict(diagnosis, resembles=partial(self.resembles, (source,)), follows=follows)
+            graded = rerun
+            claim = later
+            details.append("It is right for this run, but not when the descent stops further off:")
 
-    def is_from_mse(self, source: Source) -> bool:
-        """Whether this R² is right for the script's own MSE, in two runs where that differs."""
-        given = set()
-        for seen in [self.seen, *islice(self.work.reruns_ending_elsewhere(), 1)]:
-            r2, mse, spread = claim_of(seen, "r2", source), stated(seen, "mse"), seen.fit.y.var()
-            if not r2 or not mse:
-                return False
-            if not r2.holds(1 - mse.values[:1] / spread, self.tolerance, self.size, mse.rounding[0] / spread):
-                return False
-            given.add(r2.values.tobytes())
-        return len(given) == 2
+        name = self.result.name
+        value = graded.value_of(self.result)
+        actual = claim.values[: len(value)].squeeze()
+        expected = value.squeeze()
+        difference = describe(actual, expected, *graded.descent.X.shape)
+        details += compared(name, actual, expected)
+        message = f"{name}: {difference.message}"
+        diagnosis = Diagnosis(difference.kind, message, line, details=details)
+        resembles = partial(self.resembles, [source])
+        return Judgement(diagnosis, resembles=resembles, repeats=repeats)
 
-    def resembles(self, sources: tuple[Source, ...], theirs: Outcome) -> bool:
-        runs = [each for each in (self.seen, self.work.standard_slower) if each]
-        return len(runs) == len(theirs.parts) == 2 and any(
-            all(
-                (claim := claim_of(seen, self.measure, source)) and claim.holds(part.data, self.tolerance, self.size)
-                for seen, part in zip(runs, theirs.parts)
-            )
-            for source in sources
-        )
+    # Whose mistake it is
+
+    def repeated_measure(self, source: ClaimSource) -> Measure | None:
+        """The script's own result that this one is rightly worked out from, in two runs where that differs."""
+        improvement = self.result.improvement
+        if not improvement:
+            return None
+        rerun = self.first_rerun()
+        if not rerun:
+            return None
+        first = self.derived_values(improvement, self.graded, source)
+        second = self.derived_values(improvement, rerun, source)
+        if first is None or second is None:
+            return None
+        if first.tobytes() == second.tobytes():
+            return None
+        return improvement.error.id
+
+    def derived_values(self, improvement: Improvement, graded: GradedRun, source: ClaimSource) -> Array | None:
+        """The numbers from a source, if they include 1 − error / baseline for the error that the script states."""
+        claim = self.claim(source, graded)
+        error = stated_claim(graded, improvement.error)
+        if not claim or not error:
+            return None
+        baseline = improvement.baseline(graded.descent.y)
+        expected = 1 - error.values[:1] / baseline
+        slack = error.rounding[0] / baseline
+        if claim.includes(expected, self.tolerance, self.usual_size, slack):
+            return claim.values
+        return None
+
+    def resembles(self, sources: list[ClaimSource], signature: Outcome) -> bool:
+        """Whether one source gives a known mistake's values, both in this run and at the standard lower rate."""
+        slower = self.runs.standard_slower
+        if not slower or len(signature.parts) != 2:
+            return False
+        at_full_rate, at_lower_rate = signature.parts
+        for source in sources:
+            first = self.claim(source)
+            second = self.claim(source, slower)
+            if not first or not self.includes(first, at_full_rate.data):
+                continue
+            if second and self.includes(second, at_lower_rate.data):
+                return True
+        return False
+
+    # Where to point
 
     def typed_line(self) -> int | None:
-        digits = [str(abs(due[-1]))[:4] for due in (self.published, self.own)]
-        return line_with(self.work, "|".join(map(re.escape, digits)), last=True)
+        """The last line that has the answer's first digits."""
+        patterns = []
+        for value in (self.lab_value, self.own_value):
+            digits = str(abs(value[-1]))
+            patterns.append(re.escape(digits[:4]))
+        return self.runs.last_line_with("|".join(patterns))
 
-    def line(self, claim: Claim) -> int | None:
-        """Where it is worked out, or else where it is printed."""
-        named = claim_of(self.seen, self.measure, "named") if self.measure != "theta" else None
-        variable = claim.where or (named.where if named else "")
-        follows = named and self.follows(named, self.seen, "named") and not np.isin(named.values, claim.values).any()
-        assigned = variable and not follows and line_with(self.work, rf"\b{re.escape(variable)} *=[^=]", last=True)
-        return assigned or line_with(self.work, LABELS[self.measure], last=True)
+    def line_of(self, claim: Claim) -> int | None:
+        """Where the numbers are worked out, or else where they are printed."""
+        variable = self.variable_behind(claim)
+        if variable:
+            line = self.runs.last_line_with(rf"\b{re.escape(variable)} *=[^=]")
+            if line:
+                return line
+        return self.runs.last_line_with(self.result.label_pattern)
 
-
-def judge_reported(work: Work, measure: str) -> Verdict:
-    assert work.seen
-    return Reported(work, work.seen, measure).verdict()
+    def variable_behind(self, claim: Claim) -> str:
+        """The variable that the numbers seem to come from, or ""."""
+        named = None if self.result.is_per_parameter else self.claim("named")
+        if not named:
+            return claim.variable
+        is_shown = np.isin(named.values, claim.values).any()
+        if not is_shown and self.is_right(named, self.graded, "named"):
+            return ""  # the variable is right, and the fault is in what is printed
+        return claim.variable or named.variable

@@ -1,4 +1,4 @@
-"""One run of a script in the sandbox."""
+"""One run of a script in the executor."""
 
 import ast
 import pickle
@@ -21,27 +21,33 @@ from grader.execute.runner.script import MAX_PRINTED, MAX_VARIABLES, TRACED, Omi
 from grader.exercise.load import Exercise
 from grader.records.outcome import STOPPED, Failure, Text, Value
 from grader.records.result import Submission
-from grader.tasks.scripts.fits import Fit, read_tape
+from grader.tasks.scripts.descents import TracedDescent
+from grader.tasks.scripts.tape import TapeCall, read_tape
 
-WATCHING_SECONDS = 30.0
+TRACING_SECONDS = 30.0  # more for a script that is slow only when it is traced
 REPORT_SECONDS = 10.0
-Texts = Annotated[list[Annotated[str, Meta(max_length=MAX_PRINTED)]], Meta(max_length=100)]
+LARGEST_LITERAL = 1e300  # a whole number past this may not fit in a float
+
+Printed = Annotated[str, Meta(max_length=MAX_PRINTED)]
+PrintedParts = Annotated[list[Printed], Meta(max_length=100)]
 
 
 class Curve(Struct, frozen=True):
+    """A line, or a row of dots or bars, that the script drew."""
+
     heights: Value
     xlabel: Text
     ylabel: Text
 
 
-class Report(Struct, frozen=True):
+class RunnerReport(Struct, frozen=True):
     """What runner/script.py sends back."""
 
-    calls: list[list[Any]] = []
-    statements: list[int] = []  # for each fit, the line of the top-level statement that ran it
+    calls: list[TapeCall] = []
+    statements: list[int] = []  # for each descent, the line of the top-level statement that ran it
     own_stdout: bool = False  # the script replaced sys.stdout, so `printed` may lack what it wrote there
-    printed: Texts = []
-    progress: Texts = []
+    printed: PrintedParts = []  # before any descent, and then after each
+    progress: PrintedParts = []  # on the last passes of each
     variables: Annotated[dict[Text, Value], Meta(max_length=MAX_VARIABLES)] = {}
     curves: Annotated[list[Curve], Meta(max_length=MAX_CURVES)] = []
     captions: Annotated[list[Text], Meta(max_length=MAX_CAPTIONS)] = []
@@ -49,124 +55,170 @@ class Report(Struct, frozen=True):
     omitted: list[Omitted] = []
 
     def __post_init__(self) -> None:
-        flat = all(curve.heights.numeric and curve.heights.data.ndim == 1 for curve in self.curves)
-        if not flat or not all(value.numeric for value in self.variables.values()):
-            raise ValueError("a value is not what it claims to be")
+        for curve in self.curves:
+            heights = curve.heights
+            if not heights.numeric or heights.data.ndim != 1:
+                raise ValueError("a curve is not a row of numbers")
+        for value in self.variables.values():
+            if not value.numeric:
+                raise ValueError("a variable does not hold numbers")
 
-    def statement_of(self, fit: Fit) -> int:
-        return self.statements[fit.number] if fit.number < len(self.statements) else 0
+    def statement_of(self, descent: TracedDescent) -> int:
+        """The line of the top-level statement that ran a descent, or 0."""
+        if descent.number >= len(self.statements):
+            return 0
+        return self.statements[descent.number]
 
 
 class Script(Code):
-    """Its statements go to the sandbox as syntax trees, because capture puts its hooks in there."""
+    """Code that is traced as it runs. Its statements are sent as syntax trees, for capture to put its hooks in."""
 
-    def __init__(self, submission: Submission, like: "Script | None" = None) -> None:
+    def __init__(self, submission: Submission, original: "Script | None" = None) -> None:
+        """`original` is the script of which this is an edited copy."""
         super().__init__(submission)
         self.submission = submission
-        self.notebook: bool = like.notebook if like else bool(self.source.cells)
-        self.slow_to_watch: bool = like.slow_to_watch if like else False
+        self.is_notebook: bool = bool(self.source.cells)
+        self.is_slow_to_trace: bool = False
+        if original:
+            self.is_notebook = original.is_notebook
+            self.is_slow_to_trace = original.is_slow_to_trace
         self.statements = [(node, traced(node, plain)) for node, plain in self.statements]
 
     @cached_property
     def literals(self) -> Array:
         """The size of every number that is typed in the file."""
-        values = (node.value for node in ast.walk(self.source.tree) if isinstance(node, ast.Constant))
-        return np.unique([float(v) for v in values if isinstance(v, int | float) and v < 1e300])
+        numbers = []
+        for node in ast.walk(self.source.tree):
+            if not isinstance(node, ast.Constant):
+                continue
+            value = node.value
+            if isinstance(value, int | float) and value < LARGEST_LITERAL:
+                numbers.append(float(value))
+        return np.unique(numbers)
 
     def has_typed(self, matrix: Array) -> bool:
         """Whether every number in it, but for ones and zeros, stands in the file."""
-        return bool(np.isin(np.abs(matrix), [0, 1, *self.literals]).all())
+        sizes = np.abs(matrix)
+        is_typed = np.isin(sizes, [0, 1, *self.literals])
+        return bool(is_typed.all())
 
 
 def traced(node: ast.stmt, plain: Statement) -> Statement:
+    """A statement that hands this one's tree to the tracer."""
     line, is_import, _ = plain
     try:
-        return line, is_import, compiled(ast.parse(f"{TRACED}({pickle.dumps(node)!r})").body, "<gdlab>")
-    except RecursionError:  # too deep to send as a tree, so it runs unwatched
+        call = ast.parse(f"{TRACED}({pickle.dumps(node)!r})")
+        return line, is_import, compiled(call.body, "<gdlab>")
+    except RecursionError:  # too deep to send as a tree, so it runs untraced
         return plain
 
 
 class ScriptAttempt(Attempt):
+    """An attempt that traces its script, and saves the steps of a statement that runs out of time."""
+
     code: Script
 
     def __init__(self, executor: Executor, exercise: Exercise, code: Script, preload: list[str]) -> None:
         super().__init__(executor, exercise, code, preload=preload)
-        self.cut_off: dict[int, list[Fit]] = {}  # for each statement that ran out of time, its descents so far
+        self.timed_out_descents: dict[int, list[TracedDescent]] = {}  # by the line of their statement
 
     def ask(self, request: str, reply: type[Reply], limit: float | None = None, /, **arguments: Any) -> Reply:
         answer = super().ask(request, reply, limit, **arguments)
         if request == "run" and isinstance(answer, list):
             for failed in answer:
                 if failed.failure.kind == "cpu":
-                    self.keep_descents(failed.statement)
+                    self.save_descents(failed.statement)
         return answer
 
-    def keep_descents(self, statement: int) -> None:
-        """The child is about to be discarded. Its steps show whether the loop was slow, or would never end."""
+    def report(self) -> RunnerReport:
+        return self.ask("observed", RunnerReport, REPORT_SECONDS)
+
+    def save_descents(self, statement: int) -> None:
+        """Fetch a statement's steps before its child is discarded. They show whether it was slow, or endless."""
         with suppress(Stopped, Garbled):
-            report = self.ask("observed", Report, REPORT_SECONDS)
-            fits, _ = read_tape(report.calls)
-            self.cut_off[statement] = [fit for fit in fits if report.statement_of(fit) == statement]
+            report = self.report()
+            descents, _ = read_tape(report.calls)
+            own = [descent for descent in descents if report.statement_of(descent) == statement]
+            self.timed_out_descents[statement] = own
 
     def _start_child(self) -> None:
         super()._start_child()
-        self.ask("observe", type(None), notebook=self.code.notebook)
+        self.ask("observe", type(None), notebook=self.code.is_notebook)
 
 
 @dataclass
-class Run:
+class ScriptRun:
+    """All that is known of one run."""
+
     script: Script
     attempt: ScriptAttempt
-    report: Report = field(default_factory=Report)
-    fits: list[Fit] = field(default_factory=list)
-    misses: list[Miss] = field(default_factory=list)
-    stop: Failure | None = None  # why there is no report
-    only_when_traced: bool = False  # a statement had to be stopped, and none has to be when nobody watches
+    report: RunnerReport = field(default_factory=RunnerReport)
+    descents: list[TracedDescent] = field(default_factory=list)
+    misses: list[Miss] = field(default_factory=list)  # the loops that held no descent
+    why_no_report: Failure | None = None
+    stops_only_when_traced: bool = False  # a statement had to be stopped, and none has to be without the tracer
 
-    def printed_during(self, fit: Fit) -> str:
-        return "".join(self.report.progress[fit.number : fit.number + 1])
+    def printed_during(self, descent: TracedDescent) -> str:
+        """What it printed on the last passes of a descent."""
+        progress = self.report.progress
+        if descent.number >= len(progress):
+            return ""
+        return progress[descent.number]
 
-    def printed_after(self, fit: Fit) -> str:
-        return self.printed_from(fit.number + 1)
+    def printed_after(self, descent: TracedDescent) -> str:
+        return self.printed(first_part=descent.number + 1)
 
-    def printed_from(self, part: int) -> str:
-        """Part 0 is what came before any fit."""
+    def printed(self, first_part: int = 0) -> str:
+        """What it printed outside its descents. Part 0 came before the first."""
         if self.report.own_stdout:  # then there is no telling what came when
             return self.attempt.shown_output
-        return "\n".join(self.report.printed[part:])
+        parts = self.report.printed[first_part:]
+        return "\n".join(parts)
 
 
-def run_script(executor: Executor, exercise: Exercise, script: Script) -> Run:
-    """Finding the descent takes time too. A script that is quick when nobody watches must not lose by that."""
-    run = watched(executor, exercise, script)
-    if not stops(run.attempt) or script.slow_to_watch:
+def run_script(executor: Executor, exercise: Exercise, script: Script) -> ScriptRun:
+    """Run a script under the tracer. That takes time, so one that is quick enough without it is given more."""
+    run = run_traced(executor, exercise, script)
+    reasons = reasons_for_stopping(run.attempt)
+    if not reasons or script.is_slow_to_trace:
         return run
-    with Attempt(executor, exercise, Code(script.submission)) as plain, suppress(Stopped, Garbled):
-        plain.load()
-    if stops(plain):
+    if stops_untraced(executor, exercise, script):
         return run
-    if "cpu" in stops(run.attempt):
-        script.slow_to_watch = True
-        run = watched(executor, exercise, script)
-    run.only_when_traced = bool(stops(run.attempt))
+    if "cpu" in reasons:
+        script.is_slow_to_trace = True
+        run = run_traced(executor, exercise, script)
+        reasons = reasons_for_stopping(run.attempt)
+    run.stops_only_when_traced = bool(reasons)
     return run
 
 
-def stops(attempt: Attempt) -> set[str]:
+def stops_untraced(executor: Executor, exercise: Exercise, script: Script) -> bool:
+    """Whether a statement has to be stopped even without the tracer."""
+    attempt = Attempt(executor, exercise, Code(script.submission))
+    with attempt, suppress(Stopped, Garbled):
+        attempt.load()
+    return bool(reasons_for_stopping(attempt))
+
+
+def reasons_for_stopping(attempt: Attempt) -> set[str]:
     """Why statements had to be stopped."""
-    return {failure.kind for failure in attempt.load_failures.values() if failure.kind in STOPPED}
+    failures = attempt.load_failures.values()
+    return {failure.kind for failure in failures if failure.kind in STOPPED}
 
 
-def watched(executor: Executor, exercise: Exercise, script: Script) -> Run:
-    plots = any(task.measure == "cost-plot" for task in exercise.spec.tasks.values())
-    preload = ["grader.execute.runner.script", *["matplotlib.pyplot"] * plots]
+def run_traced(executor: Executor, exercise: Exercise, script: Script) -> ScriptRun:
+    preload = ["grader.execute.runner.script"]
+    if "cost-plot" in exercise.spec.measured_tasks:
+        preload.append("matplotlib.pyplot")
     attempt = ScriptAttempt(executor, exercise, script, preload)
+    if script.is_slow_to_trace:
+        attempt.seconds += TRACING_SECONDS
     with attempt:
-        if script.slow_to_watch:
-            attempt.seconds += WATCHING_SECONDS
         try:
             attempt.load()
-            report = attempt.ask("observed", Report, REPORT_SECONDS)
-            return Run(script, attempt, report, *read_tape(report.calls))
+            report = attempt.report()
+            descents, misses = read_tape(report.calls)
         except (Stopped, Garbled) as stop:
-            return Run(script, attempt, stop=attempt.failure_from(stop))
+            failure = attempt.failure_from(stop)
+            return ScriptRun(script, attempt, why_no_report=failure)
+    return ScriptRun(script, attempt, report, descents, misses)

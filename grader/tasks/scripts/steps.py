@@ -9,142 +9,259 @@ import numpy as np
 from gdlab.capture.report import why_missed
 from gdlab.capture.sink import FileLine, Miss
 from gdlab.core.difference import close
+from gdlab.core.measures import THETA
 from gdlab.core.objective import Array
 from gdlab.text import counted
 from gdlab.trace import CodeLine
 from gdlab.trace.compare import describe_move
 from grader.records.result import Diagnosis, WrongStep
+from grader.tasks.scripts.all_runs import GradedRun, ScriptRuns
 from grader.tasks.scripts.claims import claim_of
-from grader.tasks.scripts.fits import Fit
-from grader.tasks.scripts.lab import Lab
+from grader.tasks.scripts.descents import TracedDescent
+from grader.tasks.scripts.judgement import Judgement, unjudged
+from grader.tasks.scripts.lab import WRONG_START, LabDescent
 from grader.tasks.scripts.late_faults import hidden_fault
-from grader.tasks.scripts.signatures import alike, signature
-from grader.tasks.scripts.verdict import Verdict, line_with, unjudged
-from grader.tasks.scripts.work import Seen, Work
+from grader.tasks.scripts.signatures import BROKEN_FIT, signatures_match, steps_signature
 from grader.tasks.showing import compared
 from grader.tasks.wrong_step import for_json
 
-REPLAYED = 20  # steps after the first wrong one
+REPLAYED_STEPS = 20  # after the first wrong one
 MAX_REPLAYED_NUMBERS = 100_000
+MAX_EXPLANATION = 500  # characters, on why a loop held no descent
 WRONG_COUNT_SHARE = 0.5
 SETTLED = 2e-3  # how near to the last theta a loop may stop early
+DIAGNOSIS_OF_MISS = {"shape": "shape", "not-finite": "nan"}
 
 
-def judge_steps(work: Work) -> Verdict:
-    resembles = partial(alike, work, signature("steps", work))
-    if not work.seen:
-        return Verdict(no_descent(work), resembles=resembles)
-    lab, fit, file = work.lab, work.seen.fit, work.source.name
-    step = lab.first_wrong_step(fit)
-    if step is None and (fit.steps == lab.steps or stops_when_settled(work, fit)):
-        return Verdict(hidden_fault(work, fit))
-    if limit := limit_on_steps(work, fit, step):
-        return Verdict(limit)
+def judge_steps(runs: ScriptRuns) -> Judgement:
+    lab = runs.lab
+    resembles = partial(signatures_match, lab, steps_signature(runs))
+    if not runs.graded:
+        return Judgement(no_descent(runs), resembles=resembles)
+
+    descent = runs.graded.descent
+    step = lab.first_wrong_step(descent)
+    if step is None and takes_enough_steps(runs, descent):
+        return Judgement(hidden_fault(runs, descent))
+    limit = limit_on_steps(runs, descent, step)
+    if limit:
+        return Judgement(limit)
+
     if step is None:
-        message = f"Each step is right, but the loop takes {counted(fit.steps, 'step')}, and should take {lab.steps:,}."
-        diagnosis = Diagnosis("length" if fit.finished else "todo", message, fit.line("loop", file))
-        return Verdict(diagnosis, WRONG_COUNT_SHARE * fit.finished, resembles if fit.finished else None)
-    right = lab.right_thetas(fit)
-    if step < 0:
-        details = compared("start", fit.thetas[0], right[0])
-        line = line_with(work, rf"{re.escape(fit.found['names'].get('theta', '').split(',')[0])}\b.*=")
-        return Verdict(Diagnosis("start", "Theta does not start where the lab says.", line, details=details))
-
-    move = describe_move(fit.thetas[step : step + 2], right[step : step + 2], lab.tolerance.relative, *fit.X.shape)
-    kind, message, role = move.kind, f"Step {step} goes wrong: {move.message}", "gradient"
-    if fit.found["batch_size"]:
-        kind, message, role = "batch", "Each step uses only some of the rows. This lab uses all of them.", "loop"
-    elif fit.departure:
-        kind, message, role = fit.departure.kind, fit.departure.message, "next_theta"
-    elif (rate := fit.found["alpha"]) and not np.isclose(rate, lab.alpha) and is_the_rate(work, fit, rate):
-        name = fit.found["names"].get("alpha")
-        line = (line_with(work, rf"{re.escape(name)} *=") if name else None) or fit.line("next_theta", file)
-        message = f"The learning rate is {rate:.6g}, and should be {lab.alpha:.6g}."
-        return Verdict(Diagnosis("rate", message, line, wrong_step=replay(work, fit, right, step, move.message)))
-    line = fit.line(role if role in fit.found["lines"] or role == "loop" else "next_theta", file)
-    details = [f"First wrong step: step {step}, update: {move.message}"]
-    details += compared("theta", fit.thetas[step + 1], right[step + 1])
-    wrong_step = replay(work, fit, right, step, move.message)
-    return Verdict(Diagnosis(kind, message, line, details=details, wrong_step=wrong_step), resembles=resembles)
+        diagnosis = wrong_count(runs, descent)
+        if not descent.finished:
+            return Judgement(diagnosis)
+        return Judgement(diagnosis, WRONG_COUNT_SHARE, resembles)
+    if step == WRONG_START:
+        return Judgement(wrong_start(runs, descent))
+    diagnosis = wrong_move(runs, descent, step)
+    if has_wrong_rate(runs, descent):
+        return Judgement(wrong_rate(runs, descent, diagnosis.wrong_step))
+    return Judgement(diagnosis, resembles=resembles)
 
 
-def is_the_rate(work: Work, fit: Fit, rate: float) -> bool:
-    """Half the rate takes the same steps as half the gradient. Only the script's own variables say which it is."""
-    right_gradient = "gradient" in fit.found["recorded"] and fit.found["convention"] == work.lab.convention
-    return "alpha" in fit.found["names"] or (right_gradient and bool(np.isclose(work.run.script.literals, rate).any()))
-
-
-def has_settled(lab: Lab, fit: Fit) -> bool:
-    """Whether it ends with theta as good as there."""
-    return fit.finished and bool(close(fit.thetas[-1], lab.right_thetas(fit)[-1], SETTLED).all())
-
-
-def stops_when_settled(work: Work, fit: Fit) -> bool:
-    """At a lower rate it must go on until it settles again, or to the lab's last step. A cap would stop it sooner."""
-    lab = work.lab
-    if fit.steps > lab.steps or not has_settled(lab, fit) or not work.slower:
+def takes_enough_steps(runs: ScriptRuns, descent: TracedDescent) -> bool:
+    """Whether the loop takes the lab's number of steps, or stops sooner because theta has settled."""
+    lab = runs.lab
+    if descent.steps == lab.steps:
+        return True
+    if descent.steps > lab.steps or not has_settled(lab, descent):
         return False
-    slow = work.slower.fit
-    return slow.steps == lab.steps or (fit.steps < slow.steps < lab.steps and has_settled(lab, slow))
+    if not runs.slower:
+        return False
+    # At a lower rate it must go on until it settles again, or to the lab's last step. A cap would stop it sooner.
+    slow = runs.slower.descent
+    if slow.steps == lab.steps:
+        return True
+    goes_further = descent.steps < slow.steps < lab.steps
+    return goes_further and has_settled(lab, slow)
 
 
-def limit_on_steps(work: Work, fit: Fit, wrong_step: int | None) -> Diagnosis | None:
-    """The loop takes too few steps, but gdlab cannot tell that this is a mistake."""
-    lab, line = work.lab, work.loop_line
-    missing = lab.steps - fit.steps
-    if missing <= 0 or not fit.finished:
+def has_settled(lab: LabDescent, descent: TracedDescent) -> bool:
+    """Whether it ends very near to the lab's last theta."""
+    if not descent.finished:
+        return False
+    expected = lab.expected_thetas(descent)[-1]
+    is_near = close(descent.last_theta, expected, SETTLED)
+    return bool(is_near.all())
+
+
+def wrong_count(runs: ScriptRuns, descent: TracedDescent) -> Diagnosis:
+    taken = counted(descent.steps, "step")
+    message = f"Each step is right, but the loop takes {taken}, and should take {runs.lab.steps:,}."
+    kind = "length" if descent.finished else "todo"
+    return Diagnosis(kind, message, runs.loop_line)
+
+
+def wrong_start(runs: ScriptRuns, descent: TracedDescent) -> Diagnosis:
+    expected = runs.lab.expected_thetas(descent)[0]
+    details = compared("start", descent.thetas[0], expected)
+    first_name, _, _ = descent.name_of("theta").partition(",")
+    line = runs.first_line_with(rf"{re.escape(first_name)}\b.*=")
+    message = "Theta does not start where the lab says."
+    return Diagnosis("start", message, line, details=details)
+
+
+def wrong_move(runs: ScriptRuns, descent: TracedDescent, step: int) -> Diagnosis:
+    """Say what is wrong with the first wrong step, and point at the line that is likeliest to cause it."""
+    lab = runs.lab
+    expected = lab.expected_thetas(descent)
+    before_and_after = slice(step, step + 2)
+    actual_pair = descent.thetas[before_and_after]
+    expected_pair = expected[before_and_after]
+    rows, columns = descent.X.shape
+    move = describe_move(actual_pair, expected_pair, lab.tolerance.relative, rows, columns)
+
+    if descent.header["batch_size"]:
+        kind = "batch"
+        message = "Each step uses only some of the rows. This lab uses all of them."
+        role = "loop"
+    elif descent.departure:
+        kind = descent.departure.kind
+        message = descent.departure.message
+        role = "next_theta"
+    else:
+        kind = move.kind
+        message = f"Step {step} goes wrong: {move.message}"
+        role = "gradient" if "gradient" in descent.header["lines"] else "next_theta"
+
+    line = descent.line_of(role, runs.source.name)
+    details = [f"First wrong step: step {step}, update: {move.message}"]
+    details += compared("theta", actual_pair[1], expected_pair[1])
+    replay = for_replay(lab, descent, expected, step, move.message)
+    return Diagnosis(kind, message, line, details=details, wrong_step=replay)
+
+
+def has_wrong_rate(runs: ScriptRuns, descent: TracedDescent) -> bool:
+    """Whether a wrong step is due to the rate.
+
+    Half the rate takes the same steps as half the gradient. Only the script's own variables say which it is.
+    """
+    header = descent.header
+    lab = runs.lab
+    rate = header["alpha"]
+    if header["batch_size"] or descent.departure:
+        return False
+    if not rate or np.isclose(rate, lab.rule.alpha):
+        return False
+    if "alpha" in header["names"]:
+        return True
+    if "gradient" not in header["recorded"]:
+        return False
+    if header["convention"] != lab.objective.gradient_scale:
+        return False
+    is_the_rate = np.isclose(runs.script.literals, rate)
+    return bool(is_the_rate.any())
+
+
+def wrong_rate(runs: ScriptRuns, descent: TracedDescent, replay: WrongStep | None) -> Diagnosis:
+    name = descent.name_of("alpha")
+    line = None
+    if name:
+        line = runs.first_line_with(rf"{re.escape(name)} *=")
+    if not line:
+        line = descent.line_of("next_theta", runs.source.name)
+    rate = descent.header["alpha"]
+    message = f"The learning rate is {rate:.6g}, and should be {runs.lab.rule.alpha:.6g}."
+    return Diagnosis("rate", message, line, wrong_step=replay)
+
+
+def for_replay(lab: LabDescent, descent: TracedDescent, expected: Array, step: int, message: str) -> WrongStep | None:
+    """Both paths, up to a little after the wrong step. None if they are too large, or the lab's overflows."""
+    end = min(step + REPLAYED_STEPS, descent.steps, lab.steps) + 1
+    expected = expected[:end]
+    if descent.X.size + expected.size > MAX_REPLAYED_NUMBERS:
         return None
-    seen = f"The loop takes {fit.steps:,} of the lab's {lab.steps:,} steps."
-    if wrong_step == -1:
-        rest = lab.right_thetas(fit)[missing:]
-        if lab.same(fit.thetas, rest):
-            return unjudged("untraced", f"{seen} It starts where the others lead, but gdlab did not see them.", line)
-    if wrong_step is None and not work.slower and has_settled(lab, fit):
-        return unjudged("unproven", f"{seen} gdlab could not lower its rate, to see if it stops on settling.", line)
-    if wrong_step is None and work.slower and reports_further_steps(work, work.slower):
-        return unjudged("untraced", f"{seen} The script's theta has had the others too, unseen by gdlab.", line)
-    return None
-
-
-def reports_further_steps(work: Work, slower: Seen) -> bool:
-    """Whether the slowed script gives the theta of all the lab's steps, and not the one at which its loop ended."""
-    lab = work.lab.slowed(slower.slowing)
-    after_all, after_loop = lab.right_thetas(slower.fit)[-1], slower.fit.thetas[-1]
-    claims = [claim_of(slower, "theta", source) for source in ("printed", "variables")]
-    return any(
-        claim.holds(after_all, lab.tolerance) and not claim.holds(after_loop, lab.tolerance)
-        for claim in claims
-        if claim
+    if not np.isfinite(expected).all():
+        return None
+    return WrongStep(
+        step=step,
+        quantity="next_theta",
+        message=message,
+        X=descent.X.tolist(),
+        y=descent.y.tolist(),
+        alpha=lab.rule.alpha,
+        convention=lab.objective.gradient_scale,
+        thetas=for_json(descent.thetas[:end]),
+        right_thetas=expected.tolist(),
     )
 
 
-def replay(work: Work, fit: Fit, right: Array, step: int, message: str) -> WrongStep | None:
-    end = min(step + 1 + REPLAYED, len(fit.thetas), len(right))
-    if fit.X.size + right[:end].size > MAX_REPLAYED_NUMBERS or not np.isfinite(right[:end]).all():
+def limit_on_steps(runs: ScriptRuns, descent: TracedDescent, wrong_step: int | None) -> Diagnosis | None:
+    """The diagnosis of a loop that takes too few steps, if gdlab cannot tell that this is a mistake."""
+    lab = runs.lab
+    missing = lab.steps - descent.steps
+    if missing <= 0 or not descent.finished:
         return None
-    settings = fit.X.tolist(), fit.y.tolist(), work.lab.alpha, work.lab.convention
-    return WrongStep(step, "next_theta", message, *settings, for_json(fit.thetas[:end]), right[:end].tolist())
+
+    def too_few(kind: str, reason: str) -> Diagnosis:
+        message = f"The loop takes {descent.steps:,} of the lab's {lab.steps:,} steps. {reason}"
+        return unjudged(kind, message, runs.loop_line)
+
+    if wrong_step == WRONG_START:
+        last_thetas = lab.expected_thetas(descent)[missing:]
+        if lab.is_close(descent.thetas, last_thetas):
+            return too_few("untraced", "It starts where the others lead, but gdlab did not see them.")
+    if wrong_step is not None:
+        return None
+    if not runs.slower and has_settled(lab, descent):
+        return too_few("unproven", "gdlab could not lower its rate, to see if it stops on settling.")
+    if runs.slower and reports_further_steps(lab, runs.slower):
+        return too_few("untraced", "The script's theta has had the others too, unseen by gdlab.")
+    return None
 
 
-def no_descent(work: Work) -> Diagnosis:
-    """Any script has loops that merely change numbers, so one that looks like a fit gone wrong comes first."""
-    source = work.source
-    misses = sorted(work.run.misses, key=lambda miss: miss["why"] in ("shape", "not-finite"))
-    if not misses or not is_readable(miss := misses[-1]):
-        loops = any(isinstance(node, ast.For | ast.While) for node in ast.walk(source.tree))
-        question = "Does your loop run, and is the update of theta inside it?" if loops else ""
-        return Diagnosis("todo", f"No loop of gradient descent runs in the script yet. {question}".strip())
-
-    def is_here(line: FileLine) -> bool:
-        return line[0] == source.name and 0 < line[1] <= len(source.lines)
-
-    def code_at(line: FileLine) -> CodeLine:
-        return CodeLine(source.where(line[1]) if is_here(line) else f"line {line[1]} of a module", "")
-
-    message = f"No descent could be followed. {why_missed(miss, code_at)[:500]}"
-    kind = {"shape": "shape", "not-finite": "nan"}.get(miss["why"], "no-descent")
-    return Diagnosis(kind, message, miss["loop"][1] if is_here(miss["loop"]) else None)
+def reports_further_steps(lab: LabDescent, slower: GradedRun) -> bool:
+    """Whether the slowed script gives the theta of all the lab's steps, and not the one at which its loop ended."""
+    slowed_lab = lab.slowed(slower.rate_factor)
+    after_all_steps = slowed_lab.expected_thetas(slower.descent)[-1]
+    after_loop = slower.descent.last_theta
+    printed = claim_of(slower, THETA, "printed")
+    kept = claim_of(slower, THETA, "variables")
+    for claim in (printed, kept):
+        if not claim or claim.includes(after_loop, lab.tolerance):
+            continue
+        if claim.includes(after_all_steps, lab.tolerance):
+            return True
+    return False
 
 
-def is_readable(miss: Miss) -> bool:
-    return miss["why"] != "shape" or len(miss["shapes"]) == 2
+def no_descent(runs: ScriptRuns) -> Diagnosis:
+    """Say why no descent was found."""
+    source = runs.source
+    miss = likeliest_miss(runs.original.misses)
+    if not miss:
+        message = "No loop of gradient descent runs in the script yet."
+        if has_loop(source.tree):
+            message += " Does your loop run, and is the update of theta inside it?"
+        return Diagnosis("todo", message)
+
+    def own_line(place: FileLine) -> int | None:
+        file, line = place
+        is_in_script = file == source.name and 0 < line <= len(source.lines)
+        return line if is_in_script else None
+
+    def code_at(place: FileLine) -> CodeLine:
+        line = own_line(place)
+        where = source.where(line) if line else f"line {place[1]} of a module"
+        return CodeLine(where, "")
+
+    explanation = why_missed(miss, code_at)[:MAX_EXPLANATION]
+    message = f"No descent could be followed. {explanation}"
+    kind = DIAGNOSIS_OF_MISS.get(miss["why"], "no-descent")
+    return Diagnosis(kind, message, own_line(miss["loop"]))
+
+
+def likeliest_miss(misses: list[Miss]) -> Miss | None:
+    """The loop that was most likely meant as the descent. Any script has loops that merely change numbers."""
+    if not misses:
+        return None
+    broken_fits = [miss for miss in misses if miss["why"] in BROKEN_FIT]
+    miss = (broken_fits or misses)[-1]
+    is_malformed = miss["why"] == "shape" and len(miss["shapes"]) != 2
+    return None if is_malformed else miss
+
+
+def has_loop(tree: ast.Module) -> bool:
+    nodes = ast.walk(tree)
+    return any(isinstance(node, ast.For | ast.While) for node in nodes)
