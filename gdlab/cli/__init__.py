@@ -45,7 +45,10 @@ class Commands(click.Group):
         return getattr(module, name)
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+HELP_SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
+
+@click.group(cls=Commands, context_settings=HELP_SETTINGS)
 @click.version_option(package_name="gdlab")
 def gdlab() -> None:
     """Learn linear regression by gradient descent. New here? Run `gdlab demo`."""

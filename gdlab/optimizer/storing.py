@@ -30,7 +30,8 @@ def store(
     recorded = ["prediction", "error", "gradient", "cost"]
     if run.batch_size:
         recorded.append("batch")
-    writer = LogWriter(path, run, problem.X, problem.y, start, recorded, brief=stopper.expects_long_run)
+    brief = stopper.expects_long_run
+    writer = LogWriter(path, run, problem.X, problem.y, start, recorded, brief=brief)
     block = writer.blank_block(min(stopper.most_steps, MOST_AT_A_TIME))
 
     theta = start

@@ -55,7 +55,9 @@ def data_difference(trace: Trace, other: Trace, tolerance: float) -> str | None:
         if not agree(column, other_column, tolerance):
             # A column of ones would hide a factor in the scaling.
             first = 1 if trace.run.bias and other.run.bias else 0
-            difference = describe(trace.X[:, first:], other.X[:, first:], n)
+            features = trace.X[:, first:]
+            other_features = other.X[:, first:]
+            difference = describe(features, other_features, n)
             return f"The features differ. {difference.message}"
     if not agree(trace.y, other.y, tolerance):
         difference = describe(trace.y, other.y, n)
@@ -107,8 +109,9 @@ def identical_steps(trace: Trace, other: Trace, shared: int) -> int:
     if not np.array_equal(trace.theta_at(0), other.theta_at(0)):
         return 0
     steps = 0
-    pairs = zip(trace.log.blocks(0, shared), other.log.blocks(0, shared))
-    for block, other_block in pairs:
+    blocks = trace.log.blocks(0, shared)
+    other_blocks = other.log.blocks(0, shared)
+    for block, other_block in zip(blocks, other_blocks):
         if not hold_same_numbers(block, other_block):
             break
         steps += len(block)
