@@ -1,11 +1,6 @@
 """The labs' cost and gradient as plain functions of X, y and theta, to check your own against."""
 
 from gdlab.core.objective import Array, LeastSquares
-from gdlab.core.scales import Scale, factor
-
-Convention = Scale
-gradient_scale = factor
-predict = LeastSquares().predict
 
 
 def cost(X: Array, y: Array, theta: Array) -> float:
@@ -13,6 +8,6 @@ def cost(X: Array, y: Array, theta: Array) -> float:
     return LeastSquares().cost_at(X, y, theta)
 
 
-def gradient(X: Array, y: Array, theta: Array, convention: Scale = "2/n") -> Array:
+def gradient(X: Array, y: Array, theta: Array) -> Array:
     """∇J = (2/n) Xᵀ(Xθ − y): each error, weighted by the feature that its parameter multiplies."""
-    return LeastSquares(gradient_scale=convention).gradient_at(X, y, theta)
+    return LeastSquares().gradient_at(X, y, theta)
