@@ -82,7 +82,7 @@ def positions_by_name(given: list[str], wanted: Sequence[str], what: str, *, may
     if (may_rename or is_only_numbered) and can_pair_in_order(given, wanted):
         return in_order
     cause = f"{what} {mismatch(given, wanted)}."
-    raise InputError(cause, f"Give exactly these, in any order: {listed(wanted)}.")
+    raise InputError(cause, f"Give exactly these, in any order: {quoted_names(wanted)}.")
 
 
 def can_pair_in_order(given: list[str], wanted: Sequence[str]) -> bool:
@@ -99,13 +99,13 @@ def mismatch(given: list[str], wanted: Sequence[str]) -> str:
     extra = [name for name in given if name not in wanted]
     faults = []
     if missing:
-        faults.append(f"lacks {listed(missing)}")
+        faults.append(f"lacks {quoted_names(missing)}")
     if extra:
-        faults.append(f"has {listed(extra)}, which the model does not use")
+        faults.append(f"has {quoted_names(extra)}, which the model does not use")
     return ", and ".join(faults) or "repeats a name, so its columns cannot be told apart"
 
 
-def listed(names: Sequence[str], most: int = 30) -> str:
+def quoted_names(names: Sequence[str], most: int = 30) -> str:
     """The names in quotes, with commas between them."""
     shown = [repr(name) for name in names[:most]]
     if len(names) > most:

@@ -9,7 +9,7 @@ import numpy as np
 
 from gdlab.core.landscape import COST_TOLERANCE, PERFECT_FIT, Landscape
 from gdlab.core.objective import Array
-from gdlab.data.labels import listed
+from gdlab.data.labels import quoted_names
 from gdlab.text import counted
 from gdlab.trace.departure import Comparison, first_wrong_value
 from gdlab.trace.records import Run, Stop
@@ -191,7 +191,7 @@ def near_duplicates(run: Run, landscape: Landscape) -> list[str]:
     sentences = []
     for column, sources in islice(duplicates, MOST_NAMED):
         others = [run.features[j] for j in sources]
-        sentences.append(f"{run.features[column]!r} can almost be computed from {listed(others)}.")
+        sentences.append(f"{run.features[column]!r} can almost be computed from {quoted_names(others)}.")
     if sentences:
         sentences.append("The data can hardly tell their slopes apart: leave out a column that repeats others.")
     return sentences
