@@ -20,6 +20,9 @@ Array = NDArray[Any]
 class Objective(ABC):
     """What descent minimises. A new loss is a subclass, which says how to predict and what a row costs.
 
+    It inherits the gradient scale · Xᵀ(ŷ − y). That suits least squares, and logistic loss at the scale 1/n.
+    A loss with any other derivative, such as Huber's, also overrides `gradient` and `gradients_of_batches`.
+
     The two scales are kept apart because courses mix them. Only some pairs make the gradient the cost's
     derivative. The others point the same way, and so amount to another learning rate.
     """

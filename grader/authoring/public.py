@@ -120,7 +120,7 @@ def passes(cases: Cases, name: str, function: Callable[..., Any]) -> bool:
     program.functions[name] = function
     for call in cases.calls(name).judged:
         with undisturbed():
-            [reply] = program.call(name, [call.arguments], len(task.parts), False, None)
+            [reply] = program.call(name, [call.arguments], len(task.parts), watch="result", seconds=None)
         outcome = msgspec.convert(reply, Outcome)
         if cases.trial(call, outcome).wrong:
             return False

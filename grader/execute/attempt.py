@@ -103,11 +103,11 @@ class Attempt:
     def __exit__(self, *_: object) -> None:
         self._discard_child()
 
-    def call(self, name: str, cases: list[list[Any]], parts: int, plot: bool) -> list[Outcome]:
-        """Call a function once for each list of arguments. It should return `parts` values."""
+    def call(self, name: str, cases: list[list[Any]], parts: int, watch: str) -> list[Outcome]:
+        """Call a function once for each list of arguments. `watch` is a key of WATCHERS, and finds `parts` values."""
         try:
             if self.defines(name):
-                outcomes = self._ask_to_call(name, cases, parts, plot)
+                outcomes = self._ask_to_call(name, cases, parts, watch)
             else:
                 failure = Failure("undefined", text=name)
                 outcomes = [Outcome(failure=failure)] * len(cases)
@@ -177,8 +177,8 @@ class Attempt:
             self.stalled = True
         return Failure(stop.reason, line=line)
 
-    def _ask_to_call(self, name: str, cases: list[list[Any]], parts: int, plot: bool) -> list[Outcome]:
-        request: dict[str, Any] = {"name": name, "cases": cases, "parts": parts, "plot": plot}
+    def _ask_to_call(self, name: str, cases: list[list[Any]], parts: int, watch: str) -> list[Outcome]:
+        request: dict[str, Any] = {"name": name, "cases": cases, "parts": parts, "watch": watch}
         outcomes = self.ask("call", list[Outcome], seconds=self.seconds, **request)
         if self.code.workspace.has_data and not self._has_hidden_input:
             self.events = self.ask("events", Events)

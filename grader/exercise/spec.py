@@ -74,7 +74,7 @@ class Task(YamlRecord, frozen=True):
 
     @property
     def kind(self) -> TaskKind:
-        """The one place that tells the kinds apart. grader/tasks/ says how each is examined."""
+        """What the YAML's fields make this task. grader/tasks/ says how each kind is examined."""
         if self.measure:
             return "measure"
         if self.variables:
@@ -84,7 +84,7 @@ class Task(YamlRecord, frozen=True):
     @property
     def is_function(self) -> bool:
         """Whether the learner writes a function of this name."""
-        return self.kind in ("function", "plot")
+        return not (self.variables or self.measure)
 
     @property
     def parts(self) -> list[str]:

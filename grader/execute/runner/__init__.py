@@ -5,6 +5,7 @@ Each function here is one request, apart from the first three, which are for the
 
 program.py, stand_ins.py, imports.py    load the code, and call its functions
 arguments.py, values.py, plots.py       what goes in, and what comes out, as plain data
+watching.py                             what is observed of a call
 script.py, gallery.py, allowances.py    watch a whole script
 symbols.py                              call a function on SymPy's symbols
 environment/, forbid.py                 what the code finds around it
@@ -91,9 +92,9 @@ def events() -> list[Plain]:
     return environment.events.noted
 
 
-def call(name: str, cases: list[list[Any]], parts: int, plot: bool, seconds: float) -> list[Plain]:
+def call(name: str, cases: list[list[Any]], parts: int, watch: str, seconds: float) -> list[Plain]:
     """Call a task's function on each case."""
-    return program.call(name, cases, parts, plot, seconds)
+    return program.call(name, cases, parts, watch, seconds)
 
 
 def read(variables: list[str]) -> Plain:

@@ -21,9 +21,10 @@ from grader.execute.runner.arguments import argument_for, was_changed
 from grader.execute.runner.environment.notebook import display
 from grader.execute.runner.forbid import Trap
 from grader.execute.runner.imports import is_import_statement, run_import
-from grader.execute.runner.plots import never_wait_for_a_window, plotted
+from grader.execute.runner.plots import never_wait_for_a_window
 from grader.execute.runner.stand_ins import Function, StandIns
-from grader.execute.runner.values import Plain, plain_failure, plain_parts, plain_value
+from grader.execute.runner.values import Plain, plain_failure, plain_value
+from grader.execute.runner.watching import WATCHERS
 
 Statement = tuple[int, bool, bytes]  # its line, whether it is an import, its marshalled code
 
@@ -106,13 +107,13 @@ class Program:
             self._stand_ins.globals.setdefault(name, function)
         return {"defined": list(self.functions), "rebound": self._rebound}
 
-    def call(self, name: str, cases: list[list[Any]], parts: int, plot: bool, seconds: float | None) -> list[Plain]:
+    def call(self, name: str, cases: list[list[Any]], parts: int, watch: str, seconds: float | None) -> list[Plain]:
         """One outcome for each case. After running out of time or memory, the rest are not tried."""
         outcomes: list[Plain] = []
         try:
             with self._limit(seconds):
                 for inputs in cases:
-                    outcome = self._call_once(self.functions[name], inputs, parts, plot)
+                    outcome = self._call_once(self.functions[name], inputs, parts, watch)
                     outcomes.append(outcome)
         except (OutOfTime, MemoryError) as error:
             stopped = {"failure": plain_failure(error, self.file)}
@@ -148,14 +149,10 @@ class Program:
         with self._limit(seconds):
             exec(code, self.globals)
 
-    def _call_once(self, function: Function, inputs: list[Any], parts: int, plot: bool) -> Plain:
+    def _call_once(self, function: Function, inputs: list[Any], parts: int, watch: str) -> Plain:
         arguments = [argument_for(value) for value in inputs]
         try:
-            if plot:
-                outcome = plotted(function, arguments)
-            else:
-                returned = function(*arguments)
-                outcome = plain_parts(returned, parts)
+            outcome = WATCHERS[watch](function, arguments, parts)
         except (OutOfTime, MemoryError):
             raise
         except BaseException as error:

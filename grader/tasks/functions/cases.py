@@ -149,12 +149,12 @@ class StaffFile:
             failure = Failure(**failures[0]["failure"])
             raise InputError(f"{path}, line {failure.line}: {failure_text(failure)}", "Correct it.")
 
-    def call(self, name: str, cases: list[list[Any]], parts: int, plot: bool) -> list[Outcome]:
+    def call(self, name: str, cases: list[list[Any]], parts: int, watch: str) -> list[Outcome]:
         if name not in self.program.functions:
             undefined = Failure("undefined", text=name)
             return [Outcome(failure=undefined)] * len(cases)
         with undisturbed():
-            replies = self.program.call(name, cases, parts, plot, self.seconds + SPARE_SECONDS)
+            replies = self.program.call(name, cases, parts, watch, self.seconds + SPARE_SECONDS)
         return msgspec.convert(replies, list[Outcome])
 
     def read(self, variables: list[str]) -> Outcome:

@@ -1,6 +1,7 @@
 """The kinds of task that have values to compare. Each says how to call, how to observe, and how to compare.
 
 To add a kind: give it a word in `Task.kind` (grader/exercise/spec.py), subclass Kind here, and list it in KINDS.
+If it observes something new of a call, such as what is printed, add that to grader/execute/runner/watching.py.
 """
 
 from abc import ABC, abstractmethod
@@ -17,7 +18,7 @@ from grader.tasks.functions.compare import same
 class LoadedFile(Protocol):
     """A file whose code can be asked for values: a learner's, in an Attempt, or the solution."""
 
-    def call(self, name: str, cases: list[list[Any]], parts: int, plot: bool) -> list[Outcome]: ...
+    def call(self, name: str, cases: list[list[Any]], parts: int, watch: str) -> list[Outcome]: ...
 
     def read(self, variables: list[str]) -> Outcome: ...
 
@@ -70,7 +71,7 @@ class FunctionKind(Kind):
 
     def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
         cases = [call.arguments for call in calls]
-        return file.call(self.name, cases, len(self.task.parts), plot=False)
+        return file.call(self.name, cases, len(self.task.parts), watch="result")
 
 
 class PlotKind(Kind):
@@ -83,7 +84,7 @@ class PlotKind(Kind):
 
     def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
         cases = [call.arguments for call in calls]
-        return file.call(self.name, cases, len(self.task.parts), plot=True)
+        return file.call(self.name, cases, len(self.task.parts), watch="plot")
 
     def agrees(self, part: int, actual: Value, expected: Value, tolerance: Tolerance) -> bool:
         if self.task.parts[part] == "curve":

@@ -24,8 +24,8 @@ FileContents = tuple[tuple[str, bytes], ...]
 
 
 @dataclass(frozen=True)
-class GradedRun:
-    """A run, with the one descent in it that is graded."""
+class ChosenRun:
+    """A run, with the one descent in it that is chosen to be marked."""
 
     run: ScriptRun
     descent: TracedDescent
@@ -51,20 +51,20 @@ class ScriptRuns:
         self.edited_runs: dict[FileContents, ScriptRun] = {}
 
     @cached_property
-    def graded(self) -> GradedRun | None:
+    def chosen(self) -> ChosenRun | None:
         """The original run, with the descent most like the lab's: a script may try several rates."""
         descents = self.descents_of(self.original)
         if not descents:
             return None
         if len(descents) == 1:
-            return GradedRun(self.original, descents[0])
+            return ChosenRun(self.original, descents[0])
         best = max(reversed(descents), key=self.likeness_to_lab)  # of equals, the last
         # If that very descent ran more than once, its results may be printed after any of them.
         for descent in descents:
             if np.array_equal(descent.thetas, best.thetas, equal_nan=True):
                 best = descent
                 break
-        return GradedRun(self.original, best)
+        return ChosenRun(self.original, best)
 
     def descents_of(self, run: ScriptRun) -> list[TracedDescent]:
         """A run's descents and chains of descents, with their data in the lab's order."""
@@ -80,23 +80,23 @@ class ScriptRuns:
         steps_apart = abs(descent.steps - lab.steps)
         return has_right_data, has_right_steps, -steps_apart
 
-    def reruns(self) -> Iterator[GradedRun]:
+    def reruns(self) -> Iterator[ChosenRun]:
         """The reruns in which the descent really changed."""
         if self.slower:
             yield self.slower
         if self.shorter:
             yield self.shorter
 
-    def reruns_ending_elsewhere(self) -> Iterator[GradedRun]:
+    def reruns_ending_elsewhere(self) -> Iterator[ChosenRun]:
         """The reruns with another last theta. A loop that runs until it settles has the same one at any rate."""
-        assert self.graded
-        last_theta = self.graded.descent.last_theta
+        assert self.chosen
+        last_theta = self.chosen.descent.last_theta
         for rerun in self.reruns():
             if not self.lab.is_close(rerun.descent.last_theta, last_theta):
                 yield rerun
 
     @cached_property
-    def slower(self) -> GradedRun | None:
+    def slower(self) -> ChosenRun | None:
         """The rerun at a lower rate.
 
         The numbers in the file draw the factor. So a file gets the same one from `check` and from `grade`,
@@ -107,25 +107,25 @@ class ScriptRuns:
         return self.rerun_slower(rng.uniform(*JITTER_RANGE))
 
     @cached_property
-    def standard_slower(self) -> GradedRun | None:
+    def standard_slower(self) -> ChosenRun | None:
         """The rerun at the one lower rate that all scripts share. It only names mistakes: no mark depends on it."""
         return self.rerun_slower(STANDARD_JITTER)
 
     @cached_property
-    def shorter(self) -> GradedRun | None:
+    def shorter(self) -> ChosenRun | None:
         """The rerun whose loop is cut short."""
-        assert self.graded
-        script = shorter_script(self.original, self.graded.descent)
+        assert self.chosen
+        script = shorter_script(self.original, self.chosen.descent)
         return self.rerun(script) if script else None
 
-    def rerun_slower(self, jitter: float) -> GradedRun | None:
+    def rerun_slower(self, jitter: float) -> ChosenRun | None:
         """Try each way of lowering the rate, until one changes the descent."""
-        assert self.graded
+        assert self.chosen
         lab = self.lab
-        graded = self.graded.descent
-        descents = [graded]
+        chosen = self.chosen.descent
+        descents = [chosen]
         for descent in self.descents_of(self.original):
-            if lab.is_close(descent.thetas, graded.thetas):
+            if lab.is_close(descent.thetas, chosen.thetas):
                 descents.append(descent)
 
         factor = lab.slowing_factor * jitter
@@ -135,19 +135,19 @@ class ScriptRuns:
                 return replace(rerun, rate_factor=factor)
         return None
 
-    def rerun(self, script: Script) -> GradedRun | None:
-        """Run an edited script, and find the graded descent in it. None if that is gone, overflows or is unchanged."""
-        assert self.graded
-        graded = self.graded.descent
+    def rerun(self, script: Script) -> ChosenRun | None:
+        """Run an edited script, and find the chosen descent in it. None if that is gone, overflows or is unchanged."""
+        assert self.chosen
+        chosen = self.chosen.descent
         run = self.run_edited(script)
         for descent in self.descents_of(run):
-            if descent.number != graded.number or descent.loops != graded.loops:
+            if descent.number != chosen.number or descent.loops != chosen.loops:
                 continue
             if not np.isfinite(descent.costs[-1]):
                 continue
-            if self.lab.is_close(descent.thetas, graded.thetas):
+            if self.lab.is_close(descent.thetas, chosen.thetas):
                 return None
-            return GradedRun(run, descent)
+            return ChosenRun(run, descent)
         return None
 
     def run_edited(self, script: Script) -> ScriptRun:
@@ -194,10 +194,10 @@ class ScriptRuns:
 
     @property
     def loop_line(self) -> int | None:
-        """The line of the graded loop, if there is one in the script's own file."""
-        if not self.graded:
+        """The line of the chosen loop, if there is one in the script's own file."""
+        if not self.chosen:
             return None
-        return self.graded.descent.line_of("loop", self.source.name)
+        return self.chosen.descent.line_of("loop", self.source.name)
 
     def first_line_with(self, pattern: re.Pattern[str] | str) -> int | None:
         lines = self.lines_with(pattern)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from gdlab.core.measures import FitResult
-from grader.tasks.scripts.all_runs import GradedRun
+from grader.tasks.scripts.all_runs import ChosenRun
 from grader.tasks.scripts.labels import after_label, leading_numbers, plain_value
 from grader.tasks.scripts.numerals import Claim, exact_numbers, numbers_in, without_ornaments
 
@@ -28,37 +28,37 @@ def search_order(result: FitResult) -> list[ClaimSource]:
     return ["labelled", "printed", "drawn", "named", "variables", "progress"]
 
 
-def claim_of(graded: GradedRun, result: FitResult, source: ClaimSource) -> Claim | None:
+def claim_of(chosen: ChosenRun, result: FitResult, source: ClaimSource) -> Claim | None:
     """The numbers from one source. None if they are too few to be the result."""
     if source in ("named", "variables"):
-        claim = claim_in_variables(graded, result, only_named=source == "named")
+        claim = claim_in_variables(chosen, result, only_named=source == "named")
     else:
-        text = text_of(graded, result, source)
+        text = text_of(chosen, result, source)
         claim = claim_in_text(text, result)
-    if len(claim.values) < entry_count(graded, result):
+    if len(claim.values) < entry_count(chosen, result):
         return None
     return claim
 
 
-def stated_claim(graded: GradedRun, result: FitResult) -> Claim | None:
+def stated_claim(chosen: ChosenRun, result: FitResult) -> Claim | None:
     """What the script itself calls by this result's name."""
-    labelled = claim_of(graded, result, "labelled")
-    return labelled or claim_of(graded, result, "named")
+    labelled = claim_of(chosen, result, "labelled")
+    return labelled or claim_of(chosen, result, "named")
 
 
-def entry_count(graded: GradedRun, result: FitResult) -> int:
+def entry_count(chosen: ChosenRun, result: FitResult) -> int:
     """How many numbers the result has."""
     if result.is_per_parameter:
-        return len(graded.descent.last_theta)
+        return len(chosen.descent.last_theta)
     return 1
 
 
-def claim_in_variables(graded: GradedRun, result: FitResult, only_named: bool) -> Claim:
+def claim_in_variables(chosen: ChosenRun, result: FitResult, only_named: bool) -> Claim:
     """The numbers in the variables that are no larger than the result."""
-    most_entries = entry_count(graded, result)
+    most_entries = entry_count(chosen, result)
     names = []
     arrays = []
-    for name, value in graded.run.report.variables.items():
+    for name, value in chosen.run.report.variables.items():
         if only_named and not result.label_pattern.search(name):
             continue
         if 0 < value.data.size <= most_entries:
@@ -75,15 +75,15 @@ def claim_in_text(text: str, result: FitResult) -> Claim:
     return claim
 
 
-def text_of(graded: GradedRun, result: FitResult, source: ClaimSource) -> str:
+def text_of(chosen: ChosenRun, result: FitResult, source: ClaimSource) -> str:
     """The text that a source's numbers are read from."""
-    run = graded.run
+    run = chosen.run
     if source == "progress":
-        text = run.printed_during(graded.descent)
+        text = run.printed_during(chosen.descent)
     elif source in ("drawn", "drawn-labelled"):
         text = "\n".join(run.report.captions)
     else:
-        text = run.printed_after(graded.descent)
+        text = run.printed_after(chosen.descent)
 
     lines = without_ornaments(text).splitlines()
     if source == "plain":
@@ -91,6 +91,6 @@ def text_of(graded: GradedRun, result: FitResult, source: ClaimSource) -> str:
     if source in ("labelled", "drawn-labelled", "leading"):
         lines = [after_label(line, result) for line in lines]
     if source == "leading":
-        count = entry_count(graded, result)
+        count = entry_count(chosen, result)
         lines = [leading_numbers(line, count) for line in lines]
     return "\n".join(lines)

@@ -53,8 +53,8 @@ def judge_data(runs: ScriptRuns) -> Judgement:
 
 def prepared_data(runs: ScriptRuns) -> list[PreparedData]:
     """The loop's data. A lab is written from the top down, so before there is a loop, whatever could be its data."""
-    if runs.graded:
-        descent = runs.graded.descent
+    if runs.chosen:
+        descent = runs.chosen.descent
         return [PreparedData(descent.name_of("X"), descent.X, descent.y)]
     y = runs.lab.y
     return [PreparedData(name, X, y) for name, X in runs.feature_matrices()]
@@ -79,8 +79,8 @@ def has_right_data(runs: ScriptRuns) -> bool:
 def wrong_targets(runs: ScriptRuns, y: Array) -> Diagnosis:
     lab = runs.lab
     line = None
-    if runs.graded:
-        name = runs.graded.descent.name_of("y")
+    if runs.chosen:
+        name = runs.chosen.descent.name_of("y")
         line = runs.outline.line_of(name)
     difference = describe(y, lab.y, *lab.X.shape)
     message = f"y: {difference.message}"

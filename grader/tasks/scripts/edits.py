@@ -129,7 +129,7 @@ class LeaveLoopEarly(Edit):
 def slower_scripts(run: ScriptRun, descents: list[TracedDescent], lab_rate: float, factor: float) -> Iterator[Script]:
     """The script with its rate lowered in each way, first those that are least likely to change anything else.
 
-    `descents` are the one that is graded, and then any others that take the same steps.
+    `descents` are the one that is marked, and then any others that take the same steps.
     """
     rates = [descent.header["alpha"] or lab_rate for descent in descents]
     edits: list[Edit] = [LowerTypedRate(rates, factor)]

@@ -90,7 +90,15 @@ class ScriptExaminer(Examiner):
         return self.explanations[name]
 
     def finding(self, measure: Measure, marks: Marks) -> Finding:
-        if measure not in FOUNDATIONS and not self.runs.graded:
+        """The first of these that applies.
+
+        1. There is no descent to judge the measure by.
+        2. It is right, given the script's own earlier links.
+        3. It only repeats a mistake that has been charged, or suffers from the divergence that one caused.
+        4. gdlab could not judge it, or a link that it builds on.
+        5. It is the learner's own mistake.
+        """
+        if measure not in FOUNDATIONS and not self.runs.chosen:
             return self.without_descent(measure, marks)
 
         roots = self.failed_foundations(marks)
@@ -103,7 +111,7 @@ class ScriptExaminer(Examiner):
             return Finding("waiting", after=roots)
 
         for foundation in reversed(FOUNDATIONS):
-            if self.runs.graded and self.status(foundation, marks) == "unjudged":
+            if self.runs.chosen and self.status(foundation, marks) == "unjudged":
                 return self.unjudged_after(foundation, measure)
         if judgement.diagnosis.our_limit:
             return self.wrong(measure, Explanation(judgement.diagnosis))
@@ -123,7 +131,10 @@ class ScriptExaminer(Examiner):
         return Finding("waiting", after=self.failed_foundations(marks)[-1:])
 
     def mistake(self, measure: Measure, judgement: Judgement, marks: Marks) -> Finding:
-        """The learner's own mistake: as the judgement has it, or else as a line that failed."""
+        """The learner's own mistake: as the judgement has it, or else as a line that failed.
+
+        It is noted in `made` and `reported_lines`, so that later tasks allow for it and do not report it again.
+        """
         diagnosis = judgement.diagnosis
         assert diagnosis
         name = self.names[measure]
@@ -172,7 +183,7 @@ class ScriptExaminer(Examiner):
 
     def is_due_to_divergence(self, measure: Measure, diagnosis: Diagnosis) -> bool:
         """If an earlier mistake makes the descent diverge, it is no wonder that a rerun fails or a theta is NaN."""
-        if self.runs.graded and self.runs.graded.descent.falls:
+        if self.runs.chosen and self.runs.chosen.descent.falls:
             return False
         return diagnosis.id == "unproven" or (measure == "steps" and diagnosis.id == "nan")
 

@@ -35,9 +35,9 @@ def pasted_steps(runs: ScriptRuns, descent: TracedDescent) -> Diagnosis | None:
     first_thetas = descent.thetas[:FIRST_STEPS]
 
     def takes_same_steps(changed: ScriptRuns) -> bool:
-        if not changed.graded:
+        if not changed.chosen:
             return False
-        thetas = changed.graded.descent.thetas
+        thetas = changed.chosen.descent.thetas
         return runs.lab.is_close(thetas[:FIRST_STEPS], first_thetas)
 
     if not is_pasted(runs, first_thetas[1:], takes_same_steps):

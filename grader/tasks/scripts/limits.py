@@ -39,8 +39,8 @@ OMITTED_RESULTS = {
 def limit_on(runs: ScriptRuns, measure: Measure, fault: Diagnosis) -> Diagnosis | None:
     """The limit that may explain a measure's seeming fault, or None."""
     if measure in FOUNDATIONS:
-        if runs.graded:
-            return limit_on_descent(runs, runs.graded.descent, fault)
+        if runs.chosen:
+            return limit_on_descent(runs, runs.chosen.descent, fault)
         return why_no_descent(runs)
 
     is_absent = fault.id == "todo"

@@ -11,7 +11,7 @@ from gdlab.core.measures import RESULTS
 from gdlab.core.objective import Array
 from grader.exercise.spec import Measure
 from grader.records.result import Diagnosis
-from grader.tasks.scripts.all_runs import GradedRun, ScriptRuns
+from grader.tasks.scripts.all_runs import ChosenRun, ScriptRuns
 from grader.tasks.scripts.claims import stated_claim
 from grader.tasks.scripts.curves import is_cost_curve
 from grader.tasks.scripts.judgement import RIGHT, Judgement, typed_in, unproven
@@ -32,28 +32,28 @@ THIRD = 1 / 3  # of the points, for the curve and for each label
 
 
 def judge_plot(runs: ScriptRuns) -> Judgement:
-    graded = runs.graded
-    assert graded
+    chosen = runs.chosen
+    assert chosen
     line = runs.first_line_with(DRAWS)
-    curves = graded.run.report.curves
+    curves = chosen.run.report.curves
     if not curves:
         return not_plotted()
 
     rerun = next(runs.reruns(), None)
     fixed = fixed_curves(runs, curves, rerun) if rerun else []
     curves = without(curves, fixed)
-    right_once = cost_curves(runs, graded)
+    right_once = cost_curves(runs, chosen)
     right = without(right_once, fixed)
     if right_once and not right:
         return typed_in(line)
     if not curves:
         return not_plotted(" What it draws stays the same when the descent is changed.")
     if not right:
-        return wrong_curve(runs, graded, curves[-1], line)
+        return wrong_curve(runs, chosen, curves[-1], line)
 
     best = min(right, key=lambda curve: len(label_faults(curve)))
     # The costs of a descent that blows up are nobody's answer to paste, and at a lower rate it may still overflow.
-    if graded.descent.falls and not is_plotted_by_a_rerun(runs):
+    if chosen.descent.falls and not is_plotted_by_a_rerun(runs):
         return right_just_once(runs, best, rerun, line)
     return judge_labels(best, line)
 
@@ -63,13 +63,13 @@ def not_plotted(remark: str = "") -> Judgement:
     return Judgement(Diagnosis("todo", message))
 
 
-def cost_curves(runs: ScriptRuns, graded: GradedRun) -> list[Curve]:
+def cost_curves(runs: ScriptRuns, chosen: ChosenRun) -> list[Curve]:
     """The curves of a run that show its own costs."""
-    descent = graded.descent
+    descent = chosen.descent
     departure = descent.departure
     is_stale = departure is not None and departure.kind == "stale"
     curves = []
-    for curve in graded.run.report.curves:
+    for curve in chosen.run.report.curves:
         heights = curve.heights.data
         # Errors that are worked out only once give a flat curve, and the steps have paid for that.
         may_be_flat = is_stale and len(heights) == descent.steps
@@ -83,7 +83,7 @@ def is_plotted_by_a_rerun(runs: ScriptRuns) -> bool:
     return any(cost_curves(runs, rerun) for rerun in runs.reruns())
 
 
-def fixed_curves(runs: ScriptRuns, curves: list[Curve], rerun: GradedRun) -> list[Curve]:
+def fixed_curves(runs: ScriptRuns, curves: list[Curve], rerun: ChosenRun) -> list[Curve]:
     """The curves that stay as they were when the descent is changed. They are of something else, or typed in."""
     later = rerun.run.report.curves
     unchanged = [curve for curve in curves if is_among(curve, later)]
@@ -101,7 +101,7 @@ def is_among(curve: Curve, others: list[Curve]) -> bool:
     return any(np.array_equal(heights, other.heights.data) for other in others)
 
 
-def right_just_once(runs: ScriptRuns, curve: Curve, rerun: GradedRun | None, line: int | None) -> Judgement:
+def right_just_once(runs: ScriptRuns, curve: Curve, rerun: ChosenRun | None, line: int | None) -> Judgement:
     """Judge a right curve that no rerun plots. Either that plots something else there, or it never gets so far."""
     later = counterpart(curve, rerun) if rerun else None
     if not rerun or not later:
@@ -113,7 +113,7 @@ def right_just_once(runs: ScriptRuns, curve: Curve, rerun: GradedRun | None, lin
     return Judgement(replace(diagnosis, details=details), judgement.share)
 
 
-def counterpart(curve: Curve, rerun: GradedRun) -> Curve | None:
+def counterpart(curve: Curve, rerun: ChosenRun) -> Curve | None:
     """The curve that a rerun draws in this one's place."""
     for later in rerun.run.report.curves:
         is_as_long = later.heights.data.size == curve.heights.data.size
@@ -122,12 +122,12 @@ def counterpart(curve: Curve, rerun: GradedRun) -> Curve | None:
     return None
 
 
-def wrong_curve(runs: ScriptRuns, graded: GradedRun, curve: Curve, line: int | None) -> Judgement:
+def wrong_curve(runs: ScriptRuns, chosen: ChosenRun, curve: Curve, line: int | None) -> Judgement:
     """Say how a curve differs from the cost at each step."""
-    descent = graded.descent
+    descent = chosen.descent
     actual = curve.heights.data
     expected = descent.costs[:-1]
-    if graded is runs.graded and "cost" in descent.header["lines"]:  # a rerun's lines are not the learner's
+    if chosen is runs.chosen and "cost" in descent.header["lines"]:  # a rerun's lines are not the learner's
         line = descent.line_of("cost", runs.source.name)
     difference = describe(actual, expected, *descent.X.shape)
     message = f"The curve is not the cost at each step. {difference.message}"
@@ -138,19 +138,19 @@ def wrong_curve(runs: ScriptRuns, graded: GradedRun, curve: Curve, line: int | N
     resembles = partial(signatures_match, runs.lab, signature)
     repeats = None
     if not label_faults(curve):
-        repeats = wrong_result_at_end(runs, graded, actual)
+        repeats = wrong_result_at_end(runs, chosen, actual)
     return Judgement(diagnosis, share_for_labels(curve), resembles, repeats)
 
 
-def wrong_result_at_end(runs: ScriptRuns, graded: GradedRun, heights: Array) -> Measure | None:
+def wrong_result_at_end(runs: ScriptRuns, chosen: ChosenRun, heights: Array) -> Measure | None:
     """The wrongly reported result at which a curve ends, if any: one faulty cost may be both reported and plotted."""
     if len(heights) < 2:
         return None
     tolerance = runs.lab.tolerance
     last_fall = abs(heights[-2] - heights[-1])  # the cost may be noted before the update, and the result after it
     for result in COST_RESULTS:
-        claim = stated_claim(graded, result)
-        if not claim or claim.includes(graded.value_of(result), tolerance):
+        claim = stated_claim(chosen, result)
+        if not claim or claim.includes(chosen.value_of(result), tolerance):
             continue
         if claim.includes(heights[-1:], tolerance, slack=last_fall):
             return result.id

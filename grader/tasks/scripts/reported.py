@@ -11,7 +11,7 @@ from gdlab.core.objective import Array
 from grader.exercise.spec import Measure
 from grader.records.outcome import Outcome
 from grader.records.result import Diagnosis
-from grader.tasks.scripts.all_runs import GradedRun, ScriptRuns
+from grader.tasks.scripts.all_runs import ChosenRun, ScriptRuns
 from grader.tasks.scripts.claims import ClaimSource, claim_in_text, claim_of, search_order, stated_claim, text_of
 from grader.tasks.scripts.judgement import RIGHT, Judgement, typed_in, unjudged, unproven
 from grader.tasks.scripts.labels import FOR_COMPARISON
@@ -20,20 +20,20 @@ from grader.tasks.showing import compared
 
 
 def judge_reported(runs: ScriptRuns, result: FitResult) -> Judgement:
-    assert runs.graded
-    return ResultJudge(runs, runs.graded, result).judge()
+    assert runs.chosen
+    return ResultJudge(runs, runs.chosen, result).judge()
 
 
 class ResultJudge:
     """Judges one result of one script."""
 
-    def __init__(self, runs: ScriptRuns, graded: GradedRun, result: FitResult) -> None:
+    def __init__(self, runs: ScriptRuns, chosen: ChosenRun, result: FitResult) -> None:
         self.runs = runs
-        self.graded = graded
+        self.chosen = chosen
         self.result = result
         self.tolerance = runs.lab.tolerance
         self.usual_size = 1.0 if result.is_near_one else 0.0
-        self.own_value = graded.value_of(result)  # at the script's own last theta
+        self.own_value = chosen.value_of(result)  # at the script's own last theta
         self.lab_value = runs.lab.value_of(result)
 
     def judge(self) -> Judgement:
@@ -60,7 +60,7 @@ class ResultJudge:
             judgement = self.decision(claim, source)
             if judgement:
                 return judgement
-            is_right = self.is_right(claim, self.graded, source)
+            is_right = self.is_right(claim, self.chosen, source)
             if is_right and self.is_missing_from_reruns(claim, source):
                 right_only_once = self.unproven(claim)
         return right_only_once or self.not_given()
@@ -80,25 +80,25 @@ class ResultJudge:
 
     # What the numbers from a source are
 
-    def claim(self, source: ClaimSource, graded: GradedRun | None = None) -> Claim | None:
+    def claim(self, source: ClaimSource, chosen: ChosenRun | None = None) -> Claim | None:
         """The numbers from a source, by default in the original run."""
-        return claim_of(graded or self.graded, self.result, source)
+        return claim_of(chosen or self.chosen, self.result, source)
 
     def includes(self, claim: Claim, value: Array) -> bool:
         return claim.includes(value, self.tolerance, self.usual_size)
 
-    def is_right(self, claim: Claim | None, graded: GradedRun, source: ClaimSource) -> bool:
+    def is_right(self, claim: Claim | None, chosen: ChosenRun, source: ClaimSource) -> bool:
         """Whether the numbers include the result at a run's last theta.
 
         The loop's last cost, from just before the last update, passes too if the script offers it.
         """
         if not claim:
             return False
-        if self.includes(claim, graded.value_of(self.result)):
+        if self.includes(claim, chosen.value_of(self.result)):
             return True
         if source == "variables" or self.result.is_per_parameter:
             return False
-        before_last_update = graded.value_of(self.result, step=-2)
+        before_last_update = chosen.value_of(self.result, step=-2)
         return self.includes(claim, before_last_update)
 
     def is_computed(self, source: ClaimSource) -> bool:
@@ -107,7 +107,7 @@ class ResultJudge:
         if not claim:
             return False
         both_overflowed = has_overflowed(self.own_value) and has_overflowed(claim.values)
-        if not both_overflowed and not self.is_right(claim, self.graded, source):
+        if not both_overflowed and not self.is_right(claim, self.chosen, source):
             return False
         for rerun in self.runs.reruns_ending_elsewhere():
             if not self.is_right(self.claim(source, rerun), rerun, source):
@@ -141,13 +141,13 @@ class ResultJudge:
         values = [self.own_value, self.lab_value]
         return [value for value in values if claim.includes(value, self.tolerance)]
 
-    def unchanged(self, claim: Claim, rerun: GradedRun, source: ClaimSource) -> Claim:
+    def unchanged(self, claim: Claim, rerun: ChosenRun, source: ClaimSource) -> Claim:
         """Those of the numbers that are still there in a rerun."""
         later = self.claim(source, rerun)
         later_values = later.values if later else np.array([])
         return claim.only(np.isin(claim.values, later_values))
 
-    def first_rerun(self) -> GradedRun | None:
+    def first_rerun(self) -> ChosenRun | None:
         return next(self.runs.reruns_ending_elsewhere(), None)
 
     def is_missing_from_reruns(self, claim: Claim, source: ClaimSource) -> bool:
@@ -164,7 +164,7 @@ class ResultJudge:
         """Whether the answer is printed only on lines such as "Expected: 60.7"."""
         if source != "printed":
             return False
-        lines = text_of(self.graded, self.result, source).splitlines()
+        lines = text_of(self.chosen, self.result, source).splitlines()
         other_lines = [line for line in lines if not FOR_COMPARISON.search(line)]
         others = claim_in_text("\n".join(other_lines), self.result)
         return not self.answers_in(others)
@@ -172,7 +172,7 @@ class ResultJudge:
     def is_printed_elsewhere(self, labelled: Claim) -> bool:
         """Whether the label is on a heading or on the value at the start, and the result is printed without one."""
         plain = self.claim("plain")
-        at_start = self.graded.value_of(self.result, step=0)
+        at_start = self.chosen.value_of(self.result, step=0)
         if plain and not self.includes(plain, at_start):
             return False
         if not self.is_computed("printed"):
@@ -187,8 +187,8 @@ class ResultJudge:
         """Whether the result is there, and the label may be another descent's, or say something like "adjusted"."""
         if self.result.is_per_parameter or not self.claim("labelled"):
             return False
-        number = self.graded.descent.number
-        descents = self.graded.run.descents
+        number = self.chosen.descent.number
+        descents = self.chosen.run.descents
         has_later_descent = any(descent.number > number for descent in descents)
         is_clearly_meant = self.claim("plain") or diagnosis.id == "constant"
         if is_clearly_meant and not has_later_descent:
@@ -221,22 +221,22 @@ class ResultJudge:
         """Say how the numbers differ from the result: in this run, or else in a rerun."""
         line = self.line_of(claim)
         repeats = self.repeated_measure(source)
-        graded = self.graded
+        chosen = self.chosen
         details = []
-        if self.is_right(claim, graded, source):
+        if self.is_right(claim, chosen, source):
             rerun = self.first_rerun()
             later = self.claim(source, rerun) if rerun else None
             if not rerun or not later:
                 return self.unproven(claim)
-            graded = rerun
+            chosen = rerun
             claim = later
             details.append("It is right for this run, but not when the descent stops further off:")
 
         name = self.result.name
-        value = graded.value_of(self.result)
+        value = chosen.value_of(self.result)
         actual = claim.values[: len(value)].squeeze()
         expected = value.squeeze()
-        difference = describe(actual, expected, *graded.descent.X.shape)
+        difference = describe(actual, expected, *chosen.descent.X.shape)
         details += compared(name, actual, expected)
         message = f"{name}: {difference.message}"
         diagnosis = Diagnosis(difference.kind, message, line, details=details)
@@ -253,7 +253,7 @@ class ResultJudge:
         rerun = self.first_rerun()
         if not rerun:
             return None
-        first = self.derived_values(improvement, self.graded, source)
+        first = self.derived_values(improvement, self.chosen, source)
         second = self.derived_values(improvement, rerun, source)
         if first is None or second is None:
             return None
@@ -261,13 +261,13 @@ class ResultJudge:
             return None
         return improvement.error.id
 
-    def derived_values(self, improvement: Improvement, graded: GradedRun, source: ClaimSource) -> Array | None:
+    def derived_values(self, improvement: Improvement, chosen: ChosenRun, source: ClaimSource) -> Array | None:
         """The numbers from a source, if they include 1 − error / baseline for the error that the script states."""
-        claim = self.claim(source, graded)
-        error = stated_claim(graded, improvement.error)
+        claim = self.claim(source, chosen)
+        error = stated_claim(chosen, improvement.error)
         if not claim or not error:
             return None
-        baseline = improvement.baseline(graded.descent.y)
+        baseline = improvement.baseline(chosen.descent.y)
         expected = 1 - error.values[:1] / baseline
         slack = error.rounding[0] / baseline
         if claim.includes(expected, self.tolerance, self.usual_size, slack):
@@ -314,6 +314,6 @@ class ResultJudge:
         if not named:
             return claim.variable
         is_shown = np.isin(named.values, claim.values).any()
-        if not is_shown and self.is_right(named, self.graded, "named"):
+        if not is_shown and self.is_right(named, self.chosen, "named"):
             return ""  # the variable is right, and the fault is in what is printed
         return claim.variable or named.variable

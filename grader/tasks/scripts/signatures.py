@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from gdlab.core.measures import RESULTS, FitResult
 from grader.exercise.spec import Measure
 from grader.records.outcome import Failure, Outcome, Value
-from grader.tasks.scripts.all_runs import GradedRun, ScriptRuns
+from grader.tasks.scripts.all_runs import ChosenRun, ScriptRuns
 from grader.tasks.scripts.claims import stated_claim
 from grader.tasks.scripts.lab import LabDescent
 
@@ -20,16 +20,16 @@ def signature(measure: Measure, runs: ScriptRuns) -> Outcome | None:
         return data_signature(runs)
     if measure == "steps":
         return steps_signature(runs)
-    if not runs.graded:
+    if not runs.chosen:
         return None
     if measure == "cost-plot":
-        return plot_signature(runs.graded)
+        return plot_signature(runs.chosen)
     return result_signature(runs, RESULTS[measure])
 
 
 def data_signature(runs: ScriptRuns) -> Outcome | None:
-    if runs.graded:
-        descent = runs.graded.descent
+    if runs.chosen:
+        descent = runs.chosen.descent
         return as_signature(descent.X, descent.y)
     matrices = runs.feature_matrices()
     if not matrices:
@@ -40,13 +40,13 @@ def data_signature(runs: ScriptRuns) -> Outcome | None:
 
 def steps_signature(runs: ScriptRuns) -> Outcome | None:
     """The first thetas, the number of steps too many, and whether the error has the other sign."""
-    if not runs.graded:
+    if not runs.chosen:
         for miss in runs.original.misses:
             if miss["why"] in BROKEN_FIT:
                 return Outcome(failure=Failure("returns", miss["why"]))
         return None
 
-    descent = runs.graded.descent
+    descent = runs.chosen.descent
     extra_steps = 0
     if runs.lab.first_wrong_step(descent) is None:
         extra_steps = descent.steps - runs.lab.steps
@@ -58,9 +58,9 @@ def steps_signature(runs: ScriptRuns) -> Outcome | None:
     return as_signature(thetas, [extra_steps], [is_flipped])
 
 
-def plot_signature(graded: GradedRun) -> Outcome | None:
+def plot_signature(chosen: ChosenRun) -> Outcome | None:
     """The start of the last curve."""
-    curves = graded.run.report.curves
+    curves = chosen.run.report.curves
     if not curves:
         return None
     heights = curves[-1].heights.data
@@ -70,10 +70,10 @@ def plot_signature(graded: GradedRun) -> Outcome | None:
 def result_signature(runs: ScriptRuns, result: FitResult) -> Outcome | None:
     """The stated value, and that of a slowed run too: two formulas may agree at the best fit."""
     values = []
-    for graded in (runs.graded, runs.standard_slower):
-        if not graded:
+    for chosen in (runs.chosen, runs.standard_slower):
+        if not chosen:
             continue
-        claim = stated_claim(graded, result)
+        claim = stated_claim(chosen, result)
         if not claim:
             return None
         values.append(claim.values)

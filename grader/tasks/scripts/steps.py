@@ -15,7 +15,7 @@ from gdlab.text import counted
 from gdlab.trace import CodeLine
 from gdlab.trace.compare import describe_move
 from grader.records.result import Diagnosis, WrongStep
-from grader.tasks.scripts.all_runs import GradedRun, ScriptRuns
+from grader.tasks.scripts.all_runs import ChosenRun, ScriptRuns
 from grader.tasks.scripts.claims import claim_of
 from grader.tasks.scripts.descents import TracedDescent
 from grader.tasks.scripts.judgement import Judgement, unjudged
@@ -36,10 +36,10 @@ DIAGNOSIS_OF_MISS = {"shape": "shape", "not-finite": "nan"}
 def judge_steps(runs: ScriptRuns) -> Judgement:
     lab = runs.lab
     resembles = partial(signatures_match, lab, steps_signature(runs))
-    if not runs.graded:
+    if not runs.chosen:
         return Judgement(no_descent(runs), resembles=resembles)
 
-    descent = runs.graded.descent
+    descent = runs.chosen.descent
     step = lab.first_wrong_step(descent)
     if step is None and takes_enough_steps(runs, descent):
         return Judgement(hidden_fault(runs, descent))
@@ -211,7 +211,7 @@ def limit_on_steps(runs: ScriptRuns, descent: TracedDescent, wrong_step: int | N
     return None
 
 
-def reports_further_steps(lab: LabDescent, slower: GradedRun) -> bool:
+def reports_further_steps(lab: LabDescent, slower: ChosenRun) -> bool:
     """Whether the slowed script gives the theta of all the lab's steps, and not the one at which its loop ended."""
     slowed_lab = lab.slowed(slower.rate_factor)
     after_all_steps = slowed_lab.expected_thetas(slower.descent)[-1]

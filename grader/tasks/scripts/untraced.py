@@ -115,13 +115,13 @@ def results_in(runs: ScriptRuns, run: ScriptRun) -> list[str]:
 
 def is_accounted_for(runs: ScriptRuns, result: FitResult) -> bool:
     """Whether the traced descent could be where a number near the lab's result comes from."""
-    graded = runs.graded
-    if not graded:
+    chosen = runs.chosen
+    if not chosen:
         return False
     # A wrong descent often ends near the right numbers. But one on data of another shape may be only a part of it.
-    if graded.descent.X.shape == runs.lab.X.shape:
+    if chosen.descent.X.shape == runs.lab.X.shape:
         return True
-    own = exact_numbers([graded.value_of(result)])
+    own = exact_numbers([chosen.value_of(result)])
     return is_near_lab(own, runs.lab, result)
 
 

@@ -37,7 +37,8 @@ def groups(cases: Cases, observation: Observation) -> Iterator[list[Variant]]:
         for variant in cases.key.variants_in(task):
             if matches(cases, variant, observation):
                 alike.append(variant)
-        # One that accounts for every returned value beats one that is told by some of them.
+        # One that accounts for every returned value beats one that is told by some of them. So those come first,
+        # as a group of their own: `known_mistake` in grader/marking/naming.py stops at the first that is not empty.
         yield [variant for variant in alike if not variant.mistake.parts]
         yield alike
 
