@@ -75,6 +75,11 @@ def listed(names: Sequence[str], most: int = 8) -> str:
     return text
 
 
+def paragraphs(*texts: str) -> str:
+    """The texts that are not empty, with a blank line between them."""
+    return "\n\n".join(text for text in texts if text)
+
+
 def one_line(error: Exception) -> str:
     """An error's cause and remedy as one paragraph, for a report."""
     return " ".join(str(error).splitlines())

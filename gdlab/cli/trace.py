@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gdlab.cli.output import say, say_json
-from gdlab.cli.run import claim_path
+from gdlab.cli.run import claim_path, remove_if_empty
 from gdlab.errors import InputError
 from gdlab.outputs import require_replaceable
 from gdlab.text import command_line
@@ -89,11 +89,6 @@ def path_for_trace(script: Path, output: Path | None) -> Path:
         raise InputError(f"There is no folder {output.parent}.", "Create it, or put the trace elsewhere.")
     require_replaceable(output, "trace")
     return path
-
-
-def remove_if_empty(path: Path) -> None:
-    if path.exists() and path.stat().st_size == 0:
-        path.unlink()
 
 
 def say_findings(captures: list["Capture"], troubles: list[str], path: Path, here: Path) -> None:

@@ -222,3 +222,12 @@ def last_names_in(node: ast.AST) -> set[str]:
     """The last name of every expression inside a node."""
     names = {last_name(part) for part in ast.walk(node)}
     return names - {""}
+
+
+def is_import(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.Import | ast.ImportFrom)
+
+
+def unpacked(node: ast.expr) -> list[ast.expr]:
+    """The items of `w, b`. Any other expression is its own only item."""
+    return getattr(node, "elts", [node])

@@ -10,7 +10,7 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
-from gdlab.source.names import bound_names, declared_global, nested_statements, used_names
+from gdlab.source.names import bound_names, declared_global, nested_statements, unpacked, used_names
 
 IMPORTS = (ast.Import, ast.ImportFrom)
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, *IMPORTS)
@@ -80,8 +80,8 @@ class Outline:
         for node in self.tree.body:
             if not isinstance(node, ast.Assign):
                 continue
-            targets = _elements(node.targets[0])
-            values = _elements(node.value)
+            targets = unpacked(node.targets[0])
+            values = unpacked(node.value)
             for target, value in zip(targets, values):
                 original = _name_as_used(value)
                 if isinstance(target, ast.Name) and original in self.functions:
@@ -235,11 +235,6 @@ def _always_used_by_class(node: ast.ClassDef) -> set[str]:
         if not isinstance(member, ast.FunctionDef) or member.name.startswith("__"):
             used |= used_names(member)
     return used
-
-
-def _elements(node: ast.expr) -> list[ast.expr]:
-    """The parts of `a, b`, or else the one expression."""
-    return getattr(node, "elts", [node])
 
 
 def _name_as_used(node: ast.expr) -> str:

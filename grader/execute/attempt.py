@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
+from gdlab.source.names import is_import
 from gdlab.source.outline import DEFINITIONS
 from grader.execute.code import Code
 from grader.execute.executor import Child, Executor, ExecutorFault, Meanwhile, Stopped
@@ -280,10 +281,6 @@ def require_parts(outcome: Outcome, count: int) -> None:
     """Raise Garbled unless the runner has sent a failure, or as many values as it was asked for."""
     if not outcome.failure and len(outcome.parts) != count:
         raise Garbled
-
-
-def is_import(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Import | ast.ImportFrom)
 
 
 def is_inert(node: ast.stmt) -> bool:

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import PurePosixPath
 
 from gdlab.source.magics import SHELL, Magic
-from gdlab.source.names import bound_names
+from gdlab.source.names import bound_names, is_import
 from gdlab.source.outline import DEFINITIONS, Outline, spans
 from gdlab.source.recovery import Problem
 from grader.execute.attempt import Attempt
@@ -306,10 +306,6 @@ class Obstacles:
 
 def diagnosis_of(obstacle: Obstacle) -> Diagnosis:
     return Diagnosis(obstacle.id, obstacle.message, obstacle.line, our_limit=True)
-
-
-def is_import(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Import | ast.ImportFrom)
 
 
 def is_installed(package: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from gdlab.errors import InputError
+from gdlab.source.names import is_import
 from gdlab.source.outline import Outline, is_docstring
 
 WHOLE_FILE = slice(None)
@@ -59,9 +60,8 @@ class Solution:
 
         kept = []
         for node, bound, _ in self.outline.statements:
-            is_import = isinstance(node, ast.Import | ast.ImportFrom)
             is_wanted = bound & needed and bound.isdisjoint(withheld)
-            if is_import or is_wanted:
+            if is_import(node) or is_wanted:
                 kept.append(node)
         return ast.Module(kept, type_ignores=[])
 

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from grader.records.events import EventKind
 
 MAX_TEXT = 4_000
+HUGE = 1e13  # past here, the digits depend on the order of a sum
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 
 FailureKind = Literal[

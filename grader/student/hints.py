@@ -1,11 +1,12 @@
 """Graded hints for the one thing to fix next: first a question, then one more hint each time."""
 
+from gdlab.text import paragraphs
 from grader.exercise.spec import Spec
 from grader.marking.terminal import wrapped
 from grader.records.result import Result, TaskResult
 from grader.student.checker import Checked, FinishedCourse, to_fix_next
 from grader.student.progress import Progress, read_progress, save_progress
-from grader.student.report import hint_command, notices_text, paragraphs
+from grader.student.report import hint_command, notices_text
 
 
 def hint_for(checked: Checked, how_to_ask: str | None = None) -> str:

@@ -15,11 +15,12 @@ from gdlab.source.names import (
     bound_names,
     changed_objects,
     declared_global,
+    is_import,
     nested_statements,
     read_first,
     used_names,
 )
-from gdlab.source.outline import DEFINITIONS, IMPORTS, spans
+from gdlab.source.outline import DEFINITIONS, spans
 from gdlab.source.recovery import first_line
 from grader.execute.runner.program import compiled
 
@@ -120,7 +121,7 @@ def distinct_imports(statements: History) -> History:
     by_text = {}
     for statement in statements:
         nodes = [statement.node, *nested_statements(statement.node)]
-        if any(isinstance(node, IMPORTS) for node in nodes):
+        if any(is_import(node) for node in nodes):
             by_text[statement.text.strip()] = statement
     return list(by_text.values())
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gdlab.errors import InputError
-from gdlab.text import printable
+from gdlab.text import paragraphs, printable
 from grader.exercise.load import SPEC_FILE, built_in_names, find_exercise
 from grader.exercise.spec import Spec
 from grader.marking.terminal import result_text
@@ -21,7 +21,7 @@ from grader.student.files import submission_of
 from grader.student.hints import next_hint
 from grader.student.live import VALUES_FILE, LiveProgram, live_program
 from grader.student.progress import Progress
-from grader.student.report import action_on, paragraphs, printed_text
+from grader.student.report import action_on, printed_text
 
 NOTEBOOK_NAME = "kernel.ipynb"  # what the live code is called while it is graded
 NO_KERNEL = "check() and hint() work in a notebook. For a file, run `gdlab check FILE` in a terminal."

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from gdlab.errors import InputError
-from gdlab.text import change_folder_command, command_line, counted, listed, printable
+from gdlab.text import change_folder_command, command_line, counted, listed, paragraphs, printable
 from grader.marking.terminal import result_text, wrapped
 from grader.records.result import Result, TaskResult
 from grader.student.checker import Checked, CheckedFile, FinishedCourse, to_fix_next
@@ -26,11 +26,6 @@ STYLES: dict[str, tuple[str, dict[str, Any]]] = {
     "title": (r"\A.+", {"bold": True}),
     "aside": (r"^  │.*|Not written yet\..*", {"dim": True}),
 }
-
-
-def paragraphs(*texts: str) -> str:
-    """Join texts with blank lines, leaving out the empty ones."""
-    return "\n\n".join(text for text in texts if text)
 
 
 def check_text(checked: Checked, how_to_ask: str | None = None) -> str:

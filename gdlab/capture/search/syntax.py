@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from gdlab.capture.search.slices import slices_in
 from gdlab.capture.sink import FileLine
-from gdlab.source.names import assigned_first, in_running_order, last_name, last_names_in
+from gdlab.source.names import assigned_first, in_running_order, last_name, last_names_in, unpacked
 
 Assignment = ast.Assign | ast.AugAssign | ast.AnnAssign
 
@@ -172,11 +172,6 @@ def targets_of(node: Assignment) -> list[ast.expr]:
     if isinstance(node, ast.Assign):
         return node.targets
     return [node.target]
-
-
-def unpacked(node: ast.expr) -> list[ast.expr]:
-    """The items of `w, b`. Any other expression is its own only item."""
-    return getattr(node, "elts", [node])
 
 
 def terms(node: ast.expr) -> list[ast.expr]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from textwrap import indent, shorten
 
 from gdlab.errors import InputError
-from gdlab.text import counted, listed
+from gdlab.text import counted, listed, paragraphs
 from grader.classroom.records import ClassRun, Concern, StudentRecord
 from grader.classroom.reports.overview import ClassOverview, MistakeTally
 from grader.records.result import Evidence, Submission
@@ -106,11 +106,6 @@ def section(title: str, lines: list[str]) -> str:
         return ""
     body = indent("\n".join(lines), "  ")
     return f"{title}:\n{body}"
-
-
-def paragraphs(*texts: str) -> str:
-    """The texts that are not empty, with a blank line between them."""
-    return "\n\n".join(text for text in texts if text)
 
 
 def inspection_text(record: StudentRecord, submission: Submission | None, run: ClassRun) -> str:

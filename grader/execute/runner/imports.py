@@ -8,7 +8,7 @@ from importlib.machinery import FileFinder, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any
 
-from gdlab.source.names import bound_names
+from gdlab.source.names import bound_names, is_import
 from grader.execute.runner.forbid import Trap, TrapImporter
 from grader.execute.runner.patches import runner_patches
 from grader.execute.runner.values import Plain, plain_failure
@@ -30,10 +30,6 @@ class Missing(Trap):
         raise ModuleNotFoundError(f"No module named {package!r}")
 
     __mro_entries__ = __call__  # for `class Net(torch.nn.Module)`
-
-
-def is_import_statement(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Import | ast.ImportFrom)
 
 
 def run_import(code: CodeType, namespace: dict[str, Any], tries: int = MAX_MISSING) -> None:
@@ -68,7 +64,7 @@ class ForgivingLoader(SourceFileLoader):
             statement = ast.Module([node], type_ignores=[])
             code = compile(statement, self.path, "exec")
             try:
-                if is_import_statement(node):
+                if is_import(node):
                     run_import(code, vars(module))
                 else:
                     exec(code, vars(module))
@@ -81,7 +77,7 @@ class ForgivingLoader(SourceFileLoader):
         if len(skipped) < MAX_SKIPPED:
             statement = {
                 "names": sorted(bound_names(node)),
-                "is_import": is_import_statement(node),
+                "is_import": is_import(node),
                 "failure": plain_failure(error, ""),
             }
             skipped.append(statement)

@@ -16,11 +16,12 @@ from typing import Any
 
 import numpy.random  # NumPy would put this off until its first use, and so repeat it in every child
 
+from gdlab.source.names import is_import
 from grader.execute.executor import OutOfTime, TimeLimit
 from grader.execute.runner.arguments import argument_for, was_changed
 from grader.execute.runner.environment.notebook import display
 from grader.execute.runner.forbid import Trap
-from grader.execute.runner.imports import is_import_statement, run_import
+from grader.execute.runner.imports import run_import
 from grader.execute.runner.plots import never_wait_for_a_window
 from grader.execute.runner.stand_ins import Function, StandIns
 from grader.execute.runner.values import Plain, plain_failure, plain_value
@@ -41,7 +42,7 @@ def compiled(nodes: Sequence[ast.stmt], file: str) -> bytes:
 
 def statement_of(node: ast.stmt, file: str) -> Statement:
     code = compiled([node], file)
-    return node.lineno, is_import_statement(node), code
+    return node.lineno, is_import(node), code
 
 
 class Program:
@@ -84,17 +85,17 @@ class Program:
         """Run each statement, with `seconds` for each. Returns the failures."""
         self._seed_once()
         failures = []
-        for line, is_import, code in statements:
+        for line, only_imports, code in statements:
             never_wait_for_a_window()
             try:
-                self._run_statement(marshal.loads(code), is_import, seconds)
+                self._run_statement(marshal.loads(code), only_imports, seconds)
             except BaseException as error:
                 failure = plain_failure(error, self.file)
                 failure["line"] = failure["line"] or line
                 failures.append({"statement": line, "failure": failure})
             self._note_helpers()
             for name in self._task_names:
-                self._note_definition(name, line, is_import)
+                self._note_definition(name, line, only_imports)
         return failures
 
     def finish(self) -> Plain:
@@ -142,8 +143,8 @@ class Program:
             return nullcontext()
         return self._time_limit(seconds)
 
-    def _run_statement(self, code: CodeType, is_import: bool, seconds: float | None) -> None:
-        if is_import:  # a slow library is not the learner's fault
+    def _run_statement(self, code: CodeType, only_imports: bool, seconds: float | None) -> None:
+        if only_imports:  # a slow library is not the learner's fault
             run_import(code, self.globals)
             return
         with self._limit(seconds):
@@ -171,14 +172,14 @@ class Program:
             if callable(value):
                 self._helpers[name] = value
 
-    def _note_definition(self, name: str, line: int, is_import: bool) -> None:
+    def _note_definition(self, name: str, line: int, only_imports: bool) -> None:
         """See what the statement on this line did with a task's name."""
         value: Any = self.globals.get(name)
         last_value = self._last_values.get(name)
         self._last_values[name] = value
         if value is last_value or value is self.functions.get(name):
             return
-        if not self._is_an_answer(name, value, is_import):
+        if not self._is_an_answer(name, value, only_imports):
             if name in self.functions:
                 self._rebound.setdefault(name, line)
         elif name in self._stand_ins.functions:
@@ -187,11 +188,11 @@ class Program:
             self.functions[name] = value
             self._rebound.pop(name, None)
 
-    def _is_an_answer(self, name: str, value: Any, is_import: bool) -> bool:
+    def _is_an_answer(self, name: str, value: Any, only_imports: bool) -> bool:
         if not callable(value):
             return False
         # `from numpy import *` brings its own `gradient`, which is nobody's answer.
-        if is_import or name in self.functions:
+        if only_imports or name in self.functions:
             return not is_from_a_library(value, self._folder)
         return True
 

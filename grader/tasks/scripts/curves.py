@@ -6,7 +6,8 @@ import numpy as np
 
 from gdlab.core.objective import Array
 from grader.exercise.spec import Tolerance
-from grader.tasks.scripts.numerals import COARSEST, HUGE
+from grader.records.outcome import HUGE
+from grader.tasks.scripts.numerals import COARSEST
 
 FEWEST_POINTS = 5
 MOST_SKIPPED = 100  # steps at the start, whose costs would dwarf the rest

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from gdlab.core.measures import RESULTS
 from gdlab.source import Problem
-from gdlab.source.names import changed_objects, used_names
+from gdlab.source.names import changed_objects, is_import, used_names
 from gdlab.source.outline import DEFINITIONS
 from gdlab.text import counted
 from grader.execute.obstacles import ANY_NAME, Obstacles, diagnosis_of, names_set_by, skipped_magic, too_new
@@ -48,7 +48,7 @@ class FailedStatement:
 
     @property
     def is_import(self) -> bool:
-        return isinstance(self.node, ast.Import | ast.ImportFrom)
+        return is_import(self.node)
 
 
 def mentions(code: str, measure: Measure) -> bool:

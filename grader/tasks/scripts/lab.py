@@ -14,9 +14,8 @@ from gdlab.core.objective import Array, Objective, objective_for
 from gdlab.core.rule import PlainDescent, Rule
 from gdlab.trace.departure import Comparison, first_wrong_value
 from grader.exercise.spec import Tolerance
-from grader.records.outcome import Outcome, Value
+from grader.records.outcome import HUGE, Outcome, Value
 from grader.tasks.scripts.descents import TracedDescent, costs_along
-from grader.tasks.scripts.numerals import HUGE
 
 SOLUTION_CONVENTIONS = ("2/n", "1/n")
 STILL_TO_GO = 0.04  # of the fall in cost, when a slowed run ends

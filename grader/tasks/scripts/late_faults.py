@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from gdlab.core.objective import Array
 from gdlab.trace.departure import Comparison, first_wrong_value
+from grader.records.outcome import HUGE
 from grader.records.result import Diagnosis
 from grader.tasks.scripts.all_runs import ScriptRuns
 from grader.tasks.scripts.descents import TracedDescent
 from grader.tasks.scripts.lab import LabDescent
-from grader.tasks.scripts.numerals import HUGE
 from grader.tasks.scripts.pasted import is_pasted
 from grader.tasks.scripts.signatures import FIRST_STEPS
 from grader.tasks.showing import compared

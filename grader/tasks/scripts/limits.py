@@ -7,6 +7,7 @@ import ast
 import re
 
 from gdlab.capture.sink import MOST_FITS
+from gdlab.source.names import is_import
 from gdlab.text import counted
 from grader.execute.runner.gallery import MAX_CURVES
 from grader.execute.runner.script import MAX_PRINTED, MAX_VARIABLES
@@ -217,7 +218,7 @@ def own_imports(runs: ScriptRuns) -> set[str]:
 
     names: set[str] = set()
     for node, bound, _ in runs.outline.statements:
-        if isinstance(node, ast.Import | ast.ImportFrom):
+        if is_import(node):
             words = re.findall(r"\w+", ast.unparse(node))
             if modules.intersection(words):
                 names |= bound
@@ -226,11 +227,11 @@ def own_imports(runs: ScriptRuns) -> set[str]:
 
 def uses_variables(runs: ScriptRuns, failed: FailedStatement) -> bool:
     """Whether the statement is given anything of the script's own, unlike `input("Press Enter")` or `sns.set()`."""
+    own_names: set[str] = set()
     for node, bound, _ in runs.outline.statements:
-        is_import = isinstance(node, ast.Import | ast.ImportFrom)
-        if not is_import and failed.names & bound:
-            return True
-    return False
+        if not is_import(node):
+            own_names |= bound
+    return bool(failed.names & own_names)
 
 
 def with_and(names: list[str]) -> str:

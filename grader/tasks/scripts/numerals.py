@@ -7,6 +7,7 @@ import numpy as np
 
 from gdlab.core.objective import Array
 from grader.exercise.spec import Tolerance
+from grader.records.outcome import HUGE
 
 NUMBER = re.compile(
     r"(?<![\w.])(?:[-−]?"
@@ -28,7 +29,6 @@ ORNAMENT = re.compile(
 COARSEST = 0.02  # a number rounded by more than this share of itself shows nothing
 TWO_DECIMALS = 0.005  # a rounding that is fine enough for any number
 WHOLE = 0.5  # the rounding of a number with no decimals
-HUGE = 1e13  # past here, the digits depend on the order of a sum
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Judge the steps that a script's loop took."""
 
-import ast
 import re
 from functools import partial
 
@@ -11,6 +10,7 @@ from gdlab.capture.sink import FileLine, Miss
 from gdlab.core.difference import close
 from gdlab.core.measures import THETA
 from gdlab.core.objective import Array
+from gdlab.source.outline import has_loop
 from gdlab.text import counted
 from gdlab.trace import CodeLine
 from gdlab.trace.compare import describe_move
@@ -260,8 +260,3 @@ def likeliest_miss(misses: list[Miss]) -> Miss | None:
     miss = (broken_fits or misses)[-1]
     is_malformed = miss["why"] == "shape" and len(miss["shapes"]) != 2
     return None if is_malformed else miss
-
-
-def has_loop(tree: ast.Module) -> bool:
-    nodes = ast.walk(tree)
-    return any(isinstance(node, ast.For | ast.While) for node in nodes)

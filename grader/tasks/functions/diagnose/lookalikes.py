@@ -7,14 +7,13 @@ import numpy as np
 
 from grader.exercise.key import Variant
 from grader.exercise.spec import Mistake, Tolerance
-from grader.records.outcome import Outcome, Value
+from grader.records.outcome import HUGE, Outcome, Value
 from grader.tasks.functions.cases import Cases
 from grader.tasks.functions.compare import same
 from grader.tasks.functions.observation import Observation, Trial
 
 ARITHMETIC_ERRORS = ("OverflowError", "ZeroDivisionError")  # plain Python raises where NumPy gives inf or NaN
 SHARP = Tolerance(relative=1e-7, absolute=1e-12)  # looser than this, and two mistakes could pass for each other
-HUGE = 1e13  # past here, the digits depend on the order of a sum
 
 
 def lookalikes(cases: Cases, observation: Observation, diagnosis_id: str) -> Iterator[list[Variant]] | None:

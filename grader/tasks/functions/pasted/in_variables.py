@@ -11,7 +11,8 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from grader.execute.attempt import Attempt, is_import
+from gdlab.source.names import is_import
+from grader.execute.attempt import Attempt
 from grader.execute.code import Code
 from grader.execute.executor import Executor
 from grader.exercise.solution import Solution
