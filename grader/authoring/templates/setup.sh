@@ -16,6 +16,7 @@ if ! python3 -c "import sys; sys.exit(sys.version_info < (3, 13))"; then
     "$installer/bin/python" -m pip install --no-cache-dir "py-rattler==0.30.*"
     "$installer/bin/python" - "$PWD/python" "$installer/cache" <<'PYTHON'
 import asyncio
+import os
 import sys
 
 from rattler import VirtualPackage, install, solve
@@ -23,6 +24,7 @@ from rattler import VirtualPackage, install, solve
 folder, cache = sys.argv[1:]
 packages = asyncio.run(solve(["conda-forge"], ["python=3.13"], virtual_packages=VirtualPackage.detect()))
 asyncio.run(install(packages, folder, cache_dir=cache, show_progress=False))
+os._exit(0)  # the installer's threads can crash Python's usual shutdown, and that would fail the build
 PYTHON
     rm -r "$installer"
     python=python/bin/python
