@@ -102,6 +102,10 @@ cases:
     inputs:
       X: [[0.52, 71.0], [0.61, 64.0], [0.48, 80.0], [0.66, 58.0], [0.55, 77.0]]
     tolerance: {relative: 1e-3}  # a small deviation magnifies an epsilon
+  small-integers:  # neither mean is whole
+    tasks: [standardize]
+    inputs:
+      X: [[1, 7], [2, 3], [4, 8], [9, 2], [3, 5], [8, 6]]
   ones-already:  # a feature may happen to be 1 in every row
     tasks: [add_bias]
     inputs:

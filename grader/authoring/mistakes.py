@@ -7,6 +7,7 @@ from gdlab.text import counted
 from grader.authoring.bench import Bench, on_benches
 from grader.authoring.checks import ExerciseCheck
 from grader.exercise.key import Key, Variant
+from grader.records.result import TaskResult
 from grader.tasks.functions.cases import Cases
 
 MAX_QUOTED = 60  # characters of a variant's code
@@ -41,38 +42,52 @@ def require_variant_ends(cases: Cases, label: str) -> None:
 def check_mistakes(key: Key) -> tuple[ExerciseCheck, list[Variant]]:
     """Grade every variant. Also returns those that only hidden cases name, since that may depend on the seed."""
     variants = list(key.variants.values())
-    faults = on_benches(key.exercise, faults_with_and_without_hidden, variants)
+    results = on_benches(key.exercise, results_with_and_without_hidden, variants)
     problems = []
     notes = []
     need_hidden = []
-    for variant, (with_hidden, without_hidden) in zip(variants, faults):
-        if with_hidden:
-            problems.append(with_hidden)
-        elif without_hidden:
-            notes.append(f"Without the hidden cases, {without_hidden}")
+    for variant, (with_hidden, without_hidden) in zip(variants, results):
+        fault = naming_fault(variant, with_hidden)
+        visible_fault = naming_fault(variant, without_hidden)
+        if fault:
+            problems.append(fault)
+        elif visible_fault:
+            notes.append(f"Without the hidden cases, {visible_fault}")
             need_hidden.append(variant)
+        elif with_hidden.score != without_hidden.score:
+            scores = f"earns {without_hidden.score:g} and not {with_hidden.score:g}"
+            notes.append(f"Without the hidden cases, {description(variant)} {scores}. Its mark may depend on the seed.")
+
     mistakes = counted(len(key.mistakes), "known mistake")
     ways = counted(len(variants), "way")
     claim = f"Each mistake is caught and told apart: {mistakes}, made in {ways}."
     return ExerciseCheck(claim, problems, notes), need_hidden
 
 
-def faults_with_and_without_hidden(bench: Bench, variant: Variant) -> tuple[str | None, str | None]:
-    """The fault in grading a variant as the staff do, and as a student's bundle does."""
+def results_with_and_without_hidden(bench: Bench, variant: Variant) -> tuple[TaskResult, TaskResult]:
+    """A variant's result as the staff grade it, and as a student's bundle does."""
     exercise = bench.exercise
-    with_hidden = grading_fault(bench, SeededVariant(variant, exercise.seed))
+    with_hidden = result_of(bench, SeededVariant(variant, exercise.seed))
     has_hidden = exercise.hidden and bench.cases.calls(variant.task).hidden
     if not has_hidden:
         return with_hidden, with_hidden
-    without_hidden = grading_fault(bench, SeededVariant(variant, None))
+    without_hidden = result_of(bench, SeededVariant(variant, None))
     return with_hidden, without_hidden
 
 
-def grading_fault(bench: Bench, seeded: SeededVariant) -> str | None:
-    """What goes wrong when a variant is graded. None if it gets its own mistake's id."""
+def result_of(bench: Bench, seeded: SeededVariant) -> TaskResult:
     variant, seed = seeded
     source = bench.key.source(variant.label)
-    diagnosis = bench.task_result(source, variant.task, seed).diagnosis
+    return bench.task_result(source, variant.task, seed)
+
+
+def grading_fault(bench: Bench, seeded: SeededVariant) -> str | None:
+    return naming_fault(seeded.variant, result_of(bench, seeded))
+
+
+def naming_fault(variant: Variant, result: TaskResult) -> str | None:
+    """What is wrong with a variant's result. None if it gets its own mistake's id."""
+    diagnosis = result.diagnosis
     name = description(variant)
     if diagnosis is None:
         return f"{name} passes every case."

@@ -23,7 +23,8 @@ def survivors(draft):
 @pytest.mark.parametrize("name", built_in_names())
 def test_built_in_exercise_validates(name):
     """CI runs the whole of `gdlab validate` on each, with its seeds and mutants."""
-    assert [problem for check in checks_of(find_exercise(name), 1, mutate=False) for problem in check.problems] == []
+    checks = list(checks_of(find_exercise(name), 1, mutate=False))
+    assert [remark for check in checks for remark in check.problems + check.notes] == []
 
 
 def test_the_starter_is_replaced_only_when_asked(draft):
@@ -66,6 +67,14 @@ def test_a_mistake_that_only_hidden_cases_catch_is_noted(draft):
     [note] = [note for check in checks for note in check.notes]
     assert "sum-not-mean/0" in note and "hidden" in note
     assert not any(check.problems for check in checks)
+
+
+def test_a_mistake_whose_mark_the_hidden_cases_change_is_noted(draft):
+    draft.edit("exercise.yaml", "    points: 2\n", "    points: 2\n    returns: [error, rows]\n")
+    draft.edit(SOLUTION, MEAN, f"{MEAN}, len(y)")
+    draft.edit(MISTAKES, "replace: np.mean, with: np.sum", f"with: 'return 2 * {MEAN}, 3'")  # as in both visible cases
+    [note] = [note for check in checks_of(draft.load(), 1, mutate=False) for note in check.notes]
+    assert "sum-not-mean/0" in note and "earns 1 and not 0" in note
 
 
 def test_a_mistake_that_only_some_seeds_catch(draft):

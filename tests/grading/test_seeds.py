@@ -22,6 +22,7 @@ EDGES = [
     ("1 - ss_res / ss_tot", "round(1 - ss_res / ss_tot, 6)", 24),
     ("1 - ss_res / ss_tot", "round(1 - ss_res / ss_tot, 4)", 21),
     ("(X - mean) / std", "(X - mean) / (std + 1e-5)", 24),
+    ("(X - mean) / std, mean, std", "(X - mean) / std, mean.astype(X.dtype), std", 23),
     ("np.mean(error**2)", "np.mean(error.astype(np.float32) ** 2)", 24),
 ]
 
