@@ -81,6 +81,8 @@ def departure_in_steps(trace: Trace, other: Trace, tolerance: float) -> Departur
         wrong = first_wrong_value(comparisons, step.index)
         if wrong is not None:
             difference = describe_wrong_value(wrong, step, expected_step, tolerance, trace)
+            if wrong.quantity == "next_theta":
+                difference = rate_difference(trace, other, difference) or difference
             return Departure(wrong.step, wrong.quantity, difference.kind, difference.message)
         if not same_rows:
             return Departure(step.index, "batch", "entry", "The two runs take different rows.")
@@ -179,6 +181,18 @@ def describe_wrong_value(
     actual = np.array([step.theta, step.next_theta])
     expected = np.array([expected_step.theta, expected_step.next_theta])
     return describe_move(actual, expected, tolerance, n, d)
+
+
+def rate_difference(trace: Trace, other: Trace, move: Difference) -> Difference | None:
+    """The runs' own rates, if they account for the factor between two moves. By itself, 5 could as well be n."""
+    alpha = trace.run.alpha
+    other_alpha = other.run.alpha
+    if not alpha or not other_alpha or move.factor is None:
+        return None
+    if not np.isclose(move.factor, alpha / other_alpha):
+        return None
+    message = f"The rates differ: α is {alpha:.9g} here and {other_alpha:.9g} there."
+    return Difference(move.kind, message, "The rates differ.", move.factor)
 
 
 def describe_move(actual: Array, expected: Array, tolerance: float, n: int | None, d: int | None) -> Difference:

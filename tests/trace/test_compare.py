@@ -11,7 +11,7 @@ RIGHT = gdlab.run_lab("housing")
     ("changes", "step", "quantity", "words"),
     [
         ({"convention": "1/n"}, 0, "gradient", "half"),
-        ({"alpha": 0.2}, 0, "next_theta", "twice"),
+        ({"alpha": 0.2}, 0, "next_theta", "rates differ"),
         ({"start": [1, 0, 0]}, 0, "theta", "should be 0"),
         ({"iterations": 400}, 400, "length", "400 steps"),
         ({"scale": False}, 0, "data", "features differ"),
@@ -59,3 +59,10 @@ def test_the_verdict_blames_a_last_update_that_is_not_descent(share_of_move, is_
     run = Run(name="script", features=["a", "b"], alpha=0.1, origin="script")
     verdict = trace_of(run, RIGHT.X, RIGHT.y, thetas).verdict
     assert (verdict.status, "last update" in verdict.cause) == ("not-converged", is_blamed)
+
+
+@pytest.mark.parametrize("alpha", [0.5, 0.6, 0.05])  # n times, 2·d times and half
+def test_another_rate_is_named_as_one(alpha):
+    departure = gdlab.diff(gdlab.run_lab("housing", alpha=alpha), gdlab.run_lab("housing"))
+    assert (departure.step, departure.quantity, departure.kind) == (0, "next_theta", "factor")
+    assert f"α is {alpha} here and 0.1 there" in departure.message
