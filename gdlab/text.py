@@ -75,6 +75,18 @@ def listed(names: Sequence[str], most: int = 8) -> str:
     return text
 
 
+def with_and(names: list[str]) -> str:
+    """A list, as a sentence has it.
+
+    >>> with_and(["a", "b", "c"]), with_and(["a"])
+    ('a, b and c', 'a')
+    """
+    *others, last = names
+    if not others:
+        return last
+    return f"{', '.join(others)} and {last}"
+
+
 def paragraphs(*texts: str) -> str:
     """The texts that are not empty, with a blank line between them."""
     return "\n\n".join(text for text in texts if text)

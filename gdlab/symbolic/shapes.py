@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from gdlab.text import with_and
+
 # (n, d): rows and columns. None is square, so a missing transpose shows. No product of powers of
 # n, n − 1 and d is the same at all three, so a stray factor can be named.
 SHAPES = [(3, 2), (4, 2), (5, 3)]
@@ -13,7 +15,5 @@ def describe_shapes(shapes: Sequence[Sequence[int]]) -> str:
     >>> describe_shapes([(3, 2), (5, 3)])
     'X of 3×2 and 5×3'
     """
-    *others, last = [f"{n}×{d}" for n, d in shapes]
-    if not others:
-        return f"X of {last}"
-    return f"X of {', '.join(others)} and {last}"
+    sizes = [f"{n}×{d}" for n, d in shapes]
+    return f"X of {with_and(sizes)}"

@@ -20,6 +20,7 @@ from gdlab.replay.explanation.scales import WORDINGS, scale_as_number, scaled_ex
 from gdlab.replay.explanation.slips import Slips, slips_in, wrong_among
 from gdlab.text import counted
 from gdlab.trace import QUANTITIES, Step, Trace
+from gdlab.trace.trace import DERIVABLE
 
 
 class WorkedParameter(Struct):
@@ -71,7 +72,6 @@ def start_as_step(trace: Trace) -> Step:
         prediction = objective.predict(trace.X, theta)
         error = prediction - trace.y
         gradient = objective.gradient(trace.X, error)
-    derived = frozenset({"prediction", "error", "cost", "gradient"})
     return Step(
         index=0,
         theta=theta,
@@ -81,7 +81,7 @@ def start_as_step(trace: Trace) -> Step:
         cost=trace.cost,
         next_theta=theta,
         batch=None,
-        derived=derived,
+        derived=DERIVABLE,
     )
 
 

@@ -8,7 +8,7 @@ import re
 
 from gdlab.capture.sink import MOST_FITS
 from gdlab.source.names import is_import
-from gdlab.text import counted
+from gdlab.text import counted, with_and
 from grader.execute.runner.gallery import MAX_CURVES
 from grader.execute.runner.script import MAX_PRINTED, MAX_VARIABLES
 from grader.exercise.spec import FOUNDATIONS, Measure
@@ -232,15 +232,3 @@ def uses_variables(runs: ScriptRuns, failed: FailedStatement) -> bool:
         if not is_import(node):
             own_names |= bound
     return bool(failed.names & own_names)
-
-
-def with_and(names: list[str]) -> str:
-    """A list, as a sentence has it.
-
-    >>> with_and(["a", "b", "c"]), with_and(["a"])
-    ('a, b and c', 'a')
-    """
-    *others, last = names
-    if not others:
-        return last
-    return f"{', '.join(others)} and {last}"
