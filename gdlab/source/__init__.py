@@ -12,10 +12,20 @@ from pathlib import Path
 from gdlab.errors import InputError
 from gdlab.source.cells import Cell, is_notebook, notebook_cells, script_cell
 from gdlab.source.magics import has_exported_magics, python_lines, unwrap_exported_calls
-from gdlab.source.recovery import Problem, TooMuch, parse, parse_leniently, with_future_imports_first
+from gdlab.source.recovery import Budget, MendedBlock, Problem, TooMuch, moved_down, parse, with_future_imports_first
 from gdlab.source.scanner import size_of
 
-__all__ = ["MAX_CODE", "MAX_FILE", "Problem", "Source", "TooMuch", "parse_source", "read_source", "read_up_to_limit"]
+__all__ = [
+    "MAX_CODE",
+    "MAX_FILE",
+    "MendedBlock",
+    "Problem",
+    "Source",
+    "TooMuch",
+    "parse_source",
+    "read_source",
+    "read_up_to_limit",
+]
 
 MAX_FILE = 100_000_000  # bytes, a notebook's outputs included
 MAX_CODE = 1_000_000  # characters of code
@@ -103,19 +113,26 @@ def _from_cells(name: str, cells: list[Cell]) -> Source:
     _check_size(sum(size_of(cell.lines) for cell in code_cells))
 
     source = Source(name, [], ast.Module([], []))
+    budget = Budget()
     for cell in code_cells:
-        _add_cell(source, cell)
+        _add_cell(source, cell, budget)
     source.tree.body = with_future_imports_first(source.tree.body)
     source.not_code = _defined_only_in_text(source, cells)
     return source
 
 
-def _add_cell(source: Source, cell: Cell) -> None:
+def _add_cell(source: Source, cell: Cell, budget: Budget) -> None:
     before = len(source.lines)
     in_notebook = cell.number is not None
     lines = python_lines(cell.lines, in_notebook)
-    statements = parse_leniently(lines, before, source.problems, in_notebook)
-    source.tree.body += unwrap_exported_calls(statements)
+    try:
+        statements = parse(lines)
+    except SyntaxError:
+        from gdlab.source.broken import parse_leniently  # here, so that sound code does not pay for it
+
+        statements, problems = parse_leniently(lines, cell.lines, in_notebook, len(source.problems), budget)
+        source.problems += [problem.moved_down(before) for problem in problems]
+    source.tree.body += unwrap_exported_calls(moved_down(statements, before))
     source.lines += cell.lines
     if cell.number is not None:
         source.cells.append((before, cell.number))

@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import PureWindowsPath
 
 from gdlab.errors import InputError
@@ -62,6 +61,5 @@ def _append(other: Source, source: Source) -> list[ast.stmt]:
     source.lines += other.lines
     source.included.append((before, other))
     for problem in other.problems:
-        moved = replace(problem, line=before + problem.line)
-        source.problems.append(moved)
+        source.problems.append(problem.moved_down(before))
     return [ast.increment_lineno(node, before) for node in other.tree.body]

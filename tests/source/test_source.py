@@ -66,34 +66,33 @@ def test_greek_names_survive_beside_a_magic(code):
 
 
 @pytest.mark.parametrize(
-    "right, wrong, line, says",
+    "right, wrong, line, kind",
     [
-        ("np.mean(error**2)", "np.mean(error**2", 17, "never closed"),
-        ("np.mean(error**2)", "np.mean(error**2))", 17, "unmatched"),
-        ("np.mean(error**2)", "np.mean('error**2)", 17, "unterminated"),
-        ('½.\n    """', "½.", None, ""),
-        ("def cost(X, y, theta):", "def cost(X, y, theta)", 11, "expected ':'"),
-        ("def cost(X, y, theta):", "def cost(X, y, theta:", None, ""),
-        ("def cost(X, y, theta):", "@staticmethod\ndef cost(X, y, theta", None, ""),
-        ("def cost(X, y, theta):", "def cost(X, y, y):", 11, "duplicate argument"),
-        ("def cost(X, y, theta):", " def cost(X, y, theta):", 11, "unexpected indent"),
-        ("    return np.mean", "      return np.mean", 17, "unexpected indent"),
-        ("    return np.mean", "  return np.mean", 17, "unindent"),
-        ("    return np.mean", "\treturn np.mean", 17, "tabs"),
-        ("    return np.mean", "return np.mean", 17, "outside function"),
-        ("    error = predict(X, theta) - y\n    return np", "error = 0\n    return np", 17, "indent"),
-        ("    return np.mean", "    break; np.mean", 17, "outside loop"),
-        ("    return np.mean", "    if X:\n    return np.mean", 18, "on line 17"),
+        ("np.mean(error**2)", "np.mean(error**2", 17, "unclosed-bracket"),
+        ("np.mean(error**2)", "np.mean(error**2))", 17, "extra-bracket"),
+        ("np.mean(error**2)", "np.mean('error**2)", 17, "unclosed-quote"),
+        ('½.\n    """', "½.", 12, "unclosed-docstring"),
+        ("def cost(X, y, theta):", "def cost(X, y, theta)", 11, "missing-colon"),
+        ("def cost(X, y, theta):", "def cost(X, y, theta:", 11, "unclosed-bracket"),
+        ("def cost(X, y, theta):", "@staticmethod\ndef cost(X, y, theta", 12, "unclosed-bracket"),
+        ("def cost(X, y, theta):", "def cost(X, y, y):", 11, "unreadable"),
+        ("def cost(X, y, theta):", " def cost(X, y, theta):", 11, "unexpected-indent"),
+        ("    return np.mean", "      return np.mean", 17, "unexpected-indent"),
+        ("    return np.mean", "  return np.mean", 17, "uneven-indent"),
+        ("    return np.mean", "\treturn np.mean", 17, "mixed-tabs"),
+        ("    return np.mean", "return np.mean", 17, "unindented-body"),
+        ("    error = predict(X, theta) - y\n    return np", "error = 0\n    return np", 16, "uneven-indent"),
+        ("    return np.mean", "    break; np.mean", 17, "unreadable"),
+        ("    return np.mean", "    if X:\n    return np.mean", 18, "unindented-body"),
     ],
 )
-def test_a_syntax_error_costs_one_function(right, wrong, line, says):
+def test_a_syntax_error_costs_one_function(right, wrong, line, kind):
     source = script(LAB.replace(right, wrong))
     shift = wrong.count("\n") - right.count("\n")
     assert functions(source) == {"predict": 6, "gradient": 20 + shift}
     assert run(source)["rate"] == 0.1
     [problem] = source.problems
-    assert problem.defines == "cost" and says in problem.message
-    assert problem.line == line if line else 11 <= problem.line < 20 + shift
+    assert (problem.defines, problem.line, problem.kind) == ("cost", line, kind)
 
 
 def test_two_errors_do_not_cancel_out():
