@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from gdlab.source import parse_source
 from gdlab.source.included import include_run_files
@@ -14,6 +16,7 @@ from gdlab.source.included import include_run_files
 SAMPLE = Path(__file__).parent / "samples" / "descent.py"
 DESCENT = SAMPLE.read_text(encoding="utf-8")
 
+DAMAGE = st.sampled_from(["", *"()[]\"'\\\n\t :=−", '"""', " lambda ", "\nreturn ", "\ndef "])
 DOCSTRING = '"""Return the mean squared error, J = (1/n) Σ error², as one number."""'
 BODY = "    error = X @ theta - y\n    return np.mean(error**2)"
 UPDATE = "        gradient = 2 / len(y) * X.T @ error\n        theta = theta - alpha * gradient"
@@ -65,6 +68,11 @@ SLIPS = [
     ("history.append(cost(X, y, theta))", "", 28, "empty-block"),
     ("theta - alpha * gradient", "theta -\n            alpha * gradient", 25, "split-line"),
     ("theta - alpha * gradient", "theta\n            - alpha * gradient", 26, "split-line"),
+    ("    X = np.array", "X = np.array", 34, "unindented-body"),
+    ("        error = X", "       error = X", 23, "uneven-indent"),
+    ("def descend", "    def descend", 15, "unexpected-indent"),
+    ("    return theta, history", "    while theta:\n        # TODO\n    return theta", 30, "empty-block"),
+    ("def cost", "def todo():\n    # TODO\n\n\nrate = 1\ndef cost", 9, "empty-block"),
     # brackets
     ("np.mean(error**2)", "np.mean(error**2", 12, "unclosed-bracket"),
     ("np.mean(error**2)", "np.mean((X @ theta - y**2)", 12, "unclosed-bracket"),
@@ -100,6 +108,10 @@ SLIPS = [
     ("cost(X, y, theta):", "cost(X, y theta):", 9, "missing-comma"),
     ("0.01, iterations", "0.01 iterations", 35, "missing-comma"),
     ("range(iterations):", "range(iterations) if 2step else []:", 22, "missing-operator"),
+    ("np.mean", "np mean", 12, "missing-sign"),
+    ("step in range", "step range", 22, "missing-in"),
+    ("def cost(X, y, theta):", "def cost:", 9, "missing-brackets"),
+    ('"Cost:",', """f"{X["a"]}" """, 36, "missing-sign"),
     # the sign =
     ("step == 0", "step = 0", 26, "equals-for-comparison"),
     ("step == 0", "(step = 0)", 26, "equals-for-comparison"),
@@ -142,6 +154,7 @@ SLIPS = [
     ("np.mean(error**2)", "np.mean(error**)", 12, "unreadable"),
     ("history = []", "history =", 21, "unreadable"),
     ("history = []", "keep every cost", 21, "unreadable"),
+    ("history = []", "theta[0] 1", 21, "unreadable"),
     ("history = []", "break", 21, "unreadable"),
     ("step == 0:", "step == 0 and:", 26, "unreadable"),
     ("range(iterations):", "1:iterations", 23, "unreadable"),
@@ -254,3 +267,19 @@ def test_sound_code_does_not_load_the_search():
         "sys.exit('gdlab.source.broken' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.filterwarnings("ignore::SyntaxWarning", "ignore::DeprecationWarning")
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, len(DESCENT)), st.integers(0, 4), DAMAGE), min_size=1, max_size=3))
+def test_any_mend_compiles_and_lies_in_the_file(damages):
+    text = DESCENT
+    for position, length, damage in damages:
+        text = text[:position] + damage + text[position + length :]
+    source = parse_source("descent.py", text.encode())
+    for problem in source.problems:
+        for mend in problem.mends:
+            compile("\n".join(mend.lines) + "\n", "mend", "exec")
+            assert 1 <= mend.first <= mend.line <= mend.last <= len(source.lines)
+            assert len(mend.lines) == mend.last - mend.first + 1
+            assert mend.span is None or 0 <= mend.span[0] < mend.span[1] <= len(source.lines[mend.line - 1])

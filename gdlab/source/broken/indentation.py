@@ -1,6 +1,6 @@
 """Edits that move statements to the left or to the right."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from gdlab.source.broken.edits import BrokenCode, Change, Edit, inserted, place_of, quoted
@@ -60,14 +60,28 @@ def _no_body(code: BrokenCode, index: int) -> Iterator[Edit]:
         return
     width = _width(code, header)
     below = _could_be_body(code, code.statements[index + 1 :], width)
-    if below:
-        message = f"The `{word}` above this line has nothing indented under it. Indent the lines that belong to it."
+    if below and width >= STEP and _follows_return(code, index):  # where it is, it could never run
+        message = f"This `{word}` is indented as far as the lines under it. Move it to the left."
+        yield code.edit("unexpected-indent", message, _margin_place(code, header), _shifted(code, [header], -STEP))
+    is_loop_before_return = word in ("for", "while") and below and below[0][0].text == "return"
+    if below and not is_loop_before_return:
+        fact = f"The `{word}` above this line has nothing indented under it."
+        message = f"{fact} Indent the lines that belong to it."
+        in_common = ("unindented-body", f"{fact} Indent the lines that belong to it, or write them.")
         shift = width + STEP - _width(code, below[0])
         for count in _body_lengths(code, word, below):
             changes = _shifted(code, below[:count], shift)
-            yield code.edit("unindented-body", message, place_of(*below[0]), changes)
+            yield code.edit("unindented-body", message, place_of(*below[0]), changes, in_common)
     message = f"This `{word}` has no statement under it. Write its body, indented, or `pass` until you do."
     yield code.edit("empty-block", message, place_of(*header), [inserted(header[-1].end, " pass")])
+
+
+def _follows_return(code: BrokenCode, index: int) -> bool:
+    """Whether a statement comes straight after a `return` or a `raise` in the same block."""
+    if index == 0:
+        return False
+    above = code.statements[index - 1]
+    return above[0].text in ("return", "raise") and code.margin(above) == code.margin(code.statements[index])
 
 
 def _could_be_body(code: BrokenCode, below: list[Statement], header_width: int) -> list[Statement]:
@@ -107,13 +121,19 @@ def _too_far(code: BrokenCode, index: int, level: int) -> Iterator[Edit]:
         if above[-1][0].text in HEADERS:
             return  # it may be a body, under a header that is wrong
         message = "This line is indented further than the statement above it, which begins no block. Line them up."
-    for moved in (_run_from(code, index), [statement]):
-        yield code.edit("unexpected-indent", message, place, _shifted(code, moved, level - width))
+    run = _run_from(code, index)
+    edits = []
+    for moved in (run, [statement]):
+        edits.append(code.edit("unexpected-indent", message, place, _shifted(code, moved, level - width)))
 
-    shallow = list(takewhile(lambda other: _width(code, other) == level, reversed(above)))[::-1]
+    shallow = _last_while(above, lambda other: _width(code, other) == level)
     if 0 < len(shallow) < len(above):
         message = "This line is indented less than a later line of its block. Line them up."
-        yield code.edit("uneven-indent", message, place_of(*shallow[0]), _shifted(code, shallow, width - level))
+        move_in = code.edit("uneven-indent", message, place_of(*shallow[0]), _shifted(code, shallow, width - level))
+        is_off_step = level % STEP != 0 and width % STEP == 0
+        is_outnumbered = _width(code, above[-len(shallow) - 1]) >= width and len(shallow) < len(run)
+        edits.insert(0 if is_off_step or is_outnumbered else len(edits), move_in)
+    yield from edits
 
 
 def _between_levels(code: BrokenCode, index: int, levels: list[int]) -> Iterator[Edit]:
@@ -130,7 +150,7 @@ def _between_levels(code: BrokenCode, index: int, levels: list[int]) -> Iterator
         for moved in ([statement], _run_from(code, index)):
             edits.append(code.edit("uneven-indent", message, place, _shifted(code, moved, level - width)))
 
-    deeper = list(takewhile(lambda other: _width(code, other) >= inner, reversed(code.statements[:index])))[::-1]
+    deeper = _last_while(code.statements[:index], lambda other: _width(code, other) >= inner)
     message = f"This line is indented by {inner}, and a later line of its block by {width}. Line them up."
     move_block = code.edit(
         "uneven-indent", message, _margin_place(code, deeper[0]), _shifted(code, deeper, width - inner)
@@ -171,7 +191,7 @@ def stray_returns(code: BrokenCode) -> Iterator[Edit]:
     if outside[0] is code.suspect:
         message = f"This `return` is not indented, so it is outside {name}. Indent it like the function's body."
     else:
-        message = f"This line is not indented, so {name} ends above it, before its `return`. Indent down to there."
+        message = f"This line is not indented, so {name} ends above it. Indent every line from here to the `return`."
     changes = _shifted(code, outside, _width(code, inside[0]))
     yield code.edit("unindented-body", message, place_of(*outside[0]), changes)
 
@@ -180,6 +200,11 @@ def _run_from(code: BrokenCode, index: int) -> list[Statement]:
     """The statement at this index, and those after it that are indented at least as far."""
     width = _width(code, code.statements[index])
     return list(takewhile(lambda statement: _width(code, statement) >= width, code.statements[index:]))
+
+
+def _last_while(statements: list[Statement], belongs: Callable[[Statement], bool]) -> list[Statement]:
+    """The longest run at the end of these statements in which each one belongs."""
+    return list(takewhile(belongs, reversed(statements)))[::-1]
 
 
 def _width(code: BrokenCode, statement: Statement) -> int:

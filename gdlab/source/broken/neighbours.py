@@ -32,9 +32,41 @@ def _first_piece(earlier: list[Block], block: Block, lines: list[str]) -> int | 
     """The index of the earlier block that this one is a piece of, if any."""
     if earlier and earlier[-1].error and _is_left_open_by(earlier[-1], block, lines):
         return len(earlier) - 1
-    if block.error and _has_stray_return(lines[block.start : block.end]):
+    if block.error is None:
+        return None
+    if _has_stray_return(lines[block.start : block.end]):
         return _cut_off_function(earlier, block, lines)
+    if _is_indented(block, lines):
+        return _header_without_body(earlier, block, lines)
     return None
+
+
+def _is_indented(block: Block, lines: list[str]) -> bool:
+    line = lines[block.start]
+    return bool(indent(line)) and not DEFINES.match(line)
+
+
+def _header_without_body(earlier: list[Block], indented: Block, lines: list[str]) -> int | None:
+    """The index of the `for` or `if` whose body lost its indent at first, and has it again in this block."""
+    below = indented
+    for index in _indexes_above(len(earlier)):
+        block = earlier[index]
+        if _has_two_empty_lines(lines, block, below):
+            return None
+        if block.error:
+            return index if _ends_with_header(block, lines) else None
+        if COMPOUND.match(lines[block.start]):
+            return None
+        below = block
+    return None
+
+
+def _ends_with_header(block: Block, lines: list[str]) -> bool:
+    """Whether a block ends with a colon, or is only a header that lacks one."""
+    end = _end_of_code(block, lines)
+    last_code = lines[end - 1].partition("#")[0]
+    is_lone_header = end == block.start + 1 and COMPOUND.match(last_code) is not None
+    return is_lone_header or last_code.rstrip().endswith(":")
 
 
 def _is_left_open_by(broken: Block, block: Block, lines: list[str]) -> bool:
@@ -95,10 +127,9 @@ def lines_to_mend(blocks: list[Block], index: int, lines: list[str]) -> tuple[in
     block = blocks[index]
     start = block.start
     end = _end_of_code(block, lines)
-    if indent(lines[start]) and not DEFINES.match(lines[start]):
+    if _is_indented(block, lines):
         start = _start_of_compound_above(blocks, index, lines)
-    last_code = lines[end - 1].partition("#")[0]
-    if last_code.rstrip().endswith(":") or (end == start + 1 and COMPOUND.match(last_code)):
+    if _ends_with_header(block, lines):
         end = _end_of_paragraph_below(blocks, index, lines)
     return start, end
 
@@ -121,6 +152,8 @@ def _end_of_paragraph_below(blocks: list[Block], index: int, lines: list[str]) -
     for count, block in enumerate(blocks[index + 1 : index + MAX_NEIGHBOURS]):
         follows_empty_line = any(not line.strip() for line in lines[end : block.start])
         if block.error or BEGINS_A_SECTION.match(lines[block.start]) or (count > 0 and follows_empty_line):
+            break
+        if _has_two_empty_lines(lines, blocks[index + count], block):
             break
         end = _end_of_code(block, lines)
     return end

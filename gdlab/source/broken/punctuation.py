@@ -10,6 +10,7 @@ from gdlab.source.recovery import TooMuch, parse
 OPERATORS = {"+", "-", "*", "/", "@", "**", "and", "or"}
 ASSIGNMENTS = {"=", "+=", "-=", "*=", "/="}
 CONDITIONS = {"if", "elif", "while", "assert"}
+MODULES = {"np", "plt", "pd", "math"}
 INSTEAD_OF_COLON = {";", "then", "do"}
 
 Gap = tuple[Token, Token]  # two values with nothing between them
@@ -65,6 +66,7 @@ def assignments_in_values(code: BrokenCode) -> Iterator[Edit]:
     statement = code.suspect
     word = statement[0].text
     signs = [token for token in statement if token.text == "=" and word not in ("def", "for")]
+    condition = next((token for token in statement if token.text in CONDITIONS), None)
     compare = "A single `=` assigns, and cannot stand here. To compare, write `==`."
     for sign in signs:
         place = place_of(sign)
@@ -76,19 +78,15 @@ def assignments_in_values(code: BrokenCode) -> Iterator[Edit]:
             message = "`return` cannot assign. Return just the value."
             yield code.edit("equals-in-return", message, place, [(statement[0].end, sign.end, " ")], both)
             yield code.edit("equals-for-comparison", compare, place, [replaced(sign, "==")], both)
-        elif sign.inside or _follows_condition_word(statement, sign):
+        elif sign.inside or (condition and condition.start < sign.start):
             yield code.edit("equals-for-comparison", compare, place, [replaced(sign, "==")])
-
-
-def _follows_condition_word(statement: Statement, sign: Token) -> bool:
-    return any(token.text in CONDITIONS for token in statement if token.start < sign.start)
 
 
 def missing_signs(code: BrokenCode) -> Iterator[Edit]:
     """Put a `*` or a comma between values that have nothing between them."""
     statement = code.suspect
     gaps = [pair for pair in zip(statement, statement[1:]) if _is_gap(*pair)]
-    if not gaps or gaps[0][0] is statement[0] or _reads_as_prose(statement):
+    if not gaps or _would_do_nothing(statement, gaps[0]) or _reads_as_prose(statement):
         return
     left, right = gaps[0]
     place = place_of(left, right)
@@ -96,12 +94,15 @@ def missing_signs(code: BrokenCode) -> Iterator[Edit]:
     either = f"Something is missing {between}: an operator, such as `*` to multiply, or a comma."
     in_common = ("missing-sign", either)
     messages = {
-        "*": ("missing-operator", f"An operator is missing {between}. To multiply, write `*`."),
+        "*": ("missing-operator", f"Something is missing {between}. To multiply, write `*`."),
         ",": ("missing-comma", f"A comma is missing {between}."),
-        "+": ("missing-operator", f"An operator is missing {between}. To join texts, write `+`."),
+        ".": ("missing-dot", f"A `.` is missing {between}."),
+        "+": ("missing-operator", f"Something is missing {between}. To join texts, write `+`."),
     }
     if "string" in (left.kind, right.kind):
         in_common = ("missing-sign", f"Something is missing {between}: a comma, or an operator such as `+`.")
+    elif left.text in MODULES:
+        in_common = ("missing-sign", f"Something is missing {between}, such as a `.` or a comma.")
     alike = [gap for gap in gaps if _signs_for(gap) == _signs_for(gaps[0])]
     for sign in _signs_for(gaps[0]):
         kind, message = messages[sign]
@@ -111,6 +112,14 @@ def missing_signs(code: BrokenCode) -> Iterator[Edit]:
 
 def _is_gap(left: Token, right: Token) -> bool:
     return left.ends_value and right.kind in ("name", "number", "string") and not left.kind == right.kind == "string"
+
+
+def _would_do_nothing(statement: Statement, gap: Gap) -> bool:
+    """Whether a sign here would only make a value that is thrown away, as of `rate 0.1`, which lacks its `=`."""
+    left, right = gap
+    if right.inside or left.kind == "number" or left.text in MODULES or statement[0].kind == "keyword":
+        return False
+    return not any(token.text in ASSIGNMENTS and not token.inside for token in statement)
 
 
 def _reads_as_prose(statement: Statement) -> bool:
@@ -124,6 +133,8 @@ def _signs_for(gap: Gap) -> str:
     left, right = gap
     if "string" in (left.kind, right.kind):
         return ",+"
+    if left.text in MODULES:
+        return ".,"
     if left.kind == right.kind == "number" or left.row != right.row:
         return ",*"
     is_coefficient = left.kind == "number" or left.end == right.start
@@ -131,7 +142,7 @@ def _signs_for(gap: Gap) -> str:
 
 
 def _spaced(sign: str, left: Token, right: Token) -> str:
-    before = "" if sign == "," else " "
+    before = "" if sign in ",." else " "
     after = " " if left.end == right.start else ""
     return before + sign + after
 

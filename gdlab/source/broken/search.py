@@ -14,7 +14,7 @@ MAX_SLIPS = 8  # in one block
 MAX_TRIES = 200  # for one block
 MAX_RIVALS = 30  # edits of one family
 MAX_LINE = 1000  # characters; a longer line is data, and slow to search
-MAX_BLOCK = 30_000  # characters
+MAX_BLOCK = 20_000  # characters
 COST_OF_A_TRY = 200  # characters, besides those of the text
 
 # Each family proposes rival edits for one sort of slip. Those with the plainest evidence come first:

@@ -19,7 +19,7 @@ PHRASES = [
     ("else-if", r"^(else +if|elseif|elsif)\b", "elif", "Python spells {} as `elif`."),
     (
         "else-condition",
-        r"^(else)(?= +(?!if\b)[^: ].*:$)",
+        r"^(else)(?= +(?!if\b)[^: ])",
         "elif",
         "`else` takes no condition. To test one, write `elif`.",
     ),
@@ -37,6 +37,7 @@ PHRASES = [
     ("split-operator", r"(\* +\*)", "**", "{} has a blank in it. For a power, write `**`."),
     ("foreign-comment", r"^(//)", "#", "A comment begins with `#` in Python, not with {}."),
     ("declaration", r"^(var|let|const|int|float|double) +(?=\w+ *=)", "", "Python needs no {} before a new name."),
+    ("missing-in", r"(?<=^for )(\w+) +(?!in\b)(?=range\b)", r"\1 in ", "A `for` needs `in` after {}."),
     ("missing-brackets", r"(?<=^def )(\w+) *(?=:$)", r"\1()", "A `def` needs brackets after its name, {}."),
 ]
 

@@ -12,6 +12,7 @@ CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
 CLOSERS = set(CLOSER_OF.values())
 HEADERS = {"def", "class", "if", "elif", "else", "for", "while", "try", "except", "finally", "with"}
 KEYWORDS = set(keyword.kwlist) - {"True", "False", "None"}  # those three are values
+MAX_LOOK_AHEAD = 100  # characters, for the true end of an f-string
 
 PREFIX = r"(?i:rb|br|rf|fr|[rbfu])?"
 TOKEN = re.compile(
@@ -83,9 +84,9 @@ def read_statements(text: str) -> list[Statement]:
 def _end_of_string(text: str, string: re.Match[str]) -> int:
     """Where a string ends. The fields of an f-string may hold its own kind of quote."""
     opening = STRING_OR_COMMENT.match(text, string.start())
-    if opening:
+    leaves_field_open = string[0].count("{") > string[0].count("}")
+    if opening and leaves_field_open:
+        rest_of_line = text[string.end() : string.end() + MAX_LOOK_AHEAD].partition("\n")[0]
         with suppress(NotClosed, RecursionError):
-            end = FieldScanner(text).read_string(opening, [])
-            if "\n" not in text[string.end() : end]:
-                return end
+            return FieldScanner(text[: string.end()] + rest_of_line).read_string(opening, [])
     return string.end()

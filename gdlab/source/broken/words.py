@@ -17,7 +17,8 @@ def keywords_as_names(code: BrokenCode) -> Iterator[Edit]:
     uses = []
     for statement in code.statements:
         uses += [token for index, token in enumerate(statement) if _is_used_as_name(statement, index)]
-    for word in dict.fromkeys(token.text for token in uses if token in code.suspect):
+    start, end = place_of(*code.suspect)
+    for word in dict.fromkeys(token.text for token in uses if start <= token.start < end):
         same = [token for token in uses if token.text == word]
         place = place_of(same[0])
         in_common = None
@@ -129,7 +130,7 @@ def impossible_names(code: BrokenCode) -> Iterator[Edit]:
         message = f"A name cannot begin with a digit, as {quoted(typed)} does."
         yield code.edit("impossible-name", message, place, [inserted(parts[0].start, "_")])
     elif name.isidentifier() and " -" not in typed and "," not in typed:
-        message = f"{quoted(typed)} is not one name: a name has no blank or hyphen in it. {quoted(name)} would do."
+        message = f"One name is needed here, and {quoted(typed)} is not one. A name has no blank or `-` in it."
         both = f"{quoted(typed)} is not one name. Join the words with `_`, or put a comma between two names."
         in_common = ("impossible-name", both)
         yield code.edit("impossible-name", message, place, [(*place, name)], in_common)
