@@ -26,7 +26,7 @@ class MendedBlock:
 
     first: int  # the first and last line that it replaces
     last: int
-    lines: list[str]  # as many as it replaces, with Python in place of any magic
+    lines: list[str]  # as many as it replaces, with no magics. `parse` accepts them, newer f-strings included
     line: int  # of the cause; of the earliest, if several slips were mended
     message: str
     span: Span | None = None  # what to underline in that line

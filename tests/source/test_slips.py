@@ -111,7 +111,6 @@ SLIPS = [
     ("np.mean", "np mean", 12, "missing-sign"),
     ("step in range", "step range", 22, "missing-in"),
     ("def cost(X, y, theta):", "def cost:", 9, "missing-brackets"),
-    ('"Cost:",', """f"{X["a"]}" """, 36, "missing-sign"),
     # the sign =
     ("step == 0", "step = 0", 26, "equals-for-comparison"),
     ("step == 0", "(step = 0)", 26, "equals-for-comparison"),
@@ -283,3 +282,9 @@ def test_any_mend_compiles_and_lies_in_the_file(damages):
             assert 1 <= mend.first <= mend.line <= mend.last <= len(source.lines)
             assert len(mend.lines) == mend.last - mend.first + 1
             assert mend.span is None or 0 <= mend.span[0] < mend.span[1] <= len(source.lines[mend.line - 1])
+
+
+def test_a_slip_beside_an_fstring_of_python_3_12():
+    source = parse_source("lab.py", b'print(f"{d["a"]}" cost)')
+    [problem] = source.problems
+    assert problem.mends[0].lines == ['print(f"{d["a"]}", cost)']
