@@ -1,14 +1,19 @@
 """Judge a typed formula: is it equal to the right one, off by a factor, or different?"""
 
+import ast
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 from typing import Literal
 
 from gdlab.core.objective import Objective
+from gdlab.errors import InputError
 from gdlab.symbolic.counterexample import FormulaFunction, find_counterexample
 from gdlab.symbolic.exact import ExactConvention, chosen_objective, derived_gradient
 from gdlab.symbolic.factors import name_factor
+from gdlab.symbolic.mends import mends_of
 from gdlab.symbolic.polynomials import multiple_in, symbolic_inputs, to_coefficient
 from gdlab.symbolic.reading.arithmetic import NotPolynomial, ShapeMismatch
 from gdlab.symbolic.reading.formula import ParsedFormula, read_formula
@@ -18,6 +23,7 @@ from gdlab.symbolic.reading.vocabulary import UnreadableFormula
 from gdlab.symbolic.shapes import SHAPES, describe_shapes
 
 BEST_FIRST = ("equal", "factor", "different")
+MAX_MENDS = 12  # that are tried on one formula
 ROUNDING_TOLERANCE = Fraction(1, 10**9)  # for a formula with a square root, which is not exact
 
 
@@ -62,7 +68,11 @@ def check_formula(
         expected = read_formula(against)
         subject = "the expected formula"
     if not has_textbook_notation(tree):
-        return _judge(ParsedFormula(tree), expected, subject)
+        try:
+            return _judge(ParsedFormula(tree), expected, subject)
+        except ShapeMismatch as error:
+            remedy = _working_mend(tree, expected, subject) or error.remedy
+            raise ShapeMismatch(error.cause, remedy) from None
 
     # A textbook's formula is right if it is so with x as a plain vector, as a column or as a row.
     verdicts = []
@@ -96,6 +106,18 @@ def _judge(typed: FormulaFunction, expected: FormulaFunction, subject: str) -> F
     if example:
         return _different(f"Different from {subject}. {example}")
     return _different(f"Different from {subject}: multiplied out, it differs for some {shapes}.")
+
+
+def _working_mend(tree: ast.expr, expected: FormulaFunction, subject: str) -> str | None:
+    """A sentence on the first small change that makes the formula the expected one, or a multiple of it."""
+    for mend in islice(mends_of(tree), MAX_MENDS):
+        with suppress(InputError, NotPolynomial):
+            factor = _factor_between(ParsedFormula(mend.tree), expected)
+            if factor == "1":
+                return f"With {mend.change}, it equals {subject}."
+            if factor:
+                return f"With {mend.change}, its shapes fit, and it is {factor} times {subject}."
+    return None
 
 
 def _judge_by_examples(

@@ -176,7 +176,7 @@ class Arithmetic:
         except ValueError:
             raise ShapeMismatch(
                 f"The formula tries to {verb} arrays of shapes {a.shape} and {b.shape}.",
-                "X is n×d, y has n entries and theta has d. In NumPy, @ is the matrix product and * is not.",
+                "X is n×d, y has n entries and theta has d.",
             ) from None
         return self.array(result)
 
