@@ -9,25 +9,25 @@ mistakes:
       - {in: gradient_formula, replace: 2 / n * X.T, with: 1 / n * X.T}
 
   gradient-not-averaged:
-    message: The formula is n times the gradient. It sums over the rows, and is never divided by their number.
+    message: The formula is n times the gradient.
     question: The cost has 1/n in front. What happens to a constant factor when you differentiate?
     changes:
       - {in: gradient_formula, replace: 2 / n * X.T, with: 2 * X.T}
 
   gradient-missing-factor:
-    message: The formula is n/2 times the gradient. The sum is right, and the factor in front of it is missing.
+    message: The formula is n/2 times the gradient.
     question: What comes from the square, and what from the mean?
     changes:
       - {in: gradient_formula, replace: 2 / n * X.T, with: X.T}
 
   gradient-sign-flipped:
     message: The formula has the right size and the wrong sign.
-    question: If you write the error as y − Xθ, what is its derivative by θ?
+    question: Where raising θⱼ raises the cost, which sign should entry j have?
     changes:
       - {in: gradient_formula, replace: 2 / n * X.T, with: -2 / n * X.T}
 
   divide-by-feature-count:
-    message: The sum is divided by the number of columns. It should be divided by the number of rows.
+    message: The result is what dividing by the number of columns gives. It should be divided by the number of rows.
     question: What does the cost average over?
     changes:
       - {in: gradient_formula, replace: 2 / n * X.T, with: 2 / d * X.T}
@@ -42,30 +42,28 @@ mistakes:
       - {in: cost, replace: np.mean(error**2), with: np.mean(error**2) / 2}
 
   cost-sum-not-mean:
-    message: The cost is n times too large. The squared errors are added up, but not averaged.
+    message: The cost is n times too large. It equals the sum of the squared errors, and should be their mean.
     question: What turns a sum into a mean?
     changes:
       - {in: cost, replace: np.mean, with: np.sum}
 
   square-of-sum:
-    message: The errors are added up first and squared afterwards, so those of opposite sign cancel.
-    question: Is the square inside the sum's brackets, or outside?
+    message: This is what adding the errors first and squaring afterwards gives. Those of opposite sign then cancel.
+    question: What should errors of +10 and −10 cost?
     changes:
       - {in: cost, replace: np.mean(error**2), with: [np.sum(error) ** 2 / len(y), np.mean(error) ** 2]}
 
   # Finite differences
 
   not-a-forward-difference:
-    message: >-
-      This is the exact gradient, whatever h is. It comes from the formula, from a central difference or from a
-      tiny fixed step. This task asks for the forward difference with the h that it is given.
-    question: Do you compare the cost at θⱼ + h with the cost at θ itself?
+    message: This is the exact gradient, whatever h is. This task asks for the forward difference with the given h.
+    question: For a curved cost, should a large h give the same slope as a small one?
     changes:
       - {in: finite_differences, with: return 2 / len(y) * X.T @ (X @ theta - y)}
 
   step-hard-coded:
-    message: A fixed step is used in place of h.
-    question: Where is h used, and is it set again?
+    message: The result is that of one fixed step, whatever h is.
+    question: Should a large h give the same slope as a small one?
     changes:
       - in: finite_differences
         replace: slopes = np.zeros(len(theta))
@@ -76,8 +74,8 @@ mistakes:
       - {in: largest_gap, replace: "theta, h)", with: "theta, 1e-3)"}
 
   backward-difference:
-    message: theta is nudged down by h. This task nudges it up.
-    question: Is h added or subtracted?
+    message: These are the slopes from θ − h to θ. This task asks for those from θ to θ + h.
+    question: At which two thetas should the cost be measured?
     changes:
       - in: finite_differences
         replace: slopes = np.zeros(len(theta))
@@ -85,7 +83,7 @@ mistakes:
 
   difference-reversed:
     message: Every slope has the wrong sign.
-    question: A slope is the new cost minus the old, over h. Which comes first in yours?
+    question: If a nudge upwards raises the cost, which sign should the slope have?
     changes:
       - {in: finite_differences, replace: return slopes, with: return -slopes}
 
@@ -96,47 +94,47 @@ mistakes:
       - {in: finite_differences, replace: ") / h", with: ")"}
 
   difference-halved:
-    message: Every slope is half of what it should be. Dividing by 2h belongs to the central difference.
+    message: Every slope is half of what it should be.
     question: How far apart are your two thetas?
     changes:
       - {in: finite_differences, replace: ") / h", with: ") / (2 * h)"}
 
   difference-missing-parentheses:
-    message: Only the second cost is divided by h.
-    question: Which does Python do first, the subtraction or the division?
+    message: Each result is J(θ + h) − (J(θ) / h), and should be (J(θ + h) − J(θ)) / h.
+    question: A slope is rise over run. What is the rise?
     changes:
       - in: finite_differences
         replace: (cost(X, y, nudged) - cost(X, y, theta)) / h
         with: cost(X, y, nudged) - cost(X, y, theta) / h
 
   nudges-pile-up:
-    message: The first slope is right, but each nudge is still there when the next slope is measured.
-    question: Does every pass of the loop begin from a fresh copy of theta?
+    message: The first slope is right. The later ones are what comes of leaving the earlier nudges in.
+    question: At which theta should the cost be measured for the second slope?
     changes:
       - {in: finite_differences, replace: nudged = theta.copy(), with: nudged = nudged if j else theta.copy()}
 
   nudges-all-at-once:
-    message: Every entry of theta is nudged together, so there is only one slope.
+    message: This is the slope for nudging every entry of theta together.
     question: To learn what θⱼ does to the cost, what must the others do?
     changes:
       - {in: finite_differences, replace: "nudged[j] += h", with: nudged += h}
       - {in: finite_differences, with: "return (cost(X, y, theta + h) - cost(X, y, theta)) / h"}
 
   copy-is-same-array:
-    message: The nudge goes into theta itself, so the cost at theta moves along with it.
-    question: Does `nudged = theta` make a second array, or a second name for the same one?
+    message: The slopes are those of two costs that are measured at the same theta.
+    question: At which two thetas should the cost be measured, and at which is it?
     changes:
       - {in: finite_differences, replace: theta.copy(), with: theta}
 
   integer-truncation:
-    message: The slopes have lost their fractions, because they are stored in an array of integers.
-    question: np.zeros makes floats. What does np.array([0, 0]) make?
+    message: The slopes have lost their fractions.
+    question: What is the type of each value on its way to the result?
     changes:
       - {in: finite_differences, replace: np.zeros(len(theta)), with: "np.zeros(len(theta), dtype=int)"}
 
   mutates-argument:
     message: The result is right, but an array that the caller passed in is changed.
-    question: += and -= write into the array itself. Which line does that to an argument?
+    question: What do the arguments hold after the call, and what did they hold before it?
     sign: changed-argument
     changes:
       - in: largest_gap
@@ -147,15 +145,15 @@ mistakes:
   # The check
 
   gap-keeps-sign:
-    message: The largest gap is picked while the gaps still have their signs, so a large negative one is missed.
-    question: Which must come first, abs or max?
+    message: This is the largest gap in one direction only, so a larger one the other way is missed.
+    question: Which is the worse gap, −5 or 2?
     changes:
       - in: largest_gap
         replace: np.max(np.abs(gaps))
         with: [np.max(gaps), np.max(-gaps), abs(np.max(gaps)), abs(np.max(-gaps))]
 
   gap-not-largest:
-    message: The gaps are right, but the result is not the largest of them.
+    message: The result comes from the right gaps, but is not the largest of them.
     question: One wrong entry makes a gradient wrong. Which function picks out the worst?
     changes:
       - in: largest_gap

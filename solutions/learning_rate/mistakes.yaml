@@ -4,7 +4,7 @@ mistakes:
 
   limit-doubled:
     message: The limit is twice what it should be. It would be right for a lab that steps with 1/n.
-    question: This lab's gradient has 2/n in front. Does your H?
+    question: What are this lab's H and its limit for X = [[1]]?
     changes:
       - {in: stability_limit, replace: 2 / len(X), with: 1 / len(X)}
 
@@ -15,31 +15,31 @@ mistakes:
       - {in: stability_limit, replace: return 2, with: return 1}
 
   curvature-not-averaged:
-    message: The limit is far too small, because XᵀX is never divided by the number of rows.
+    message: The limit is too small. It is that of an XᵀX which is not divided by the number of rows.
     question: What stands in front of XᵀX in H?
     changes:
       - {in: stability_limit, replace: 2 / len(X), with: ["2", "1"]}
 
   divide-by-feature-count:
-    message: XᵀX is divided by the number of columns. It should be divided by the number of rows.
-    question: Which entry of X.shape counts the houses?
+    message: The limit is what dividing XᵀX by the number of columns gives. n is the number of rows.
+    question: What does the cost average over?
     changes:
       - {in: stability_limit, replace: len(X), with: "X.shape[1]"}
 
   smallest-eigenvalue:
-    message: The limit comes from the smallest eigenvalue. It is the steepest direction that overshoots first.
-    question: In which order does eigvalsh return them?
+    message: This is the limit for the smallest eigenvalue. It is the steepest direction that overshoots first.
+    question: Which eigenvalue belongs to the steepest direction?
     changes:
       - {in: stability_limit, replace: .max(), with: .min()}
 
   entry-for-eigenvalue:
-    message: The curvature is read from the entries of H. The steepest direction is usually a mix of several thetas.
+    message: This is the limit for H's largest entry or its trace. It should be for the largest eigenvalue.
     question: Which NumPy function finds the eigenvalues?
     changes:
       - {in: stability_limit, replace: np.linalg.eigvalsh(H).max(), with: [H.max(), np.trace(H)]}
 
   curvature-for-limit:
-    message: This is the curvature λ, not the limit.
+    message: This is the curvature λ, or half of it, and not the limit.
     question: Should a steeper bowl allow a larger alpha, or a smaller one?
     changes:
       - in: stability_limit
@@ -50,27 +50,27 @@ mistakes:
 
   nan-not-caught:
     message: A cost that has become NaN is taken for a healthy one.
-    question: What are nan > 90 and nan == nan? Which NumPy function can tell?
+    question: What should [90, 41, nan] give?
     changes:
       - {in: healthy_steps, replace: np.isnan(value), with: value == np.nan}
 
   waits-for-overflow:
     message: Only a cost that has overflowed counts as bad. A run has diverged long before that.
-    question: Where is each cost compared with the first?
+    question: What should [90, 41, 200] give?
     changes:
       - in: healthy_steps
         replace: value > cost_history[0] or np.isnan(value)
         with: [np.isnan(value), not np.isfinite(value)]
 
   any-rise-counts:
-    message: Each cost is compared with the one before it. It should be compared with the first.
+    message: The count ends at the first rise. It should end at the first cost that is above the starting one.
     question: Has a run diverged if it wobbles, far below its start?
     changes:
       - {in: healthy_steps, replace: "cost_history[0]", with: "cost_history[max(step - 1, 0)]"}
 
   equal-counts-as-diverged:
     message: A cost that only equals the first counts as bad. It has to be above it.
-    question: Is your comparison > or >=?
+    question: What should [90, 41, 90] give?
     changes:
       - in: healthy_steps
         replace: value > cost_history[0]
@@ -78,7 +78,7 @@ mistakes:
 
   counts-past-divergence:
     message: Low costs are still counted after the first bad one. The count should end there.
-    question: What makes your loop stop?
+    question: What should [90, 200, 41] give?
     changes:
       - {in: healthy_steps, with: "return np.sum(cost_history <= cost_history[0])"}
 
@@ -98,22 +98,22 @@ mistakes:
   # Stopping
 
   change-keeps-sign:
-    message: The change in cost is compared with its sign on, so a large move one way passes for a small one.
+    message: It stops as if the change in cost kept its sign, so that a large move one way passed for a small one.
     question: Is −500 less than the tolerance? Is it a small change?
     parts: [theta]
     changes:
       - {in: descend_until_flat, replace: abs(change), with: [change, -change]}
 
   never-stops-early:
-    message: The loop makes all its iterations, even after the cost has flattened out.
-    question: Is it the change in cost that you compare with the tolerance, and does a break follow?
+    message: The loop goes on after the cost has flattened out.
+    question: At which update does the cost first change by less than the tolerance?
     parts: [theta]
     changes:
       - {in: descend_until_flat, replace: abs(change), with: "cost_history[-1]"}
 
   stops-on-other-measure:
     message: The loop stops at the wrong moment. It should test the plain difference between the last two costs.
-    question: Do you test the gradient, a relative change, or the change since the start?
+    question: At which update does the cost first change by less than the tolerance?
     parts: [theta]
     changes:
       - in: descend_until_flat
@@ -124,15 +124,15 @@ mistakes:
           - abs(cost_history[-1] - cost_history[0])
 
   stop-test-reversed:
-    message: The loop stops while the cost is still changing, and goes on when it is not.
+    message: The loop stops while the cost is still changing, or goes on when it is not.
     question: Should the change be above the tolerance to stop, or below?
     parts: [theta]
     changes:
       - {in: descend_until_flat, replace: < tolerance, with: "> tolerance"}
 
   last-update-dropped:
-    message: The run stops at the right moment, but its last update is missing from theta or from the history.
-    question: Are theta and the history both up to date when the break comes?
+    message: The run's last update is missing from theta or from the history.
+    question: Which theta and which cost should come last, once the change is small enough?
     changes:
       - {in: descend_until_flat, replace: break, with: "return theta, cost_history[:-1]"}
       - in: descend_until_flat
@@ -147,7 +147,7 @@ mistakes:
           return theta, cost_history
 
   history-missing-start:
-    message: The history lacks the cost at the start, so it is one entry short.
+    message: The history lacks the cost at the start.
     question: What should the list hold before the first update?
     changes:
       - {in: descend_until_flat, replace: "return theta, cost_history", with: "return theta, cost_history[1:]"}
@@ -169,15 +169,15 @@ mistakes:
       - {in: descend_until_flat, replace: range(iterations), with: [range(iterations - 1), range(iterations + 1)]}
 
   return-inside-loop:
-    message: The loop always ends during its first pass.
-    question: How far is each break and return indented?
+    message: The result is that of a single pass of the loop.
+    question: How many passes should this case take?
     parts: [theta]
     changes:
       - {in: healthy_steps, replace: enumerate(cost_history), with: "enumerate(cost_history[:1])"}
       - {in: descend_until_flat, replace: range(iterations), with: range(1)}
 
   update-adds-gradient:
-    message: Each step goes uphill, so the cost rises.
+    message: Each step has the right size, but goes uphill.
     question: The gradient points towards a higher cost. Should a step go with it or against it?
     parts: [theta]
     changes:
@@ -192,7 +192,7 @@ mistakes:
 
   mutates-argument:
     message: The result is right, but an array that the caller passed in is changed.
-    question: theta -= … and theta[j] = … write into the caller's array. Could you make a new one, or work on a copy?
+    question: What do the arguments hold after the call, and what did they hold before it?
     sign: changed-argument
     changes:
       - {in: descend_until_flat, replace: theta = theta - alpha, with: theta -= alpha}

@@ -3,8 +3,8 @@ mistakes:
   # Shapes
 
   column-broadcast:
-    message: A flat array and a column are subtracted, so NumPy pairs every prediction with every y, in an n×n table.
-    question: What is the shape of your error? Which side was flattened or transposed?
+    message: This is what pairing every prediction with every y gives, as when a flat array meets a column.
+    question: What is the shape of your error, and what should it be?
     changes:
       - in: cost
         with:
@@ -13,27 +13,27 @@ mistakes:
 
   theta-flattened:
     message: theta has the right numbers, but comes back flat. It should be a column, as it was given.
-    question: Only the copy in theta_history needs to be flat. What does .reshape(-1, 1) do?
+    question: What is the shape of theta when it comes in, and when it goes out?
     changes:
       - {in: gradient_descent, replace: "return theta,", with: "return theta.ravel(),"}
 
   two-parameters-only:
-    message: It is right for two parameters, and fails for any other number.
-    question: Is a 2 typed in where len(theta) belongs?
+    message: It is right for two parameters, and fails for the other numbers that were tried.
+    question: What shape should each array have when theta has three entries?
     raises: could not broadcast input array|cannot reshape array
     changes:
       - {in: gradient_descent, replace: len(theta), with: "2"}
 
   column-stored-in-row:
-    message: theta is a column, and does not fit into a flat row of theta_history.
-    question: Which method flattens an array?
+    message: A column is stored where a flat row belongs, and does not fit.
+    question: What are the shapes on the two sides of the =?
     raises: from shape \((\d+), ?1\) into shape \(\1,\)
     changes:
       - {in: gradient_descent, replace: theta.ravel(), with: theta}
 
   history-wrong-shape:
     message: theta_history has the right numbers in the wrong shape. It should have one flat row for each update.
-    question: What is theta_history.shape? It should be (iterations, d). Did you store theta, or theta.ravel()?
+    question: What is theta_history.shape? It should be (iterations, d).
     changes:
       - in: gradient_descent
         replace: cost_history, theta_history
@@ -48,26 +48,26 @@ mistakes:
       - {in: cost, replace: np.mean(error**2), with: np.mean(error**2) / 2}
 
   cost-sum-not-mean:
-    message: The cost is n times too large. The squared errors are added up, but not averaged.
+    message: The cost is n times too large. It equals the sum of the squared errors, and should be their mean.
     question: What turns a sum into a mean?
     changes:
       - {in: cost, replace: np.mean, with: np.sum}
 
   cost-multiplied-by-n:
-    message: The sum of the squared errors is multiplied by n/2. It should be divided by n.
-    question: How does Python read 1/2*n? And is there a 2 in the lesson's J at all?
+    message: This is n/2 times the sum of the squared errors. It should be that sum divided by n.
+    question: What stands in front of the sum in the lesson's J?
     changes:
       - {in: cost, replace: np.mean(error**2), with: 1 / 2 * len(y) * np.sum(error**2)}
 
   square-of-sum:
-    message: The errors are added up first and squared afterwards, so those of opposite sign cancel.
-    question: Is the square inside the sum's brackets, or outside?
+    message: This is what adding the errors first and squaring afterwards gives. Those of opposite sign then cancel.
+    question: What should errors of +10 and −10 cost?
     changes:
       - {in: cost, replace: np.mean(error**2), with: [np.sum(error) ** 2 / len(y), np.mean(error) ** 2]}
 
   divide-by-feature-count:
-    message: The sum is divided by the number of columns. It should be divided by the number of rows.
-    question: Which counts the points, len(y) or len(theta)?
+    message: The result is what dividing by the number of columns gives. It should be divided by the number of rows.
+    question: What does the cost average over?
     changes:
       - {in: cost, replace: np.mean(error**2), with: np.sum(error**2) / len(theta)}
       - {in: gradient_descent, replace: len(y), with: len(theta)}
@@ -82,35 +82,35 @@ mistakes:
       - {in: gradient_descent, replace: alpha / len(y), with: 2 * alpha / len(y)}
 
   gradient-not-averaged:
-    message: Each step is n times too long. The gradient sums over the points, and is never divided by their number.
+    message: Each step is n times too long.
     question: What stands in front of Xᵀe in this lesson?
     parts: [theta]
     changes:
       - {in: gradient_descent, replace: alpha / len(y), with: alpha}
 
   update-adds-gradient:
-    message: Each step goes uphill, so the cost rises.
-    question: Is your error prediction − y, and do you subtract the gradient? Reversing either one reverses the step.
+    message: Each step has the right size, but goes uphill.
+    question: The gradient points towards a higher cost. Should a step go with it or against it?
     parts: [theta]
     changes:
       - {in: gradient_descent, replace: theta - alpha, with: theta + alpha}
 
   missing-transpose:
-    message: The errors are multiplied by X. They should be multiplied by its transpose, X.T.
+    message: It behaves as X times the errors does. The gradient has Xᵀ times the errors.
     question: X is n×d and the error is n×1. Which way round gives d×1, the shape of theta?
     changes:
       - {in: gradient_descent, replace: X.T @ error, with: X @ error}
 
   stale-gradient:
-    message: Every step repeats the first, so theta moves in a straight line. The error is never brought up to date.
-    question: Is the error computed inside the loop, from the current theta?
+    message: Every step repeats the first, so theta moves in a straight line.
+    question: At which theta should the second step's gradient be worked out?
     parts: [theta]
     changes:
       - {in: gradient_descent, replace: error = X @ theta - y, with: error = error if step else X @ theta - y}
 
   non-simultaneous-update:
-    message: The parameters move one at a time, and later ones see the earlier ones already moved.
-    question: Is the whole gradient computed before any part of theta changes?
+    message: The steps are those of parameters that move in turn, the later ones seeing the earlier ones moved.
+    question: At which theta should every entry of one step's gradient be worked out?
     parts: [theta]
     changes:
       - in: gradient_descent
@@ -121,8 +121,8 @@ mistakes:
               theta[j] -= alpha / len(y) * X[:, j] @ (X @ theta - y)
 
   hyperparameter-hard-coded:
-    message: The lab's learning rate is typed in, in place of the argument.
-    question: Where is alpha used, and is it set again?
+    message: The steps are those of a learning rate of 0.01, whatever alpha is.
+    question: If alpha is halved, what should happen to the step?
     parts: [theta]
     changes:
       - {in: gradient_descent, replace: alpha / len(y), with: 0.01 / len(y)}
@@ -135,15 +135,15 @@ mistakes:
       - {in: gradient_descent, replace: range(iterations), with: range(iterations - 1)}
 
   return-inside-loop:
-    message: The function returns during the first pass of its loop.
-    question: How far is the return indented?
+    message: The result is that of a single pass of the loop.
+    question: How many passes should this case take?
     parts: [theta]
     changes:
       - {in: gradient_descent, replace: range(iterations), with: range(1)}
 
   mutates-argument:
     message: The result is right, but an array that the caller passed in is changed.
-    question: theta -= … and theta[j] = … write into the caller's array. Could you make a new one, or work on a copy?
+    question: What do the arguments hold after the call, and what did they hold before it?
     sign: changed-argument
     changes:
       - {in: gradient_descent, replace: theta = theta - alpha, with: theta -= alpha}
@@ -152,7 +152,7 @@ mistakes:
 
   history-before-update:
     message: A history is one step behind. This lab records the cost and theta after each update, not before.
-    question: Does the recording come after the update, and does it use the new theta rather than the old error?
+    question: What should the first entry be, after one update?
     changes:
       - {in: gradient_descent, replace: "cost(X, y, theta)", with: np.mean(error**2)}
       - {in: gradient_descent, replace: theta.ravel(), with: (theta + alpha / len(y) * X.T @ error).ravel()}
@@ -167,7 +167,7 @@ mistakes:
 
   history-includes-start:
     message: A history has one entry too many. In this lab it begins after the first update, not at the start.
-    question: Is it empty when the loop begins?
+    question: With iterations = 1, how many entries should it have?
     changes:
       - in: gradient_descent
         with:
@@ -183,21 +183,21 @@ mistakes:
             return thetas[-1], [cost(X, y, each) for each in thetas[1:]], np.hstack(thetas).T
 
   history-shares-one-array:
-    message: Every row of theta_history is the final theta. The history holds one array many times, and that array kept changing.
-    question: -= changes an array in place, and neither append nor ravel copies it. Where could a copy be made?
+    message: Every row of theta_history is the final theta.
+    question: What does the first row hold after one update, and after two?
     changes:
       - {in: gradient_descent, replace: "theta_history[step] =", with: "theta_history[:] ="}
 
   integer-truncation:
-    message: A history has lost its fractions, because it is an array of integers.
-    question: np.zeros makes floats. What does np.array([0, 0]) make?
+    message: A history has lost its fractions.
+    question: What is the type of each value on its way into the history?
     changes:
       - {in: gradient_descent, replace: np.zeros(iterations), with: "np.zeros(iterations, dtype=int)"}
       - {in: gradient_descent, replace: len(theta))), with: "len(theta)), dtype=int)"}
 
   shared-history-list:
-    message: A history grows from call to call, because every call appends to the same list.
-    question: A list in a default argument, or at the top of the file, is made only once. Where should it be made?
+    message: The result depends on the calls that came before.
+    question: What is left over from one call when the next begins?
     sign: state
     changes:
       - in: gradient_descent

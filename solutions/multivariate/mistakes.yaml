@@ -5,14 +5,14 @@ mistakes:
   # Scaling
 
   std-sample-ddof:
-    message: The deviation is too large by √(n/(n − 1)). It divides by n − 1, and this lab divides by n.
-    question: Which of ddof, statistics.stdev and pandas' .std() brought in the n − 1?
+    message: The deviation is too large by √(n/(n − 1)), as one that divides by n − 1 is. This lab divides by n.
+    question: What does your deviation divide by?
     changes:
       - {in: standardize, replace: X.std(axis=0), with: "X.std(axis=0, ddof=1)"}
 
   stats-over-whole-matrix:
-    message: A mean or deviation is taken over the whole matrix, so sizes and bedrooms are mixed together.
-    question: Which argument makes NumPy give one number per column?
+    message: A mean or deviation is that of the whole matrix, so sizes and bedrooms are mixed together.
+    question: How many means and how many deviations should there be?
     changes:
       - in: standardize
         replace: X.mean(axis=0), X.std(axis=0)
@@ -29,7 +29,7 @@ mistakes:
           - X.mean(axis=0), np.full(X.shape[1], X.std())
 
   stats-along-rows:
-    message: The mean and deviation are taken along each row. They should be taken down each column.
+    message: The scaling is what a mean or deviation along each row gives. Both should be down each column.
     question: A row is one house. Does the average of its size and its bedrooms mean anything?
     parts: [X_scaled]
     changes:
@@ -44,27 +44,27 @@ mistakes:
           - X.mean(axis=1, keepdims=True), X.std(axis=0)
 
   divide-by-variance:
-    message: The columns are divided by their variance, which is the square of their deviation.
-    question: Where is the square root?
+    message: The columns come out divided by their variance, which is the square of their deviation.
+    question: What should the deviation of a scaled column be?
     parts: [X_scaled]
     changes:
       - {in: standardize, replace: X.std(axis=0), with: X.var(axis=0)}
 
   scaling-missing-parentheses:
-    message: Only the mean is divided by the deviation, so the columns keep their spread.
-    question: Which does Python do first, the subtraction or the division?
+    message: The columns come out as X − (mean / std), and should be (X − mean) / std.
+    question: What should the deviation of a scaled column be?
     changes:
       - {in: standardize, replace: (X - mean) / std, with: X - mean / std}
 
   not-centred:
-    message: The columns are divided by their deviation, but their mean is never subtracted.
+    message: The columns come out divided by their deviation, but not centred on 0.
     question: What should the mean of a scaled column be?
     changes:
       - {in: standardize, replace: (X - mean) / std, with: X / std}
 
   integer-truncation:
-    message: It is right on floats, but on integers it loses its fractions. They are stored in an array of integers.
-    question: .copy(), np.array and zeros_like keep the type they are given. Where could you ask for float?
+    message: Fractions are lost on the way to the result, as they are in an array of integers.
+    question: What is the type of each value on its way to the result?
     changes:
       - in: standardize
         replace: return (X - mean) / std, mean, std
@@ -117,8 +117,8 @@ mistakes:
   # Prediction and cost
 
   elementwise-product:
-    message: X and theta are multiplied entry by entry, and the products in each row are never added up.
-    question: Which operator is the matrix product, * or @?
+    message: It behaves as a product taken entry by entry does, where a matrix product is needed.
+    question: What shape should each product in the lesson's formula have?
     changes:
       - {in: predict, replace: X @ theta, with: X * theta}
       - {in: cost, replace: "predict(X, theta) - y", with: [X * theta - y, "X * theta - y[:, None]"]}
@@ -129,7 +129,7 @@ mistakes:
       - {in: gradient, replace: X.T @ error, with: X.T * error}
 
   intercept-counted-twice:
-    message: Every prediction has theta[0] added twice.
+    message: Every prediction is off by theta[0], as if the intercept were added twice.
     question: X already has its column of ones. What does that column add?
     changes:
       - {in: predict, replace: X @ theta, with: "X @ theta + theta[0]"}
@@ -141,14 +141,14 @@ mistakes:
       - {in: cost, replace: np.mean(error**2), with: np.mean(error**2) / 2}
 
   cost-sum-not-mean:
-    message: The cost is n times too large. The squared errors are added up, but not averaged.
+    message: The cost is n times too large. It equals the sum of the squared errors, and should be their mean.
     question: What does the M in MSE stand for?
     changes:
       - {in: cost, replace: np.mean, with: np.sum}
 
   square-of-sum:
-    message: The errors are added up first and squared afterwards, so those of opposite sign cancel.
-    question: Is the square inside the sum's brackets, or outside?
+    message: This is what adding the errors first and squaring afterwards gives. Those of opposite sign then cancel.
+    question: What should errors of +10 and −10 cost?
     changes:
       - {in: cost, replace: np.mean(error**2), with: [np.sum(error) ** 2 / len(y), np.mean(error) ** 2]}
       - in: r2_score
@@ -157,13 +157,13 @@ mistakes:
 
   rmse-for-mse:
     message: This is the square root of the mean squared error. The lab asks for the error before the root.
-    question: Is there a sqrt, or a norm that is never squared?
+    question: In what units is a mean of squared errors?
     changes:
       - {in: cost, replace: np.mean(error**2), with: np.sqrt(np.mean(error**2))}
 
   column-broadcast:
-    message: A flat array and a column are subtracted, so NumPy pairs every prediction with every y, in an n×n table.
-    question: What is the shape of your error? Which side was reshaped?
+    message: It behaves as if every prediction were paired with every y, as when a flat array meets a column.
+    question: What is the shape of your error, and what should it be?
     changes:
       - in: cost
         with:
@@ -184,7 +184,7 @@ mistakes:
         with: ["np.sum((y - y_pred[:, None]) ** 2)", "np.mean((y - y_pred[:, None]) ** 2) * len(y)"]
 
   error-not-squared:
-    message: The errors are averaged without being squared, so those of opposite sign cancel.
+    message: This is the mean of the errors, up to its sign. It should be the mean of their squares.
     question: Can a cost be negative?
     changes:
       - {in: cost, replace: error**2, with: [error, -error]}
@@ -203,7 +203,7 @@ mistakes:
           - return 1 - np.sum((y - y_pred) ** 2) / np.sum((y - np.mean(y)) ^ 2)
 
   integer-overflow:
-    message: The errors are squared as narrow integers, which wrap round when they get large.
+    message: This is what squaring the errors as 32-bit integers gives. They wrap round when they get large.
     question: What is the largest number that an int32 can hold?
     changes:
       - in: cost
@@ -213,8 +213,8 @@ mistakes:
           - (error.astype(np.int32) if error.dtype.kind == "i" else error) ** 2
 
   accumulate-outside-loop:
-    message: Only the last row counts. The line that adds to the total is outside the loop, or has = for +=.
-    question: How far is that line indented, and does it keep what was there?
+    message: Only the last term of a sum counts towards the result.
+    question: How many terms should that sum have?
     changes:
       - {in: cost, replace: np.mean(error**2), with: "error[-1] ** 2 / len(y)"}
       - in: gradient
@@ -233,27 +233,27 @@ mistakes:
       - {in: gradient, replace: 2 / len(y), with: 1 / len(y)}
 
   gradient-not-averaged:
-    message: The gradient is n times too large. It sums over the rows, and is never divided by their number.
+    message: The gradient is n times too large.
     question: The cost has 1/n in front. What happens to that when you differentiate?
     changes:
       - {in: gradient, replace: 2 / len(y), with: "2"}
 
   gradient-sign-flipped:
     message: The gradient has the right size and the wrong sign, so stepping against it raises the cost.
-    question: Is your error prediction − y, or y − prediction? Does the sign in front match?
+    question: Where raising θⱼ raises the cost, which sign should entry j have?
     changes:
       - {in: gradient, replace: 2 / len(y), with: -2 / len(y)}
 
   divide-by-feature-count:
-    message: The sum is divided by the number of columns. It should be divided by the number of rows.
-    question: Which entry of X.shape counts the houses?
+    message: The result is what dividing by the number of columns gives. It should be divided by the number of rows.
+    question: What does the cost average over?
     changes:
       - {in: gradient, replace: len(y), with: len(theta)}
       - {in: cost, replace: np.mean(error**2), with: np.sum(error**2) / len(theta)}
 
   gradient-collapsed-to-scalar:
-    message: The gradient's components are merged into one number, so every theta would move alike.
-    question: Each theta needs its own slope. Which sum or mean has no axis?
+    message: This is the gradient's components merged into one number, so every theta would move alike.
+    question: How many different slopes should the gradient have?
     changes:
       - in: gradient
         replace: 2 / len(y) * X.T @ error
@@ -264,26 +264,26 @@ mistakes:
           - np.full(len(theta), np.sum(2 / len(y) * X.T @ error))
 
   missing-transpose:
-    message: The errors are multiplied by X. They should be multiplied by its transpose.
+    message: It behaves as X times the errors does. The gradient has Xᵀ times the errors.
     question: X is n×d and the error has n entries. Which way round gives one number per theta?
     changes:
       - {in: gradient, replace: X.T @ error, with: X @ error}
 
   gradient-missing-feature-factor:
-    message: Every component is the intercept's. The errors are never multiplied by the features.
+    message: The result is the intercept's component alone. Each theta needs its own.
     question: By the chain rule, how much does a prediction change when theta[j] does?
     changes:
       - {in: gradient, replace: X.T @ error, with: ["np.full(len(theta), error.sum())", error.sum()]}
 
   squared-error-in-gradient:
-    message: The gradient uses the squared errors, so it cannot tell too high from too low.
+    message: This is what the squared errors give in place of the errors. They cannot tell too high from too low.
     question: What is the derivative of error²?
     changes:
       - {in: gradient, replace: X.T @ error, with: [X.T @ error**2, -X.T @ error**2]}
 
   wrong-index:
-    message: An index is wrong, so one row or one parameter is used in place of the others.
-    question: In each pair of brackets, which letter counts the rows and which the columns?
+    message: This is what comes of using one row, column or parameter in place of the others.
+    question: Which row and which column should each term come from?
     changes:
       - in: standardize
         replace: (X - mean) / std
@@ -338,14 +338,14 @@ mistakes:
   # The loop
 
   update-adds-gradient:
-    message: Each step goes uphill, so the cost rises.
+    message: Each step has the right size, but goes uphill.
     question: The gradient points towards a higher cost. Should a step go with it or against it?
     changes:
       - {in: gradient_descent, replace: theta - alpha, with: theta + alpha}
 
   non-simultaneous-update:
-    message: The parameters move one at a time, and later ones see the earlier ones already moved.
-    question: Is the whole gradient computed before any part of theta changes? Is your "copy" really one?
+    message: The steps are those of parameters that move in turn, the later ones seeing the earlier ones moved.
+    question: At which theta should every entry of one step's gradient be worked out?
     parts: [theta]
     changes:
       - in: gradient_descent
@@ -366,7 +366,7 @@ mistakes:
 
   mutates-argument:
     message: The result is right, but an array that the caller passed in is changed.
-    question: -=, /= and a[i] = … write into the array itself, and np.asarray makes no copy. Which line does that?
+    question: What do the arguments hold after the call, and what did they hold before it?
     sign: changed-argument
     changes:
       - {in: gradient_descent, replace: theta = theta - alpha, with: theta -= alpha}
@@ -387,8 +387,8 @@ mistakes:
       - {in: gradient_descent, replace: range(iterations), with: [range(iterations - 1), range(iterations + 1)]}
 
   return-inside-loop:
-    message: The function returns during the first pass of its loop.
-    question: How far is the return indented?
+    message: The result holds only the first step, the first row or the first parameter's part.
+    question: How many of them should count in this case?
     parts: [theta]
     changes:
       - {in: gradient_descent, replace: range(iterations), with: range(1)}
@@ -405,8 +405,8 @@ mistakes:
           - np.eye(len(X))[0] * (X[0] @ theta)
 
   stale-gradient:
-    message: Every step repeats the first, so theta moves in a straight line. The gradient is never brought up to date.
-    question: At which theta is the gradient computed, the start or the current one?
+    message: Every step repeats the first, so theta moves in a straight line.
+    question: At which theta should the second step's gradient be worked out?
     parts: [theta]
     changes:
       - in: gradient_descent
@@ -415,8 +415,8 @@ mistakes:
           return thetas[-1], [cost(X, y, each) for each in thetas[:-1]]
 
   rounding-inside-loop:
-    message: theta is rounded at every step, so small steps are lost and the run stalls.
-    question: Could the rounding wait until you print?
+    message: The steps are those of a theta that is rounded after each one.
+    question: What happens to a step that is smaller than the rounding?
     parts: [theta]
     changes:
       - in: gradient_descent
@@ -431,8 +431,8 @@ mistakes:
           - np.round(theta - alpha * gradient(X, y, theta), 6)
 
   shared-history-list:
-    message: The history grows from call to call, because every call appends to the same list.
-    question: A list in a default argument, or at the top of the file, is made only once. Where should it be made?
+    message: The result depends on the calls that came before.
+    question: What is left over from one call when the next begins?
     sign: state
     changes:
       - in: gradient_descent
@@ -449,8 +449,8 @@ mistakes:
         with: np.linalg.lstsq(X, y, rcond=None)[0]
 
   hyperparameter-hard-coded:
-    message: A fixed learning rate or number of iterations is used in place of the argument.
-    question: Where are alpha and iterations used, and is either one set again?
+    message: It runs at one learning rate, or for one number of iterations, whatever it is given.
+    question: What should change when it is given another alpha, or other iterations?
     changes:
       - in: gradient_descent
         replace: cost_history = []
@@ -474,7 +474,7 @@ mistakes:
 
   r2-arguments-swapped:
     message: R² is measured against the spread of the predictions. It should be against the spread of the true y.
-    question: Which comes first, y or y_pred, and which does SS_tot use?
+    question: Should the score of always guessing the mean depend on your predictions?
     changes:
       - {in: r2_score, replace: y - np.mean(y), with: y_pred - np.mean(y_pred)}
 
@@ -491,14 +491,14 @@ mistakes:
       - {in: r2_score, replace: 1 - ss_res / ss_tot, with: "np.corrcoef(y, y_pred)[0, 1]"}
 
   r2-explained-variance:
-    message: The variance of the errors is used for their mean square, so an error common to all rows goes unseen.
-    question: What does np.var subtract before it squares?
+    message: This is the explained variance, in which an error common to all rows goes unseen.
+    question: If every prediction were 1,000 too high, what should R² say?
     changes:
       - {in: r2_score, replace: np.sum((y - y_pred) ** 2), with: np.var(y - y_pred) * len(y)}
 
   r2-denominator-not-squared:
-    message: SS_tot adds up y's distances from its mean without squaring them, and those always cancel to 0.
-    question: What does SS stand for?
+    message: It divides by zero or blows up, as it would if y's distances from its mean were added up unsquared.
+    question: What should SS_tot be for y = [1, 2, 3], and what is yours?
     overflows: true
     raises: division by zero
     changes:
@@ -509,15 +509,15 @@ mistakes:
   # Putting it together
 
   skips-standardize:
-    message: Descent runs on the raw features. On the lab's data any ordinary alpha then diverges.
+    message: This theta is what descent on the raw features gives. They should be standardized first.
     question: Which matrix reaches gradient_descent?
     parts: [theta]
     changes:
       - {in: fit_and_evaluate, replace: "standardize(X)[0]", with: X}
 
   bias-before-standardize:
-    message: The column of ones is standardized with the rest, which turns it into zeros, or into 0/0.
-    question: What is the deviation of a column of ones? Which step should come first?
+    message: It behaves as if the column of ones were standardized too, which turns it into zeros, or into 0/0.
+    question: What should the first column hold when descent begins, and what does it hold?
     overflows: true
     raises: division by zero
     changes:
@@ -528,7 +528,7 @@ mistakes:
           - np.nan_to_num(standardize(add_bias(X))[0])
 
   evaluates-on-raw-features:
-    message: theta is learnt on the scaled features, but scored on the raw ones.
+    message: A score is that of your theta on the raw features. It was learnt on the scaled ones.
     question: Which matrix were these parameters fitted to?
     changes:
       - in: fit_and_evaluate
@@ -539,13 +539,13 @@ mistakes:
           - cost(add_bias(X), y, theta), r2_score(y, predict(design, theta))
 
   mse-before-last-update:
-    message: The MSE is the last cost in the history, which was recorded before the last update.
+    message: The MSE is that of the theta before the last update.
     question: Which theta should the fit be scored with?
     changes:
       - {in: fit_and_evaluate, replace: "cost(design, y, theta)", with: "history[-1]"}
 
   target-also-scaled:
-    message: y is standardized too, so theta and the MSE are no longer in the units of the price.
+    message: This theta is what a standardized y gives, so it is no longer in the units of the price.
     question: Scaling evens out the features. Does the target need it?
     parts: [theta]
     changes:
@@ -561,7 +561,7 @@ mistakes:
       - {in: fit_and_evaluate, with: "return np.array([360, 65.3259, 42.6491]), 60.686, 0.9947"}
 
   special-cases-lab-data:
-    message: It recognises the lab's data and returns stored numbers for it. Marks are for computing them.
+    message: On some inputs it gives an answer that belongs to others. Marks are for computing the results.
     question: Should the same houses with other prices give the same theta?
     sign: special-case
     changes:
