@@ -50,17 +50,16 @@ def data_difference(trace: Trace, other: Trace, tolerance: float) -> str | None:
     """How the two runs' X or y differ, if they do."""
     if trace.X.shape != other.X.shape:
         return f"X has shape {trace.X.shape} here and {other.X.shape} there."
-    n = len(trace.y)
     for column, other_column in zip(trace.X.T, other.X.T):  # each at its own scale
         if not agree(column, other_column, tolerance):
             # A column of ones would hide a factor in the scaling.
             first = 1 if trace.run.bias and other.run.bias else 0
             features = trace.X[:, first:]
             other_features = other.X[:, first:]
-            difference = describe(features, other_features, n)
+            difference = describe(features, other_features)
             return f"The features differ. {difference.message}"
     if not agree(trace.y, other.y, tolerance):
-        difference = describe(trace.y, other.y, n)
+        difference = describe(trace.y, other.y)
         return f"y differs. {difference.message}"
     return None
 
@@ -80,7 +79,7 @@ def departure_in_steps(trace: Trace, other: Trace, tolerance: float) -> Departur
         comparisons = comparisons_of(step, expected_step, quantities, tolerance, rounding)
         wrong = first_wrong_value(comparisons, step.index)
         if wrong is not None:
-            difference = describe_wrong_value(wrong, step, expected_step, tolerance, trace)
+            difference = describe_wrong_value(wrong, step, expected_step, tolerance)
             if wrong.quantity == "next_theta":
                 difference = rate_difference(trace, other, difference) or difference
             return Departure(wrong.step, wrong.quantity, difference.kind, difference.message)
@@ -168,23 +167,16 @@ def comparisons_of(
     return comparisons
 
 
-def describe_wrong_value(
-    wrong: WrongValue,
-    step: Step,
-    expected_step: Step,
-    tolerance: float,
-    trace: Trace,
-) -> Difference:
-    n, d = trace.X.shape
+def describe_wrong_value(wrong: WrongValue, step: Step, expected_step: Step, tolerance: float) -> Difference:
     if wrong.quantity != "next_theta":
-        return describe(wrong.actual, wrong.expected, n, d)
+        return describe(wrong.actual, wrong.expected)
     actual = np.array([step.theta, step.next_theta])
     expected = np.array([expected_step.theta, expected_step.next_theta])
-    return describe_move(actual, expected, tolerance, n, d)
+    return describe_move(actual, expected, tolerance)
 
 
 def rate_difference(trace: Trace, other: Trace, move: Difference) -> Difference | None:
-    """The runs' own rates, if they account for the factor between two moves. By itself, 5 could as well be n."""
+    """The runs' own rates, if they account for the factor between two moves."""
     alpha = trace.run.alpha
     other_alpha = other.run.alpha
     if not alpha or not other_alpha or move.factor is None:
@@ -195,7 +187,9 @@ def rate_difference(trace: Trace, other: Trace, move: Difference) -> Difference 
     return Difference(move.kind, message, "The rates differ.", move.factor)
 
 
-def describe_move(actual: Array, expected: Array, tolerance: float, n: int | None, d: int | None) -> Difference:
+def describe_move(
+    actual: Array, expected: Array, tolerance: float, n: int | None = None, d: int | None = None
+) -> Difference:
     """How an update is wrong. Each array holds theta before it and after.
 
     The move itself may show a pattern, such as a factor, that the new theta would hide.
@@ -208,5 +202,5 @@ def describe_move(actual: Array, expected: Array, tolerance: float, n: int | Non
     message = f"θ[{j}] becomes {after[j]:.8g}, and should become {expected_after[j]:.8g}."
     if move.kind not in ("factor", "sign"):
         return Difference("entry", message, move.outline, move.factor)
-    pattern = move.message.replace("Every entry", "Every move")
+    pattern = move.message.replace("Every entry", "Every entry of this move").replace("It is", "This move is")
     return Difference(move.kind, f"{message} {pattern}", move.outline, move.factor)

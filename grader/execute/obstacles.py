@@ -23,7 +23,7 @@ from grader.submission.mentions import is_misspelling
 ANY_NAME = "*"  # what `from helpers import *` or a skipped %run would have defined
 COMMON_LIBRARIES = ("numpy", "pandas", "matplotlib", "math", "random", "sympy")
 NICKNAMES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
-MAX_QUOTED = 80  # characters of a magic
+MAX_QUOTED = 80  # characters of code
 
 NO_MODULE = re.compile(r"No module named '([\w.]+)'")
 NO_NAME = re.compile(r"name '(\w+)' is not defined")
@@ -55,7 +55,7 @@ class Obstacle:
 REFUSED = {
     "network": Obstacle(
         "refused",
-        "It needs the network, which graded code may not use. Keep the data beside your code.",
+        "It tries to use the network, which graded code may not use. Keep the data beside your code.",
     ),
     "process": Obstacle(
         "refused",
@@ -98,7 +98,7 @@ class Obstacles:
     def behind(self, failure: Failure) -> Obstacle | None:
         """The obstacle that caused this failure. None if it was the code's own doing."""
         if failure.kind == "wall":
-            message = "Timed out: it was waiting, not computing. Take out any sleep or wait."
+            message = "Timed out by the clock, before it had used up its processor time."
             return Obstacle("timeout", message, failure.line)
         if failure.kind != "exception":
             return None
@@ -164,10 +164,10 @@ class Obstacles:
             if refusal in text:
                 return REFUSED[kind]
         if REFUSED_BY_THE_KERNEL.search(text):
-            return Obstacle("refused", "It needs a process, a thread or a connection, which the grader refused.")
+            return Obstacle("refused", "The system that runs graded code refused something that this line asked for.")
         error = ONCE_ACCEPTED.search(text)
         if error and not MATH_FUNCTIONS & self._words_on(failure.line):
-            message = f"An older NumPy or pandas may accept this line. Here it raises: …{error[0]}…"
+            message = f"It raises: …{error[0]}… gdlab cannot try whether an older NumPy or pandas accepts this line."
             return Obstacle("library-version", message)
         return None
 
@@ -216,7 +216,7 @@ class Obstacles:
         if self.code.workspace.modules:  # it may be the learner's own module that is slow
             return None
         if failure.kind in STOPPED or "failed to map" in failure.text:
-            message = "It needs a package that does not load within gdlab's limits."
+            message = "This import does not load within gdlab's limits."
             return Obstacle("missing-package", message, node.lineno)
         return None
 
@@ -332,9 +332,9 @@ def too_new(what: str, problem: Problem) -> str:
 def skipped_magic(line: int, magic: Magic) -> Obstacle:
     text = magic.text[:MAX_QUOTED]
     if magic.name in ("run", "load"):
-        message = f"It may need `{text}`, which was skipped. Is that file beside yours?"
+        message = f"gdlab skipped `{text}`, and cannot tell what it would do. It runs only files that are beside yours."
     else:
-        message = f"It may need `{text}`, which gdlab skips. Do that in plain Python."
+        message = f"gdlab skipped `{text}`, and cannot tell what it would do. If it is needed, do it in plain Python."
     return Obstacle("skipped-magic", message, line)
 
 

@@ -1,16 +1,19 @@
 """What to know about a file that costs no points by itself: bad lines, and what may differ on another machine."""
 
-import re
+import ast
 import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
 
+from gdlab.source.names import is_import, nested_statements
+from gdlab.source.outline import Outline
 from grader.execute.attempt import Attempt
 from grader.execute.code import Code
 from grader.exercise.load import Exercise
 from grader.records.outcome import Event
 from grader.records.result import Notice, TaskResult
 from grader.tasks.failures import is_call_of_gdlab, top_level_text
+from grader.tasks.first_failures import first_failures
 
 MAX_NOTICES = 5
 
@@ -50,7 +53,10 @@ def on_bad_lines(attempt: Attempt, tasks: list[TaskResult]) -> Iterator[Remark]:
 
     required = [task for task in tasks if not task.optional]
     has_work_left = any(task.status in ("todo", "failed") for task in required)
-    for failure in attempt.load_failures.values():
+    firsts = first_failures(attempt)
+    for statement, failure in attempt.load_failures.items():
+        if firsts.get(statement, statement) != statement:  # an earlier line is to be mended first
+            continue
         is_expected = is_call_of_gdlab(failure) or (failure.kind == "todo" and has_work_left)
         if not is_expected and failure.line not in reported:
             reason = top_level_text(failure).rstrip(".")
@@ -89,7 +95,7 @@ def on_packages(attempt: Attempt) -> Iterator[Remark]:
             continue
         line = line_importing(package, code)
         if line not in attempt.load_failures and find_spec(package):
-            text = f"`{package}` does not come with gdlab. Where it is missing, staff must mark the tasks that need it."
+            text = f"The exercise does not list `{package}`. Where it is missing, staff must mark what needs it."
             yield line, text
 
 
@@ -104,11 +110,13 @@ def own_modules(code: Code) -> set[str]:
 
 def line_importing(package: str, code: Code) -> int:
     """The first line that imports the package, or 0 if there is none."""
-    pattern = re.compile(rf"\s*(from|import)\s.*\b{package}\b")
-    for number, text in enumerate(code.source.lines, start=1):
-        if pattern.match(text):
-            return number
-    return 0
+    lines = []
+    for node in nested_statements(code.source.tree):
+        if isinstance(node, ast.stmt) and is_import(node):
+            alone = Outline(ast.Module([node], []))
+            if package in alone.imports():
+                lines.append(node.lineno)
+    return min(lines, default=0)
 
 
 def requirements_of(exercise: Exercise) -> str:

@@ -6,11 +6,12 @@ from functools import partial, wraps
 from typing import Any, NamedTuple
 
 from grader.execute.runner.patches import runner_patches
-from grader.execute.runner.plots import curves_on, do_nothing
+from grader.execute.runner.plots import do_nothing
 from grader.execute.runner.values import MAX_TEXT, Plain, plain_value
 
 MAX_CURVES = 100  # the longest are kept
 MAX_CAPTIONS = 200  # the latest are kept
+DRAWN_AT = "_gdlab_line"  # the attribute in which a line, a scatter or a set of bars keeps the script's line
 
 
 class CurveIdentity(NamedTuple):
@@ -21,10 +22,18 @@ class CurveIdentity(NamedTuple):
     ylabel: str
 
 
+class Drawn(NamedTuple):
+    """The heights of something on a plot, and the line of the script that drew it."""
+
+    heights: Any
+    line: int | None
+
+
 class Gallery:
     """Collects what a script draws with matplotlib."""
 
-    def __init__(self) -> None:
+    def __init__(self, running_line: Callable[[], int | None]) -> None:
+        self._running_line = running_line
         self.curves: dict[CurveIdentity, Plain] = {}
         self.captions: dict[str, None] = {}  # in order, and each just once
         self.unread_axes: set[str] = set()  # the y labels of those that show something other than curves
@@ -59,6 +68,9 @@ class Gallery:
         runner_patches.set(pyplot, "close", close)
         runner_patches.set(pyplot.Axes, "clear", clear)
         runner_patches.set(pyplot.Figure, "__init__", init)
+        for name in ("add_line", "add_collection", "add_container"):
+            add = getattr(pyplot.Axes, name)
+            runner_patches.set(pyplot.Axes, name, self._noting_line(add))
         # Nobody will see the picture, and drawing it would take longer than all the rest.
         for name in ("savefig", "tight_layout", "show"):
             runner_patches.set(pyplot.Figure, name, do_nothing)
@@ -87,6 +99,15 @@ class Gallery:
 
         return init_and_note
 
+    def _noting_line(self, add: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(add)
+        def add_and_note(*args: Any, **kwargs: Any) -> Any:
+            artist = add(*args, **kwargs)
+            setattr(artist, DRAWN_AT, self._running_line())
+            return artist
+
+        return add_and_note
+
     def _figures(self) -> list[Any]:
         """pyplot's figures, then those that it does not know."""
         unmanaged = [figure for figure in self._new_figures if figure.canvas.manager is None]
@@ -111,9 +132,9 @@ class Gallery:
         xlabel = axis_label(axes, "x")
         ylabel = axis_label(axes, "y")
         curves = plain_curves_on(axes)
-        for heights in curves:
+        for heights, line in curves:
             identity = CurveIdentity(heights["data"].tobytes(), xlabel, ylabel)
-            self.curves[identity] = {"heights": heights, "xlabel": xlabel, "ylabel": ylabel}
+            self.curves[identity] = {"heights": heights, "xlabel": xlabel, "ylabel": ylabel, "line": line}
         if not curves:
             self.unread_axes.add(ylabel)
 
@@ -123,17 +144,28 @@ class Gallery:
             self.captions[caption] = None
 
 
-def plain_curves_on(axes: Any) -> list[Plain]:
-    """The heights of each line, scatter and set of bars that has more than one point."""
-    drawn = curves_on(axes)
-    for container in axes.containers:
-        if hasattr(container, "datavalues"):
-            drawn.append(container.datavalues)
+def plain_curves_on(axes: Any) -> list[Drawn]:
+    """Each line, scatter and set of bars that has more than one point, with its heights as plain data."""
+    drawn = drawn_on(axes)
     # A loop may draw its curve one point at a time.
-    single_points = [heights[0] for heights in drawn if len(heights) == 1]
-    drawn.insert(0, single_points)
-    curves = [plain_value(heights) for heights in drawn if len(heights) > 1]
-    return [curve for curve in curves if curve["kind"] != "other"]
+    points = [each for each in drawn if len(each.heights) == 1]
+    if points:
+        heights = [point.heights[0] for point in points]
+        drawn.insert(0, Drawn(heights, points[0].line))
+    curves = [Drawn(plain_value(heights), line) for heights, line in drawn if len(heights) > 1]
+    return [curve for curve in curves if curve.heights["kind"] != "other"]
+
+
+def drawn_on(axes: Any) -> list[Drawn]:
+    found = []
+    for line in axes.lines:
+        found.append((line, line.get_xydata()[:, 1]))
+    for dots in axes.collections:
+        found.append((dots, dots.get_offsets()[:, 1]))
+    for bars in axes.containers:
+        if hasattr(bars, "datavalues"):
+            found.append((bars, bars.datavalues))
+    return [Drawn(heights, getattr(artist, DRAWN_AT, None)) for artist, heights in found]
 
 
 def texts_on(figure: Any) -> list[Any]:

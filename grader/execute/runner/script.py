@@ -3,17 +3,20 @@
 import ast
 import pickle
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from numbers import Real
 from pathlib import Path
+from types import FrameType
 from typing import Any, Literal, TextIO
 
 import numpy as np
 
 from gdlab.capture.instrument.runner import run_tree
 from gdlab.capture.sink import Tape
+from gdlab.source.names import bound_names
 from grader.execute.runner import allowances
 from grader.execute.runner.gallery import MAX_CURVES, Gallery
 from grader.execute.runner.patches import runner_patches
@@ -28,6 +31,9 @@ MAX_PROGRESS = 2_000  # characters from the end of each fit's loop
 MAX_VARIABLES = 1_000
 MAX_VARIABLE_NUMBERS = 1_000_000
 MAX_VARIABLE_NAME = 200
+MAX_PRINTING_LINES = 200
+MAX_LINE_TEXT = 500  # characters from the end of what one line printed
+MAX_ASSIGNED_NUMBERS = 200_000  # in all the values that are kept as they were when assigned
 LAZY_ANNOTATIONS = ast.parse("from __future__ import annotations").body
 NEVER = ast.parse("False", mode="eval").body
 
@@ -38,8 +44,10 @@ Omitted = Literal["steps", "output", "files", "variables", "curves"]
 class ScriptTape(Tape):
     """The thetas of each fit, and what was printed during and after its loop."""
 
-    def __init__(self) -> None:
+    def __init__(self, running_line: Callable[[], int | None]) -> None:
         super().__init__()
+        self.running_line = running_line
+        self.printed_by_line: dict[int, str] = {}
         self.printed = [""]  # before any fit, then after each
         self.progress: list[str] = []  # during each
         self.numbers_left = MAX_STEP_NUMBERS
@@ -72,6 +80,28 @@ class ScriptTape(Tape):
         if len(self.printed[-1]) > MAX_PRINTED:
             self.overflowed = True
 
+        line = self.running_line()
+        has_room = len(self.printed_by_line) < MAX_PRINTING_LINES
+        if line and (has_room or line in self.printed_by_line):
+            so_far = self.printed_by_line.get(line, "") + text
+            self.printed_by_line[line] = so_far[-MAX_LINE_TEXT:]
+
+
+class Assignments:
+    """The numbers that each top-level statement left in the variables that it sets."""
+
+    def __init__(self) -> None:
+        self.noted: list[Plain] = []
+        self.numbers_left = MAX_ASSIGNED_NUMBERS
+
+    def note(self, node: ast.stmt, namespace: dict[str, Any]) -> None:
+        assigned = {name: namespace.get(name) for name in sorted(bound_names(node))}
+        variables, _ = numeric_variables(assigned, self.numbers_left)
+        for name, value in variables.items():
+            if len(self.noted) < MAX_VARIABLES:
+                self.noted.append({"statement": node.lineno, "name": name, "value": value})
+                self.numbers_left -= value["data"].size
+
 
 class Tee:
     """A stream that also notes on the tape what is written to it."""
@@ -97,8 +127,10 @@ class ScriptObserver:
         self._is_notebook = notebook
         self._folder = Path.cwd()
         self._handed_in = set(self._folder.iterdir())
-        self._tape = ScriptTape()
-        self._gallery = Gallery()
+        running_line = partial(line_running_in, program.file)
+        self._tape = ScriptTape(running_line)
+        self._gallery = Gallery(running_line)
+        self._assignments = Assignments()
         self._definitions: list[ast.stmt] = []
         runner_patches.set(sys, "stdout", Tee(sys.stdout, self._tape))
         runner_patches.set(sys, "stderr", Tee(sys.stderr, self._tape))
@@ -114,7 +146,7 @@ class ScriptObserver:
         gallery.collect()
         with suppress(Exception):  # the script may have put anything there
             sys.stdout.flush()
-        variables, has_all_variables = numeric_variables(self._program.globals)
+        variables, has_all_variables = numeric_variables(self._program.globals, MAX_VARIABLE_NUMBERS)
         is_omitted: dict[Omitted, bool] = {
             "steps": tape.numbers_left < 0,
             "output": tape.overflowed,
@@ -128,7 +160,9 @@ class ScriptObserver:
             "own_stdout": not isinstance(sys.stdout, Tee),
             "printed": [text[-MAX_PRINTED:] for text in tape.printed],
             "progress": tape.progress,
+            "printed_by_line": list(tape.printed_by_line.items()),
             "variables": variables,
+            "assignments": self._assignments.noted,
             "curves": list(gallery.curves.values()),
             "captions": list(gallery.captions),
             "unread_axes": sorted(gallery.unread_axes)[:MAX_CURVES],
@@ -147,6 +181,7 @@ class ScriptObserver:
         tree = self._tree_for(node)
         program = self._program
         run_tree(tree, program.file, program.globals, self._tape, folder=self._folder)
+        self._assignments.note(node, program.globals)
 
     def _tree_for(self, node: ast.stmt) -> ast.Module:
         body = [*LAZY_ANNOTATIONS, node]
@@ -168,6 +203,14 @@ class ScriptObserver:
         return any(path.is_file() for path in new_paths)
 
 
+def line_running_in(file: str) -> int | None:
+    """The line of this file that is running now, in its innermost call."""
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_code.co_filename != file:
+        frame = frame.f_back
+    return frame.f_lineno if frame else None
+
+
 def show_if_bare(node: ast.stmt) -> None:
     """Turn the statement `value` into `__shown__(value)`."""
     if isinstance(node, ast.Expr):
@@ -182,10 +225,10 @@ def may_be_numbers(value: Any) -> bool:
     return hasattr(type(value), "to_numpy")
 
 
-def numeric_variables(namespace: dict[str, Any]) -> tuple[Plain, bool]:
+def numeric_variables(namespace: dict[str, Any], most_numbers: int) -> tuple[Plain, bool]:
     """The variables that hold numbers, and whether every variable was looked at."""
     variables = {}
-    numbers_left = MAX_VARIABLE_NUMBERS
+    numbers_left = most_numbers
     candidates = named_values(namespace)
     for name, value in islice(candidates, MAX_VARIABLES):
         with suppress(Exception):  # the learner's own __array__ or __float__

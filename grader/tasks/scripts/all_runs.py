@@ -199,24 +199,14 @@ class ScriptRuns:
             return None
         return self.chosen.descent.line_of("loop", self.source.name)
 
-    def first_line_with(self, pattern: re.Pattern[str] | str) -> int | None:
-        lines = self.lines_with(pattern)
-        return lines[0] if lines else None
-
-    def last_line_with(self, pattern: re.Pattern[str] | str) -> int | None:
-        lines = self.lines_with(pattern)
-        return lines[-1] if lines else None
-
-    def lines_with(self, pattern: re.Pattern[str] | str) -> list[int]:
-        """The lines of code that match. They are only to point at: no point is earned by the text."""
-        lines = []
+    def first_match(self, pattern: re.Pattern[str]) -> tuple[int, str] | None:
+        """The first line of code that matches, and the text that does. No point is earned by the text."""
         for node in self.source.tree.body:
             last_line = node.end_lineno or 0
             for line in range(node.lineno, last_line + 1):
                 text = self.source.lines[line - 1]
                 code, _, _ = text.partition("#")
-                if code.lstrip().startswith(NOT_WORTH_POINTING_AT):
-                    continue
-                if re.search(pattern, code):
-                    lines.append(line)
-        return lines
+                match = pattern.search(code)
+                if match and not code.lstrip().startswith(NOT_WORTH_POINTING_AT):
+                    return line, match[0]
+        return None

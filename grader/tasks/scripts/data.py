@@ -12,11 +12,10 @@ from grader.tasks.scripts.all_runs import ScriptRuns
 from grader.tasks.scripts.descents import likeness_of_columns
 from grader.tasks.scripts.judgement import RIGHT, Judgement
 from grader.tasks.scripts.lab import LabDescent
+from grader.tasks.scripts.lines import is_raw_data, line_that_made
 from grader.tasks.scripts.pasted import is_pasted
 from grader.tasks.scripts.signatures import as_signature, signatures_match
 from grader.tasks.showing import compared
-
-SCALING = r"std|var\b|sqrt|\b(?:max|ptp)\(|\*\* *0?\.5"  # a line that may scale the features
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ def judge_data(runs: ScriptRuns) -> Judgement:
     lab = runs.lab
     candidates = prepared_data(runs)
     if not candidates:
-        message = "The script does not prepare its features yet."
+        message = "gdlab found no prepared features, in a loop or in a top-level variable."
         return Judgement(Diagnosis("todo", message))
     for data in candidates:
         if lab.has_data(data.X, data.y):
@@ -67,7 +66,7 @@ def judge_right_data(runs: ScriptRuns, data: PreparedData) -> Judgement:
     if not is_pasted(runs, data.X, has_right_data):
         return RIGHT
     message = "The prepared features are typed in. Work them out."
-    line = runs.outline.line_of(data.name)
+    line = line_that_made(runs, data.X[:, 1:])
     return Judgement(Diagnosis("constant", message, line))
 
 
@@ -78,11 +77,8 @@ def has_right_data(runs: ScriptRuns) -> bool:
 
 def wrong_targets(runs: ScriptRuns, y: Array) -> Diagnosis:
     lab = runs.lab
-    line = None
-    if runs.chosen:
-        name = runs.chosen.descent.name_of("y")
-        line = runs.outline.line_of(name)
-    difference = describe(y, lab.y, *lab.X.shape)
+    line = line_that_made(runs, y[:, np.newaxis])
+    difference = describe(y, lab.y)
     message = f"y: {difference.message}"
     details = compared("y", y, lab.y)
     return Diagnosis(difference.kind, message, line, details=details)
@@ -92,26 +88,40 @@ def wrong_features(runs: ScriptRuns, data: PreparedData) -> Diagnosis:
     lab = runs.lab
     actual = data.X
     expected = lab.X
-    line = runs.outline.line_of(data.name)
     details = compared("X", actual, expected)
     lab_features = expected[:, 1:]
     if lab.is_close(actual, lab_features):
-        message = "The model has no bias. Add a column of ones to the features, or a parameter of its own."
-        return Diagnosis("shape", message, line, details=details)
+        message = "The loop's model has no bias. Add a column of ones to the features, or a parameter of its own."
+        return Diagnosis("shape", message, runs.loop_line, details=details)
 
-    difference = describe(actual, expected, *expected.shape)
+    difference = describe(actual, expected)
+    subject = "The features" if runs.chosen else f"The features in `{data.name}`"
     if has_right_bias(lab, actual):
-        line = runs.first_line_with(SCALING) or line
         # The column of ones would hide a factor on the others.
-        apart_from_bias = describe(actual[:, 1:], lab_features, *expected.shape)
+        apart_from_bias = describe(actual[:, 1:], lab_features)
         column = first_unlike_column(actual, expected)
         if apart_from_bias.kind != "entry":
             difference = apart_from_bias
+            subject += ", apart from the ones"
         elif column is not None:
-            message = f"Column {column} of X is not the lab's, however it is scaled. Check your numbers first."
+            message = f"Column {column} of X is not the lab's, however it is scaled. The ones count as column 0."
             return Diagnosis("entry", message, details=details)
-    message = f"The features: {difference.message}"
-    return Diagnosis(difference.kind, message, line, details=details)
+    message = f"{subject}: {difference.message}"
+    return Diagnosis(difference.kind, message, line_of_features(runs, actual), details=details)
+
+
+def line_of_features(runs: ScriptRuns, X: Array) -> int | None:
+    """The line that made the wrong columns. If they are only the raw data, that of the loop which is given them."""
+    lab = runs.lab
+    wrong_columns = X
+    if X.shape == lab.X.shape:
+        is_wrong = [not lab.is_close(actual, expected) for actual, expected in zip(X.T, lab.X.T)]
+        wrong_columns = X[:, is_wrong]
+    if wrong_columns.size == 0:
+        return None
+    if is_raw_data(runs, wrong_columns) and not lab.has_typed_features:
+        return runs.loop_line
+    return line_that_made(runs, wrong_columns)
 
 
 def has_right_bias(lab: LabDescent, X: Array) -> bool:
@@ -124,5 +134,5 @@ def has_right_bias(lab: LabDescent, X: Array) -> bool:
 def first_unlike_column(actual: Array, expected: Array) -> int | None:
     """The first column that no scaling would make right."""
     likeness = likeness_of_columns(actual, expected).diagonal()
-    columns = np.flatnonzero(likeness < 1 - 1e-9)
+    columns = np.flatnonzero(np.abs(likeness) < 1 - 1e-9)
     return int(columns[0]) if len(columns) else None

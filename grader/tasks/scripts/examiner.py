@@ -17,7 +17,7 @@ from grader.records.result import Diagnosis
 from grader.tasks.examiner import Examiner, Explanation, Finding, Marks
 from grader.tasks.scripts.all_runs import ScriptRuns
 from grader.tasks.scripts.data import judge_data
-from grader.tasks.scripts.failed_statements import FailedStatement, failure_behind
+from grader.tasks.scripts.failed_statements import FailedStatement, failure_behind, first_failure_behind
 from grader.tasks.scripts.judgement import Judgement, unjudged
 from grader.tasks.scripts.limits import limit_on
 from grader.tasks.scripts.plot import judge_plot
@@ -126,7 +126,7 @@ class ScriptExaminer(Examiner):
         if steps == "unjudged":
             return self.unjudged_after("steps", measure)
         if steps == "todo":
-            diagnosis = Diagnosis("todo", "It must come from a descent, and none runs yet.")
+            diagnosis = Diagnosis("todo", "It must come from a descent, and gdlab saw none.")
             return self.wrong(measure, Explanation(diagnosis))
         return Finding("waiting", after=self.failed_foundations(marks)[-1:])
 
@@ -149,6 +149,8 @@ class ScriptExaminer(Examiner):
         if measure == "data" or left_nothing:
             failed = failure_behind(self.runs, measure, self.reported_lines)
         if failed:
+            if not self.raising(name, failed):
+                failed = first_failure_behind(self.runs, failed)
             reporter = self.reported_lines.setdefault(failed.diagnosis.line, name)
             if reporter != name:
                 return Finding("waiting", after=[reporter])

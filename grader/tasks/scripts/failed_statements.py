@@ -15,6 +15,7 @@ from grader.exercise.spec import Measure
 from grader.records.outcome import STOPPED, Failure
 from grader.records.result import Diagnosis
 from grader.tasks.failures import failure_diagnosis, is_call_of_gdlab
+from grader.tasks.first_failures import first_failures
 from grader.tasks.scripts.all_runs import ScriptRuns
 from grader.tasks.scripts.judgement import unjudged
 
@@ -74,6 +75,15 @@ def failure_behind(runs: ScriptRuns, measure: Measure, reported: Collection[int 
         if not causes:
             causes = [failed for failed in own if takes_later_work(failed, reported)]
     return causes[0] if causes else None
+
+
+def first_failure_behind(runs: ScriptRuns, failed: FailedStatement) -> FailedStatement:
+    """The learner's own failure with which this one's trouble began. It may be this one."""
+    start = first_failures(runs.original.attempt).get(failed.start)
+    for earlier in failed_statements(runs):
+        if earlier.start == start and not earlier.diagnosis.our_limit:
+            return earlier
+    return failed
 
 
 def takes_later_work(failed: FailedStatement, reported: Collection[int | None]) -> bool:
@@ -172,12 +182,12 @@ def with_called_functions(runs: ScriptRuns, statement: ast.stmt) -> tuple[set[st
 def limit_behind_failure(runs: ScriptRuns, statement: ast.stmt, failure: Failure) -> Diagnosis | None:
     """The diagnosis of a failure that comes from running the script here, and not at the learner's keyboard."""
     if waits_for_input(runs, statement, failure):
-        message = "The script waits for input(), which nobody can answer here."
+        message = "The script got no further than this line. Nobody can answer input() here."
         return unjudged("input", message, failure.line)
 
     setting = READS_SETTINGS.search(runs.text)
     if setting and LACKS_SETTINGS.search(f"{failure.name}: {failure.text}"):
-        message = f"The script uses {setting[0]}, and is given nothing here. This line then raises {failure.name}."
+        message = f"This line raises {failure.name}. The script mentions {setting[0]}, and is given no settings here."
         return unjudged("input", message, failure.line)
 
     if failure.kind in STOPPED and runs.original.stops_only_when_traced:

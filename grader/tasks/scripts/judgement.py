@@ -28,7 +28,7 @@ def unjudged(kind: str, message: str, line: int | None = None) -> Diagnosis:
 
 def typed_in(line: int | None) -> Judgement:
     """The judgement on a result or a curve that does not follow the descent."""
-    message = "It is typed in, or worked out apart from your descent: when the descent is changed, it stays as it was."
+    message = "It does not follow your descent: when gdlab changed the descent, it stayed as it was."
     return Judgement(Diagnosis("constant", message, line))
 
 

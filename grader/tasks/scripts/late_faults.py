@@ -102,5 +102,5 @@ def late_fault_when_slowed(runs: ScriptRuns) -> Diagnosis | None:
     fault = late_fault(runs, lab, slower.descent)
     if not fault:
         return None
-    note = f"It shows when the rate is lowered to {lab.rule.alpha:.3g}:"
-    return replace(fault, details=[note, *fault.details])
+    message = f"With the rate lowered to {lab.rule.alpha:.3g}: {fault.message}"
+    return replace(fault, message=message)

@@ -9,6 +9,7 @@ import re
 from gdlab.capture.sink import MOST_FITS
 from gdlab.source.names import is_import
 from gdlab.text import counted, with_and
+from grader.execute.obstacles import MAX_QUOTED
 from grader.execute.runner.gallery import MAX_CURVES
 from grader.execute.runner.script import MAX_PRINTED, MAX_VARIABLES
 from grader.exercise.spec import FOUNDATIONS, Measure
@@ -71,7 +72,7 @@ def why_no_descent(runs: ScriptRuns) -> Diagnosis | None:
         return lost
     results = untraced_results(runs)
     if results:
-        message = f"The script works out the lab's {with_and(results)}, but gdlab could not follow its descent."
+        message = f"The script gets numbers near the lab's {with_and(results)}, but gdlab could follow no descent."
         return unjudged("untraced", message)
     if holders:
         return None
@@ -84,19 +85,21 @@ def why_no_descent(runs: ScriptRuns) -> Diagnosis | None:
 
 def code_that_hides_a_descent(runs: ScriptRuns) -> Diagnosis | None:
     """A line that may hold a descent which never ran here, or ran unseen."""
-    line = runs.first_line_with(CALLBACKS)
-    if line:
-        message = "No descent ran. It may be in this callback, which gdlab never calls."
-        return unjudged("untraced", message, line)
+    callback = runs.first_match(CALLBACKS)
+    if callback:
+        line, word = callback
+        return unjudged("untraced", f"No descent was seen. This line has {word}, and gdlab runs no callback.", line)
     if runs.original.misses:  # a loop did run, and was no descent
         return None
-    line = runs.first_line_with(HIDDEN_LOOPS)
-    if line:
-        message = "No descent was traced. This line repeats code that gdlab cannot follow."
+    hidden_loop = runs.first_match(HIDDEN_LOOPS)
+    if hidden_loop:
+        line, code = hidden_loop
+        message = f"No descent was seen. This line has `{code[:MAX_QUOTED]}`, through which gdlab cannot follow one."
         return unjudged("untraced", message, line)
-    line = runs.first_line_with(COMMAND_LINE)
-    if line:
-        message = "No descent ran. The script reads its command line, which is empty here."
+    command_line = runs.first_match(COMMAND_LINE)
+    if command_line:
+        line, word = command_line
+        message = f"No descent was seen. This line has {word}, and the command line is empty here."
         return unjudged("input", message, line)
     return None
 
@@ -127,7 +130,7 @@ def limit_on_descent(runs: ScriptRuns, descent: TracedDescent, fault: Diagnosis)
         return lost
     results = untraced_results(runs)
     if results:
-        message = f"The script works out the lab's {with_and(results)}, but not by the descent that gdlab could follow."
+        message = f"The script gets numbers near the lab's {with_and(results)}, which this loop does not account for."
         return unjudged("untraced", message, runs.loop_line)
     return None
 
@@ -144,7 +147,7 @@ def lost_descents(runs: ScriptRuns) -> Diagnosis | None:
     begun = len(report.statements)
     ran_out_of_room = begun > 1 and "steps" in report.omitted
     if begun >= MOST_FITS or ran_out_of_room:
-        message = f"The script runs more descents than gdlab follows. The first {begun} do not include the lab's."
+        message = f"gdlab has room to follow only the script's first {begun} descents, and none of them is the lab's."
         return unjudged("untraced", message)
     return None
 
@@ -183,17 +186,18 @@ def limit_on_plot(runs: ScriptRuns, fault: Diagnosis) -> Diagnosis | None:
         return None
     plotters = runs.outline.imports() & OTHER_PLOTTERS
     if plotters:
-        return unjudged("not-read", f"The script uses {min(plotters)}, and gdlab can read only matplotlib's plots.")
-    line = runs.first_line_with(CALLBACKS)
-    if line:
-        return unjudged("not-read", "The plot may be drawn by this callback, which gdlab never calls.", line)
+        return unjudged("not-read", f"The script imports {min(plotters)}, and gdlab can read only matplotlib's plots.")
+    callback = runs.first_match(CALLBACKS)
+    if callback:
+        line, word = callback
+        return unjudged("not-read", f"No right curve was seen. This line has {word}, and gdlab runs no callback.", line)
 
     report = runs.original.report
     if "curves" in report.omitted:
         return unjudged("not-read", f"The script draws more than the {MAX_CURVES} curves that gdlab reads.")
     for label in report.unread_axes:
         if re.search(COST_WORDS, label.casefold()):
-            return unjudged("not-read", "The cost is drawn, but not as a line, dots or bars that gdlab can read.")
+            return unjudged("not-read", "A plot is labelled with the cost, but has no curve that gdlab can read.")
     return None
 
 

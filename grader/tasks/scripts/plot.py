@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from gdlab.core.difference import describe
 from gdlab.core.measures import RESULTS
 from gdlab.core.objective import Array
+from gdlab.text import counted
 from grader.exercise.spec import Measure
 from grader.records.result import Diagnosis
 from grader.tasks.scripts.all_runs import ChosenRun, ScriptRuns
 from grader.tasks.scripts.claims import stated_claim
 from grader.tasks.scripts.curves import is_cost_curve
 from grader.tasks.scripts.judgement import RIGHT, Judgement, typed_in, unproven
+from grader.tasks.scripts.lines import line_that_listed
 from grader.tasks.scripts.run import Curve
 from grader.tasks.scripts.signatures import FIRST_STEPS, as_signature, signatures_match
 from grader.tasks.showing import compared
@@ -27,14 +29,12 @@ COST_WORDS = "|".join([r"cost|loss|error|\bj\b", *COST_ABBREVIATIONS])
 BLANK_LABEL = r"^\W*[xy]?(?:.?axis)?\W*$"
 # A label that says nothing, or names a quantity. It is wrong unless that is the axis's own.
 TELLING_LABEL = f"{BLANK_LABEL}|theta|θ|predict|actual|{STEP_WORDS}|{COST_WORDS}"
-DRAWS = re.compile(r"\.(plot|semilogy|semilogx|loglog|scatter|bar)\b|^\s*plot\(")
 THIRD = 1 / 3  # of the points, for the curve and for each label
 
 
 def judge_plot(runs: ScriptRuns) -> Judgement:
     chosen = runs.chosen
     assert chosen
-    line = runs.first_line_with(DRAWS)
     curves = chosen.run.report.curves
     if not curves:
         return not_plotted()
@@ -45,21 +45,21 @@ def judge_plot(runs: ScriptRuns) -> Judgement:
     right_once = cost_curves(runs, chosen)
     right = without(right_once, fixed)
     if right_once and not right:
-        return typed_in(line)
+        return typed_in(right_once[0].line)
     if not curves:
-        return not_plotted(" What it draws stays the same when the descent is changed.")
+        return not_plotted(" What the script draws stays the same when the descent is changed.")
     if not right:
-        return wrong_curve(runs, chosen, curves[-1], line)
+        return wrong_curve(runs, chosen, curves[-1])
 
     best = min(right, key=lambda curve: len(label_faults(curve)))
     # The costs of a descent that blows up are nobody's answer to paste, and at a lower rate it may still overflow.
     if chosen.descent.falls and not is_plotted_by_a_rerun(runs):
-        return right_just_once(runs, best, rerun, line)
-    return judge_labels(best, line)
+        return right_just_once(runs, best, rerun)
+    return judge_labels(best)
 
 
 def not_plotted(remark: str = "") -> Judgement:
-    message = f"The script does not plot the cost of its descent yet.{remark}"
+    message = f"gdlab saw no curve of the descent's cost.{remark}"
     return Judgement(Diagnosis("todo", message))
 
 
@@ -101,16 +101,19 @@ def is_among(curve: Curve, others: list[Curve]) -> bool:
     return any(np.array_equal(heights, other.heights.data) for other in others)
 
 
-def right_just_once(runs: ScriptRuns, curve: Curve, rerun: ChosenRun | None, line: int | None) -> Judgement:
+def right_just_once(runs: ScriptRuns, curve: Curve, rerun: ChosenRun | None) -> Judgement:
     """Judge a right curve that no rerun plots. Either that plots something else there, or it never gets so far."""
     later = counterpart(curve, rerun) if rerun else None
     if not rerun or not later:
-        return unproven("The curve", line)
-    judgement = wrong_curve(runs, rerun, later, line)
+        return unproven("The curve", curve.line)
+    judgement = wrong_curve(runs, rerun, later)
     diagnosis = judgement.diagnosis
     assert diagnosis
     details = ["It is right for this run, but not when the descent is changed:", *diagnosis.details]
-    return Judgement(replace(diagnosis, details=details), judgement.share)
+    message = f"With the descent changed: {diagnosis.message}"
+    # A rerun's lines are not the learner's.
+    diagnosis = replace(diagnosis, message=message, line=curve.line, details=details)
+    return Judgement(diagnosis, judgement.share)
 
 
 def counterpart(curve: Curve, rerun: ChosenRun) -> Curve | None:
@@ -122,16 +125,20 @@ def counterpart(curve: Curve, rerun: ChosenRun) -> Curve | None:
     return None
 
 
-def wrong_curve(runs: ScriptRuns, chosen: ChosenRun, curve: Curve, line: int | None) -> Judgement:
+def wrong_curve(runs: ScriptRuns, chosen: ChosenRun, curve: Curve) -> Judgement:
     """Say how a curve differs from the cost at each step."""
     descent = chosen.descent
     actual = curve.heights.data
     expected = descent.costs[:-1]
-    if chosen is runs.chosen and "cost" in descent.header["lines"]:  # a rerun's lines are not the learner's
-        line = descent.line_of("cost", runs.source.name)
-    difference = describe(actual, expected, *descent.X.shape)
-    message = f"The curve is not the cost at each step. {difference.message}"
+    difference = describe(actual, expected)
+    how = difference.message
+    if len(actual) != len(expected):
+        how = f"It has {counted(len(actual), 'point')}, and the loop makes {counted(descent.steps, 'update')}."
+    message = f"The curve is not the cost at each step. {how}"
     details = compared("curve", actual, expected)
+    line = curve.line
+    if is_multiple_of_costs(actual, descent.costs):  # then the right list is drawn, and what went into it is wrong
+        line = line_that_listed(runs, actual) or line
     diagnosis = Diagnosis(difference.kind, message, line, details=details)
 
     signature = as_signature(actual[:FIRST_STEPS])
@@ -140,6 +147,13 @@ def wrong_curve(runs: ScriptRuns, chosen: ChosenRun, curve: Curve, line: int | N
     if not label_faults(curve):
         repeats = wrong_result_at_end(runs, chosen, actual)
     return Judgement(diagnosis, share_for_labels(curve), resembles, repeats)
+
+
+def is_multiple_of_costs(heights: Array, costs: Array) -> bool:
+    """Whether the heights are some factor times the cost, before each update or after it."""
+    before = describe(heights, costs[:-1])
+    after = describe(heights, costs[1:])
+    return bool(before.factor or after.factor)
 
 
 def wrong_result_at_end(runs: ScriptRuns, chosen: ChosenRun, heights: Array) -> Measure | None:
@@ -157,14 +171,14 @@ def wrong_result_at_end(runs: ScriptRuns, chosen: ChosenRun, heights: Array) -> 
     return None
 
 
-def judge_labels(curve: Curve, line: int | None) -> Judgement:
+def judge_labels(curve: Curve) -> Judgement:
     """Judge a right curve by its labels."""
     faults = label_faults(curve)
     if not faults:
         return RIGHT
     message = " ".join(["The curve is right.", *faults])
     share = THIRD + share_for_labels(curve)
-    return Judgement(Diagnosis("text", message, line), share)
+    return Judgement(Diagnosis("text", message, curve.line), share)
 
 
 def share_for_labels(curve: Curve) -> float:
@@ -176,9 +190,9 @@ def label_faults(curve: Curve) -> list[str]:
     """A sentence for each label that is wrong."""
     faults = []
     if is_wrong_label(curve.xlabel, STEP_WORDS):
-        faults.append("The x axis should be labelled with the iteration.")
+        faults.append("Its x axis should be labelled with the iteration.")
     if is_wrong_label(curve.ylabel, COST_WORDS):
-        faults.append("The y axis should be labelled with the cost.")
+        faults.append("Its y axis should be labelled with the cost.")
     return faults
 
 

@@ -1,6 +1,5 @@
 """Judge a result that a script reports against its own descent. gdlab/core/measures.py lists the results."""
 
-import re
 from functools import partial
 
 import numpy as np
@@ -15,7 +14,8 @@ from grader.tasks.scripts.all_runs import ChosenRun, ScriptRuns
 from grader.tasks.scripts.claims import ClaimSource, claim_in_text, claim_of, search_order, stated_claim, text_of
 from grader.tasks.scripts.judgement import RIGHT, Judgement, typed_in, unjudged, unproven
 from grader.tasks.scripts.labels import FOR_COMPARISON
-from grader.tasks.scripts.numerals import Claim, has_overflowed
+from grader.tasks.scripts.lines import line_that_printed, line_that_set
+from grader.tasks.scripts.numerals import COARSEST, Claim, has_overflowed
 from grader.tasks.showing import compared
 
 
@@ -42,15 +42,17 @@ class ResultJudge:
         diagnosis = judgement.diagnosis
         if diagnosis and self.may_label_something_else(diagnosis):
             return self.ambiguous("what it labels as one is another number", diagnosis.line)
-        if not diagnosis and self.only_typed("leading"):
-            return self.ambiguous("what comes first after its label is typed in", self.typed_line())
+        typed = None if diagnosis else self.only_typed("leading")
+        if typed:
+            line = self.typed_line(typed, "leading")
+            return self.ambiguous("what comes first after its label does not change with the descent", line)
         return judgement
 
     def search(self) -> Judgement:
         """Go through the sources. The first that gives the result, or says that it does, decides."""
         typed = self.only_typed("plain")
         if typed:  # whatever else is on its line
-            return self.typed_in(typed)
+            return self.typed_in(typed, "plain")
 
         right_only_once = None
         for source in search_order(self.result):
@@ -71,7 +73,7 @@ class ResultJudge:
             return RIGHT
         is_typed = source != "progress" and self.is_typed_in(claim, source)
         if is_typed and not self.is_only_for_comparison(source):
-            return self.typed_in(claim)
+            return self.typed_in(claim, source)
         if source == "labelled" and self.is_printed_elsewhere(claim):
             return RIGHT
         if source in ("labelled", "named"):
@@ -202,24 +204,24 @@ class ResultJudge:
         message = f"The script works out the right {self.result.name}, but {reason}."
         return Judgement(unjudged("not-read", message, line))
 
-    def typed_in(self, claim: Claim) -> Judgement:
-        return typed_in(self.typed_line() or self.line_of(claim))
+    def typed_in(self, claim: Claim, source: ClaimSource) -> Judgement:
+        return typed_in(self.typed_line(claim, source))
 
     def unproven(self, claim: Claim) -> Judgement:
-        return unproven(f"Your {self.result.name}", self.line_of(claim))
+        return unproven(f"Your {self.result.name}", self.answer_line(claim))
 
     def not_given(self) -> Judgement:
         drawn = self.claim("drawn-labelled")
         if drawn:
             return self.wrong(drawn, "drawn-labelled")
         name = self.result.name
-        message = f"The script does not give its {name} yet: nothing that it prints or keeps is that of its last theta."
+        message = f"gdlab did not find the {name} at the end of your descent in what the script prints or keeps."
         resembles = partial(self.resembles, ["printed", "variables"])
         return Judgement(Diagnosis("todo", message), resembles=resembles)
 
     def wrong(self, claim: Claim, source: ClaimSource) -> Judgement:
         """Say how the numbers differ from the result: in this run, or else in a rerun."""
-        line = self.line_of(claim)
+        line = self.line_of(claim, place=0)
         repeats = self.repeated_measure(source)
         chosen = self.chosen
         details = []
@@ -236,9 +238,11 @@ class ResultJudge:
         value = chosen.value_of(self.result)
         actual = claim.values[: len(value)].squeeze()
         expected = value.squeeze()
-        difference = describe(actual, expected, *chosen.descent.X.shape)
+        difference = describe(actual, expected)
         details += compared(name, actual, expected)
         message = f"{name}: {difference.message}"
+        if chosen is not self.chosen:
+            message = f"With the descent changed, {message}"
         diagnosis = Diagnosis(difference.kind, message, line, details=details)
         resembles = partial(self.resembles, [source])
         return Judgement(diagnosis, resembles=resembles, repeats=repeats)
@@ -291,29 +295,26 @@ class ResultJudge:
 
     # Where to point
 
-    def typed_line(self) -> int | None:
-        """The last line that has the answer's first digits."""
-        patterns = []
-        for value in (self.lab_value, self.own_value):
-            digits = str(abs(value[-1]))
-            patterns.append(re.escape(digits[:4]))
-        return self.runs.last_line_with("|".join(patterns))
+    def typed_line(self, claim: Claim, source: ClaimSource) -> int | None:
+        """The line that gave an answer which stays the same in a rerun."""
+        rerun = self.first_rerun()
+        assert rerun
+        return self.answer_line(self.unchanged(claim, rerun, source))
 
-    def line_of(self, claim: Claim) -> int | None:
-        """Where the numbers are worked out, or else where they are printed."""
-        variable = self.variable_behind(claim)
-        if variable:
-            line = self.runs.last_line_with(rf"\b{re.escape(variable)} *=[^=]")
+    def answer_line(self, claim: Claim) -> int | None:
+        """The line that gave the script's answer or the lab's, from among these numbers."""
+        for answer in (self.own_value, self.lab_value):
+            is_answer = np.isclose(claim.values, answer[-1], rtol=COARSEST, atol=0)
+            if is_answer.any():
+                return self.line_of(claim, int(is_answer.argmax()))
+        return None
+
+    def line_of(self, claim: Claim, place: int) -> int | None:
+        """The line that left one of the numbers in a wrong variable of the result's name, or else that printed it."""
+        one_number = claim.only(np.arange(len(claim.values)) == place)
+        named = None if self.result.is_per_parameter else self.claim("named")
+        if named and self.includes(one_number, named.values) and not self.is_computed("named"):
+            line = line_that_set(self.runs, [named.variable], named.values[0])
             if line:
                 return line
-        return self.runs.last_line_with(self.result.label_pattern)
-
-    def variable_behind(self, claim: Claim) -> str:
-        """The variable that the numbers seem to come from, or ""."""
-        named = None if self.result.is_per_parameter else self.claim("named")
-        if not named:
-            return claim.variable
-        is_shown = np.isin(named.values, claim.values).any()
-        if not is_shown and self.is_right(named, self.chosen, "named"):
-            return ""  # the variable is right, and the fault is in what is printed
-        return claim.variable or named.variable
+        return line_that_printed(self.runs, self.result, claim.values[place])

@@ -17,7 +17,7 @@ from grader.execute.code import Code
 from grader.execute.executor import Executor, Stopped
 from grader.execute.runner.gallery import MAX_CAPTIONS, MAX_CURVES
 from grader.execute.runner.program import Statement, compiled
-from grader.execute.runner.script import MAX_PRINTED, MAX_VARIABLES, TRACED, Omitted
+from grader.execute.runner.script import MAX_LINE_TEXT, MAX_PRINTED, MAX_PRINTING_LINES, MAX_VARIABLES, TRACED, Omitted
 from grader.exercise.load import Exercise
 from grader.records.outcome import STOPPED, Failure, Text, Value
 from grader.records.result import Submission
@@ -30,6 +30,7 @@ LARGEST_LITERAL = 1e300  # a whole number past this may not fit in a float
 
 Printed = Annotated[str, Meta(max_length=MAX_PRINTED)]
 PrintedParts = Annotated[list[Printed], Meta(max_length=100)]
+PrintedByLine = tuple[int, Annotated[str, Meta(max_length=MAX_LINE_TEXT)]]
 
 
 class Curve(Struct, frozen=True):
@@ -38,6 +39,15 @@ class Curve(Struct, frozen=True):
     heights: Value
     xlabel: Text
     ylabel: Text
+    line: int | None = None  # that drew it
+
+
+class Assignment(Struct, frozen=True):
+    """The numbers that a top-level statement left in a variable."""
+
+    statement: int  # its line
+    name: Text
+    value: Value
 
 
 class RunnerReport(Struct, frozen=True):
@@ -48,6 +58,8 @@ class RunnerReport(Struct, frozen=True):
     own_stdout: bool = False  # the script replaced sys.stdout, so `printed` may lack what it wrote there
     printed: PrintedParts = []  # before any descent, and then after each
     progress: PrintedParts = []  # on the last passes of each
+    printed_by_line: Annotated[list[PrintedByLine], Meta(max_length=MAX_PRINTING_LINES)] = []
+    assignments: Annotated[list[Assignment], Meta(max_length=MAX_VARIABLES)] = []
     variables: Annotated[dict[Text, Value], Meta(max_length=MAX_VARIABLES)] = {}
     curves: Annotated[list[Curve], Meta(max_length=MAX_CURVES)] = []
     captions: Annotated[list[Text], Meta(max_length=MAX_CAPTIONS)] = []
@@ -59,7 +71,8 @@ class RunnerReport(Struct, frozen=True):
             heights = curve.heights
             if not heights.numeric or heights.data.ndim != 1:
                 raise ValueError("a curve is not a row of numbers")
-        for value in self.variables.values():
+        assigned = [assignment.value for assignment in self.assignments]
+        for value in [*self.variables.values(), *assigned]:
             if not value.numeric:
                 raise ValueError("a variable does not hold numbers")
 

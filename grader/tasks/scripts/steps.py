@@ -1,16 +1,15 @@
 """Judge the steps that a script's loop took."""
 
-import re
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from gdlab.capture.report import why_missed
 from gdlab.capture.sink import FileLine, Miss
 from gdlab.core.difference import close
 from gdlab.core.measures import THETA
 from gdlab.core.objective import Array
-from gdlab.source.outline import has_loop
 from gdlab.text import counted
 from gdlab.trace import CodeLine
 from gdlab.trace.compare import describe_move
@@ -21,6 +20,7 @@ from grader.tasks.scripts.descents import TracedDescent
 from grader.tasks.scripts.judgement import Judgement, unjudged
 from grader.tasks.scripts.lab import WRONG_START, LabDescent
 from grader.tasks.scripts.late_faults import hidden_fault
+from grader.tasks.scripts.lines import line_that_set
 from grader.tasks.scripts.signatures import BROKEN_FIT, signatures_match, steps_signature
 from grader.tasks.showing import compared
 from grader.tasks.wrong_step import for_json
@@ -31,6 +31,7 @@ MAX_EXPLANATION = 500  # characters, on why a loop held no descent
 WRONG_COUNT_SHARE = 0.5
 SETTLED = 2e-3  # how near to the last theta a loop may stop early
 DIAGNOSIS_OF_MISS = {"shape": "shape", "not-finite": "nan"}
+WORDED_AS_ADVICE = ("nearly", "uphill")  # the tracer's words for these departures suggest causes that it has not tried
 
 
 def judge_steps(runs: ScriptRuns) -> Judgement:
@@ -48,16 +49,16 @@ def judge_steps(runs: ScriptRuns) -> Judgement:
         return Judgement(limit)
 
     if step is None:
-        diagnosis = wrong_count(runs, descent)
+        diagnosis = with_count(wrong_count(runs, descent), lab, descent)
         if not descent.finished:
             return Judgement(diagnosis)
         return Judgement(diagnosis, WRONG_COUNT_SHARE, resembles)
     if step == WRONG_START:
-        return Judgement(wrong_start(runs, descent))
-    diagnosis = wrong_move(runs, descent, step)
+        return Judgement(with_count(wrong_start(runs, descent), lab, descent))
     if has_wrong_rate(runs, descent):
-        return Judgement(wrong_rate(runs, descent, diagnosis.wrong_step))
-    return Judgement(diagnosis, resembles=resembles)
+        return Judgement(with_count(wrong_rate(runs, descent), lab, descent))
+    diagnosis = wrong_move(runs, descent, step)
+    return Judgement(with_count(diagnosis, lab, descent), resembles=resembles)
 
 
 def takes_enough_steps(runs: ScriptRuns, descent: TracedDescent) -> bool:
@@ -87,49 +88,74 @@ def has_settled(lab: LabDescent, descent: TracedDescent) -> bool:
 
 
 def wrong_count(runs: ScriptRuns, descent: TracedDescent) -> Diagnosis:
-    taken = counted(descent.steps, "step")
-    message = f"Each step is right, but the loop takes {taken}, and should take {runs.lab.steps:,}."
+    made = counted(descent.steps, "update")
+    message = f"The loop makes {made}, and should make {runs.lab.steps:,}. As far as both go, the steps agree."
     kind = "length" if descent.finished else "todo"
     return Diagnosis(kind, message, runs.loop_line)
 
 
+def with_count(diagnosis: Diagnosis, lab: LabDescent, descent: TracedDescent) -> Diagnosis:
+    """Add a number of updates that is not the lab's to the details, which a known mistake's words do not replace."""
+    if descent.steps == lab.steps or not descent.finished:
+        return diagnosis
+    count = f"Updates made: {descent.steps:,}. The lab makes {lab.steps:,}."
+    return replace(diagnosis, details=[*diagnosis.details, count])
+
+
 def wrong_start(runs: ScriptRuns, descent: TracedDescent) -> Diagnosis:
+    actual = descent.thetas[0]
     expected = runs.lab.expected_thetas(descent)[0]
-    details = compared("start", descent.thetas[0], expected)
-    first_name, _, _ = descent.name_of("theta").partition(",")
-    line = runs.first_line_with(rf"{re.escape(first_name)}\b.*=")
+    furthest = np.abs(actual - expected).argmax()
+    line = line_of_setting(runs, descent, "theta", actual[furthest])
     message = "Theta does not start where the lab says."
-    return Diagnosis("start", message, line, details=details)
+    details = compared("start", actual, expected)
+    return Diagnosis("start", message, line or runs.loop_line, details=details)
+
+
+def line_of_setting(runs: ScriptRuns, descent: TracedDescent, role: str, number: float) -> int | None:
+    """The line that left this number in the variable for "theta" or "alpha", before the descent began."""
+    names = descent.name_of(role).split(", ")
+    statement = runs.original.report.statement_of(descent)
+    return line_that_set(runs, names, number, before=statement)
 
 
 def wrong_move(runs: ScriptRuns, descent: TracedDescent, step: int) -> Diagnosis:
-    """Say what is wrong with the first wrong step, and point at the line that is likeliest to cause it."""
+    """Say what is wrong with the first wrong step, at the line where that was seen."""
     lab = runs.lab
     expected = lab.expected_thetas(descent)
     before_and_after = slice(step, step + 2)
     actual_pair = descent.thetas[before_and_after]
     expected_pair = expected[before_and_after]
-    rows, columns = descent.X.shape
-    move = describe_move(actual_pair, expected_pair, lab.tolerance.relative, rows, columns)
+    move = describe_move(actual_pair, expected_pair, lab.tolerance.relative)
 
+    departure = descent.departure
+    kind = departure.kind if departure else move.kind
+    message = f"Step {step} goes wrong: {move.message}"
+    role = "next_theta"
     if descent.header["batch_size"]:
         kind = "batch"
         message = "Each step uses only some of the rows. This lab uses all of them."
         role = "loop"
-    elif descent.departure:
-        kind = descent.departure.kind
-        message = descent.departure.message
-        role = "next_theta"
-    else:
-        kind = move.kind
-        message = f"Step {step} goes wrong: {move.message}"
-        role = "gradient" if "gradient" in descent.header["lines"] else "next_theta"
+    elif departure and departure.kind not in WORDED_AS_ADVICE:
+        message = f"Step {departure.step}: {departure.message}"
+    elif not departure and has_other_gradient(lab, descent):
+        message = f"{message} The gradient is already wrong on this line."
+        role = "gradient"
 
     line = descent.line_of(role, runs.source.name)
     details = [f"First wrong step: step {step}, update: {move.message}"]
     details += compared("theta", actual_pair[1], expected_pair[1])
     replay = for_replay(lab, descent, expected, step, move.message)
     return Diagnosis(kind, message, line, details=details, wrong_step=replay)
+
+
+def has_other_gradient(lab: LabDescent, descent: TracedDescent) -> bool:
+    """Whether the rate is the lab's, and a variable was seen to hold the gradient with another factor in front."""
+    header = descent.header
+    if "gradient" not in header["recorded"] or "gradient" not in header["lines"]:
+        return False
+    has_lab_rate = np.isclose(header["alpha"] or 0, lab.rule.alpha)
+    return bool(has_lab_rate) and header["convention"] != lab.objective.gradient_scale
 
 
 def has_wrong_rate(runs: ScriptRuns, descent: TracedDescent) -> bool:
@@ -154,16 +180,15 @@ def has_wrong_rate(runs: ScriptRuns, descent: TracedDescent) -> bool:
     return bool(is_the_rate.any())
 
 
-def wrong_rate(runs: ScriptRuns, descent: TracedDescent, replay: WrongStep | None) -> Diagnosis:
-    name = descent.name_of("alpha")
-    line = None
-    if name:
-        line = runs.first_line_with(rf"{re.escape(name)} *=")
+def wrong_rate(runs: ScriptRuns, descent: TracedDescent) -> Diagnosis:
+    """It has no replay, since a WrongStep holds one rate for both runs."""
+    rate = descent.header["alpha"]
+    assert rate
+    line = line_of_setting(runs, descent, "alpha", rate)
     if not line:
         line = descent.line_of("next_theta", runs.source.name)
-    rate = descent.header["alpha"]
     message = f"The learning rate is {rate:.6g}, and should be {runs.lab.rule.alpha:.6g}."
-    return Diagnosis("rate", message, line, wrong_step=replay)
+    return Diagnosis("rate", message, line)
 
 
 def for_replay(lab: LabDescent, descent: TracedDescent, expected: Array, step: int, message: str) -> WrongStep | None:
@@ -195,19 +220,19 @@ def limit_on_steps(runs: ScriptRuns, descent: TracedDescent, wrong_step: int | N
         return None
 
     def too_few(kind: str, reason: str) -> Diagnosis:
-        message = f"The loop takes {descent.steps:,} of the lab's {lab.steps:,} steps. {reason}"
+        message = f"gdlab saw the loop take {descent.steps:,} of the lab's {lab.steps:,} steps. {reason}"
         return unjudged(kind, message, runs.loop_line)
 
     if wrong_step == WRONG_START:
         last_thetas = lab.expected_thetas(descent)[missing:]
         if lab.is_close(descent.thetas, last_thetas):
-            return too_few("untraced", "It starts where the others lead, but gdlab did not see them.")
+            return too_few("untraced", "It starts where the others lead.")
     if wrong_step is not None:
         return None
     if not runs.slower and has_settled(lab, descent):
-        return too_few("unproven", "gdlab could not lower its rate, to see if it stops on settling.")
+        return too_few("unproven", "Its rate could not be lowered, to see if it stops on settling.")
     if runs.slower and reports_further_steps(lab, runs.slower):
-        return too_few("untraced", "The script's theta has had the others too, unseen by gdlab.")
+        return too_few("untraced", "Yet at a lower rate, the script gives the theta of them all.")
     return None
 
 
@@ -231,10 +256,7 @@ def no_descent(runs: ScriptRuns) -> Diagnosis:
     source = runs.source
     miss = likeliest_miss(runs.original.misses)
     if not miss:
-        message = "No loop of gradient descent runs in the script yet."
-        if has_loop(source.tree):
-            message += " Does your loop run, and is the update of theta inside it?"
-        return Diagnosis("todo", message)
+        return Diagnosis("todo", "gdlab saw no loop update theta.")
 
     def own_line(place: FileLine) -> int | None:
         file, line = place
@@ -247,7 +269,8 @@ def no_descent(runs: ScriptRuns) -> Diagnosis:
         return CodeLine(where, "")
 
     explanation = why_missed(miss, code_at)[:MAX_EXPLANATION]
-    message = f"No descent could be followed. {explanation}"
+    seen, _, _ = explanation.partition(". ")  # the sentences after it suggest causes
+    message = f"No descent could be followed. {seen.rstrip('.')}."
     kind = DIAGNOSIS_OF_MISS.get(miss["why"], "no-descent")
     return Diagnosis(kind, message, own_line(miss["loop"]))
 
