@@ -37,7 +37,7 @@ class StandIn:
     def __init__(self, exercise, executor, seed):
         self.max_score = exercise.max_score
 
-    def grade(self, submission, evidence):
+    def grade(self, submission, evidence=False, **extras):
         order = submission.files[submission.name].decode()
         with open("calls", "a") as calls:
             print(submission.student, file=calls)

@@ -14,14 +14,10 @@ ROLES = ("theta", "X", "y", "alpha", "prediction", "error", "gradient", "cost")
 
 MOST_SERIOUS_FIRST = ("shape", "not-finite", "fault", "ambiguous", "one-row", "steady", "no-data")
 MISS_MESSAGES = {
-    "shape": "In step 0 of the {loop}, {names} turns from {shapes[0]} into {shapes[1]}. Either a sum is missing, or "
-    "NumPy has broadcast a flat array against a column: (n,) − (n, 1) has shape (n, n).",
-    "not-finite": "In step 0 of the {loop}, {names} becomes NaN or infinite. Look for gaps in the data, "
-    "and for a column that was scaled by a deviation of 0.",
-    "steady": "The {loop} moves {names} by the same amount in every pass. "
-    "Are the prediction and the gradient worked out inside the loop?",
-    "one-row": "The {loop} moves {names} by the gradient of the same single row in every pass. "
-    "Should the gradient be a sum over all the rows?",
+    "shape": "In step 0 of the {loop}, {names} turns from {shapes[0]} into {shapes[1]}.",
+    "not-finite": "In step 0 of the {loop}, {names} becomes NaN or infinite.",
+    "steady": "The {loop} moves {names} by the same amount in every pass.",
+    "one-row": "The {loop} moves {names} by the gradient of the same single row in every pass.",
     "fault": "gdlab failed while reading the {loop}: {names}.",
     "ambiguous": "The {loop} changes {names}, and more than one set of data would explain how.",
     "no-data": "The {loop} changes {names}, but not by least squares on any data in sight. "

@@ -57,7 +57,7 @@ def close(actual: Array, expected: Array, relative: float = CLOSE, absolute: flo
     return is_near | (actual == expected) | both_nan
 
 
-def describe(actual: Array, expected: Array, n: int | None = None, d: int | None = None) -> Difference:
+def describe(actual: Array, expected: Array) -> Difference:
     """The pattern in one wrong value.
 
     >>> describe(np.array([1.0, 4.0]), np.array([2.0, 8.0])).message
@@ -65,7 +65,7 @@ def describe(actual: Array, expected: Array, n: int | None = None, d: int | None
     """
     actual = np.asarray(actual, float)
     expected = np.asarray(expected, float)
-    return describe_all([Sample(actual, expected, n, d)])
+    return describe_all([Sample(actual, expected)])
 
 
 def describe_all(samples: Sequence[Sample]) -> Difference:
@@ -112,38 +112,51 @@ def wrong_shape(samples: Sequence[Sample]) -> Difference | None:
             continue
         actual = shape_text(sample.actual.shape)
         expected = shape_text(sample.expected.shape)
-        cause = cause_of_shape(sample)
-        message = f"It is {actual}, and should be {expected}. {cause}"
-        outline = f"It has the wrong shape. {cause}"
+        remark = remark_on_shape(sample)
+        message = f"It is {actual}, and should be {expected}. {remark}"
+        outline = f"It has the wrong shape. {remark}"
         return Difference("shape", message.strip(), outline.strip())
     return None
 
 
-def cause_of_shape(sample: Sample) -> str:
-    """The usual reason for this wrong shape, or nothing."""
-    actual = sample.actual.shape
-    expected = sample.expected.shape
-    if actual == (*expected, 1):
+def remark_on_shape(sample: Sample) -> str:
+    """What the numbers themselves show of a wrong shape, or nothing."""
+    actual = sample.actual
+    expected = sample.expected
+    if actual.shape == (*expected.shape, 1):
         return "That is a column. Beside a flat array it would broadcast to a square; .ravel() flattens it."
-    if expected == (*actual, 1):
+    if expected.shape == (*actual.shape, 1):
         return "That is flat. Beside a column it would broadcast to a square; .reshape(-1, 1) makes a column."
-    if len(actual) == 2 and actual == expected[::-1]:
+    if actual.T.shape == expected.shape and all_close(actual.T, expected):
         return "Rows and columns are exchanged."
-    if looks_broadcast(sample):
-        return "NumPy broadcasts like this when a flat array meets a column: (n,) − (n, 1) has shape (n, n)."
-    if len(actual) > len(expected):
-        return "Is a sum missing, or is * used where a matrix product needs @?"
-    if len(actual) < len(expected):
-        return "A sum or mean with no axis collapses everything into one number."
+    summary = summary_that_gives(expected, actual)
+    if summary:
+        return f"Its {summary} would be right."
+    summary = summary_that_gives(actual, expected)
+    if summary:
+        return f"It equals the right array's {summary}."
     return ""
 
 
-def looks_broadcast(sample: Sample) -> bool:
-    """Whether a flat value has become a matrix that is square, or has a column for each row of the data."""
-    if sample.actual.ndim != 2 or sample.expected.ndim >= 2:
-        return False
-    rows, columns = sample.actual.shape
-    return min(rows, columns) > 1 and columns in (rows, sample.n)
+SUMMARIES: dict[str, Callable[..., Array]] = {
+    "sum": np.sum,
+    "mean": np.mean,
+    "largest entry": np.max,
+    "smallest entry": np.min,
+}
+
+
+def summary_that_gives(small: Array, large: Array) -> str | None:
+    """The name of a summary of the larger array, whole or along one axis, that equals the smaller."""
+    if large.ndim <= small.ndim or large.size < 2 or not small.any():
+        return None
+    axes = {None: "", 0: " in each column", 1: " in each row"} if large.ndim == 2 else {None: ""}
+    for name, summary in SUMMARIES.items():
+        for axis, words in axes.items():
+            values = np.asarray(summary(large, axis=axis))
+            if values.shape == small.shape and all_close(values, small):
+                return name + words
+    return None
 
 
 def not_finite(samples: Sequence[Sample]) -> Difference | None:
@@ -151,11 +164,10 @@ def not_finite(samples: Sequence[Sample]) -> Difference | None:
     expected = samples[0].expected
     wrongly_infinite = np.isinf(actual) & np.isfinite(expected)
     if wrongly_infinite.any():
-        return unquoted("nan", "It holds infinity: something was divided by zero, or grew until it overflowed.")
+        return unquoted("nan", "It holds infinity.")
     wrongly_nan = np.isnan(actual) & ~np.isnan(expected)
     if wrongly_nan.any():
-        message = "It holds NaN, which comes from 0/0, from the root or log of a negative, or after overflow."
-        return unquoted("nan", message)
+        return unquoted("nan", "It holds NaN, which stands for a result that is not a number.")
     return None
 
 
@@ -185,12 +197,8 @@ def scaled(samples: Sequence[Sample]) -> Difference | None:
     factor = float(ratios[0])
     if not np.allclose(ratios, factor, rtol=CLOSE, atol=0):
         return scaled_by_size(telling, ratios)
-    difference = negated_doubled_or_halved(telling, factor)
-    sizes = {(sample.n, sample.d) for sample in telling}
-    if difference is None and len(sizes) == 1:
-        # With one size of data, 5 and n look alike; then the size is the likelier story.
-        difference = scaled_by_size(telling, ratios)
-    return difference or scaled_by_constant(telling, factor)
+    # A factor that never changes is given as a number: with five rows every time, nothing tells 5 from n.
+    return negated_doubled_or_halved(telling, factor) or scaled_by_constant(telling, factor)
 
 
 def negated_doubled_or_halved(samples: Sequence[Sample], factor: float) -> Difference | None:

@@ -62,10 +62,17 @@ def size_formula(ratios: Array, sizes: Sequence[DataSize]) -> str | None:
     for multiple in MULTIPLES:
         for formula in tables[0]:
             values = [multiple * table[formula] for table in tables]
-            if np.allclose(ratios, values, rtol=CLOSE, atol=0):
+            if np.allclose(ratios, values, rtol=CLOSE, atol=0) and has_varied(formula, sizes):
                 text = f"{multiple:g}{formula}"
                 return text.replace("1·", "").replace("-", "−")
     return None
+
+
+def has_varied(formula: str, sizes: Sequence[DataSize]) -> bool:
+    """Whether each letter in a formula has had more than one value. If not, it could as well be a number."""
+    rows, columns = zip(*sizes)
+    values = {"n": set(rows), "d": set(columns)}
+    return all(len(values[letter]) > 1 for letter in SIZES if letter in formula)
 
 
 def legend_for(formula: str) -> str:

@@ -62,7 +62,7 @@ def _name_bound_by(node: ast.AST) -> str | None:
     match node:
         case ast.Name(name, ast.Store()):
             return name
-        case ast.Subscript(ast.Name(name), ctx=ast.Store()):
+        case ast.Subscript(ast.Name(name) | ast.Subscript(ast.Name(name)), ctx=ast.Store()):
             return name
         case ast.FunctionDef(name) | ast.ClassDef(name):
             return name

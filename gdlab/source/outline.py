@@ -175,12 +175,11 @@ class Outline:
         return {module.partition(".")[0] for module in modules}
 
     def line_of(self, name: str) -> int | None:
-        """Where to look for a mistake in `name`: at its definition, or at its only statement."""
+        """Where `name` is defined, or last set."""
         original = self.aliases.get(name, name)
         function = self.functions.get(original)
         if function:
-            body = [node for node in function.body if not is_docstring(node)]
-            return body[0].lineno if len(body) == 1 else function.lineno
+            return function.lineno
         binding = self.last_binding.get(name)
         return binding.lineno if binding else None
 

@@ -187,9 +187,7 @@ def rate_difference(trace: Trace, other: Trace, move: Difference) -> Difference 
     return Difference(move.kind, message, "The rates differ.", move.factor)
 
 
-def describe_move(
-    actual: Array, expected: Array, tolerance: float, n: int | None = None, d: int | None = None
-) -> Difference:
+def describe_move(actual: Array, expected: Array, tolerance: float) -> Difference:
     """How an update is wrong. Each array holds theta before it and after.
 
     The move itself may show a pattern, such as a factor, that the new theta would hide.
@@ -197,7 +195,7 @@ def describe_move(
     before, after = actual
     expected_before, expected_after = expected
     with np.errstate(all="ignore"):
-        move = describe(after - before, expected_after - expected_before, n, d)
+        move = describe(after - before, expected_after - expected_before)
     j = close(after, expected_after, tolerance).argmin()
     message = f"θ[{j}] becomes {after[j]:.8g}, and should become {expected_after[j]:.8g}."
     if move.kind not in ("factor", "sign"):

@@ -52,14 +52,14 @@ class Bench:
     def result(self, source: str, evidence: bool = False) -> Result:
         """Grade a file with this text."""
         submission = self._submission(source)
-        return self.grader.grade(submission, evidence)
+        return self.grader.grade(submission, evidence=evidence, places=False)
 
     def task_result(self, source: str, task: str, seed: int | None) -> TaskResult:
         """Grade one task of a file with this text. With no seed, there are no hidden cases."""
         if (task, seed) not in self._task_graders:
             self._task_graders[task, seed] = self._grader_for(task, seed)
         grader = self._task_graders[task, seed]
-        result = grader.grade(self._submission(source))
+        result = grader.grade(self._submission(source), places=False)
         by_name = {graded.name: graded for graded in result.tasks}
         return by_name[task]
 

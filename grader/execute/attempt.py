@@ -14,7 +14,7 @@ from grader.execute.code import Code
 from grader.execute.executor import Child, Executor, ExecutorFault, Meanwhile, Stopped
 from grader.execute.runner.environment.events import MAX_EVENTS
 from grader.execute.runner.imports import MAX_SKIPPED
-from grader.execute.runner.program import Statement, compiled
+from grader.execute.runner.program import STAND_INS_FILE, Statement, compiled
 from grader.exercise.load import Exercise
 from grader.records.outcome import Event, Failure, Outcome, Text
 
@@ -102,7 +102,7 @@ class Attempt:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._discard_child()
+        self.close()
 
     def call(self, name: str, cases: list[list[Any]], parts: int, watch: str) -> list[Outcome]:
         """Call a function once for each list of arguments. `watch` is a key of WATCHERS, and finds `parts` values."""
@@ -116,7 +116,7 @@ class Attempt:
             failure = self.failure_from(stop)
             outcomes = [Outcome(failure=failure)] * len(cases)
         if any(outcome.stopped for outcome in outcomes):
-            self._discard_child()
+            self.close()
         return outcomes
 
     def read(self, variables: list[str]) -> Outcome:
@@ -124,11 +124,11 @@ class Attempt:
         try:
             self.load()
             outcome = self.ask("read", Outcome, variables=variables)
-            require_parts(outcome, len(variables))
+            require_outcomes([outcome], 1, len(variables))
         except (Stopped, Garbled) as stop:
             outcome = Outcome(failure=self.failure_from(stop))
         if outcome.stopped:
-            self._discard_child()
+            self.close()
         return outcome
 
     def begin_hidden_cases(self) -> None:
@@ -145,7 +145,7 @@ class Attempt:
         try:
             self.load()
         except (Stopped, Garbled):
-            self._discard_child()
+            self.close()
         return self.loaded is not None and function not in self.loaded.defined
 
     def ask(self, request: str, reply: type[Reply], limit: float | None = None, /, **arguments: Any) -> Reply:
@@ -166,7 +166,7 @@ class Attempt:
             stopped = self._run_statements(restarts)
             if stopped:
                 self.skip.add(stopped)
-                self._discard_child()
+                self.close()
                 restarts += 1
             else:
                 self.loaded = self.ask("finish", Loaded)
@@ -183,10 +183,7 @@ class Attempt:
         outcomes = self.ask("call", list[Outcome], seconds=self.seconds, **request)
         if self.code.workspace.has_data and not self._has_hidden_input:
             self.events = self.ask("events", Events)
-        if len(outcomes) != len(cases):
-            raise Garbled
-        for outcome in outcomes:
-            require_parts(outcome, parts)
+        require_outcomes(outcomes, len(cases), parts)
         return outcomes
 
     def _run_statements(self, restarts: int) -> ast.stmt | None:
@@ -265,22 +262,26 @@ class Attempt:
         solution = self.exercise.solution
         assert solution
         tree = solution.stand_ins(substitution.replaced, substitution.withheld)
-        return compiled(tree.body, "<solution>")
+        return compiled(tree.body, STAND_INS_FILE)
 
     def _collect_output(self) -> None:
         if self._child and not self._has_hidden_input:
             self.shown_output += self._child.output()
 
-    def _discard_child(self) -> None:
+    def close(self) -> None:
+        """End the child. A later request starts another."""
         self._collect_output()
         self._child = None
         self._stack.close()
 
 
-def require_parts(outcome: Outcome, count: int) -> None:
-    """Raise Garbled unless the runner has sent a failure, or as many values as it was asked for."""
-    if not outcome.failure and len(outcome.parts) != count:
+def require_outcomes(outcomes: list[Outcome], count: int, parts: int) -> None:
+    """Raise Garbled unless the runner has sent so many outcomes, each with a failure or with so many values."""
+    if len(outcomes) != count:
         raise Garbled
+    for outcome in outcomes:
+        if not outcome.failure and len(outcome.parts) != parts:
+            raise Garbled
 
 
 def is_inert(node: ast.stmt) -> bool:

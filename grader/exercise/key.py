@@ -11,7 +11,7 @@ from functools import cached_property
 from grader.exercise.load import KEY_FILE, Exercise
 from grader.exercise.solution import Solution
 from grader.exercise.spec import Mistake
-from grader.exercise.stored_key import StoredKey, read_key
+from grader.exercise.stored_key import KnownValues, StoredKey, read_key
 from grader.records.outcome import Outcome
 
 Labels = tuple[str, ...]  # of the variants that are put into the solution. None at all is the solution itself
@@ -55,6 +55,11 @@ class Key:
             outcome = self._stored.outcome(label, task, case)
         self._worked_out[entry] = outcome
         return outcome
+
+    def stored_values(self, task: str, case: str) -> KnownValues:
+        """The solution's values on the way to its result, as far as a bundle has them."""
+        by_case = self._stored.values.get(task, {})
+        return by_case.get(case, KnownValues())
 
     def source(self, *labels: str) -> str:
         """The solution's text, with these variants put in one after the other."""

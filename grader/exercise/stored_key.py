@@ -26,6 +26,7 @@ class Entry:
     case: str
     outcome: Outcome
     forgive: str | None = None  # the case's
+    values: "KnownValues | None" = None
 
 
 class StoredValue(msgspec.Struct, array_like=True):
@@ -44,6 +45,14 @@ class StoredOutcome(msgspec.Struct, omit_defaults=True):
     changed: list[int] = []
 
 
+class KnownValues(msgspec.Struct):
+    """What the solution works out on one case, as fingerprints, which do not show how it does so."""
+
+    whole: list[str] = []
+    pieces: list[str] = []  # the entries, rows and columns of those
+    lines: int = 0  # how many it executes
+
+
 class StoredKey(msgspec.Struct):
     """The whole of key.json."""
 
@@ -52,6 +61,7 @@ class StoredKey(msgspec.Struct):
     mistakes: dict[str, Mistake] = {}  # with the text of their changes blanked
     builds_on: dict[str, list[str]] = {}
     outcomes: dict[str, dict[str, dict[str, StoredOutcome]]] = {}  # by label, then task, then case
+    values: dict[str, dict[str, KnownValues]] = {}  # by task, then case. They guide the search for a faulty line
     files: dict[str, str] = {}  # digests of the bundle's other files, so that a new release overwrites no work
 
     def outcome(self, label: str, task: str, case: str) -> Outcome | None:
@@ -64,7 +74,7 @@ class StoredKey(msgspec.Struct):
             parts = [unpacked(value) for value in stored.parts]
         except ValueError:
             raise InputError(f"key.json is damaged, at {task} on case `{case}`.", REMEDY) from None
-        return Outcome(parts, stored.failure, stored.changed)
+        return Outcome(parts, stored.failure, changed=stored.changed)
 
     def add(self, entry: Entry) -> None:
         outcome = entry.outcome
@@ -73,6 +83,8 @@ class StoredKey(msgspec.Struct):
         by_task = self.outcomes.setdefault(entry.label, {})
         by_case = by_task.setdefault(entry.task, {})
         by_case[entry.case] = StoredOutcome(parts, failure, outcome.changed)
+        if entry.values:
+            self.values.setdefault(entry.task, {})[entry.case] = entry.values
 
 
 def without_secrets(failure: Failure, forgive: str | None) -> Failure:

@@ -4,7 +4,7 @@ Its imports wait until they are needed. They load NumPy, which the executor is m
 """
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gdlab.errors import InputError
 from grader.execute.executor import Executor
@@ -45,8 +45,8 @@ class Grader:
 
         return FunctionReference(self.key, self.executor)
 
-    def grade(self, submission: Submission, evidence: bool = False, algebra: str = "unnamed") -> Result:
-        """Mark one submission. `evidence` and `algebra` are as in `Extras`, and change no mark."""
+    def grade(self, submission: Submission, **extras: Any) -> Result:
+        """Mark one submission. The keywords are those of `Extras`, and change no mark."""
         import numpy as np
 
         from grader.marking.copied import copy_remarks
@@ -56,7 +56,7 @@ class Grader:
 
         reference = self.reference
         try:
-            examiner = reference.examiner_for(submission, Extras(evidence, algebra))
+            examiner = reference.examiner_for(submission, Extras(**extras))
         except InputError as error:
             return unreadable_result(submission, self.exercise.max_score, error)
         with np.errstate(all="ignore"):  # a learner's numbers may overflow

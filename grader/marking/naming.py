@@ -16,7 +16,7 @@ def named(explanation: Explanation, key: Key) -> Diagnosis:
 
     mistake = key.mistakes[mistake_id]
     details = diagnosis.details
-    if diagnosis.id == "exception":  # the known mistake says why, but Python's own words are still worth seeing
+    if diagnosis.id in ("exception", "updates"):  # the known mistake says why, but what was seen is still of use
         details = [diagnosis.message, *details]
     return replace(
         diagnosis,

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Collection
 
 from grader.records.result import Diagnosis, Notice, Result, TaskResult
+from grader.records.wording import sentences_of, underlined, where_text
 
 WIDTH = 100
 LABEL_WIDTH = 10  # of the first column in lines such as "you get   [1, 2]"
@@ -24,11 +25,7 @@ def result_text(result: Result, explain: Collection[str] | None = None) -> str:
     width = max(name_lengths, default=0)
     lines = []
     for task in result.tasks:
-        row = f"{task.name:<{width}}  {SYMBOLS[task.status]}  {headline(task)}"
-        lines.append(row.rstrip())
-        if task.diagnosis and task.status in ("failed", "unjudged"):
-            in_full = explain is None or task.name in explain
-            lines += explanation(task.diagnosis, in_full)
+        lines += task_lines(task, width, in_full=explain is None or task.name in explain)
 
     if result.notices:
         lines.append("")
@@ -36,6 +33,14 @@ def result_text(result: Result, explain: Collection[str] | None = None) -> str:
         lines.append(notice_text(notice))
     lines += ["", score_line(result)]
     return "\n".join(lines).strip("\n")
+
+
+def task_lines(task: TaskResult, name_width: int, in_full: bool) -> list[str]:
+    row = f"{task.name:<{name_width}}  {SYMBOLS[task.status]}  {headline(task)}"
+    lines = [row.rstrip()]
+    if task.diagnosis and task.status in ("failed", "unjudged") and not task.same_as:
+        lines += explanation(task.diagnosis, in_full)
+    return lines
 
 
 def notice_text(notice: Notice) -> str:
@@ -67,36 +72,44 @@ def headline(task: TaskResult) -> str:
     if task.status == "todo":
         return f"{task.diagnosis.message}{optional}  {task.diagnosis.where}"
 
-    text = task.diagnosis.where
+    text = f"for the same reason as {task.same_as}" if task.same_as else where_text(task.diagnosis)
     if task.score:
         text += f"  ({task.score:.3g} of {task.max_score:g})"
-    if task.same_as:
-        text += f"  shares a helper with {task.same_as}"
     return text + optional
 
 
 def explanation(diagnosis: Diagnosis, in_full: bool) -> list[str]:
     """The lines under a failed task: its message, and in full also the code, the details and the question."""
-    lines = [wrapped(diagnosis.message)]
     if not in_full:
-        return lines
-    if diagnosis.code and not diagnosis.code.startswith("def "):
-        lines.append(f"    {diagnosis.code}")
+        return [wrapped(diagnosis.message)]
+    lines = place_lines(diagnosis)
     for detail in diagnosis.details:
         has_columns = "  " in detail
         hanging = LABEL_WIDTH if has_columns else 0
         lines.append(wrapped(detail, hanging=hanging))
-    if diagnosis.question:
+    if diagnosis.question and (diagnosis.known or not diagnosis.place):  # a place's question is its first hint
         lines.append(wrapped(diagnosis.question))
     return lines
 
 
+def place_lines(diagnosis: Diagnosis) -> list[str]:
+    """The code, underlined, and what is said of it. A `def` only says where the task is, and is not quoted."""
+    lines = []
+    if diagnosis.code and (diagnosis.place or not diagnosis.code.startswith("def ")):
+        lines = [f"    {line}" for line in underlined(diagnosis, text_width() - 4)]
+    return lines + [wrapped(sentence) for sentence in sentences_of(diagnosis)]
+
+
+def text_width() -> int:
+    terminal = shutil.get_terminal_size(fallback=(WIDTH, 24))
+    return min(WIDTH, terminal.columns)
+
+
 def wrapped(text: str, indent: str = "  ", hanging: int = 0) -> str:
     """The text broken to fit the terminal. Lines after the first are indented by `hanging` more."""
-    terminal = shutil.get_terminal_size(fallback=(WIDTH, 24))
     return textwrap.fill(
         text,
-        width=min(WIDTH, terminal.columns),
+        width=text_width(),
         initial_indent=indent,
         subsequent_indent=indent + " " * hanging,
         break_on_hyphens=False,

@@ -68,6 +68,7 @@ class Outcome(Struct, frozen=True):
 
     parts: list[Value] = []  # empty after a failure
     failure: Failure | None = None
+    returned: list[Value] = []  # what it gave instead, if that was the wrong number of values
     changed: list[int] = []  # the arguments that the call altered, by position
     option_ignored: bool = False  # a stand-in was given an option that only the learner's function has
     remark: str = ""  # SymPy's verdict on a formula

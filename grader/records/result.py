@@ -1,6 +1,6 @@
 """The one record of a graded submission. Every report is drawn from it.
 
-Everything here may be shown to the student, except `TaskResult.evidence` and `Result.for_staff`.
+Everything here may be shown to the student, except `Diagnosis.fix`, `TaskResult.evidence` and `Result.for_staff`.
 """
 
 from typing import Any, Literal
@@ -43,6 +43,17 @@ class WrongStep(Struct, frozen=True):
     right_thetas: list[list[float]]
     costs: list[float | None] | None = None  # as the learner's history has them
     right_costs: list[float] | None = None
+    own_alpha: float | None = None  # the learner's rate, where it was seen not to be `alpha`
+
+
+class Place(Struct, frozen=True):
+    """The part of its line that a diagnosis is about."""
+
+    function: str  # the one that it is in, or ""
+    start: int  # columns of the diagnosis's `code`
+    end: int
+    change: str  # the kind of change, such as "operator"
+    message: str  # the values there, and the kind of change with which every case passed
 
 
 class Diagnosis(Struct, frozen=True):
@@ -50,7 +61,7 @@ class Diagnosis(Struct, frozen=True):
 
     id: str  # a known mistake's id, or a general kind such as "factor" or "exception"
     message: str
-    line: int | None = None
+    line: int | None = None  # if `located`, the faulty line. If not, only where the task or its error is
     where: str = ""  # the line as the learner would look for it: "multivariate.py:31"
     code: str = ""  # the text of that line
     known: bool = False  # whether the id is one of the exercise's known mistakes
@@ -58,6 +69,9 @@ class Diagnosis(Struct, frozen=True):
     question: str = ""  # what a teaching assistant would ask next
     wrong_step: WrongStep | None = None
     our_limit: bool = False  # what was in the way is gdlab's or this machine's, and not the learner's
+    located: bool = False  # a change at `line` was tried, and every case passed
+    place: Place | None = None
+    fix: str = ""  # that change, as a diff. For staff only
 
     @property
     def status(self) -> TaskStatus:
@@ -87,7 +101,7 @@ class TaskResult(Struct, frozen=True):
     diagnosis: Diagnosis | None = None
     optional: bool = False  # never affects marks, progress or exit status
     after: list[str] = []  # follow-through or blocked: the tasks to fix first
-    same_as: str | None = None  # an earlier task that fails through the same helper, and carries the report
+    same_as: str | None = None  # an earlier task that fails through the same cause, and carries the report
     proof: str = ""  # what SymPy proved about a passing task, when asked
     evidence: list[Evidence] = []
 

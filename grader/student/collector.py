@@ -11,7 +11,7 @@ from gdlab.errors import InputError
 from gdlab.text import printable, spelled_for
 from grader.execute.executor import ExecutorFault
 from grader.exercise.load import KEY_FILE, SPEC_FILE, staff_folder
-from grader.marking.terminal import explanation, headline
+from grader.marking.terminal import explanation, headline, wrapped
 from grader.records.result import TaskResult
 from grader.student.checker import CheckedFile, Checker
 from grader.student.course import COURSE_MARKER, CourseEntry, read_entry
@@ -126,9 +126,9 @@ def diagnosis_text(task: TaskResult, folder: Path) -> str:
     """A task's diagnosis in full. Its message comes first, since pytest's summary shows only one line."""
     assert task.diagnosis
     lines = [task.diagnosis.message]
-    details = explanation(task.diagnosis, in_full=True)[1:]
-    for line in details:
-        lines.append(line.removeprefix("  "))
+    for line in explanation(task.diagnosis, in_full=True):
+        if line != wrapped(task.diagnosis.message):
+            lines.append(line.removeprefix("  "))
     lines.append(headline(task).strip())
     lines.append(replay_command(task, folder))
     return "\n".join(line for line in lines if line)

@@ -2,11 +2,17 @@
 
 from gdlab.text import paragraphs
 from grader.exercise.spec import Spec
-from grader.marking.terminal import wrapped
+from grader.marking.terminal import place_lines, wrapped
 from grader.records.result import Result, TaskResult
+from grader.records.wording import where_text
 from grader.student.checker import Checked, FinishedCourse, to_fix_next
 from grader.student.progress import Progress, read_progress, save_progress
 from grader.student.report import hint_command, notices_text
+
+# The kinds of change whose place has no value that could be printed.
+CHANGES_OF_STATEMENTS = (
+    "move", "indentation", "removal", "insertion", "assignment", "result", "import", "shadowing", "spelling", "leftover"
+)  # fmt: skip
 
 
 def hint_for(checked: Checked, how_to_ask: str | None = None) -> str:
@@ -28,7 +34,7 @@ def next_hint(spec: Spec, result: Result, progress: Progress, how_to_ask: str) -
         if result.passed:
             return "Every task passes, so there is nothing to hint at."
         return notices_text(result)
-    hints = spec.tasks[task.name].hints
+    hints = hints_for(spec, task)
     question = task.diagnosis.question if task.diagnosis else ""
     count = reveal_one_more(progress, f"{spec.name}.{task.name}", question, len(hints))
 
@@ -64,6 +70,24 @@ def task_heading(task: TaskResult) -> str:
     name = f"{task.name} (optional)" if task.optional else task.name
     if task.diagnosis is None:
         return name
-    title = f"{name}  {task.diagnosis.where}".rstrip()
-    message = wrapped(task.diagnosis.message)
-    return f"{title}\n{message}".rstrip("\n")
+    title = f"{name}  {where_text(task.diagnosis)}".rstrip()
+    return "\n".join([title, *place_lines(task.diagnosis)])
+
+
+def hints_for(spec: Spec, task: TaskResult) -> list[str]:
+    """The exercise's own hints, after one on how to look at the faulty place, if that is known.
+
+    Code that Python cannot read gets none of them: they are about what to write, and that may be right already.
+    """
+    diagnosis = task.diagnosis
+    hints = spec.tasks[task.name].hints
+    if diagnosis and diagnosis.id == "syntax-error":
+        return ["Mend how this line is written, and check again. Only then can gdlab try what it works out."]
+    if not (diagnosis and diagnosis.located and diagnosis.place):
+        return hints
+    part = diagnosis.code[diagnosis.place.start : diagnosis.place.end]
+    if diagnosis.place.change in CHANGES_OF_STATEMENTS or diagnosis.place.start == 0:  # or what it assigns to
+        first = "Go through one pass of the code by hand. Note what each variable holds before this line, and after."
+    else:
+        first = f"Print the values that `{part}` is made from. Then work it out by hand, as the task asks."
+    return [first, *hints]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import msgspec
 
 from gdlab.errors import InputError
 from gdlab.text import change_folder_command, command_line, counted, listed, paragraphs, printable
@@ -22,6 +23,7 @@ PRINTED_WIDTH = 200
 STYLES: dict[str, tuple[str, dict[str, Any]]] = {
     "right": (r"(?<!\S)✓(?!\S)", {"fg": "green"}),
     "wrong": (r"(?<!\S)✗(?!\S)", {"fg": "red"}),
+    "underline": (r"(?<=^    ) *~+$", {"fg": "red"}),
     "label": (r"^(Score|Next|Hand in|Replay it|Ask yourself|Hint \d+ of \d+):", {"bold": True}),
     "title": (r"\A.+", {"bold": True}),
     "aside": (r"^  │.*|Not written yet\..*", {"dim": True}),
@@ -135,8 +137,7 @@ def replay_command(task: TaskResult, folder: Path) -> str:
         right_trace.save(right_path)
     except (OSError, InputError):  # a read-only folder costs only the replay
         return ""
-    options = ["--against", short_path(right_path), "--step", wrong_step.step]
-    command = command_line("gdlab", "replay", short_path(own_path), *options)
+    command = command_line("gdlab", "replay", short_path(own_path), "--against", short_path(right_path))
     return f"Replay it: {command}"
 
 
@@ -235,6 +236,8 @@ def public_task_record(task: TaskResult) -> dict[str, Any]:
             "id": task.diagnosis.id,
             "message": task.diagnosis.message,
             "line": task.diagnosis.line,
+            "located": task.diagnosis.located,
+            "place": msgspec.to_builtins(task.diagnosis.place),
         }
     return {
         "name": task.name,
@@ -242,4 +245,5 @@ def public_task_record(task: TaskResult) -> dict[str, Any]:
         "score": task.score,
         "max_score": task.max_score,
         "diagnosis": diagnosis,
+        "same_as": task.same_as,
     }

@@ -1,6 +1,8 @@
 """`gdlab check --watch`: check again whenever a file is saved."""
 
 import math
+import shutil
+import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +15,7 @@ from grader.student.checker import Checked, Checker, stamps_of
 from grader.student.hints import hint_for
 from grader.student.keyboard import Keyboard
 from grader.student.report import check_text, coloured, fault_text
+from grader.student.short_report import fitted_check_text, height
 
 POLL_SECONDS = 0.015  # between looks at the files and the keyboard
 RETRY_SECONDS = 0.5  # between tries at a file that cannot be read
@@ -51,7 +54,7 @@ def check_once(checker: Checker, keyboard: Keyboard) -> WatchScreen:
     how_to_ask = HINT_KEYS if keyboard.is_open else None
     try:
         checked = checker.check()
-        text = check_text(checked, how_to_ask)
+        text = screen_text(checked, how_to_ask)
         return WatchScreen(text, checked)
     except ExecutorFault as fault:
         checker.close()  # the next save starts afresh
@@ -62,6 +65,15 @@ def check_once(checker: Checker, keyboard: Keyboard) -> WatchScreen:
         # On Windows, an editor, a virus scanner or OneDrive may hold a file for a while after it is saved.
         is_locked = isinstance(error, PermissionError)
         return WatchScreen(f"Error: {error}", is_locked=is_locked)
+
+
+def screen_text(checked: Checked, how_to_ask: str | None) -> str:
+    """In a terminal, no more than fits above the footer, or the diagnosis would scroll out of sight."""
+    if not sys.stdout.isatty():
+        return check_text(checked, how_to_ask)
+    columns, rows = shutil.get_terminal_size()
+    footer_rows = height(f"\n{FOOTER}\n", columns)  # with the row on which the learner types
+    return fitted_check_text(checked, how_to_ask, columns, rows - footer_rows)
 
 
 def draw(screen: WatchScreen, keyboard: Keyboard) -> None:

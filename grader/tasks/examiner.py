@@ -25,6 +25,8 @@ class Extras:
     evidence: bool = False  # the failing cases in full, for staff
     # When SymPy reads a cost or a gradient: for "unnamed" mistakes, for all "failures", or "always".
     algebra: str = "unnamed"
+    places: bool = True  # search for the faulty line
+    fixes: bool = False  # keep the mend that proves it, for staff
 
 
 @dataclass(frozen=True)

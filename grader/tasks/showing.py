@@ -10,7 +10,7 @@ BRIEF = 8  # entries along an axis, in a student's feedback
 FULL = 1_000  # ... and in the evidence for staff
 
 
-def written(value: Any, most: int = BRIEF) -> str:
+def written(value: Any, most: int = BRIEF, digits: int = 8) -> str:
     """An input or a result, with at most `most` entries along each axis.
 
     >>> written(np.arange(20.0) / 2)
@@ -19,17 +19,17 @@ def written(value: Any, most: int = BRIEF) -> str:
     if is_generator_input(value):
         return f"np.random.default_rng({generator_seed(value)})"
     if isinstance(value, np.ndarray) and value.ndim:
-        return written_array(value, most)
+        return written_array(value, most, digits)
     if isinstance(value, np.ndarray | np.number | float):
-        return format(value, ".8g" if most <= BRIEF else "")
+        return format(value, f".{digits}g" if most <= BRIEF else "")
     return repr(value)[:200]
 
 
-def written_array(array: np.ndarray, most: int) -> str:
+def written_array(array: np.ndarray, most: int, digits: int) -> str:
     shown = len(array)
     if shown > most:
         shown = most // 2
-    items = [written(item, most) for item in array[:shown]]
+    items = [written(item, most, digits) for item in array[:shown]]
     if shown < len(array):
         items.append(f"… {len(array) - shown} more")
     return f"[{', '.join(items)}]"

@@ -24,7 +24,6 @@ def traces(wrong: WrongStep, name: str) -> tuple[Trace, Trace]:
     if has_bias:
         feature_count -= 1
     settings: dict[str, Any] = {
-        "alpha": wrong.alpha,
         "convention": wrong.convention,
         "bias": has_bias,
         "features": [f"x{j + 1}" for j in range(feature_count)],
@@ -37,8 +36,8 @@ def traces(wrong: WrongStep, name: str) -> tuple[Trace, Trace]:
         path = np.array(thetas, dtype=float)
         return trace_of(run, X, y, path, **recorded)
 
-    learners_run = Run(name=name, origin="submission", **settings)
-    right_run = Run(name="expected", **settings)
+    learners_run = Run(name=name, origin="submission", alpha=wrong.own_alpha or wrong.alpha, **settings)
+    right_run = Run(name="expected", alpha=wrong.alpha, **settings)
     learners = traced(learners_run, wrong.thetas, wrong.costs)
     right = traced(right_run, wrong.right_thetas, wrong.right_costs)
     return learners, right

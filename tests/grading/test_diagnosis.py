@@ -42,22 +42,22 @@ def test_a_mistake_that_nobody_listed_gets_a_general_id(grade, task, body, diagn
         ("cost", "return ((X @ theta) ** 2).mean()", "ignored-argument", " y "),
         ("predict", "product = X @ theta", "returns", "None"),
         ("standardize", "return (X - X.mean(0)) / X.std(0)", "returns", "X_scaled, mean, std"),
-        ("cost", "return abs(X @ theta - y).mean()", "entry", "5.416666667"),
-        ("gradient_descent", LOOP.format("theta = theta - alpha * gradient(X, y, theta) / len(y)"), "factor", "1/n"),
+        ("cost", "return abs(X @ theta - y).mean()", "entry", "5.4166667"),
+        ("gradient_descent", LOOP.format("theta = theta - alpha * gradient(X, y, theta) / len(y)"), "factor", "1/3"),
     ],
 )
 def test_a_general_diagnosis_gives_the_number_or_the_name(grade, task, body, diagnosis_id, fact):
     graded = grade(**{task: body})
     assert graded.failed == {task: diagnosis_id}
     diagnosis = graded.tasks[task].diagnosis
-    first_steps = [diagnosis.wrong_step.message] if diagnosis.wrong_step else []
-    assert any(fact in text for text in [diagnosis.message, *first_steps])
+    assert any(fact in text for text in [diagnosis.message, *diagnosis.details])
 
 
 def test_an_exception_is_shown_at_the_learners_own_line(grade):
     graded = grade(add_bias="ones = np.ones(len(X))\nwide = np.hstack([ones, X])\nreturn wide")
     diagnosis = graded.tasks["add_bias"].diagnosis
-    assert diagnosis.message.startswith("ValueError") and graded.line(diagnosis.line).startswith("wide =")
+    assert "`ones` has shape (4,) and `X` has shape (4, 2)" in diagnosis.message
+    assert graded.line(diagnosis.line).startswith("wide =")
 
 
 def test_an_error_inside_a_right_function_points_at_the_call(grade):

@@ -81,8 +81,8 @@ def test_a_shared_helper_is_reported_once_for_the_tasks_that_call_it(grade):
     )
     assert list(graded.failed) == ["cost", "gradient"]
     assert graded.tasks["gradient"].same_as == "cost"
-    pointer = graded.tasks["cost"].diagnosis.details[0]
-    assert "misses" in pointer and "multivariate.py:24" in pointer
+    diagnosis = graded.tasks["cost"].diagnosis
+    assert (diagnosis.place.function, graded.line(diagnosis.line)) == ("misses", "return X @ theta + y")
 
 
 def test_follow_through_reaches_into_a_module_beside_the_answer(grade):

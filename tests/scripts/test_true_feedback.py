@@ -5,6 +5,8 @@ import re
 import pytest
 from lab_edits import CURVE, NO_2, RATE, SCALED, changed, in_main
 
+from grader.tasks.wrong_step import traces
+
 ANY_LENGTH = ("range(iterations), ", "")
 LOOP_LINE = "for i in range(iterations):"
 DDOF = ("np.std(X, axis=0)", "np.std(X, axis=0, ddof=1)")
@@ -68,9 +70,10 @@ def test_a_loop_is_told_how_many_updates_it_made(mark, passes, count, other_faul
         assert len(diagnosis.wrong_step.thetas) - 1 <= count
 
 
-def test_a_wrong_rate_is_never_replayed_as_the_labs(mark):
+def test_a_wrong_rate_is_replayed_as_the_learners(mark):
     diagnosis = mark((RATE, "learning_rate = 0.01")).tasks["descent"].diagnosis
-    assert (diagnosis.id, diagnosis.wrong_step) == ("rate", None)
+    own, right = traces(diagnosis.wrong_step, "descent")
+    assert (own.run.alpha, right.run.alpha) == (0.01, 0.1)
 
 
 def test_a_factor_on_one_size_of_data_is_a_plain_number(mark):

@@ -106,8 +106,8 @@ def test_json_is_the_public_record_alone(write):
     assert (done.returncode, done.stderr, record["score"]) == (1, "", 21)
     assert list(record) == ["student", "status", "score", "max_score", "tasks"]
     [failed] = [task for task in record["tasks"] if task["status"] == "failed"]
-    assert list(failed) == ["name", "status", "score", "max_score", "diagnosis"]
-    assert list(failed["diagnosis"]) == ["id", "message", "line"]
+    assert list(failed) == ["name", "status", "score", "max_score", "diagnosis", "same_as"]
+    assert list(failed["diagnosis"]) == ["id", "message", "line", "located", "place"]
 
 
 def test_printed_output_is_shown_and_cannot_drive_the_terminal(write):
@@ -120,7 +120,7 @@ def test_the_printed_replay_command_works(course, write):
     shown = gdlab("check", "--exercise", "multivariate", cwd=course).stdout
     words = shlex.split(shown.partition("Replay it: gdlab")[2].splitlines()[0].replace("\\", "/"))
     assert gdlab(*words, cwd=course).returncode == 0
-    assert json.loads(gdlab("diff", words[1], words[3], "--json", cwd=course).stdout)["step"] == int(words[-1]) == 0
+    assert json.loads(gdlab("diff", words[1], words[3], "--json", cwd=course).stdout)["step"] == 0
 
 
 def test_prove(write):
@@ -153,9 +153,9 @@ def test_a_sandbox_fault_gets_no_score(write, monkeypatch):
 def test_hints_come_one_at_a_time_and_are_kept_per_task(course, write):
     folder = write("multivariate", *NO_FACTOR).parent
     hints = find_exercise("multivariate").spec.tasks["gradient"].hints
-    calls = [" ".join(gdlab("hint", cwd=folder).stdout.split()) for _ in range(3)]
-    assert "Ask yourself" in calls[0]
-    assert [sum(hint in text for hint in hints) for text in calls] == [0, 1, 2]
+    calls = [" ".join(gdlab("hint", cwd=folder).stdout.split()) for _ in range(4)]
+    assert "Ask yourself" in calls[0] and "`1 / len(y)`" in calls[1]
+    assert [sum(hint in text for hint in hints) for text in calls] == [0, 0, 1, 2]
     write("multivariate", "return X @ theta", "raise NotImplementedError")
     other = gdlab("hint", cwd=folder).stdout
     assert other.startswith("predict") and "Hint 1" in other and "Hint 2" not in other

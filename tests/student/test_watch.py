@@ -70,3 +70,13 @@ def test_colour_unless_refused(write):
     with terminal(folder) as colour, terminal(folder, NO_COLOR="1") as plain:
         assert "\x1b[32m✓" in colour.read()
         assert "\x1b" not in (text := plain.read()) and "✓" in text
+
+
+def test_the_diagnosis_fits_a_small_terminal_above_what_the_code_printed(course, write):
+    path = write("real_estate", "theta = theta - alpha", "new_theta = theta - alpha")
+    with terminal(path.parent, path.name, "--watch", NO_COLOR="1", COLUMNS="80", LINES="24") as screen:
+        screen.setwinsize(24, 80)
+        screen.expect("Watching")
+        rows = screen.before.rpartition("\x1b[2J")[2].splitlines()
+    assert len(rows) < 24 and max(len(row) for row in rows[1:]) <= 80
+    assert any("~~~" in row for row in rows) and any(row.startswith("Score:") for row in rows)

@@ -15,20 +15,15 @@ CAUSES = {
     "worked out from the new value. Work out the whole gradient first, then update.",
     "broadcast": "Every prediction is compared with every y. NumPy broadcasts like this when a flat array "
     "meets a column: (n,) − (n, 1) has shape (n, n). Give both the same shape.",
-    "nearly": "The move is close to the true one, but not equal: finite differences, rounding and a small "
-    "penalty all do this.",
-    "stale": "Every step repeats the first. The prediction, the error or the gradient is worked out only once: "
-    "work them out inside the loop, from the new theta.",
+    "nearly": "The move is close to the true one, but not equal.",
+    "stale": "Every step repeats the first. Each should follow the gradient at the new theta.",
     "bias-twice": "The prediction counts the bias twice: X has a column of ones, and θ[0] is added again.",
     "added-y": "The error is prediction + y, and should be prediction − y.",
     "subtracted-x": "The error is prediction − x, and should be prediction − y.",
 }
 MOST_NAMES = 5  # of parameters, in one message
 MOST_DECIMALS = 6  # of a move that counts as rounded
-UPHILL = (
-    "The step goes uphill: it is along the gradient, and should be against it. "
-    "Check the signs in the error and in the update."
-)
+UPHILL = "The step goes uphill: it is along the gradient, and should be against it."
 
 
 def explain(found: FoundFit, rule: PlainDescent | None, step: int, moves: Moves, row: int) -> Departure:
@@ -74,8 +69,7 @@ def cause_of(found: FoundFit, moves: Array, expected: Array) -> tuple[str, str]:
         return "frozen", f"Nothing moves {names}, though the gradient is not zero there."
 
     if is_wrong.any():
-        n, d = found["X"].shape
-        difference = describe(move[is_wrong], expected[is_wrong], n, d)
+        difference = describe(move[is_wrong], expected[is_wrong])
         is_reversed = difference.factor is not None and difference.factor < 0
         if is_wrong.all() and is_reversed:
             return "uphill", UPHILL

@@ -127,7 +127,7 @@ def grade_request(request: GradingRequest, plan: GradingPlan, grader: "Grader") 
     if not submission:
         return record_for(request, plan, fault=request.fault)
     try:
-        result = grader.grade(submission, evidence=plan.evidence)
+        result = grader.grade(submission, evidence=plan.evidence, fixes=True)
     except Exception:
         return record_for(request, plan, fault=current_fault())
     return record_for(request, plan, result)

@@ -4,10 +4,11 @@ from typing import Any
 
 from gdlab.text import printable
 from grader.records.result import RIGHT, Notice, Result, TaskResult
-from grader.records.wording import TASK_STATUS, leaning_on
+from grader.records.wording import TASK_STATUS, leaning_on, sentences_of, underlined, where_text
 
 # Gradescope's default would read <class 'int'> as markup.
 FORMATS = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
+CODE_WIDTH = 100
 NO_MARK = {
     "error": "The grader failed, which says nothing about your code.",
     "unjudged": "The grader could not judge all of your work, which may well be right.",
@@ -73,8 +74,8 @@ def task_output(task: TaskResult) -> str:
     """The feedback on a task or, if there is none, its status."""
     lines = [leaning_on(task), task.proof]
     diagnosis = task.diagnosis
-    if diagnosis:
-        quoted_line = f"{diagnosis.where}  {diagnosis.code}".strip()
-        lines += [diagnosis.message, quoted_line, *diagnosis.details, diagnosis.question]
+    if diagnosis and not task.same_as:
+        lines += [where_text(diagnosis), *underlined(diagnosis, CODE_WIDTH)]
+        lines += [*sentences_of(diagnosis), *diagnosis.details, diagnosis.question]
     text = "\n".join(line for line in lines if line)
     return printable(text or TASK_STATUS[task.status])

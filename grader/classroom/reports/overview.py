@@ -16,8 +16,9 @@ class MistakeTally(Struct):
     """One mistake, with the tasks that it is in and the students who made it."""
 
     id: str
-    message: str  # as the first student to make it was told
+    message: str  # as one student who made it was told
     known: bool
+    fix: str = ""  # the change that mends it, for the first student whose mistake was located
     tasks: list[str] = []
     students: list[str] = []
 
@@ -106,6 +107,9 @@ def tally_mistakes(tallies: Tallies, record: StudentRecord) -> None:
         if key not in tallies:
             tallies[key] = MistakeTally(diagnosis.id, diagnosis.message, diagnosis.known)
         tally = tallies[key]
+        if diagnosis.fix and not tally.fix:
+            tally.message = diagnosis.message
+            tally.fix = diagnosis.fix
         if task.name not in tally.tasks:
             tally.tasks.append(task.name)
         if record.student not in tally.students[-1:]:  # one who is there already can only be the last

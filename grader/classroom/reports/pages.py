@@ -13,7 +13,7 @@ from grader.classroom.records import ClassRun, StudentRecord
 from grader.classroom.reports.concerns import URGENT
 from grader.classroom.reports.filenames import file_stem
 from grader.classroom.reports.overview import ClassOverview
-from grader.records.wording import TASK_STATUS, leaning_on, points
+from grader.records.wording import TASK_STATUS, leaning_on, points, sentences_of, where_text
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -37,7 +37,8 @@ def template(name: str) -> Template:
         file_stem=file_stem,
         prose=prose,
     )
-    environment.globals.update(leaning_on=leaning_on, TASK_STATUS=TASK_STATUS, URGENT=URGENT)
+    environment.globals.update(leaning_on=leaning_on, sentences_of=sentences_of, where_text=where_text)
+    environment.globals.update(TASK_STATUS=TASK_STATUS, URGENT=URGENT)
     return environment.get_template(name)
 
 

@@ -119,6 +119,8 @@ def inspection_text(record: StudentRecord, submission: Submission | None, run: C
         texts.append(numbered_code(submission))
     texts += [result_text(record), record.fault, *record.for_staff]
     for task in record.tasks:
+        if task.diagnosis and task.diagnosis.fix and not task.same_as:
+            texts.append(f"{task.name} passes with this change:\n{indent(task.diagnosis.fix, '  ')}")
         for evidence in task.evidence:
             texts.append(evidence_text(task.name, evidence))
     for adjustment in record.adjustments:

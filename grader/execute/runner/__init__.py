@@ -7,6 +7,7 @@ program.py, stand_ins.py, imports.py    load the code, and call its functions
 arguments.py, values.py, plots.py       what goes in, and what comes out, as plain data
 watching.py                             what is observed of a call
 script.py, gallery.py, allowances.py    watch a whole script
+experiments.py, sites.py, fingerprints.py   run edited versions of the code, and watch their values
 symbols.py                              call a function on SymPy's symbols
 environment/, forbid.py                 what the code finds around it
 patches.py                              every change to the process, kept so that it can be undone
@@ -20,6 +21,7 @@ from typing import TYPE_CHECKING, Any
 from grader.execute.executor import TimeLimit
 from grader.execute.runner import environment, imports
 from grader.execute.runner.environment.notebook import Nothing
+from grader.execute.runner.experiments import Experiments
 from grader.execute.runner.forbid import forbid
 from grader.execute.runner.patches import runner_patches
 from grader.execute.runner.program import Program, Statement
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 
 time_limit: TimeLimit
 program: Program
+experiments: Experiments  # only while a mistake is being located
 observer: "ScriptObserver"  # only for a script exercise
 
 
@@ -100,6 +103,17 @@ def call(name: str, cases: list[list[Any]], parts: int, watch: str, seconds: flo
 def read(variables: list[str]) -> Plain:
     """The values of a task's variables."""
     return program.read(variables)
+
+
+def begin_experiments(**subject: Any) -> None:
+    """Get ready to run versions of the code behind one task."""
+    global experiments
+    experiments = Experiments(program, **subject)
+
+
+def experiment(method: str, **arguments: Any) -> Any:
+    """Pass a request on to the experiments."""
+    return getattr(experiments, method)(**arguments)
 
 
 def observe(notebook: bool) -> None:

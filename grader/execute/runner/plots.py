@@ -1,11 +1,29 @@
 """What a function drew, as numbers and text."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from grader.execute.runner.patches import runner_patches
 from grader.execute.runner.values import Plain, plain_value
+
+
+class IdlePyplot:
+    """Takes the place of pyplot, and of any figure or axes, where nobody will look at the picture."""
+
+    def __getattr__(self, name: str) -> "IdlePyplot":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *args: Any, **kwargs: Any) -> "IdlePyplot":
+        return self
+
+    def __getitem__(self, index: Any) -> "IdlePyplot":
+        return self
+
+    def __iter__(self) -> Iterator["IdlePyplot"]:
+        return iter([self, self])  # a figure and its axes
 
 
 def do_nothing(*args: Any, **kwargs: Any) -> None:

@@ -28,6 +28,7 @@ from grader.execute.runner.values import Plain, plain_failure, plain_value
 from grader.execute.runner.watching import WATCHERS
 
 Statement = tuple[int, bool, bytes]  # its line, whether it is an import, its marshalled code
+STAND_INS_FILE = "<solution>"  # the file name that the stand-ins are compiled with
 
 
 def compiled(nodes: Sequence[ast.stmt], file: str) -> bytes:
@@ -112,7 +113,7 @@ class Program:
         """One outcome for each case. After running out of time or memory, the rest are not tried."""
         outcomes: list[Plain] = []
         try:
-            with self._limit(seconds):
+            with self.limit(seconds):
                 for inputs in cases:
                     outcome = self._call_once(self.functions[name], inputs, parts, watch)
                     outcomes.append(outcome)
@@ -131,6 +132,12 @@ class Program:
         values = [self.globals[name] for name in variables]
         return {"parts": [plain_value(value) for value in values]}
 
+    def limit(self, seconds: float | None) -> AbstractContextManager[None]:
+        """Stop the block after this much processor time."""
+        if seconds is None:
+            return nullcontext()
+        return self._time_limit(seconds)
+
     def _seed_once(self) -> None:
         """A script with an unseeded random start must get the same mark every time."""
         if not self._is_seeded:
@@ -138,16 +145,11 @@ class Program:
             numpy.random.seed(0)
             self._is_seeded = True
 
-    def _limit(self, seconds: float | None) -> AbstractContextManager[None]:
-        if seconds is None:
-            return nullcontext()
-        return self._time_limit(seconds)
-
     def _run_statement(self, code: CodeType, only_imports: bool, seconds: float | None) -> None:
         if only_imports:  # a slow library is not the learner's fault
             run_import(code, self.globals)
             return
-        with self._limit(seconds):
+        with self.limit(seconds):
             exec(code, self.globals)
 
     def _call_once(self, function: Function, inputs: list[Any], parts: int, watch: str) -> Plain:

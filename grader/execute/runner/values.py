@@ -1,5 +1,6 @@
 """Turn whatever a learner's code returns or raises into plain data."""
 
+import sys
 import traceback
 from typing import Any
 
@@ -14,6 +15,7 @@ MAX_NUMBERS = 250_000
 MAX_TEXT = 2_000
 MAX_TYPE_NAME = 60
 MAX_CALLERS = 50
+MAX_RETURNED = 8
 
 FAILURE_KINDS = {
     NotImplementedError: "todo",
@@ -67,6 +69,8 @@ def described(value: Any) -> str:
         return f"a {type_name} of {len(value)} things"
     if isinstance(value, np.ndarray):
         return f"one array of shape {value.shape}"
+    if isinstance(value, int) and value.bit_length() > sys.float_info.max_exp:
+        return "a whole number too large for a float"
     if isinstance(value, float | int | np.number):
         return "one number"
     return f"an object of type {type_name[:MAX_TYPE_NAME]}"
@@ -79,7 +83,8 @@ def plain_parts(value: Any, count: int) -> Plain:
     if has_length(value, count):
         return {"parts": [plain_value(part) for part in value]}
     failure = {"kind": "returns", "text": described(value)}
-    return {"failure": failure}
+    items = value[:MAX_RETURNED] if isinstance(value, tuple) else [value]
+    return {"failure": failure, "returned": [plain_value(item) for item in items]}
 
 
 def has_length(value: Any, count: int) -> bool:

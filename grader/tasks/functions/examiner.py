@@ -5,34 +5,39 @@ To allow for a failed function's mistake, the file is run again with the solutio
 
 from msgspec.structs import replace
 
-from grader.execute.attempt import Attempt
+from grader.execute.attempt import Attempt, Substitution
 from grader.records.result import TaskResult
 from grader.tasks.examiner import Examiner, Explanation, Extras, Finding, Marks
 from grader.tasks.functions.caller import Caller
 from grader.tasks.functions.dependencies import Dependencies
 from grader.tasks.functions.diagnose import explain_failure
+from grader.tasks.functions.diagnose.causes import with_shared_causes
 from grader.tasks.functions.diagnose.evidence import staff_evidence
-from grader.tasks.functions.diagnose.helpers import with_shared_helpers
 from grader.tasks.functions.diagnose.stand_ins import spoilt_by_stand_in, stand_in_did_not_fit
+from grader.tasks.functions.locate.locator import Locator
+from grader.tasks.functions.locate.solution_values import SolutionValues
 from grader.tasks.functions.observation import Observations
 from grader.tasks.functions.pasted.in_variables import VariableReruns
 from grader.tasks.functions.pasted.search import PasteSearch
 from grader.tasks.functions.proofs import proof_of, with_algebra
 from grader.tasks.functions.retries import find_culprit, retry
 from grader.tasks.functions.runs import FileRuns
+from grader.tasks.places import located
 
 
 class FunctionExaminer(Examiner):
     """Calls one learner's functions, and reads their variables. Examiner says what each method is for."""
 
-    def __init__(self, runs: FileRuns, reruns: VariableReruns, extras: Extras) -> None:
+    def __init__(self, runs: FileRuns, reruns: VariableReruns, solution_values: SolutionValues, extras: Extras) -> None:
         self.runs = runs
         self.cases = runs.cases
         self.code = runs.code
         self.extras = extras
+        self.solution_values = solution_values
         self.pastes = PasteSearch(self.cases, self.code, reruns)
         self.as_written: Observations = {}
         self.latest: Observations = {}  # with stand-ins, if the task was tried with them
+        self.substitutions: dict[str, Substitution] = {}  # those stand-ins, by task
 
     @property
     def attempts(self) -> list[Attempt]:
@@ -64,6 +69,7 @@ class FunctionExaminer(Examiner):
         self.latest |= retry(self.runs, names, dependencies, self.as_written)
         findings = {}
         for name in names:
+            self.substitutions[name] = Substitution(dependencies.to_replace, dependencies.unmarked)
             if self.latest[name].passed:
                 roots = dependencies.roots_behind(name)
                 findings[name] = Finding("right", after=roots)
@@ -130,7 +136,25 @@ class FunctionExaminer(Examiner):
         return result
 
     def conclude(self, results: list[TaskResult]) -> list[TaskResult]:
-        return with_shared_helpers(results, self.code)
+        if self.extras.places:
+            passed = [result.name for result in results if result.status == "passed"]
+            locator = Locator(self.runs, self.solution_values, passed, for_staff=self.extras.fixes)
+            results = [self._with_place(result, results, locator) for result in results]
+        results = with_shared_causes(results)
+        if self.extras.fixes:
+            return results
+        return [without_fix(result) for result in results]
+
+    def _with_place(self, result: TaskResult, results: list[TaskResult], locator: Locator) -> TaskResult:
+        diagnosis = result.diagnosis
+        if diagnosis is None or result.name in self.pastes.suspicions:
+            return result
+        failing = result.name
+        if diagnosis.id == "fails-in-use":  # it shows only on its caller's cases
+            failing = next(other.name for other in results if other.after == [result.name])
+        substitution = self.substitutions.get(failing)
+        diagnosis = locator.located(diagnosis, self.latest[failing], substitution, within=result.name)
+        return replace(result, status=diagnosis.status, diagnosis=located(diagnosis, self.code))
 
     def _dependencies(self, marks: Marks) -> Dependencies:
         return Dependencies(self.cases, self.code, marks)
@@ -141,3 +165,9 @@ class FunctionExaminer(Examiner):
         if latest is as_written:
             return False
         return not latest.repeats(as_written)
+
+
+def without_fix(result: TaskResult) -> TaskResult:
+    if result.diagnosis is None:
+        return result
+    return replace(result, diagnosis=replace(result.diagnosis, fix=""))

@@ -27,6 +27,8 @@ class Kind(ABC):
     """One task, seen as its kind."""
 
     can_be_pasted = True  # whether a result that is typed in, and not computed, is a wrong answer
+    can_be_mended = True  # whether it makes sense to search for an edit with which the task passes
+    watch = "result"  # what is observed of a call: a key of WATCHERS
 
     def __init__(self, name: str, task: Task) -> None:
         self.name = name
@@ -71,20 +73,17 @@ class FunctionKind(Kind):
 
     def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
         cases = [call.arguments for call in calls]
-        return file.call(self.name, cases, len(self.task.parts), watch="result")
+        return file.call(self.name, cases, len(self.task.parts), self.watch)
 
 
-class PlotKind(Kind):
+class PlotKind(FunctionKind):
     """A function, judged by the curve that it draws and by its axes' labels."""
 
     can_be_pasted = False
+    watch = "plot"
 
     def calls(self, visible: list[Call], hidden: list[Call], tolerance: Tolerance) -> Calls:
         return Calls(visible, hidden)  # drawing is slow, so there are no probes
-
-    def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
-        cases = [call.arguments for call in calls]
-        return file.call(self.name, cases, len(self.task.parts), watch="plot")
 
     def agrees(self, part: int, actual: Value, expected: Value, tolerance: Tolerance) -> bool:
         if self.task.parts[part] == "curve":
@@ -117,6 +116,7 @@ class FormulaKind(VariablesKind):
     """A variable that holds a gradient as text. SymPy judges it."""
 
     can_be_pasted = False
+    can_be_mended = False
 
     def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
         outcome = file.read(self.task.variables)

@@ -68,6 +68,21 @@ def long_call(short: Call, steps: int = STEPS) -> Call | None:
     return replace(call, is_long_run=True)
 
 
+def steps_asked(call: Call) -> int | None:
+    """The value of the one argument that counts steps, if there is just one."""
+    counts = names_like(COUNT_NAME, int, call.inputs)
+    return call.inputs[counts[0]] if len(counts) == 1 else None
+
+
+def call_with_steps(call: Call, steps: int, may_stop: bool = False) -> Call:
+    """The call with that count changed. Unless it `may_stop` early, any tolerance is made 0."""
+    [count] = names_like(COUNT_NAME, int, call.inputs)
+    tolerances = [] if may_stop else names_like(STOPPING_NAME, float, call.inputs)
+    inputs = {count: steps, **dict.fromkeys(tolerances, 0.0)}
+    name = f"exactly {steps} iterations" if tolerances else f"{steps} iterations"
+    return call.varied(name, **inputs)
+
+
 def names_like(pattern: re.Pattern[str], kind: type, inputs: dict[str, Any]) -> list[str]:
     """The arguments whose name fits the pattern, and whose value has exactly this type."""
     names = []

@@ -11,6 +11,7 @@ from grader.tasks.examiner import Examiner, Extras, Reference
 from grader.tasks.functions.calls import Call
 from grader.tasks.functions.cases import Cases
 from grader.tasks.functions.examiner import FunctionExaminer
+from grader.tasks.functions.locate.solution_values import SolutionValues
 from grader.tasks.functions.long_run import long_call
 from grader.tasks.functions.pasted.in_variables import VariableReruns
 from grader.tasks.functions.runs import FileRuns
@@ -24,11 +25,12 @@ class FunctionReference(Reference):
         self.executor = executor
         self.cases = Cases(key)
         self.reruns = VariableReruns(executor, self.cases)
+        self.solution_values = SolutionValues(self.cases)
 
     def examiner_for(self, submission: Submission, extras: Extras) -> Examiner:
         code = Code(submission)
         runs = FileRuns(self.executor, self.cases, code)
-        return FunctionExaminer(runs, self.reruns, extras)
+        return FunctionExaminer(runs, self.reruns, self.solution_values, extras)
 
     def bundle_entries(self) -> Iterator[Entry]:
         for name in self.cases.kinds:
@@ -55,4 +57,7 @@ class FunctionReference(Reference):
         labels = [] if label == SOLUTION else [label]
         outcome = self.cases.outcome(call, *labels)
         assert outcome
-        return Entry(label, call.task, call.name, outcome, call.forgive)
+        values = None
+        if label == SOLUTION and any(call is graded for graded in self.cases.calls(call.task).graded):
+            values = self.solution_values.on(call).known
+        return Entry(label, call.task, call.name, outcome, call.forgive, values)

@@ -31,7 +31,6 @@ MAX_EXPLANATION = 500  # characters, on why a loop held no descent
 WRONG_COUNT_SHARE = 0.5
 SETTLED = 2e-3  # how near to the last theta a loop may stop early
 DIAGNOSIS_OF_MISS = {"shape": "shape", "not-finite": "nan"}
-WORDED_AS_ADVICE = ("nearly", "uphill")  # the tracer's words for these departures suggest causes that it has not tried
 
 
 def judge_steps(runs: ScriptRuns) -> Judgement:
@@ -55,9 +54,10 @@ def judge_steps(runs: ScriptRuns) -> Judgement:
         return Judgement(diagnosis, WRONG_COUNT_SHARE, resembles)
     if step == WRONG_START:
         return Judgement(with_count(wrong_start(runs, descent), lab, descent))
-    if has_wrong_rate(runs, descent):
-        return Judgement(with_count(wrong_rate(runs, descent), lab, descent))
     diagnosis = wrong_move(runs, descent, step)
+    if has_wrong_rate(runs, descent):
+        diagnosis = wrong_rate(runs, descent, diagnosis.wrong_step)
+        return Judgement(with_count(diagnosis, lab, descent))
     return Judgement(with_count(diagnosis, lab, descent), resembles=resembles)
 
 
@@ -136,9 +136,9 @@ def wrong_move(runs: ScriptRuns, descent: TracedDescent, step: int) -> Diagnosis
         kind = "batch"
         message = "Each step uses only some of the rows. This lab uses all of them."
         role = "loop"
-    elif departure and departure.kind not in WORDED_AS_ADVICE:
+    elif departure:
         message = f"Step {departure.step}: {departure.message}"
-    elif not departure and has_other_gradient(lab, descent):
+    elif has_other_gradient(lab, descent):
         message = f"{message} The gradient is already wrong on this line."
         role = "gradient"
 
@@ -180,15 +180,16 @@ def has_wrong_rate(runs: ScriptRuns, descent: TracedDescent) -> bool:
     return bool(is_the_rate.any())
 
 
-def wrong_rate(runs: ScriptRuns, descent: TracedDescent) -> Diagnosis:
-    """It has no replay, since a WrongStep holds one rate for both runs."""
+def wrong_rate(runs: ScriptRuns, descent: TracedDescent, replay: WrongStep | None) -> Diagnosis:
     rate = descent.header["alpha"]
     assert rate
     line = line_of_setting(runs, descent, "alpha", rate)
     if not line:
         line = descent.line_of("next_theta", runs.source.name)
     message = f"The learning rate is {rate:.6g}, and should be {runs.lab.rule.alpha:.6g}."
-    return Diagnosis("rate", message, line)
+    if replay:
+        replay = replace(replay, own_alpha=rate)
+    return Diagnosis("rate", message, line, wrong_step=replay)
 
 
 def for_replay(lab: LabDescent, descent: TracedDescent, expected: Array, step: int, message: str) -> WrongStep | None:
@@ -269,8 +270,7 @@ def no_descent(runs: ScriptRuns) -> Diagnosis:
         return CodeLine(where, "")
 
     explanation = why_missed(miss, code_at)[:MAX_EXPLANATION]
-    seen, _, _ = explanation.partition(". ")  # the sentences after it suggest causes
-    message = f"No descent could be followed. {seen.rstrip('.')}."
+    message = f"No descent could be followed. {explanation}"
     kind = DIAGNOSIS_OF_MISS.get(miss["why"], "no-descent")
     return Diagnosis(kind, message, own_line(miss["loop"]))
 

@@ -4,10 +4,11 @@ absent              there is no answer to judge
 obstacles, slowness one of gdlab's own limits was in the way
 values, habits      what the results show, and what calling it again shows
 typed_in            results that were copied from the exercise
-first_step          where a loop first goes wrong
+returned            results that are missing, or in the wrong order
+updates, first_step how many updates a loop makes, and where it first goes wrong
 lookalikes          the known mistakes that behave in the same way
 algebra             the formula that the code computes
-stand_ins, helpers  what is said about other functions
+stand_ins, causes   what is said about other tasks
 evidence            a failing case, written out
 
 Two things are never quoted to a student: a hidden case, and anything that the learner's code produced while part of
@@ -26,6 +27,7 @@ from grader.tasks.functions.diagnose.absent import why_absent
 from grader.tasks.functions.diagnose.evidence import worked_case
 from grader.tasks.functions.diagnose.first_step import first_wrong_step
 from grader.tasks.functions.diagnose.lookalikes import lookalikes
+from grader.tasks.functions.diagnose.updates import wrong_number_of_updates
 from grader.tasks.functions.diagnose.values import general_diagnosis
 from grader.tasks.functions.observation import Observation, Trial
 
@@ -54,13 +56,11 @@ def explain_failure(cases: Cases, as_written: Attempt, observation: Observation,
             other_tasks = set(cases.kinds) - {observation.name}
             diagnosis = at_own_line(diagnosis, failure, code, other_tasks)
     if shown:
-        diagnosis = with_details(diagnosis, *worked_case(observation, shown))
-        diagnosis = with_first_wrong_step(diagnosis, cases, observation)
+        diagnosis = with_details(diagnosis, *worked_case(observation, shown, with_results=diagnosis.id != "returns"))
+        diagnosis = with_loop_findings(diagnosis, cases, observation, shown)
     diagnosis = with_closing_remarks(diagnosis, observation, shown)
 
-    name = observation.kind.names[0]
-    line = diagnosis.line or code.outline.line_of(name)
-    diagnosis = replace(diagnosis, line=line)
+    diagnosis = replace(diagnosis, line=diagnosis.line or heading_line(code, observation))
     alike = lookalikes(cases, observation, diagnosis.id)
     return Explanation(diagnosis, observation.share, alike)
 
@@ -69,7 +69,20 @@ def with_details(diagnosis: Diagnosis, *details: str) -> Diagnosis:
     return replace(diagnosis, details=[*diagnosis.details, *details])
 
 
-def with_first_wrong_step(diagnosis: Diagnosis, cases: Cases, observation: Observation) -> Diagnosis:
+def heading_line(code: Code, observation: Observation) -> int | None:
+    """Where the task is, which blames no line of it. Variables are made all over a file, and have no such place."""
+    if observation.kind.task.kind == "variables":
+        return None
+    return code.outline.line_of(observation.kind.names[0])
+
+
+def with_loop_findings(diagnosis: Diagnosis, cases: Cases, observation: Observation, shown: Trial) -> Diagnosis:
+    """Add the number of updates if only that is wrong, or else the first step that is."""
+    count = wrong_number_of_updates(cases, observation, shown)
+    if count and diagnosis.id in ("entry", "shape"):
+        return replace(diagnosis, id="updates", message=count)
+    if count:
+        return replace(diagnosis, details=[count, *diagnosis.details])
     departure = first_wrong_step(cases, observation)
     if departure is None:
         return diagnosis
@@ -104,16 +117,17 @@ def at_own_line(diagnosis: Diagnosis, failure: Failure, code: Code, other_tasks:
             break
         own_lines.append(line)
 
-    if failure.kind == "cpu":  # the clock ran out at any old line, but a `while` round it is the suspect
+    if failure.kind == "cpu":  # the clock ran out at any old line, but the `while` round it says more
         for line in reversed(own_lines):
             loop = code.outline.while_around(line)
             if loop:
-                return replace(diagnosis, line=loop)
+                message = f"{diagnosis.message} It was in this loop when it was stopped."
+                return replace(diagnosis, line=loop, message=message)
         return replace(diagnosis, line=own_lines[-1])
     if own_lines == stack:
         return diagnosis
     first_line_inside = stack[len(own_lines)]
     called = code.outline.function_at(first_line_inside)
-    inside = f"That happens inside {called}, because of what this line passes to it. Check the order and the shapes."
+    inside = f"That happens inside {called}, when this line calls it."
     details = [inside, *diagnosis.details]
     return replace(diagnosis, line=own_lines[-1], details=details)

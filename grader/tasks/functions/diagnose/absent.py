@@ -10,6 +10,7 @@ from grader.execute.obstacles import ANY_NAME, NO_MODULE, Obstacles
 from grader.records.outcome import Failure
 from grader.records.result import Diagnosis
 from grader.tasks.failures import top_level_text
+from grader.tasks.first_failures import undefined_name
 from grader.tasks.functions.diagnose.obstacles import unjudged_task
 from grader.tasks.functions.diagnose.slowness import maybe_only_slow
 from grader.tasks.functions.observation import Observation
@@ -20,6 +21,7 @@ def why_absent(attempt: Attempt, observation: Observation) -> Diagnosis | None:
     obstructed = (
         unjudged_task(attempt, observation)
         or misspelt_import(attempt, observation)
+        or unreadable_helper(attempt, observation)
         or maybe_only_slow(attempt.code, observation)
     )
     if obstructed:
@@ -31,7 +33,7 @@ def why_absent(attempt: Attempt, observation: Observation) -> Diagnosis | None:
 
     failure = failures[0] if failures else None
     if failure and failure.kind == "todo":
-        return Diagnosis("todo", "Not written yet. Your code replaces `raise NotImplementedError`.", failure.line)
+        return Diagnosis("todo", "It stops at `raise NotImplementedError`. Your code replaces that line.", failure.line)
     name = observation.kind.names[0]
     if failure and failure.text in observation.kind.names:
         name = failure.text
@@ -46,7 +48,7 @@ def why_absent(attempt: Attempt, observation: Observation) -> Diagnosis | None:
 
 def misspelt_import(attempt: Attempt, observation: Observation) -> Diagnosis | None:
     """An import that fails through its spelling. No package could mend this, so it is the learner's to."""
-    for failure in first_failures(attempt, observation):
+    for failure in visible_failures(attempt, observation):
         match = NO_MODULE.search(failure.text)
         if not match:
             continue
@@ -55,12 +57,21 @@ def misspelt_import(attempt: Attempt, observation: Observation) -> Diagnosis | N
             continue
         meant = Obstacles(attempt).meant_by(module)
         if meant:
-            message = f"There is no module called `{module}`. Is `{meant}` meant?"
+            message = f"There is no module called `{module}`. There is one called `{meant}`."
             return Diagnosis("exception", message, failure.line)
     return None
 
 
-def first_failures(attempt: Attempt, observation: Observation) -> list[Failure]:
+def unreadable_helper(attempt: Attempt, observation: Observation) -> Diagnosis | None:
+    """A syntax error in a helper or an import, which shows only as a name that means nothing."""
+    for failure in visible_failures(attempt, observation):
+        name = undefined_name(failure)
+        if name and name not in attempt.exercise.spec.tasks:
+            return syntax_error_in(attempt.code, name)
+    return None
+
+
+def visible_failures(attempt: Attempt, observation: Observation) -> list[Failure]:
     """How the first visible call failed. With nothing to call, how the statements that should have defined it did."""
     name = observation.name
     failures: list[Failure | None] = []
@@ -88,21 +99,18 @@ def why_it_never_ran(attempt: Attempt, observation: Observation, name: str) -> D
         failure = attempt.load_failures.get(node.lineno)
         if failure and failure.kind != "todo" and name in bound_names(node):
             message = f"The line that sets {name} fails. {top_level_text(failure)}"
-            is_formula = observation.kind.task.kind == "formula"
-            question = "A formula is text. Is it in quotes?" if is_formula else ""
-            return Diagnosis("exception", message, failure.line, question=question)
+            if observation.kind.task.kind == "formula":
+                message += " A formula must be text, in quotes."
+            return Diagnosis("exception", message, failure.line)
     return None
 
 
 def syntax_error_in(code: Code, name: str) -> Diagnosis | None:
-    defines_it = re.compile(rf"\bdef {name}\b|^{name} *=")
+    defines_it = re.compile(rf"\bdef {name}\b|^{name} *=|^(import|from)\s.*\b{name}\b")
     for problem in code.source.problems:
         text = code.source.lines[problem.line - 1]
         if problem.defines == name or defines_it.search(text):
-            question = ""
-            if "character" in problem.message:
-                question = "Was it pasted from a page or a formula? Type that sign again."
-            return Diagnosis("syntax-error", problem.message, problem.line, question=question)
+            return Diagnosis("syntax-error", problem.message, problem.line)
     return None
 
 
@@ -138,5 +146,5 @@ def undefined_function(attempt: Attempt, name: str) -> Diagnosis:
     if near.startswith("."):
         hint = f"`{near[1:]}` is inside a class; define it at the top level too."
     else:
-        hint = f"Is `{near}` meant to be it? The name must match."
+        hint = f"The nearest name is `{near}`, and the name must match."
     return Diagnosis("todo", f"{message} {hint}", outline.functions[near].lineno)

@@ -6,13 +6,13 @@ from grader.tasks.functions.observation import Observation, Trial, is_integers
 from grader.tasks.showing import BRIEF, FULL, compared, written
 
 
-def worked_case(observation: Observation, trial: Trial) -> list[str]:
+def worked_case(observation: Observation, trial: Trial, with_results: bool = True) -> list[str]:
     """For the student: the inputs, and the first wrong value beside the right one."""
     lines: list[str] = []
     for text in input_texts(trial, BRIEF):
         margin = "" if lines else "With"
         lines.append(f"{margin:<10}{text}")
-    if trial.actual.failure:
+    if trial.actual.failure or not with_results:
         return lines
 
     part = trial.wrong[0]

@@ -64,17 +64,25 @@ def first_wrong_step(cases: Cases, observation: Observation) -> LoopDeparture | 
     if actual is None or right is None:
         return None
 
+    if is_late_to_start(actual, right):  # so its thetas are not those of steps 1, 2, 3, …
+        return LoopDeparture("entry", f"with {roles.ITERATIONS} = 1, it leaves theta as it was.", None)
     wrong = first_wrong_value(comparisons(call, actual, right))
     if wrong is None:
         return None
     if wrong.quantity == "cost":
-        kind, message = describe_cost(call, actual, right, wrong.step)
+        kind, message = describe_cost(actual, right, wrong.step)
         text = f"step {wrong.step}, cost: {message}"
     else:
         kind, message = describe_update(call, actual, right, wrong.step)
         text = f"step {wrong.step}, update: {message}"
     replay = replay_of(call, actual, right, wrong, message)
     return LoopDeparture(kind, text, replay)
+
+
+def is_late_to_start(actual: LoopPath, right: LoopPath) -> bool:
+    start, first, second = actual.thetas[:3]
+    should_move = not np.array_equal(start, right.thetas[1])
+    return should_move and np.array_equal(start, first) and not np.array_equal(start, second)
 
 
 def places_in(outcomes: list[Outcome | None], start: Array) -> ReturnedPlaces | None:
@@ -150,15 +158,14 @@ def describe_update(call: Call, actual: LoopPath, right: LoopPath, step: int) ->
         actual.thetas[before_and_after],
         right.thetas[before_and_after],
         call.tolerance.relative,
-        *call.table_shape,
     )
     return move.kind, move.message
 
 
-def describe_cost(call: Call, actual: LoopPath, right: LoopPath, step: int) -> tuple[str, str]:
+def describe_cost(actual: LoopPath, right: LoopPath, step: int) -> tuple[str, str]:
     """The kind of difference between two histories, and the words for it."""
     assert actual.costs is not None and right.costs is not None
-    pattern = describe(actual.costs, right.costs, *call.table_shape)
+    pattern = describe(actual.costs, right.costs)
     message = f"you record {actual.costs[step]:.8g}, and should record {right.costs[step]:.8g}."
     if pattern.kind == "shift":
         message += " " + pattern.message.replace("It is", "Your history is")

@@ -1,6 +1,5 @@
 """What extra calls show: the same call made again, or made with one argument changed."""
 
-from grader.execute.runner.arguments import is_generator_input
 from grader.records.outcome import Outcome
 from grader.records.result import Diagnosis
 from grader.tasks.functions.cases import Cases
@@ -28,12 +27,10 @@ def kept_state(cases: Cases, observation: Observation) -> Diagnosis | None:
 
     if has_grown(first, second):
         message = "Its result grows from one call to the next: something is kept between calls."
-        return Diagnosis("state", message, question="Is there a list in a default argument or at the top of the file?")
+        return Diagnosis("state", message, question="What is left over from one call when the next begins?")
     if not observation.kind.wrong_parts(second, first, call.tolerance):
         return None
-    question = "Does it keep something between calls, draw random numbers, or leave part of an np.empty unfilled?"
-    if any(is_generator_input(value) for value in call.arguments):
-        question = "Does every random number come from the generator that is passed in, and none from np.random?"
+    question = "What does its result depend on, besides its arguments?"
     return Diagnosis("unrepeatable", "The same arguments gave a different result the second time.", question=question)
 
 
@@ -62,7 +59,7 @@ def ignored_argument(cases: Cases, observation: Observation) -> Diagnosis | None
     if not ignored:
         return None
     if len(ignored) == len(observation.kind.task.args):
-        return Diagnosis("ignored-argument", "Its result does not depend on its arguments.")
+        return Diagnosis("ignored-argument", "Changing any one argument a little left its result as it was.")
     names = " or ".join(ignored)
     message = f"Changing {names} a little left its result as it was."
     return Diagnosis("ignored-argument", message, question=f"Where is {names} used?")

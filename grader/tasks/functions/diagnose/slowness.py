@@ -25,7 +25,7 @@ def maybe_only_slow(code: Code, observation: Observation) -> Diagnosis | None:
     name = observation.kind.names[0]
     line = code.outline.line_of(name)
     if draws(code.outline, name):
-        message = "It had to be stopped while it drew plots, which take much time and memory. Draw after the loop."
+        message = "It had to be stopped. It draws plots, which take much time and memory, so it may only be slow."
         return Diagnosis("timeout", message, line, our_limit=True)
     may_never_end = code.has_modules or has_while(code.statements_behind(name))
     if reasons == {"cpu"} and not may_never_end:

@@ -27,7 +27,7 @@ def typed_in(cases: Cases, observation: Observation) -> Diagnosis | None:
 
     first = failures[0].actual
     if all(identical(trial.actual, first) for trial in observation.trials):
-        return Diagnosis("constant", "It returns the same result whatever its input.")
+        return Diagnosis("constant", "It returned the same result on every case.")
     if len(failures) < len(observation.trials) / 2:
         return Diagnosis("special-case", "On some inputs it gives an answer that belongs to others.")
     return None

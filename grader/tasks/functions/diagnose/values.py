@@ -1,18 +1,17 @@
 """What a task's results show of a mistake that nobody listed, in any exercise."""
 
-from itertools import permutations
+import numpy as np
 
-from gdlab.core.difference import Sample, describe_all
+from gdlab.core.difference import Difference, Sample, describe_all
 from grader.records.outcome import Failure, Value
 from grader.records.result import Diagnosis
 from grader.tasks.failures import failure_diagnosis
 from grader.tasks.functions.cases import Cases
-from grader.tasks.functions.compare import conformed, same
+from grader.tasks.functions.compare import conformed
 from grader.tasks.functions.diagnose.habits import changed_argument, ignored_argument, kept_state
+from grader.tasks.functions.diagnose.returned import one_array_for_all, swapped, wrong_count
 from grader.tasks.functions.diagnose.typed_in import typed_in
 from grader.tasks.functions.observation import Observation, Trial
-
-MAX_SWAPPED = 4  # values; their orders are all tried
 
 
 def general_diagnosis(cases: Cases, observation: Observation, shown: Trial | None) -> Diagnosis:
@@ -33,14 +32,17 @@ def diagnosis_of_trial(cases: Cases, observation: Observation, trial: Trial, may
     if state:
         return state
     if trial.actual.failure:
-        return no_result(trial.actual.failure, observation.parts, may_quote)
+        return no_result(observation, trial, trial.actual.failure, may_quote)
     if trial.actual.remark:
         return Diagnosis("formula", trial.actual.remark if may_quote else "The formula is not the gradient.")
 
     pattern = wrong_value(observation, trial, may_quote)
+    misplaced = swapped(observation, trial) or one_array_for_all(observation, trial)
     if pattern.id in ("nan", "type"):
-        return swapped(observation) or pattern
-    return typed_in(cases, observation) or swapped(observation) or ignored_argument(cases, observation) or pattern
+        return misplaced or pattern
+    is_all_zero = not np.any(trial.actual.parts[trial.wrong[0]].data)  # which no argument can move
+    ignored = None if is_all_zero else ignored_argument(cases, observation)
+    return typed_in(cases, observation) or misplaced or ignored or pattern
 
 
 def late_diagnosis(long_run: Trial, diagnosis: Diagnosis) -> Diagnosis:
@@ -52,13 +54,10 @@ def late_diagnosis(long_run: Trial, diagnosis: Diagnosis) -> Diagnosis:
     return Diagnosis("late", message, diagnosis.line, question="Does any line act otherwise once many steps are done?")
 
 
-def no_result(failure: Failure, parts: list[str], may_quote: bool) -> Diagnosis:
+def no_result(observation: Observation, trial: Trial, failure: Failure, may_quote: bool) -> Diagnosis:
     """For a call that gave no values to compare."""
     if failure.kind == "returns":
-        wanted = f"{len(parts)} values: {', '.join(parts)}" if len(parts) > 1 else "its result"
-        start = f"It returns {failure.text}, and" if may_quote else "It"
-        message = f"{start} should return {wanted}."
-        return Diagnosis("returns", message, question="Does every way through the function end in the right return?")
+        return wrong_count(observation, trial, may_quote)
     if failure.kind in ("formula", "unreadable"):
         message = failure.text if may_quote else "The formula cannot be read."
         return Diagnosis("formula", message, our_limit=failure.kind == "unreadable")
@@ -75,16 +74,36 @@ def wrong_value(observation: Observation, trial: Trial, may_quote: bool) -> Diag
     if not expected.numeric:
         return Diagnosis("text", label + wrong_text(actual, expected, may_quote))
     if not actual.numeric:
-        return Diagnosis("type", f"{label}It should be made of numbers, but is {type_text(actual, may_quote)}.")
+        return Diagnosis(
+            "type", f"{label}It is {type_text(actual, may_quote)}, and should be made of ordinary numbers."
+        )
     if is_boxed(actual, expected):
         subject = "Each entry is" if expected.data.ndim else "It is"
         message = f"{label}{subject} an array that holds one number, and should be the number itself."
-        question = "Does sum() of a column, or a product of matrices, leave an array? np.mean and .item() do not."
-        return Diagnosis("shape", message, question=question)
+        return Diagnosis("shape", message)
 
     difference = describe_all(samples_of(observation, trial, part))
+    if difference.kind == "entry":
+        difference = wrong_move(observation, trial, part) or difference
     message = difference.message if may_quote else difference.outline
     return Diagnosis(difference.kind, label + message)
+
+
+def wrong_move(observation: Observation, trial: Trial, part: int) -> Difference | None:
+    """A factor in how far a value has moved from an argument, as a step of the wrong size or sign leaves."""
+    trials = [other for other in observation.failures if part in other.wrong and not other.actual.failure]
+    for name, start in trial.call.inputs.items():
+        if not isinstance(start, np.ndarray) or start.size < 2:
+            continue
+        samples = [move_of(other, part, name) for other in trials if other.actual.parts[part].numeric]
+        if None in samples:
+            continue
+        move = describe_all([sample for sample in samples if sample])
+        if move.kind in ("factor", "sign") and move.factor:
+            subject = f"Its step from {name} is"
+            message = move.message.replace("Every entry is", subject)
+            return Difference(move.kind, message, move.outline.replace("Every entry is", subject), move.factor)
+    return None
 
 
 def wrong_text(actual: Value, expected: Value, may_quote: bool) -> str:
@@ -135,27 +154,14 @@ def sample_of(trial: Trial, part: int) -> Sample:
     return Sample(actual, expected.data, *trial.call.table_shape)
 
 
+def move_of(trial: Trial, part: int, argument: str) -> Sample | None:
+    """A value and the right one, less an argument. None unless all three have one shape."""
+    sample = sample_of(trial, part)
+    start = trial.call.inputs[argument]
+    if not has_right_shape(sample) or np.shape(start) != sample.expected.shape:
+        return None
+    return Sample(sample.actual - start, sample.expected - start, sample.n, sample.d)
+
+
 def has_right_shape(sample: Sample) -> bool:
     return sample.actual.shape == sample.expected.shape
-
-
-def swapped(observation: Observation) -> Diagnosis | None:
-    """The right values, returned in another order."""
-    names = observation.parts
-    if not 1 < len(names) <= MAX_SWAPPED:
-        return None
-    if any(trial.actual.failure for trial in observation.counted):
-        return None
-    for order in permutations(range(len(names))):
-        if all(is_in_order(trial, order) for trial in observation.counted):
-            returned = ", ".join(names[part] for part in order)
-            return Diagnosis("permutation", f"It returns {returned}. The order should be {', '.join(names)}.")
-    return None
-
-
-def is_in_order(trial: Trial, order: tuple[int, ...]) -> bool:
-    for actual, part in zip(trial.actual.parts, order):
-        expected = trial.expected.parts[part]
-        if not same(actual, expected, trial.call.tolerance):
-            return False
-    return True
