@@ -112,8 +112,8 @@ class Experiments:
     def preview(self, text: str, site: int, visit: int, others: list[str], may_loop: bool, **limits: Any) -> Plain:
         """What other expressions would give in a site's place, at one visit."""
         previews = Previews(site, visit, others, may_loop, self.program.file)
-        _, fuel = self._run(text, previews, **limits)
-        return {"fingerprints": previews.fingerprints, **fuel.report()}
+        outcome, fuel = self._run(text, previews, **limits)
+        return {"fingerprints": previews.fingerprints, "ran_away": self._ran_away(outcome, fuel), **fuel.report()}
 
     def contrast(self, text: str, site: int, other: str | None, names: list[str], **limits: Any) -> Plain | None:
         """A site's value, and these variables, at the first visit where the `other` expression differs from it."""
@@ -134,7 +134,7 @@ class Experiments:
         runs = []
         for text in texts:
             outcome, fuel = self._run(text, None, **limits)
-            ran_away = (is_stopped(outcome) and fuel.lines <= fuel.most_lines) or time.process_time() > self.deadline
+            ran_away = self._ran_away(outcome, fuel)
             runs.append({**fuel.report(), "ran_away": ran_away, "summary": summary_of(outcome)})
             most_lines -= fuel.lines
             if most_lines <= 0 or ran_away:
@@ -210,6 +210,10 @@ class Experiments:
         for name in self.defined:
             if name in self.loaded_functions or name == self.function:
                 self.program.functions[name] = namespace[name]
+
+    def _ran_away(self, outcome: Plain, fuel: Fuel) -> bool:
+        """Whether a run was stopped with fuel left, or all the runs have taken too long."""
+        return (is_stopped(outcome) and fuel.lines <= fuel.most_lines) or time.process_time() > self.deadline
 
     def _failure(self, error: BaseException) -> Plain:
         return {"failure": plain_failure(error, self.program.file)}

@@ -124,8 +124,9 @@ class Budget:
     def pay_for_study(self) -> None:
         self.tries_left -= TRIES_PER_STUDY * self.least_price + 5 * self.usual_price
 
-    def pay_for_previews(self, count: int, usage: Usage) -> None:
-        self.tries_left -= 2 + count / PREVIEWS_PER_TRY + self.price(usage)
+    def pay_for_previews(self, count: int, usage: Usage, ran_away: bool) -> None:
+        self.tries_left -= 2 + count / PREVIEWS_PER_TRY
+        self.pay_for_try(usage, ran_away)
 
     def pay_for_making(self, count: int) -> None:
         self.tries_left -= count / EDITS_MADE_PER_TRY

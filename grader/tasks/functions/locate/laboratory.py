@@ -22,6 +22,7 @@ Reply = TypeVar("Reply")
 
 
 class Previewed(Usage, frozen=True):
+    ran_away: bool
     fingerprints: list[str]
 
 
@@ -81,7 +82,7 @@ class Laboratory:
             others=list(map(self._quick, texts)),
             may_loop=may_loop(" ".join(texts), study, site),
         )
-        self.budget.pay_for_previews(len(texts), previewed)
+        self.budget.pay_for_previews(len(texts), previewed, previewed.ran_away)
         return previewed.fingerprints
 
     def runs_of(self, texts: Sequence[str]) -> list[Run]:

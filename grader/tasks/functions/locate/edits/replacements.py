@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise, product
 
+from gdlab.source.names import last_name
 from grader.tasks.functions.locate.edits.calls import call_rewrites
 from grader.tasks.functions.locate.edits.edit import Edit, Rewrite, cost_of
 from grader.tasks.functions.locate.edits.spellings import COMPARISONS, OPERATORS, OTHER_OPERATORS, SLICES
@@ -51,7 +52,8 @@ def rewrites_of(words: Vocabulary, site: Site) -> Iterator[Rewrite]:
         case ast.Call():
             yield from call_rewrites(words, node, site)
         case ast.Subscript(whole):
-            yield "extra", words.source(whole)
+            if last_name(whole) not in ("c_", "r_"):  # by themselves, NumPy takes those for endless lists
+                yield "extra", words.source(whole)
             yield from other_indexes(words, node)
         case ast.Attribute(owner, name):
             yield "extra", words.source(owner)
