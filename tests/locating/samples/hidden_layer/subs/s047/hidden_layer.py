@@ -1,0 +1,31 @@
+import numpy as np
+LEAK=.1
+
+def leaky_relu(Z,slope):
+    return np.maximum(Z,slope*Z)
+
+def forward(X,W1,b1,w2,b2):
+    Z=X.dot(W1)+b1
+    A=leaky_relu(Z,LEAK)
+    return Z,A,leaky_relu((A.dot(w2)+b2)[:,None],LEAK).ravel()
+
+def half_mse(pred,y):
+    return .5*((pred-y)**2).mean()
+
+def backward(X,y,W1,b1,w2,b2):
+    Z,A,p=forward(X,W1,b1,w2,b2)
+    e=(p-y)/y.size
+    dZ=e[:,None]*w2*((Z>0)+LEAK*(Z<=0))
+    return X.T.dot(dZ),dZ.sum(0),e.dot(A),e.sum()
+
+def train(X,y,W1,b1,w2,b2,lr,epochs,batch_size):
+    P,hist=[W1,b1,w2,b2],[]
+    for _ in range(epochs):
+        for i in range(0,len(X),batch_size):
+            gs=backward(X[i:i+batch_size],y[i:i+batch_size],*P)
+            P=[p-lr*g for p,g in zip(P,gs)]
+        hist.append(half_mse(forward(X,*P)[-1],y))
+    return (*P,np.array(hist))
+
+def r_squared(X,y,W1,b1,w2,b2):
+    return 1-2*half_mse(forward(X,W1,b1,w2,b2)[2],y)/y.var()

@@ -1,0 +1,56 @@
+import numpy as np
+from numpy.linalg import norm
+
+# pinball(r) = |r|/2 + (tau - 1/2) r, so no cases are needed
+
+
+def minmax_scale(train, test):
+    ordered = np.sort(train, axis=0)
+    bottom, top = ordered[0], ordered[-1]
+    both = np.vstack([train, test]) - bottom
+    both = both / (top - bottom + (top == bottom))
+    cut = len(train)
+    return both[:cut], both[cut:]
+
+
+def pinball_loss(y, pred, tau):
+    resid = y - pred
+    mae = np.abs(np.mean(resid))
+    return mae / 2 + (tau - 0.5) * np.mean(resid)
+
+
+def pinball_gradient(X, y, theta, tau):
+    over = X @ theta > y
+    per_row = X * (over - tau)[:, None]
+    return per_row.mean(axis=0)
+
+
+def clip_gradient(grad, max_norm):
+    size = norm(grad)
+    if size == 0:
+        return grad
+    unit = grad / size
+    return unit * min(size, max_norm)
+
+
+def fit_quantile(train, y, test, tau, lr, max_norm, steps):
+    S, S_new = minmax_scale(train, test)
+    D = np.ones((S.shape[0], S.shape[1] + 1))
+    D[:, 1:] = S
+    beta = np.array([y.mean()] + [0.0] * S.shape[1])
+    rates = lr / np.sqrt(np.arange(1, steps + 1))
+    curve = np.zeros(steps + 1)
+    curve[0] = pinball_loss(y, D @ beta, tau)
+    for k, eta in enumerate(rates):
+        beta -= eta * clip_gradient(pinball_gradient(D, y, beta, tau), max_norm)
+        curve[k + 1] = pinball_loss(y, D @ beta, tau)
+    return beta, curve, S_new @ beta[1:] + beta[0]
+
+
+def interval_report(y, lower, upper, alpha):
+    missed = np.count_nonzero(y < lower) + np.count_nonzero(y > upper)
+    ends = [(lower, alpha / 2), (upper, 1 - alpha / 2)]
+    total = 0.0
+    for bound, level in ends:
+        total += pinball_loss(y, bound, level)
+    return missed / y.size, upper.mean() - lower.mean(), total
