@@ -138,6 +138,11 @@ def decode(data: bytes) -> str:
     return str(readings.best())
 
 
+def with_plain_newlines(text: str) -> str:
+    """The text with the line ends that Python reads, whichever system saved it."""
+    return re.sub("\r\n?", "\n", text)
+
+
 def spelled_for(stream: object, text: str) -> str:
     """The text, with whatever this stream's encoding lacks spelled out. A pipe on Windows lacks θ."""
     encoding = getattr(stream, "encoding", None) or "utf-8"

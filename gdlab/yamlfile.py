@@ -185,7 +185,8 @@ def complaint_about(value: Any, annotation: Any) -> str | None:
 def remedy_for(value: Any, annotation: Any) -> str:
     """The nearest choice, if the type is a set of choices."""
     description = msgspec.inspect.type_info(annotation)
-    choices = getattr(description, "values", None)
+    members = getattr(description, "types", [description])  # it may be optional
+    choices = [choice for member in members for choice in getattr(member, "values", [])]
     if not choices:
         return "Correct that line."
     return suggest(str(value), [str(choice) for choice in choices])

@@ -4,6 +4,7 @@ title: Derive the gradient, and check it
 order: 4
 forbid:
   imports: [gdlab, grader, sklearn, statsmodels]
+changed_argument: 0.25  # the lesson says to leave arguments as they came
 
 tasks:
   gradient_formula:

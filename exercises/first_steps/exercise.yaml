@@ -4,6 +4,7 @@ title: First steps on three houses
 order: 1
 forbid:
   imports: [gdlab, grader, sklearn, statsmodels]
+changed_argument: 0.25  # the lesson says to leave arguments as they came
 
 tasks:
   cost:

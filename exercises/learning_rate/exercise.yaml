@@ -4,6 +4,7 @@ title: Choosing the learning rate, and stopping
 order: 6
 forbid:
   imports: [gdlab, grader, sklearn, statsmodels]
+changed_argument: 0.25  # the lesson says to leave arguments as they came
 
 tasks:
   stability_limit:

@@ -4,6 +4,7 @@ title: Columns and histories on a noisy line
 order: 3
 forbid:
   imports: [gdlab, grader, sklearn, statsmodels]
+changed_argument: 0.25  # the lesson says to leave arguments as they came
 
 tasks:
   cost:

@@ -4,6 +4,7 @@ title: Stochastic and mini-batch descent
 order: 7
 forbid:
   imports: [gdlab, grader, sklearn, statsmodels]
+changed_argument: 0.25  # the lesson says to leave arguments as they came
 
 tasks:
   batch_gradient:

@@ -4,6 +4,7 @@ title: Housing prices from several features
 order: 5
 forbid:
   imports: [gdlab, grader, sklearn, statsmodels]
+changed_argument: 0.25  # the lesson says to leave arguments as they came
 
 tasks:
   standardize:

@@ -4,6 +4,7 @@ title: A training loop for real estate
 order: 2
 forbid:
   imports: [gdlab, grader, sklearn, statsmodels]
+changed_argument: 0.25  # the lesson says to leave arguments as they came
 
 tasks:
   gradient_descent:

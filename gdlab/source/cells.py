@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gdlab.errors import InputError
 from gdlab.source.recovery import TooMuch
-from gdlab.text import decode
+from gdlab.text import decode, with_plain_newlines
 
 MAX_CELLS = 10_000
 
@@ -60,5 +60,5 @@ def _cell(name: str, number: int, cell: Any) -> Cell:
 def _lines(text: str) -> list[str]:
     """Split where Python does, and drop what it refuses anywhere: NULs and halves of surrogate pairs."""
     text = re.sub("[\0\ud800-\udfff]", "", text)
-    text = re.sub("\r\n?", "\n", text)
+    text = with_plain_newlines(text)
     return text.removesuffix("\n").split("\n")

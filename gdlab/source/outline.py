@@ -25,7 +25,7 @@ class StatementNames(NamedTuple):
 
 
 class Outline:
-    """A file's functions and top-level statements. A method goes by ".name", as it is written where it is used."""
+    """A file's functions and top-level statements. A method goes by "Class.name", and by ".name" where it is used."""
 
     def __init__(self, tree: ast.Module) -> None:
         self.tree = tree
@@ -35,7 +35,7 @@ class Outline:
                 self.functions[node.name] = node
             elif isinstance(node, ast.ClassDef):
                 for method in _functions_among(node.body):
-                    self.functions[f".{method.name}"] = method
+                    self.functions[f"{node.name}.{method.name}"] = method
 
     @cached_property
     def statements(self) -> list[StatementNames]:
@@ -59,9 +59,17 @@ class Outline:
     def uses(self) -> dict[str, set[str]]:
         """For each name, the names that its definition uses directly."""
         graph: dict[str, set[str]] = defaultdict(set)
+        classes = [node.name for node in self.tree.body if isinstance(node, ast.ClassDef)]
         for name, function in self.functions.items():
-            if name.startswith("."):
+            if "." in name:
                 graph[name] = used_names(function)
+                graph[f".{function.name}"].add(name)
+                for other in classes:  # which may inherit it
+                    if f"{other}.{function.name}" not in self.functions:
+                        graph[f"{other}.{function.name}"].add(name)
+                        graph[f".{function.name}"].add(f"{other}.{function.name}")
+                if function.name.startswith("__"):  # Python calls it, for anyone who uses the class
+                    graph[name.partition(".")[0]].add(name)
         for node, bound, used in self.statements:
             if isinstance(node, ast.ClassDef):
                 used = _always_used_by_class(node)
@@ -83,10 +91,16 @@ class Outline:
             targets = unpacked(node.targets[0])
             values = unpacked(node.value)
             for target, value in zip(targets, values):
-                original = _name_as_used(value)
-                if isinstance(target, ast.Name) and original in self.functions:
+                original = self._function_called(_name_as_used(value))
+                if isinstance(target, ast.Name) and original:
                     aliases[target.id] = original
         return aliases
+
+    def _function_called(self, name: str) -> str | None:
+        """The function, or the last method, that a name in the text could mean."""
+        if name.startswith("."):
+            return next((other for other in reversed(self.functions) if other.endswith(name)), None)
+        return name if name in self.functions else None
 
     def reach(self, name: str, stop_at: Collection[str] = ()) -> set[str]:
         """All that `name` uses, directly or not, without looking inside those to stop at."""
@@ -107,7 +121,7 @@ class Outline:
         for node, bound, _ in self.statements:
             if not isinstance(node, (ast.FunctionDef, *IMPORTS)):
                 variables |= bound
-        needed_variables = variables & self._needed_by(names)
+        needed_variables = variables & self.needed_by(names)
 
         demos = []
         for node, bound, used in self.statements:
@@ -146,14 +160,14 @@ class Outline:
         for node, bound, _ in self.statements:
             if node not in guards:
                 made_only_there -= bound
-        return not made_only_there.isdisjoint(self._needed_by(names))
+        return not made_only_there.isdisjoint(self.needed_by(names))
 
     def enclosing_function(self, name: str) -> tuple[str, int] | None:
         """The function that `name` is defined inside, and the line."""
         for outer_name, outer in self.functions.items():
             for node in nested_statements(outer):
                 if isinstance(node, ast.FunctionDef) and node.name == name:
-                    return outer_name.lstrip("."), node.lineno
+                    return outer_name, node.lineno
         return None
 
     def is_stub(self, name: str) -> bool:
@@ -161,7 +175,7 @@ class Outline:
         function = self.functions.get(name)
         if function is None or not _is_empty_function(function):
             return False
-        return self.last_binding[name] is function
+        return "." in name or self.last_binding[name] is function
 
     def imports(self) -> set[str]:
         """The packages that the code imports, apart from those that only placeholders do."""
@@ -180,7 +194,7 @@ class Outline:
         function = self.functions.get(original)
         if function:
             return function.lineno
-        binding = self.last_binding.get(name)
+        binding = self.last_binding.get(name.partition(".")[0])
         return binding.lineno if binding else None
 
     def function_at(self, line: int) -> str | None:
@@ -199,7 +213,7 @@ class Outline:
                 first_lines.append(node.lineno)
         return max(first_lines, default=None)
 
-    def _needed_by(self, names: Collection[str]) -> set[str]:
+    def needed_by(self, names: Collection[str]) -> set[str]:
         """These names, and all that they use."""
         needed = set(names)
         for name in names:

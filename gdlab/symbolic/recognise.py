@@ -8,7 +8,15 @@ from typing import Literal
 from gdlab.core.objective import LeastSquares, Objective
 from gdlab.symbolic.exact import cost_polynomial, gradient_polynomials
 from gdlab.symbolic.factors import name_factor
-from gdlab.symbolic.polynomials import Polynomial, multiple_in, symbolic_inputs, to_coefficient, to_fraction
+from gdlab.symbolic.polynomials import (
+    FormulaInputs,
+    Polynomial,
+    multiple_in,
+    substitute,
+    symbolic_inputs,
+    to_coefficient,
+    to_fraction,
+)
 from gdlab.symbolic.reading.formula import read_formula
 from gdlab.symbolic.returned import EncodedRun, SymbolicResult, decode_runs
 from gdlab.symbolic.shapes import SHAPES, describe_shapes
@@ -22,9 +30,10 @@ SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPT_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 # The matrix forms that can be recognised. Each is shown as written here, and is also the formula that is evaluated.
-# A list is a sum of forms that share no term, each with a factor of its own.
+# A list is a sum of forms, each with a factor of its own. No form's leading term is in a form after it.
+GRADIENT_FORM = "Xᵀ(Xθ − y)"
 FORMS = [
-    ["Xᵀ(Xθ − y)", "θ"],
+    [GRADIENT_FORM, "θ"],
     ["Σ(Xθ − y)²", "θᵀθ"],
     ["Σ(Xθ − y)"],
     ["(Σ(Xθ − y))²"],
@@ -56,25 +65,32 @@ class RecognisedFormula:
 
 
 def read_polynomials(
-    role: Literal["cost", "gradient"], runs: list[EncodedRun], objective: Objective | None = None
+    role: Literal["cost", "gradient"],
+    runs: list[EncodedRun],
+    objective: Objective | None = None,
+    has_ones: bool = False,
 ) -> RecognisedFormula:
     """Write out what the runs computed, and compare it with the objective's cost or with that cost's derivative.
 
     Each run is (n, d, one entry for each number returned). The objective is by default the mean squared error.
+    With `has_ones`, X's first column is ones, as it is for code that takes its bias apart.
     """
-    results = decode_runs(runs)
+    results = [result._replace(has_ones=has_ones) for result in decode_runs(runs)]
+    expected_shapes = tuple(result.shape for result in results) if has_ones else tuple(SHAPES)
     computes = _formula_of(results)
-    expected = _expected_formula(role, objective or LeastSquares())
+    expected = _expected_formula(role, objective or LeastSquares(), expected_shapes, has_ones)
     shapes = describe_shapes([result.shape for result in results])
     return RecognisedFormula(computes == expected, computes, expected, shapes)
 
 
 @cache
-def _expected_formula(role: str, objective: Objective) -> str:
+def _expected_formula(role: str, objective: Objective, shapes: tuple[tuple[int, int], ...], has_ones: bool) -> str:
     results = []
-    for n, d in SHAPES:
+    for n, d in shapes:
         entries = _expected_entries(role, objective, n, d)
-        results.append(SymbolicResult((n, d), entries))
+        if has_ones:
+            entries = [substitute(entry, _inputs((n, d), has_ones)) for entry in entries]
+        results.append(SymbolicResult((n, d), entries, has_ones))
     return _formula_of(results)
 
 
@@ -86,7 +102,28 @@ def _expected_entries(role: str, objective: Objective, n: int, d: int) -> list[P
 
 def _formula_of(results: list[SymbolicResult]) -> str:
     """The shortest way to write the results that can be found."""
-    return _matrix_form(results) or _same_in_every_entry(results) or _first_entry(results[0])
+    return _matrix_form(results) or _same_in_every_entry(results) or _bias_apart(results) or _first_entry(results[0])
+
+
+def _bias_apart(results: list[SymbolicResult]) -> str | None:
+    """For a gradient whose two parts have lines of their own, and so can have different factors."""
+    factors: list[list[Fraction]] = [[], []]
+    for result in results:
+        form = _form_entries(GRADIENT_FORM, result.shape, result.has_ones)
+        if not result.has_ones or len(form) != len(result.entries):
+            return None
+        for values, part in zip(factors, (slice(1), slice(1, None))):
+            multiple = multiple_in(form[part], result.entries[part])
+            if [entry * to_coefficient(multiple) for entry in form[part]] != result.entries[part]:
+                return None
+            values.append(multiple)
+    shapes = [result.shape for result in results]
+    bias, weights = (name_factor(values, shapes) if any(values) else "0" for values in factors)
+    if bias is None or weights is None:
+        return None
+    return (
+        f"{_product_text(bias, GRADIENT_FORM)} for the bias, and {_product_text(weights, GRADIENT_FORM)} for the rest"
+    )
 
 
 def _matrix_form(results: list[SymbolicResult]) -> str | None:
@@ -130,10 +167,10 @@ def _multiples_of(forms: list[str], result: SymbolicResult) -> dict[str, Fractio
     multiples = {}
     remainder = list(result.entries)
     for form in forms:
-        form_entries = _form_entries(form, result.shape)
+        form_entries = _form_entries(form, result.shape, result.has_ones)
         if len(form_entries) != len(result.entries):
             return None
-        multiple = multiple_in(form_entries, result.entries)
+        multiple = multiple_in(form_entries, remainder)
         for index, entry in enumerate(form_entries):
             remainder[index] = remainder[index] - entry * to_coefficient(multiple)
         multiples[form] = multiple
@@ -141,21 +178,31 @@ def _multiples_of(forms: list[str], result: SymbolicResult) -> dict[str, Fractio
 
 
 @cache
-def _form_entries(form: str, shape: tuple[int, int]) -> list[Polynomial]:
+def _form_entries(form: str, shape: tuple[int, int], has_ones: bool) -> list[Polynomial]:
     formula = read_formula(form)
-    value = formula(symbolic_inputs(*shape))
+    value = formula(_inputs(shape, has_ones))
     return list(value.flat)
+
+
+def _inputs(shape: tuple[int, int], has_ones: bool) -> FormulaInputs:
+    inputs = symbolic_inputs(*shape)
+    if not has_ones:
+        return inputs
+    X = inputs.X.copy()
+    for row in X:
+        row[0] = inputs.ring.one
+    return inputs._replace(X=X)
 
 
 def _same_in_every_entry(results: list[SymbolicResult]) -> str | None:
     first_entries = []
-    for shape, entries in results:
+    for shape, entries, has_ones in results:
         if len(entries) < 2:
             return None
         first = entries[0]
         if any(entry != first for entry in entries):
             return None
-        first_entries.append(SymbolicResult(shape, [first]))
+        first_entries.append(SymbolicResult(shape, [first], has_ones))
     form = _matrix_form(first_entries)
     return f"{form} in every entry" if form else None
 

@@ -27,6 +27,7 @@ class SymbolicResult(NamedTuple):
 
     shape: tuple[int, int]
     entries: list[Polynomial]
+    has_ones: bool = False  # X's first column is ones, and not symbols
 
 
 def decode_runs(runs: object) -> list[SymbolicResult]:

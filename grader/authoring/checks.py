@@ -7,6 +7,7 @@ from grader.authoring.bench import Bench
 from grader.authoring.starter import starter_in_step, starter_path
 from grader.exercise.load import Exercise
 from grader.records.result import RIGHT, TaskResult
+from grader.tasks.functions.diagnose.algebra import model_of
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,10 @@ def check_solution(bench: Bench) -> ExerciseCheck:
         claim = f"The solution passes {visible} and {len(exercise.hidden)} hidden."
     result = bench.result(bench.solution.text, evidence=True)
     problems = [why_failed(task) for task in result.tasks if task.status not in RIGHT]
-    notes = [f"{notice.where}: {notice.message}" for notice in result.notices]
+    notes = [f"{notice.where}: {notice.message}".removeprefix(": ") for notice in result.notices]
+    for name, task in exercise.spec.tasks.items():
+        if task.role in ("cost", "gradient") and not model_of(bench.cases, name):
+            notes.append(f"{name} is not the {task.role} of plain least squares, so its `role` adds nothing.")
     return ExerciseCheck(claim, problems, notes)
 
 

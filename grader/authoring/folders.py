@@ -8,6 +8,8 @@ from urllib.parse import unquote
 from gdlab.text import decode
 from grader.authoring.starter import solution_of, starter_of
 from grader.exercise.load import SPEC_FILE, STAFF_YAML, Exercise
+from grader.exercise.spec import Case
+from grader.exercise.supplied import CHECKS_FILE
 
 TEMPLATES = Path(__file__).with_name("templates")
 REQUIREMENTS = "requirements.txt"
@@ -21,8 +23,17 @@ def student_files(exercise: Exercise) -> dict[str, bytes]:
     lesson = decode(files.get("README.md", b""))
     pictures = pictures_in(lesson, exercise)
     files |= read_existing(exercise.folder, *pictures)
+    files |= exercise.supplied | tables_of(exercise, exercise.spec.cases)
+    if exercise.checks:
+        files[CHECKS_FILE] = exercise.checks.encode()
     files[exercise.file] = starter_of(exercise).encode()
     return files
+
+
+def tables_of(exercise: Exercise, cases: dict[str, Case]) -> dict[str, bytes]:
+    """The files that these cases read."""
+    names = [getattr(value, "table", None) for case in cases.values() for value in case.inputs.values()]
+    return {name: exercise.tables[name] for name in names if isinstance(name, str)}
 
 
 def pictures_in(lesson: str, exercise: Exercise) -> list[str]:
@@ -40,6 +51,7 @@ def all_files(exercise: Exercise) -> dict[str, bytes]:
     """The whole exercise, with the staff's files in solution/."""
     staff_folder = solution_of(exercise).path.parent
     staff_files = read_existing(staff_folder, exercise.file, *STAFF_YAML)
+    staff_files |= tables_of(exercise, exercise.hidden)
     files = student_files(exercise)
     for name, content in staff_files.items():
         files[f"solution/{name}"] = content

@@ -89,6 +89,8 @@ def naming_fault(variant: Variant, result: TaskResult) -> str | None:
     """What is wrong with a variant's result. None if it gets its own mistake's id."""
     diagnosis = result.diagnosis
     name = description(variant)
+    if diagnosis is None and variant.mistake.sign == "changed-argument":
+        return f"{name} passes every case. It costs nothing unless exercise.yaml has `changed_argument: 0.25`, say."
     if diagnosis is None:
         return f"{name} passes every case."
     if not diagnosis.known:

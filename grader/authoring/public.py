@@ -19,7 +19,8 @@ from grader.exercise.load import COURSE, Exercise
 from grader.exercise.solution import Solution
 from grader.marking.copied import MATHEMATICS, file_of
 from grader.records.outcome import Outcome
-from grader.tasks.functions.cases import Cases, undisturbed
+from grader.tasks.functions.cases import Cases
+from grader.tasks.functions.staff_code import undisturbed
 
 ADVICE = "If the marks count, set other tasks: `gdlab new DIR --from EXERCISE` makes a copy to change."
 
@@ -91,7 +92,7 @@ def tasks_that_gdlab_passes(exercise: Exercise) -> dict[str, str]:
     cases = Cases(Key(exercise))
     passed = {}
     for name, task in exercise.spec.tasks.items():
-        if task.kind != "function":
+        if task.kind != "function" or task.call or task.check:
             continue
         for function in gdlab_functions():
             if passes(cases, name, function):
@@ -119,7 +120,7 @@ def passes(cases: Cases, name: str, function: Callable[..., Any]) -> bool:
     program = Program("gdlab", "gdlab", [name], time_limit=cpu_limit)
     program.functions[name] = function
     for call in cases.calls(name).judged:
-        with undisturbed():
+        with undisturbed(cases.exercise):
             [reply] = program.call(name, [call.arguments], len(task.parts), watch="result", seconds=None)
         outcome = msgspec.convert(reply, Outcome)
         if cases.trial(call, outcome).wrong:

@@ -69,8 +69,10 @@ def why_unsteady(cases: Cases, call: Call, redrawn: Call) -> str | None:
         return error.cause
     if not call.literal and not expected.is_finite:
         return f"{call.task} gives NaN or infinity on case `{call.name}`. Narrow its inputs."
-    kind = cases.kinds[call.task]
-    if nearby and kind.wrong_parts(nearby, expected, call.tolerance):
+    trial = cases.trial(call, nearby or expected)
+    if trial.objection:
+        return f"{call.task} on case `{call.name}` fails its own check: {trial.objection.message}"
+    if trial.wrong:
         return f"{call.task} on case `{call.name}` depends on chance or rounding. Narrow it, or widen `tolerance`."
     return None
 
@@ -83,7 +85,7 @@ def with_rounding_noise(call: Call, redrawn: Call) -> Call:
     rng = np.random.default_rng(0)
     changed = {}
     for name, value in call.inputs.items():
-        if np.asarray(value).dtype != float:
+        if np.asarray(value).dtype != float or call.seed is not None:  # a check judges the very inputs that it is given
             continue
         is_random = not np.array_equal(value, redrawn.inputs[name])
         if is_random:

@@ -2,13 +2,14 @@
 
 from gdlab.errors import InputError
 from grader.authoring.bench import Bench
-from grader.exercise.load import Exercise
+from grader.exercise.load import Exercise, error_in
 from grader.records.outcome import Outcome
 from grader.tasks.functions.calls import Call
 from grader.tasks.functions.cases import Cases
 
 Outcomes = dict[tuple[str, str], Outcome]  # by task and case
 
+OTHER_SEEDS = (1, 2, 3)  # of the solution's own random numbers. With few rows, two may draw the same
 VALIDATE = "Correct it, then run `gdlab validate`."
 
 
@@ -21,25 +22,31 @@ def require_sound(exercise: Exercise) -> None:
 
 
 def require_steady(bench: Bench) -> None:
-    """Refuse a solution that does not end, or whose answer to a case depends on what was called before it."""
+    """Refuse a solution that does not end, or whose answer to a case depends on chance, or on earlier calls."""
     if bench.exercise.spec.is_script:  # it has no cases, and only ever runs in the sandbox
         return
     calls = calls_by_task(bench)
     reversed_calls = {name: calls[name][::-1] for name in reversed(calls)}
     forwards = outcomes_of(bench, calls)
-    backwards = outcomes_of(bench, reversed_calls)
-    for name, kind in bench.cases.kinds.items():
-        for call in calls[name]:
-            first = forwards[name, call.name]
-            second = backwards[name, call.name]
-            if first.failure and second.failure:  # the answer key says why, if it matters
-                continue
-            if first.failure or kind.wrong_parts(second, first, call.tolerance):
-                raise InputError(
-                    f"The solution's {name} gives two results for case `{call.name}`, so no answer could be right.",
-                    "It keeps something between calls, or draws random numbers of its own. "
-                    "Make its result depend on its arguments alone.",
-                )
+    for seed in OTHER_SEEDS:
+        backwards = outcomes_of(bench, reversed_calls, seed)
+        for name, kind in bench.cases.kinds.items():
+            for call in [] if kind.task.check else calls[name]:
+                first = forwards[name, call.name]
+                second = backwards[name, call.name]
+                if first.failure and second.failure:  # the answer key says why, if it matters
+                    continue
+                if first.failure or kind.wrong_parts(second, first, call.tolerance):
+                    raise two_results(bench, name, call)
+
+
+def two_results(bench: Bench, name: str, call: Call) -> InputError:
+    return error_in(
+        bench.exercise,
+        ["tasks", name],
+        f"the solution's {name} gives two results for case `{call.name}`, so no answer could be right.",
+        "If it draws random numbers, give the task a `check`. If it keeps something between calls, take that out.",
+    )
 
 
 def calls_by_task(bench: Bench) -> dict[str, list[Call]]:
@@ -48,10 +55,11 @@ def calls_by_task(bench: Bench) -> dict[str, list[Call]]:
     return {name: bench.cases.calls(name).judged for name in tasks}
 
 
-def outcomes_of(bench: Bench, calls: dict[str, list[Call]]) -> Outcomes:
+def outcomes_of(bench: Bench, calls: dict[str, list[Call]], seed: int = 0) -> Outcomes:
     """What the solution does with these calls, in the order given, in a process of its own."""
     outcomes = {}
     with bench.attempt(bench.solution.text) as attempt:
+        attempt.seed = seed
         for name, task_calls in calls.items():
             kind = bench.cases.kinds[name]
             task_outcomes = kind.observe(attempt, task_calls)
@@ -83,14 +91,24 @@ def require_full_marks(bench: Bench) -> None:
         raise InputError(f"The solution does not pass {result.unfinished[0].name}.", VALIDATE)
 
 
+def require_checks_hold(bench: Bench) -> None:
+    """Refuse a check that crashes on the solution's result, or objects to it."""
+    for name, calls in calls_by_task(bench).items():
+        if bench.exercise.spec.tasks[name].check:
+            require_right_results(bench.cases, name, calls)
+
+
 def require_right_results(cases: Cases, name: str, calls: list[Call]) -> None:
     """Refuse a task's solution that changes an argument, misses an `expect`, or gives NaN on a hidden case."""
     outcomes = [cases.outcome(call) or Outcome() for call in calls]
     observation = cases.observation(name, calls, outcomes)
-    if observation.changed:
+    if observation.pays_for_change:
         raise InputError(f"The solution's {name} changes its argument {observation.changed[0]}.", VALIDATE)
     for trial in observation.counted:
         call = trial.call
+        if trial.objection:
+            remedy = f"That is on the solution's own result, for case `{call.name}`. Correct the check or the solution."
+            raise cases.checks.fault(name, trial.objection, remedy)
         if trial.wrong:
             raise InputError(f"The solution's {name} does not give the `expect` of `{call.name}`.", VALIDATE)
         if call.hidden and not call.literal and not trial.expected.is_finite:

@@ -7,7 +7,7 @@ from grader.authoring.checks import ExerciseCheck, check_solution, check_starter
 from grader.authoring.mistakes import check_mistakes, require_mistakes_end
 from grader.authoring.mutants import check_mutants
 from grader.authoring.seeds import check_seeds
-from grader.authoring.soundness import require_steady
+from grader.authoring.soundness import require_checks_hold, require_steady
 from grader.authoring.starter import starter_of
 from grader.exercise.load import Exercise
 
@@ -33,6 +33,7 @@ def basic_checks(bench: Bench) -> list[ExerciseCheck]:
     starter = starter_of(bench.exercise)  # refuses a misplaced marker before anything is run
     require_steady(bench)
     if not bench.exercise.spec.is_script:
+        require_checks_hold(bench)
         require_mistakes_end(bench.cases)
     return [
         check_solution(bench),

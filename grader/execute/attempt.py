@@ -12,9 +12,11 @@ from gdlab.source.names import is_import
 from gdlab.source.outline import DEFINITIONS
 from grader.execute.code import Code
 from grader.execute.executor import Child, Executor, ExecutorFault, Meanwhile, Stopped
+from grader.execute.runner.compiling import compiled
 from grader.execute.runner.environment.events import MAX_EVENTS
 from grader.execute.runner.imports import MAX_SKIPPED
-from grader.execute.runner.program import STAND_INS_FILE, Statement, compiled
+from grader.execute.runner.program import STAND_INS_FILE, Statement
+from grader.execute.runner.stand_ins import HELPER_PREFIX
 from grader.exercise.load import Exercise
 from grader.records.outcome import Event, Failure, Outcome, Text
 
@@ -85,9 +87,10 @@ class Attempt:
         self.code = code
         self.substitution = substitution
         self.skip = set(skip)  # top-level statements that are left out. Those that had to be stopped join them
-        self.preload = [*code.preloads, *preload]
+        self.preload = [*code.preloads, *preload, *(["pandas"] if exercise.has_tables else [])]
         self.meanwhile = meanwhile  # for the executor to call while a child starts
         self.seconds = exercise.spec.seconds
+        self.seed = 0  # of the random numbers that the code draws
 
         self.load_failures: dict[int, Failure] = {}  # by the line on which the statement starts
         self.loaded: Loaded | None = None
@@ -119,11 +122,11 @@ class Attempt:
             self.close()
         return outcomes
 
-    def read(self, variables: list[str]) -> Outcome:
+    def read(self, variables: list[str], in_full: bool = False) -> Outcome:
         """The values that the file leaves in these variables."""
         try:
             self.load()
-            outcome = self.ask("read", Outcome, variables=variables)
+            outcome = self.ask("read", Outcome, variables=variables, in_full=in_full)
             require_outcomes([outcome], 1, len(variables))
         except (Stopped, Garbled) as stop:
             outcome = Outcome(failure=self.failure_from(stop))
@@ -227,7 +230,9 @@ class Attempt:
         return [batch for batch in batches if batch]
 
     def _start_child(self) -> None:
-        new_child = self.executor.child(self.code.workspace.files, self.preload, self.meanwhile)
+        new_child = self.executor.child(
+            self.exercise.supplied | self.code.workspace.files, self.preload, self.meanwhile
+        )
         child = self._stack.enter_context(new_child)
         self._child = child
         try:
@@ -240,7 +245,7 @@ class Attempt:
         spec = self.exercise.spec
         outline = self.code.outline
         functions = [name for name, task in spec.tasks.items() if task.is_function]
-        is_run_as_script = len(functions) < len(spec.tasks) or outline.needs_main(functions)
+        is_run_as_script = len(functions) < len(spec.tasks) or outline.needs_main(spec.entries_of(functions))
         substitution = self.substitution or Substitution([], [])
         return {
             "file": self.code.source.name,
@@ -252,6 +257,8 @@ class Attempt:
             "in_own_form": substitution.in_own_form,
             "forbidden": msgspec.structs.asdict(spec.forbid),
             "left_out": self.code.workspace.left_out,
+            "calls": spec.own_calls,
+            "seed": self.seed,
         }
 
     def _stand_ins(self) -> bytes | None:
@@ -261,7 +268,7 @@ class Attempt:
             return None
         solution = self.exercise.solution
         assert solution
-        tree = solution.stand_ins(substitution.replaced, substitution.withheld)
+        tree = solution.stand_ins(substitution.replaced, substitution.withheld, self.exercise.spec.tasks, HELPER_PREFIX)
         return compiled(tree.body, STAND_INS_FILE)
 
     def _collect_output(self) -> None:

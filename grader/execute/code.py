@@ -47,19 +47,15 @@ class Code:
         return 0 < line <= len(self.source.lines)
 
     def reaches(self, names: Sequence[str], others: Collection[str]) -> bool:
-        """Whether the main file shows that one of these names uses one of the others."""
-        if not others:
-            return False
-        for name in names:
-            used = self.outline.reach(name)
-            if not used.isdisjoint(others):
-                return True
-        return False
+        """Whether the main file shows that one of these names is, or uses, one of the others."""
+        unwritten = [other for other in others if "." in other and other not in self.outline.uses]
+        as_used = [f".{other.partition('.')[2]}" for other in unwritten]  # a method that is called, but is not there
+        return bool(others) and not self.outline.needed_by(names).isdisjoint([*others, *as_used])
 
     def statements_behind(self, name: str, stop_at: Collection[str] = ()) -> list[ast.stmt]:
         """The top-level statements that define this name and all that it uses, but for the names to stop at."""
         used = {name} | self.outline.reach(name, stop_at)
-        used -= set(stop_at)
+        used = {other.partition(".")[0] for other in used - set(stop_at)}  # a method's class
         return [node for node, bound, _ in self.outline.statements if bound & used]
 
     def may_call(self, names: Sequence[str], others: Collection[str]) -> bool:

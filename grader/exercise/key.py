@@ -102,13 +102,11 @@ class Key:
         solution = self.exercise.solution
         if not solution:
             return self._stored.builds_on
-        tasks = self.exercise.spec.tasks
+        spec = self.exercise.spec
         builds_on = {}
-        for name, task in tasks.items():
-            used: set[str] = set()
-            for defined in task.variables or [name]:
-                used |= solution.outline.reach(defined)
-            builds_on[name] = [other for other in tasks if other in used]
+        for name in spec.tasks:
+            used = solution.outline.needed_by(spec.entries_of([name]))
+            builds_on[name] = [other for other in spec.tasks if other in used and other != name]
         return builds_on
 
 

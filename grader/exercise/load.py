@@ -1,16 +1,18 @@
 """Find an exercise's files and read them into one record."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
 from gdlab.errors import InputError, require_readable_format
 from gdlab.text import decode
 from gdlab.yamlfile import YamlFile, suggest
+from grader.exercise.call_checks import check_calls
 from grader.exercise.solution import Solution
 from grader.exercise.spec import VERSION, Case, Hidden, Mistake, Mistakes, Seed, Spec
-from grader.exercise.spec_checks import check_cases, check_mistakes, check_tasks
+from grader.exercise.spec_checks import check_case_points, check_cases, check_mistakes, check_tasks
+from grader.exercise.supplied import read_checks, read_supplied, read_tables
 
 SPEC_FILE = "exercise.yaml"
 KEY_FILE = "key.json"  # in a student bundle, in place of the solution
@@ -39,6 +41,9 @@ class Exercise:
     mistakes: dict[str, Mistake]
     digest: str  # changes when anything that decides a grade does
     seed: int = 0  # of the hidden inputs. It belongs to the exercise, so that a file gets one mark everywhere
+    supplied: dict[str, bytes] = field(default_factory=dict)  # the content of its `files`, by path
+    tables: dict[str, bytes] = field(default_factory=dict)  # and of those that its cases read
+    checks: str = ""  # the text of checks.py
 
     @property
     def name(self) -> str:
@@ -58,11 +63,21 @@ class Exercise:
         return sum(task.points for task in tasks if not task.optional)
 
     @property
+    def has_tables(self) -> bool:
+        inputs = [value for case in (self.spec.cases | self.hidden).values() for value in case.inputs.values()]
+        return any(getattr(value, "table", None) is not None for value in inputs)
+
+    @property
     def built_in(self) -> bool:
         """Whether the solution ships with gdlab, and so is public."""
         if self.staff is None:
             return False
         return self.staff.parent == COURSE / "solutions"
+
+
+def error_in(exercise: Exercise, keys: list[str], cause: str, remedy: str) -> InputError:
+    """An error that says where these keys are in exercise.yaml."""
+    return YamlFile(exercise.folder / SPEC_FILE).error(keys, cause, remedy)
 
 
 def built_in_names() -> list[str]:
@@ -156,21 +171,33 @@ def load_exercise(path: Path) -> Exercise:
     check_tasks(file, spec)
     check_cases(file, spec, spec.cases)
 
+    supplied = read_supplied(file, spec, staff)
+    tables = read_tables(file, spec.cases, [path.parent])
+    checks = read_checks(file, spec)
+
     public_files = [path, path.with_name(KEY_FILE)]
+    other_contents = [*supplied.values(), *tables.values(), *([checks.encode()] if checks else [])]
     if staff is None:
-        digest = digest_of(public_files)
-        return Exercise(spec, folder, staff=None, solution=None, hidden={}, mistakes={}, digest=digest)
+        check_calls(file, spec, None)
+        digest = digest_of(public_files, other_contents)
+        return Exercise(spec, folder, None, None, {}, {}, digest, supplied=supplied, tables=tables, checks=checks)
 
     refuse_stray_yaml(staff)
     solution_path = staff / f"{spec.name}.py"
     hidden_path = staff / HIDDEN_FILE
     mistakes_path = staff / MISTAKES_FILE
     solution = read_solution(solution_path)
-    hidden = read_hidden_cases(hidden_path, spec)
+    check_calls(file, spec, solution)
+    hidden, hidden_tables = read_hidden_cases(hidden_path, spec, folder, tables)
+    check_case_points(file, spec, spec.cases | hidden)
     mistakes = read_mistakes(mistakes_path, spec, solution)
     seed = read_seed(staff / SEED_FILE)
-    digest = digest_of([*public_files, solution_path, hidden_path, mistakes_path])
-    return Exercise(spec, folder, staff, solution, hidden, mistakes, digest, seed)
+    digest = digest_of(
+        [*public_files, solution_path, hidden_path, mistakes_path], [*other_contents, *hidden_tables.values()]
+    )
+    return Exercise(
+        spec, folder, staff, solution, hidden, mistakes, digest, seed, supplied, tables | hidden_tables, checks
+    )
 
 
 def refuse_stray_yaml(staff: Path) -> None:
@@ -190,12 +217,19 @@ def read_solution(path: Path) -> Solution:
     return Solution(text, path)
 
 
-def read_hidden_cases(path: Path, spec: Spec) -> dict[str, Case]:
+def read_hidden_cases(
+    path: Path, spec: Spec, folder: Path, visible_tables: dict[str, bytes]
+) -> tuple[dict[str, Case], dict[str, bytes]]:
+    """The cases, and their own tables. Those lie beside hidden.yaml, or else beside exercise.yaml."""
     if not path.exists():
-        return {}
+        return {}, {}
     file, document = read_document(path, Hidden)
     check_cases(file, spec, document.cases)
-    return document.cases
+    tables = read_tables(file, document.cases, [path.parent, folder])
+    for name in tables.keys() & visible_tables.keys():
+        if tables[name] != visible_tables[name]:
+            raise file.error(["cases"], f"a visible case reads another `{name}`.", "Rename the one beside this file.")
+    return document.cases, {name: tables[name] for name in tables if name not in visible_tables}
 
 
 def read_mistakes(path: Path, spec: Spec, solution: Solution) -> dict[str, Mistake]:
@@ -213,7 +247,7 @@ def read_seed(path: Path) -> int:
     return document.seed
 
 
-def digest_of(paths: list[Path]) -> str:
-    """One hash of those of the files that exist."""
-    contents = [path.read_bytes() for path in paths if path.exists()]
+def digest_of(paths: list[Path], other_contents: list[bytes]) -> str:
+    """One hash of those of the files that exist, and of the other contents."""
+    contents = [path.read_bytes() for path in paths if path.exists()] + other_contents
     return hashlib.sha256(b"\0".join(contents)).hexdigest()

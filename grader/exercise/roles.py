@@ -1,41 +1,20 @@
-"""The names that a task's arguments must have for its `role`. They are the format's, and no one exercise's."""
+"""The names by which gdlab knows an argument that counts steps, or is their rate. They are no one exercise's."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from gdlab.core.objective import Array
-
-X = "X"
-Y = "y"
-THETA = "theta"
-ALPHA = "alpha"
-ITERATIONS = "iterations"
-
-NEEDED_ARGUMENTS = {
-    "cost": {X, Y, THETA},
-    "gradient": {X, Y, THETA},
-    "loop": {THETA, ITERATIONS},
-}
+COUNT_NAME = re.compile(r".*(iter|epoch|steps).*", re.IGNORECASE)
+RATE_NAME = re.compile(r"alpha|eta|gamma|lr|.*rate|step_?size", re.IGNORECASE)
+STOPPING_NAME = re.compile(r"tol|tolerance", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class LinearData:
-    """The inputs of a linear model, with y and theta flat."""
-
-    X: "Array"
-    y: "Array"
-    theta: "Array"
+def names_like(pattern: re.Pattern[str], kind: type, inputs: Mapping[str, Any]) -> list[str]:
+    """The arguments whose name fits the pattern, and whose value has exactly this type."""
+    return [name for name, value in inputs.items() if pattern.fullmatch(name) and type(value) is kind]
 
 
-def linear_data(inputs: Mapping[str, Any]) -> LinearData | None:
-    """A call's X, y and theta. None unless X has a row for each y, and a column for each theta."""
-    import numpy as np  # not at the top, since reading an exercise must not wait for it
-
-    features = np.asarray(inputs.get(X, []), dtype=float)
-    targets = np.asarray(inputs.get(Y, []), dtype=float).ravel()
-    theta = np.asarray(inputs[THETA], dtype=float).ravel()
-    if features.shape != (targets.size, theta.size):
-        return None
-    return LinearData(features, targets, theta)
+def count_name(inputs: Mapping[str, Any]) -> str | None:
+    """The one argument that counts steps, if there is just one."""
+    names = names_like(COUNT_NAME, int, inputs)
+    return names[0] if len(names) == 1 else None

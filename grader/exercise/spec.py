@@ -1,10 +1,13 @@
 """What an exercise's YAML files may say. docs/exercises.md explains each key."""
 
+import ast
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
 from gdlab.core.measures import RESULTS
+from gdlab.source.names import bound_names, used_names
 
 VERSION = 1
 
@@ -32,10 +35,20 @@ class Tolerance(YamlRecord, frozen=True):
     absolute: Amount = 1e-9
 
 
-class Random(YamlRecord, frozen=True):
-    """A seeded random input."""
+class LooseTolerance(Tolerance, frozen=True):
+    """For `shapes: loose`, where a column passes for a flat array too. The YAML has no spelling of its own for it."""
 
-    random: Literal["normal", "uniform", "integers", "generator"]
+
+class MadeInput(YamlRecord, frozen=True):
+    """An input that is drawn at random, written as Python, or read as a table."""
+
+    random: Literal["normal", "uniform", "integers", "generator"] | None = None
+    literal: str | None = None
+    table: str | dict[str, list[Any]] | None = None  # a CSV file, or columns by name
+    # Of a table:
+    column: str | None = None  # only this one, as a Series
+    index: str | list[int | str] | None = None  # a column's name, or a label for each row
+    # Of a random input:
     shape: Annotated[list[Count], Meta(max_length=4)] = []
     mean: float = 0.0
     std: Amount = 1.0
@@ -44,7 +57,7 @@ class Random(YamlRecord, frozen=True):
     bias: bool = False  # make the first column ones
 
 
-Input = bool | int | float | str | list[Any] | Random | None
+Input = bool | int | float | str | list[Any] | MadeInput | None
 
 
 class Case(YamlRecord, frozen=True):
@@ -57,13 +70,16 @@ class Case(YamlRecord, frozen=True):
     tolerance: Tolerance | None = None
     forgive: str | None = None  # an exception whose text holds this does not count here
     repeat: Annotated[int, Meta(ge=1, le=100)] = 1
+    points: Amount | None = None  # only so many of a task's points depend on this case
 
 
 class Task(YamlRecord, frozen=True):
-    """A function to write, named by its key. Or, with `variables` or `measure`, what the script must compute."""
+    """A function, class or method, named by its key. Or, with `variables` or `measure`, what the script computes."""
 
     args: list[str] = []
     returns: list[str] = []  # a name for each returned value, when there are several
+    call: Annotated[str, Meta(max_length=10_000)] = ""  # Python that ends in the result; by default, name(*args)
+    check: str = ""  # a function of checks.py, in place of comparing with the solution's result
     variables: list[str] = []
     measure: Measure | None = None  # found in the script's run, whatever its names
     points: Amount = 1.0
@@ -83,7 +99,7 @@ class Task(YamlRecord, frozen=True):
 
     @property
     def is_function(self) -> bool:
-        """Whether the learner writes a function of this name."""
+        """Whether the learner writes a function, class or method of this name."""
         return not (self.variables or self.measure)
 
     @property
@@ -111,6 +127,9 @@ class Spec(YamlRecord, frozen=True):
     id: Annotated[str, Meta(max_length=100)] = ""  # tells it from copies that kept its name; `gdlab new` draws one
     title: str = ""
     order: int = 0  # its place in a course
+    files: Annotated[list[str], Meta(max_length=500)] = []  # handed out, and present at grading
+    changed_argument: Annotated[float, Meta(ge=0, le=1)] = 0.0  # the share of a task that changing one costs
+    shapes: Literal["strict", "loose"] = "strict"
     tolerance: Tolerance = Tolerance()
     forbid: Forbid = field(default_factory=Forbid)
     seconds: Annotated[float, Meta(gt=0, le=600)] = 5.0  # of CPU time, for one task's cases
@@ -130,8 +149,35 @@ class Spec(YamlRecord, frozen=True):
                     names[measure] = name
         return names
 
-    def tolerance_of(self, task: str) -> Tolerance:
-        return self.tasks[task].tolerance or self.tolerance
+    @property
+    def own_calls(self) -> dict[str, tuple[str, list[str]]]:
+        """For each task that has a `call`: that, and the names of its arguments."""
+        return {name: (task.call, task.args) for name, task in self.tasks.items() if task.call}
+
+    def entries_of(self, names: list[str]) -> list[str]:
+        """What these tasks take from the learner's file: their own names, and those in their calls."""
+        entries = []
+        for name in names:
+            task = self.tasks[name]
+            entries += task.variables or [name]
+            entries += sorted(names_in_call(task.call) - {*task.args, f".{name.partition('.')[2]}"})
+        return entries
+
+    def tolerance_of(self, task: str, case: Case | None = None) -> Tolerance:
+        tolerance = (case and case.tolerance) or self.tasks[task].tolerance or self.tolerance
+        if self.shapes == "loose":
+            return LooseTolerance(relative=tolerance.relative, absolute=tolerance.absolute)
+        return tolerance
+
+
+@cache
+def names_in_call(call: str) -> set[str]:
+    """
+    >>> sorted(names_in_call("model = Line(rate)\\nmodel.fit(X)"))
+    ['.fit', 'Line', 'X', 'rate']
+    """
+    statements = ast.parse(call).body
+    return used_names(*statements) - bound_names(*statements)
 
 
 class Hidden(YamlRecord, frozen=True):

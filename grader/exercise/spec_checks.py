@@ -7,10 +7,12 @@ from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any
 
+from gdlab.errors import InputError
 from gdlab.yamlfile import Key, YamlFile, suggest
-from grader.exercise.roles import NEEDED_ARGUMENTS
+from grader.exercise.inputs import literal_value
+from grader.exercise.roles import COUNT_NAME
 from grader.exercise.solution import Solution
-from grader.exercise.spec import FOUNDATIONS, Case, Change, Input, Mistake, Random, Spec, Task
+from grader.exercise.spec import FOUNDATIONS, Case, Change, Input, MadeInput, Mistake, Spec, Task
 
 MAX_NUMBERS = 100_000  # in one input
 
@@ -43,9 +45,14 @@ def missing_inputs(case: Case, cases: dict[str, Case], task: Task) -> list[str]:
 
 def expected_parts(task: Task, expected: Any) -> dict[str, Any]:
     """What a case's `expect` gives for a task, by the name of each value."""
-    if isinstance(expected, dict):
+    if isinstance(expected, dict) and not is_literal(expected):
         return expected
     return {task.parts[0]: expected}
+
+
+def is_literal(expected: Any) -> bool:
+    """Whether an expected value is written as Python, as an input can be."""
+    return isinstance(expected, dict) and list(expected) == ["literal"] and isinstance(expected["literal"], str)
 
 
 def require_among(file: YamlFile, keys: Sequence[Key], name: str, choices: Collection[str], what: str) -> None:
@@ -76,8 +83,9 @@ def check_measures(file: YamlFile, spec: Spec) -> None:
         keys = ["tasks", name]
         if not task.measure:
             raise file.error(keys, "the other tasks measure a script, and this one does not.", "Give it a `measure`.")
-        if task.args or task.returns or task.variables or task.role:
-            raise file.error(keys, "a `measure` has no `args`, `returns`, `variables` or `role`.", "Remove them.")
+        if task.args or task.returns or task.variables or task.role or task.call or task.check:
+            cause = "a `measure` has no `args`, `returns`, `variables`, `role`, `call` or `check`."
+            raise file.error(keys, cause, "Remove them.")
         if measures.count(task.measure) > 1:
             raise file.error([*keys, "measure"], f"two tasks measure `{task.measure}`.", "Keep one.")
     for needed in FOUNDATIONS:
@@ -87,21 +95,27 @@ def check_measures(file: YamlFile, spec: Spec) -> None:
 
 def check_task(file: YamlFile, name: str, task: Task) -> None:
     keys = ["tasks", name]
-    for word in (name, *task.variables):
+    for word in (*name.split(".", 1 if task.is_function else 0), *task.variables):
         if not word.isidentifier():
-            raise file.error(keys, f"`{word}` is not a Python name.", "Name a task after its function.")
-    if task.variables and (task.args or task.returns):
-        raise file.error(keys, "a task with `variables` has no `args` or `returns`.", "Remove one or the other.")
+            raise file.error(
+                keys, f"`{word}` is not a Python name.", "Name a task after its function, or Class.method."
+            )
+    if task.variables and (task.args or task.returns or task.call):
+        raise file.error(
+            keys, "a task with `variables` has no `args`, `returns` or `call`.", "Remove one or the other."
+        )
+    if task.check and task.role in ("plot", "formula"):
+        raise file.error([*keys, "check"], f"a {task.role} is judged in its own way.", "Remove `check` or `role`.")
     if task.role == "formula" and len(task.variables) != 1:
         raise file.error(keys, "a formula is the text in one variable.", "Add `variables: [NAME]`.")
 
-    needed = NEEDED_ARGUMENTS.get(task.role or "", set())
-    missing = sorted(needed - set(task.args))
-    if missing:
+    if task.role in ("cost", "gradient") and len(task.args) < 3:
+        raise file.error([*keys, "role"], f"a {task.role} needs the features, y and the parameters.", "Add to `args`.")
+    if task.role == "loop" and not any(map(COUNT_NAME.fullmatch, task.args)):
         raise file.error(
             [*keys, "role"],
-            f"a {task.role} needs arguments called {', '.join(missing)}.",
-            "Use those names in `args`. They are passed by position, so the function may call them anything.",
+            "a loop needs an argument that counts its steps, with `iter`, `epoch` or `steps` in its name.",
+            "Use such a name in `args`. They are passed by position, so the function may call it anything.",
         )
 
 
@@ -151,6 +165,16 @@ def check_cases(file: YamlFile, spec: Spec, cases: dict[str, Case]) -> None:
         check_case(file, spec, name, known)
     if are_visible:
         check_every_function_has_a_case(file, spec)
+
+
+def check_case_points(file: YamlFile, spec: Spec, cases: dict[str, Case]) -> None:
+    """The cases that have points of their own must leave some for the others."""
+    for name, task in spec.tasks.items():
+        points = [case.points for case in cases.values() if serves(case, cases, name, task)]
+        total = round(sum(filter(None, points)), 6)
+        if total and (total > task.points or (total == task.points and None in points)):
+            cause = f"its cases' `points` come to {total:g} of its {task.points:g}, which leaves none for the rest."
+            raise file.error(["tasks", name, "points"], cause, "Lower theirs, or limit a case with `tasks`.")
 
 
 def check_every_function_has_a_case(file: YamlFile, spec: Spec) -> None:
@@ -204,13 +228,21 @@ def check_inputs(file: YamlFile, keys: list[str], spec: Spec, case: Case) -> Non
 
 def check_expected(file: YamlFile, keys: list[str], name: str, task: Task, expected: Any) -> None:
     """Check what a case says that a task gives."""
-    if len(task.parts) > 1 and not isinstance(expected, dict):
+    if task.check:
+        raise file.error(keys, f"{name} has a `check`, and so no one right result.", "Remove this.")
+    if len(task.parts) > 1 and (is_literal(expected) or not isinstance(expected, dict)):
         raise file.error(keys, f"{name} gives several values.", f"Name each: {', '.join(task.parts)}.")
     for part, value in expected_parts(task, expected).items():
         where = [*keys, part]
         require_among(file, where, part, task.parts, f"a value that {name} gives")
-        if not isinstance(value, str) and shape_of(value) is None:
-            raise file.error(where, "expected a number, text, or rows of equal length.", "Correct it.")
+        if is_literal(value):
+            try:
+                literal_value(value["literal"])
+            except InputError as error:
+                raise file.error(where, error.cause, error.remedy) from None
+        elif not isinstance(value, str | None) and shape_of(value) is None:
+            remedy = 'Write anything else as Python: {literal: "…"}.'
+            raise file.error(where, "expected a number, text, or rows of equal length.", remedy)
 
 
 def shape_of(value: Any) -> tuple[int, ...] | None:
@@ -232,9 +264,16 @@ def shape_of(value: Any) -> tuple[int, ...] | None:
 def input_problem(value: Input) -> str | None:
     """What is wrong with an input, if anything."""
     if isinstance(value, list | int) and shape_of(value) is None:
-        return "expected numbers, in rows of equal length."
-    if not isinstance(value, Random):
+        return 'expected numbers, in rows of equal length. Write anything else as Python: {literal: "…"}.'
+    if not isinstance(value, MadeInput):
         return None
+    if [value.random, value.literal, value.table].count(None) != 2:
+        return "expected just one of `random`, `literal` and `table`."
+    if value.table is None and (value.column, value.index) != (None, None):
+        return "only a `table` has a `column` or an `index`."
+    if not value.random:
+        is_plain = value == MadeInput(literal=value.literal, table=value.table, column=value.column, index=value.index)
+        return None if is_plain else "only a `random` input has a `shape`, a distribution or a `bias`."
     if math.prod(value.shape) > MAX_NUMBERS:
         return f"an input holds at most {MAX_NUMBERS:,} numbers."
     if value.bias and len(value.shape) != 2:

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from gdlab.errors import InputError, require_readable_format
-from grader.exercise.spec import Input, Mistake, Random, Spec
+from grader.exercise.spec import Input, MadeInput, Mistake, Spec
 from grader.records.outcome import Failure, Outcome, Value
 
 VERSION = 1
@@ -29,12 +29,14 @@ class Entry:
     values: "KnownValues | None" = None
 
 
-class StoredValue(msgspec.Struct, array_like=True):
+class StoredValue(msgspec.Struct, array_like=True, omit_defaults=True):
     """A Value as key.json has it."""
 
     kind: str
     shape: list[int]
     data: str  # numbers as text, because JSON has no NaN
+    is_whole: bool = False
+    original: Any = None  # as in for_json
 
 
 class StoredOutcome(msgspec.Struct, omit_defaults=True):
@@ -43,6 +45,7 @@ class StoredOutcome(msgspec.Struct, omit_defaults=True):
     parts: list[StoredValue] = []
     failure: Failure | None = None
     changed: list[int] = []
+    is_none: bool = False
 
 
 class KnownValues(msgspec.Struct):
@@ -72,9 +75,10 @@ class StoredKey(msgspec.Struct):
             return None
         try:
             parts = [unpacked(value) for value in stored.parts]
-        except ValueError:
+        except (ValueError, TypeError, KeyError):
             raise InputError(f"key.json is damaged, at {task} on case `{case}`.", REMEDY) from None
-        return Outcome(parts, stored.failure, changed=stored.changed)
+        returned = [Value("structure", "None", original=[None])] if stored.is_none else []
+        return Outcome(parts, stored.failure, returned, stored.changed)
 
     def add(self, entry: Entry) -> None:
         outcome = entry.outcome
@@ -82,7 +86,7 @@ class StoredKey(msgspec.Struct):
         failure = outcome.failure and without_secrets(outcome.failure, entry.forgive)
         by_task = self.outcomes.setdefault(entry.label, {})
         by_case = by_task.setdefault(entry.task, {})
-        by_case[entry.case] = StoredOutcome(parts, failure, outcome.changed)
+        by_case[entry.case] = StoredOutcome(parts, failure, outcome.changed, outcome.is_none)
         if entry.values:
             self.values.setdefault(entry.task, {})[entry.case] = entry.values
 
@@ -96,19 +100,49 @@ def without_secrets(failure: Failure, forgive: str | None) -> Failure:
 
 
 def packed(value: Value) -> StoredValue:
+    original = for_json(value.original)
     if not value.numeric:
-        return StoredValue(value.kind, [], value.data)
+        return StoredValue(value.kind, [], value.data, original=original)
     numbers = value.data.ravel().tolist()
     text = " ".join(map(repr, numbers))
-    return StoredValue(value.kind, list(value.data.shape), text)
+    return StoredValue(value.kind, list(value.data.shape), text, value.is_whole, original)
 
 
 def unpacked(stored: StoredValue) -> Value:
     kind: Any = stored.kind
+    original = from_json(stored.original)
     if kind not in ("array", "loose"):
-        return Value(kind, stored.data)
+        return Value(kind, stored.data, original=original)
     numbers = np.array(stored.data.split(), dtype=float)
-    return Value(kind, numbers.reshape(stored.shape))
+    return Value(kind, numbers.reshape(stored.shape), stored.is_whole, original)
+
+
+def for_json(plain: Any) -> Any:
+    """A packed structure, with a mapping in place of each thing that JSON lacks."""
+    if isinstance(plain, list):
+        return [for_json(item) for item in plain]
+    if isinstance(plain, np.ndarray):
+        return {"array": for_json(plain.ravel().tolist()), "shape": plain.shape, "type": plain.dtype.name}
+    if isinstance(plain, float) and not np.isfinite(plain):
+        return {"float": repr(plain)}
+    if isinstance(plain, int) and abs(plain) >= 2**53:
+        return {"int": hex(plain)}
+    return {"bytes": plain.hex()} if isinstance(plain, bytes) else plain
+
+
+def from_json(stored: Any) -> Any:
+    match stored:
+        case list():
+            return [from_json(item) for item in stored]
+        case {"array": numbers, "shape": shape, "type": name}:
+            return np.array(from_json(numbers), dtype=name).reshape(shape)
+        case {"float": text}:
+            return float(text)
+        case {"int": text}:
+            return int(text, 16)
+        case {"bytes": text}:
+            return bytes.fromhex(text)
+    return stored
 
 
 def cases_digest(spec: Spec) -> str:
@@ -124,8 +158,10 @@ def cases_digest(spec: Spec) -> str:
 
 
 def as_plain(value: Input) -> Any:
-    if not isinstance(value, Random):
+    if not isinstance(value, MadeInput):
         return value
+    if not value.random:
+        return [value.literal, value.table, value.column, value.index]
     return [value.random, value.shape, value.mean, value.std, value.low, value.high, value.bias]
 
 

@@ -51,10 +51,12 @@ class Grader:
 
         from grader.marking.copied import copy_remarks
         from grader.marking.loop import Marking
+        from grader.submission.supplied import with_supplied
         from grader.tasks.examiner import Extras
         from grader.tasks.notices import notices_for
 
         reference = self.reference
+        submission = with_supplied(submission, self.exercise.supplied)
         try:
             examiner = reference.examiner_for(submission, Extras(**extras))
         except InputError as error:
@@ -67,8 +69,8 @@ class Grader:
             submission,
             tasks,
             self.exercise.max_score,
-            notices=notices_for(as_written, tasks),
+            notices=[*examiner.notices(), *notices_for(as_written, tasks)],
             output=as_written.shown_output[:MAX_OUTPUT],
             stalled=any(attempt.stalled for attempt in examiner.attempts),
-            for_staff=copy_remarks(as_written.code),
+            for_staff=[*examiner.for_staff(), *copy_remarks(as_written.code)],
         )

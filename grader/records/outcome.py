@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from grader.records.events import EventKind
+from grader.records.structures import unpacked
 
 MAX_TEXT = 4_000
 HUGE = 1e13  # past here, the digits depend on the order of a sum
@@ -22,16 +23,30 @@ STOPPED = ("cpu", "wall", "memory", "output", "crash", "garbled")
 class Value(Struct, frozen=True):
     """One thing that a function returned, or that a variable held."""
 
-    kind: Literal["array", "loose", "text", "other"]  # loose: numbers, but not in a plain NumPy array
-    data: Any  # an array of floats, or text
+    # loose: numbers, but not in a plain NumPy array. structure: any other ordinary value, such as a dict.
+    kind: Literal["array", "loose", "text", "structure", "other"]
+    data: Any  # an array of floats; a text; or a few words that describe the value
+    is_whole: bool = False  # its numbers were integers
+    original: list[Any] | None = None  # a list of the packed value, where `data` does not say all that matters
 
     def __post_init__(self) -> None:
         if self.numeric:
             is_as_claimed = isinstance(self.data, np.ndarray) and self.data.dtype == float
         else:
             is_as_claimed = isinstance(self.data, str) and len(self.data) <= MAX_TEXT
-        if not is_as_claimed:
+        if not is_as_claimed or (self.kind == "structure" and not self.original):
             raise ValueError("a value is not what it claims to be")
+        self.as_python(as_pandas=False)
+
+    def as_python(self, as_pandas: bool = True) -> Any:
+        """The value itself, as far as that is known."""
+        if self.original:
+            return unpacked(self.original[0], as_pandas)
+        return self.data
+
+    @property
+    def is_none(self) -> bool:
+        return self.kind == "structure" and self.as_python(as_pandas=False) is None
 
     @property
     def numeric(self) -> bool:
@@ -76,6 +91,11 @@ class Outcome(Struct, frozen=True):
     @property
     def stopped(self) -> bool:
         return self.failure is not None and self.failure.stopped
+
+    @property
+    def is_none(self) -> bool:
+        """Whether the call returned None. That is a failure, unless the solution does so too."""
+        return self.failure is not None and len(self.returned) == 1 and self.returned[0].is_none
 
     @property
     def is_finite(self) -> bool:

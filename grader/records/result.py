@@ -27,6 +27,7 @@ class Submission(Struct, frozen=True):
     student: str
     name: str  # the file to grade: a key of `files`
     files: dict[str, bytes]  # it, and the helper modules and data beside it, by relative path
+    supplied: frozenset[str] = frozenset()  # those of the files that are the staff's
 
 
 class WrongStep(Struct, frozen=True):

@@ -15,6 +15,7 @@ from grader.student.course import CourseEntry, course_around, entries_in
 from grader.student.files import read_submission
 from grader.student.which_exercise import exercise_for
 from grader.student.which_file import is_started, work_file
+from grader.submission.supplied import with_supplied
 
 # For each file, its time and size, which change when it is saved. None while it is missing.
 Stamps = dict[Path, tuple[int, int] | None]
@@ -201,7 +202,8 @@ class Checker:
                 progress.note_passed(exercise.folder, submission)
             else:
                 progress.note_failed(exercise.folder, submission)
-        not_beside = (path.name, SPEC_FILE, KEY_FILE)
+        staff_files = with_supplied(submission, exercise.supplied).supplied
+        not_beside = (path.name, SPEC_FILE, KEY_FILE, *staff_files)
         beside = [name for name in submission.files if name not in not_beside]
         return CheckedFile(exercise, path, result, beside, course, self.arguments)
 

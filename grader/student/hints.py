@@ -11,7 +11,8 @@ from grader.student.report import hint_command, notices_text
 
 # The kinds of change whose place has no value that could be printed.
 CHANGES_OF_STATEMENTS = (
-    "move", "indentation", "removal", "insertion", "assignment", "result", "import", "shadowing", "spelling", "leftover"
+    "move", "indentation", "removal", "insertion", "guard", "assignment", "result", "import", "shadowing",
+    "spelling", "leftover",
 )  # fmt: skip
 
 

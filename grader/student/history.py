@@ -22,7 +22,7 @@ from gdlab.source.names import (
 )
 from gdlab.source.outline import DEFINITIONS, spans
 from gdlab.source.recovery import first_line
-from grader.execute.runner.program import compiled
+from grader.execute.runner.compiling import compiled
 
 Namespace = dict[str, Any]
 

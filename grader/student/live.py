@@ -58,7 +58,8 @@ def live_program(spec: Spec, cells: list[str], namespace: Namespace) -> LiveProg
     It begins with what the tasks name, and adds whatever that uses, until nothing is missing.
     """
     history = history_of(cells)
-    functions = {name for name, task in spec.tasks.items() if task.is_function}
+    entries = spec.entries_of([name for name, task in spec.tasks.items() if task.is_function])
+    functions = {name.partition(".")[0] for name in entries}
     to_recompute = answer_variables(spec, history, namespace)
     definitions = set(filter(changes_surroundings, history))
     values: dict[str, Any] = {}

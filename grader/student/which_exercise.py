@@ -65,6 +65,6 @@ def count_answers(entry: CourseEntry, defined: set[str]) -> int:
     """How many of an exercise's tasks have their function, or all their variables, among these names."""
     count = 0
     for name, task in entry.spec.tasks.items():
-        if defined.issuperset(task.variables or [name]):
+        if defined.issuperset(task.variables or [name.partition(".")[0]]):
             count += 1
     return count

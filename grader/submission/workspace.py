@@ -35,9 +35,10 @@ class Workspace:
         self._write_files(source)
         include_run_files(source, self.read)
         self._follow_other_magics(source)
-        self.modules = [path for path in self.files if path.endswith(".py")]
-        self.has_data = len(self.modules) < len(self.files)
-        for path in self.modules:
+        modules = [path for path in self.files if path.endswith(".py")]
+        self.modules = [path for path in modules if path not in submission.supplied]  # the learner's own
+        self.has_data = len(modules) < len(self.files)
+        for path in modules:
             self._make_importable(path)
         if not source.cells:  # a script may read itself; a notebook's pictures would only take time to copy
             self.files[submission.name] = submission.files[submission.name]

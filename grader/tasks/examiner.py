@@ -13,7 +13,7 @@ from typing import Literal
 from grader.execute.attempt import Attempt
 from grader.exercise.key import Key, Variant
 from grader.exercise.stored_key import Entry
-from grader.records.result import Diagnosis, Submission, TaskResult
+from grader.records.result import Diagnosis, Notice, Submission, TaskResult
 
 Marks = Mapping[str, TaskResult]  # the tasks that have been marked so far, by name
 
@@ -71,6 +71,13 @@ class Examiner(ABC):
     @abstractmethod
     def explain(self, name: str, marks: Marks) -> Explanation:
         """Why a task was found wrong."""
+
+    def notices(self) -> list[Notice]:
+        """What is worth telling the learner of tasks that lose nothing by it."""
+        return []
+
+    def for_staff(self) -> list[str]:
+        return []
 
     def leans_on(self, name: str, others: set[str], marks: Marks) -> bool:
         """Whether a task uses one of these, which should then be marked first."""

@@ -90,6 +90,7 @@ def on_packages(attempt: Attempt) -> Iterator[Remark]:
     code = attempt.code
     forbidden = set(attempt.exercise.spec.forbid.imports)
     known = ALWAYS_THERE | sys.stdlib_module_names | own_modules(code) | forbidden
+    known |= {path.partition("/")[0].removesuffix(".py") for path in attempt.exercise.supplied}
     for package in sorted(code.outline.imports() - known):
         if package.lower() in requirements_of(attempt.exercise):
             continue

@@ -25,7 +25,7 @@ FAULTS = {
 
 
 def spoil(draft, line):
-    draft.edit("exercise.yaml", "tasks:", "seconds: 0.3\ntasks:")
+    draft.edit("exercise.yaml", "tasks:", "seconds: 0.3\nchanged_argument: 0.25\ntasks:")
     draft.edit(SOLUTION, "import numpy as np", "import numpy as np\nSEEN = []")
     draft.edit(SOLUTION, MEAN, line)
     (draft.folder / "solution/mistakes.yaml").unlink()

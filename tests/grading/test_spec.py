@@ -72,7 +72,7 @@ def test_only_hidden_inputs_follow_the_seed(tmp_path):
         ("points: 2", "points: -1", "line 6, key tasks.double.points: .*>= 0"),
         ("points: 2", "points: 2\n    points: 3", "line 7: the key `points` is given twice"),
         ("points: 2", "role: cots", "line 6, key tasks.double.role: "),
-        ("points: 2", "role: cost", "line 6, key tasks.double.role: a cost needs arguments called X, theta, y"),
+        ("points: 2", "role: cost", "line 6, key tasks.double.role: a cost needs the features, y and the parameters"),
         ("tasks:", "forbid: {imports: [scikit-learn]}\ntasks:", "line 3, key forbid.imports.0: "),
         ("tasks:", "forbid: {calls: [numpy.linalg.nrom]}\ntasks:", "line 3, key forbid.calls.0: there is no function"),
         ("    points", "\tpoints", "line 6: "),

@@ -32,7 +32,7 @@ def wanted_by(exercise: Exercise) -> WantedAnswer:
     variables: set[str] = set()
     for name, task in exercise.spec.tasks.items():
         if task.is_function:
-            functions.add(name)
+            functions.add(name.partition(".")[0])  # of a method, its class
         variables.update(task.variables)
     starter = exercise.folder / exercise.file
     return WantedAnswer(

@@ -4,6 +4,8 @@ It knows no answers, and imports none of gdlab's mathematics. It needs no signal
 Each function here is one request, apart from the first three, which are for the executor.
 
 program.py, stand_ins.py, imports.py    load the code, and call its functions
+compiling.py                            compile it, with type hints that cannot fail
+own_calls.py                            a task's own way of calling
 arguments.py, values.py, plots.py       what goes in, and what comes out, as plain data
 watching.py                             what is observed of a call
 script.py, gallery.py, allowances.py    watch a whole script
@@ -24,7 +26,7 @@ from grader.execute.runner.environment.notebook import Nothing
 from grader.execute.runner.experiments import Experiments
 from grader.execute.runner.forbid import forbid
 from grader.execute.runner.patches import runner_patches
-from grader.execute.runner.program import Program, Statement
+from grader.execute.runner.program import OwnCall, Program, Statement
 from grader.execute.runner.values import Plain
 
 if TYPE_CHECKING:
@@ -62,12 +64,14 @@ def start(
     in_own_form: bool,
     forbidden: Plain,
     left_out: list[str],
+    calls: dict[str, OwnCall],
+    seed: int,
 ) -> None:
     """Get ready to run `file`, from the current folder, as `module`. None of its code runs yet."""
     global program
     environment.prepare(file, left_out)
     forbid(forbidden["imports"], forbidden["calls"])
-    program = Program(file, module, names, helpers, time_limit=time_limit)
+    program = Program(file, module, names, helpers, time_limit=time_limit, calls=calls, seed=seed)
     program.globals["get_ipython"] = Nothing()
     runner_patches.set_item(sys.modules, module, program.module)
     if stand_ins:
@@ -100,9 +104,9 @@ def call(name: str, cases: list[list[Any]], parts: int, watch: str, seconds: flo
     return program.call(name, cases, parts, watch, seconds)
 
 
-def read(variables: list[str]) -> Plain:
+def read(variables: list[str], in_full: bool) -> Plain:
     """The values of a task's variables."""
-    return program.read(variables)
+    return program.read(variables, in_full)
 
 
 def begin_experiments(**subject: Any) -> None:
@@ -129,9 +133,8 @@ def observed() -> Plain:
     return observer.report()
 
 
-def on_symbols(name: str, arguments: list[str], columns: list[str], shapes: list[list[int]]) -> Any:
+def on_symbols(name: str, **layout: Any) -> Any:
     """The polynomials that a task's function computes."""
     from grader.execute.runner.symbols import polynomials
 
-    function = program.functions[name]
-    return polynomials(function, arguments, columns, shapes)
+    return polynomials(program.function_for(name), **layout)

@@ -4,21 +4,19 @@ A version comes as text. In a watched one, each expression `e` is written `LEAVE
 can be seen. An edit can make a loop endless, so every run has fuel: a number of lines that it may execute.
 """
 
-import __future__
-
 import random
 import sys
 import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
-from types import CodeType, FrameType
+from types import FrameType, FunctionType
 from typing import Any
 
 import numpy as np
 
 from grader.execute.executor import OutOfTime
+from grader.execute.runner.compiling import compiled_text
 from grader.execute.runner.fingerprints import fingerprint, weighted_sum
 from grader.execute.runner.patches import runner_patches
 from grader.execute.runner.plots import IdlePyplot, do_nothing, never_wait_for_a_window
@@ -26,6 +24,7 @@ from grader.execute.runner.program import STAND_INS_FILE, Program
 from grader.execute.runner.remembered import remembering
 from grader.execute.runner.sites import ENTER, LEAVE, Contrast, Previews, Recording, SiteWatcher
 from grader.execute.runner.values import Plain, is_numeric, plain_failure
+from grader.records.structures import unpacked
 
 GAP = "#<gap>"  # a line of a version that stands for lines of the file which are left out
 MAX_SECONDS = 5  # of processor time for all the tries, which ordinary code is nowhere near
@@ -76,6 +75,7 @@ class Experiments:
         cases: list[list[Any]],
         parts: int,
         watch: str,
+        with_outcomes: bool,
     ) -> None:
         """A version sets the names in `defined`. Then `function` is called on the cases, or `variables` are read."""
         self.program = program
@@ -85,6 +85,7 @@ class Experiments:
         self.cases = cases
         self.parts = parts
         self.watch = watch
+        self.with_outcomes = with_outcomes
         self.loaded_globals = dict(program.globals)
         self.loaded_functions = dict(program.functions)
         self.fresh_globals = {"print": do_nothing, **program.globals}
@@ -99,7 +100,7 @@ class Experiments:
             if watch != "plot" and value is sys.modules.get("matplotlib.pyplot", self):
                 self.quick_globals[name] = IdlePyplot()
         for name, other in program.functions.items():
-            if name not in defined:
+            if name not in defined and isinstance(other, FunctionType):
                 self.quick_globals[name] = remembering(other, lambda: self.fuel.lines)
 
     def record(self, text: str, roots: list[int], names: list[str], pieces: bool, **limits: Any) -> Plain:
@@ -107,7 +108,7 @@ class Experiments:
         recording = Recording(set(roots), names, pieces)
         outcome, fuel = self._run(text, recording, **limits)
         log = recording.report(outcome.get("failure"))
-        return {**log, "lines": fuel.lines, "summary": summary_of(outcome)}
+        return {**log, "lines": fuel.lines, "summary": summary_of(outcome, self.with_outcomes)}
 
     def preview(self, text: str, site: int, visit: int, others: list[str], may_loop: bool, **limits: Any) -> Plain:
         """What other expressions would give in a site's place, at one visit."""
@@ -135,7 +136,7 @@ class Experiments:
         for text in texts:
             outcome, fuel = self._run(text, None, **limits)
             ran_away = self._ran_away(outcome, fuel)
-            runs.append({**fuel.report(), "ran_away": ran_away, "summary": summary_of(outcome)})
+            runs.append({**fuel.report(), "ran_away": ran_away, "summary": summary_of(outcome, self.with_outcomes)})
             most_lines -= fuel.lines
             if most_lines <= 0 or ran_away:
                 break
@@ -150,12 +151,12 @@ class Experiments:
         except BaseException as error:
             return [self._failure(error)] * len(cases)
 
-    def read(self, text: str, variables: list[str], **limits: Any) -> Plain:
+    def read(self, text: str, variables: list[str], in_full: bool, **limits: Any) -> Plain:
         """Read any task's variables, with this version in place."""
         try:
             with self._limited(**limits):
                 self._load(text, None, {})
-                return self.program.read(variables)
+                return self.program.read(variables, in_full)
         except BaseException as error:
             return self._failure(error)
 
@@ -172,7 +173,7 @@ class Experiments:
             with self._limited(None, seconds, counter):
                 self._load(text, watcher, self.quick_globals)
                 if self.function is None:
-                    return self.program.read(self.variables), counter
+                    return self.program.read(self.variables, self.with_outcomes), counter
                 outcomes = self.program.call(self.function, self.cases, self.parts, self.watch, None)
                 return outcomes[-1], counter
         except BaseException as error:
@@ -209,7 +210,7 @@ class Experiments:
             exec(code, namespace)
         for name in self.defined:
             if name in self.loaded_functions or name == self.function:
-                self.program.functions[name] = namespace[name]
+                self.program.redefine(name)
 
     def _ran_away(self, outcome: Plain, fuel: Fuel) -> bool:
         """Whether a run was stopped with fuel left, or all the runs have taken too long."""
@@ -219,21 +220,16 @@ class Experiments:
         return {"failure": plain_failure(error, self.program.file)}
 
 
-@lru_cache(maxsize=64)  # an edit leaves most pieces as they were
-def compiled_text(text: str, file: str) -> CodeType:
-    lazy_annotations = __future__.annotations.compiler_flag
-    return compile(text, file, "exec", flags=lazy_annotations)
-
-
 def is_stopped(outcome: Plain) -> bool:
     return "failure" in outcome and outcome["failure"]["kind"] in ("cpu", "memory")
 
 
-def summary_of(outcome: Plain) -> list[Any]:
+def summary_of(outcome: Plain, in_full: bool) -> list[Any]:
     """An outcome in brief: how it failed, how many arguments it changed, and each value's fingerprint and sum."""
     failure = outcome["failure"]["kind"] if "failure" in outcome else ""
     parts = []
     for part in outcome.get("parts", []):
         total = weighted_sum(part["data"]) if is_numeric(part) else None
-        parts.append([fingerprint(part["data"]), total])
-    return [failure, len(outcome.get("changed", [])), parts]
+        value = unpacked(part["original"][0]) if "original" in part else part["data"]
+        parts.append([fingerprint(value), total])
+    return [failure, len(outcome.get("changed", [])), parts, outcome if in_full else None]

@@ -40,11 +40,6 @@ def never_wait_for_a_window() -> None:
     runner_patches.set(pyplot.Figure, "savefig", do_nothing)
 
 
-def restore_pyplot() -> None:
-    """Undo that, for the solution. Its Program runs with no executor, in a process that has other things to draw."""
-    runner_patches.undo()
-
-
 def plotted(function: Callable[..., Any], arguments: list[Any]) -> Plain:
     """The longest curve that the call draws, and its axis labels."""
     longest = None

@@ -1,44 +1,32 @@
 """One file of code, loaded a statement at a time, so that a bad line spoils only itself."""
 
-import __future__
-
 import ast
 import builtins
 import marshal
 import os
-import random
 import sys
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from types import CodeType, ModuleType
 from typing import Any
 
-import numpy.random  # NumPy would put this off until its first use, and so repeat it in every child
-
 from gdlab.source.names import is_import
 from grader.execute.executor import OutOfTime, TimeLimit
-from grader.execute.runner.arguments import argument_for, was_changed
+from grader.execute.runner.arguments import argument_for, was_changed, without_seed
+from grader.execute.runner.compiling import compiled
 from grader.execute.runner.environment.notebook import display
+from grader.execute.runner.environment.randomness import seed_all
 from grader.execute.runner.forbid import Trap
 from grader.execute.runner.imports import run_import
+from grader.execute.runner.own_calls import function_of_call
 from grader.execute.runner.plots import never_wait_for_a_window
 from grader.execute.runner.stand_ins import Function, StandIns
 from grader.execute.runner.values import Plain, plain_failure, plain_value
 from grader.execute.runner.watching import WATCHERS
 
 Statement = tuple[int, bool, bytes]  # its line, whether it is an import, its marshalled code
+OwnCall = tuple[str, list[str]]  # a task's `call`, and the names of its arguments
 STAND_INS_FILE = "<solution>"  # the file name that the stand-ins are compiled with
-
-
-def compiled(nodes: Sequence[ast.stmt], file: str) -> bytes:
-    """Statements as marshalled code. Annotations are left unevaluated: a misspelt hint should not cost a function."""
-    tree = ast.Module(list(nodes), type_ignores=[])
-    lazy_annotations = __future__.annotations.compiler_flag
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        code = compile(tree, file, "exec", flags=lazy_annotations)
-    return marshal.dumps(code)
 
 
 def statement_of(node: ast.stmt, file: str) -> Statement:
@@ -57,8 +45,13 @@ class Program:
         helpers: Sequence[str] = (),
         *,
         time_limit: TimeLimit,
+        calls: Mapping[str, OwnCall] | None = None,
+        seed: int = 0,
     ) -> None:
         """`names` are the tasks' functions, and `helpers` others whose names top-level code may take."""
+        self._methods = [name for name in names if "." in name]
+        names = list(dict.fromkeys(name.partition(".")[0] for name in names))  # of a method, its class is kept
+        self._calls = calls or {}
         self.file = file
         self.module = ModuleType(module)
         self.globals = vars(self.module)
@@ -70,7 +63,7 @@ class Program:
         self._last_values: dict[str, Any] = {}  # of each task's name
         self._rebound: dict[str, int] = {}  # a task's name -> the line that gave it to something else
         self._stand_ins = StandIns()
-        self._is_seeded = False
+        self._seed: int | None = seed  # until it is used
         self._helpers: dict[str, Function | None] = {}
         for name in helpers:
             if name not in names:
@@ -107,7 +100,29 @@ class Program:
                 self.globals[name] = helper
         for name, function in self.functions.items():
             self._stand_ins.globals.setdefault(name, function)
-        return {"defined": list(self.functions), "rebound": self._rebound}
+        return {"defined": self.defined, "rebound": self._rebound}
+
+    @property
+    def defined(self) -> list[str]:
+        """The tasks' functions, classes and methods that are there."""
+        methods = []
+        for name in self._methods:
+            owner, _, method = name.partition(".")
+            if owner in self.functions and hasattr(self.functions[owner], method):
+                methods.append(name)
+        return [*self.functions, *methods]
+
+    def function_for(self, name: str) -> Function:
+        """What to pass a task's arguments to."""
+        if name not in self._calls:
+            return self.functions[name]
+        text, parameters = self._calls[name]
+        return function_of_call(text, parameters, self.globals, self._task_names)
+
+    def redefine(self, name: str) -> None:
+        """Take a new definition of a task's function or class."""
+        self.functions[name] = self.globals[name]
+        self._stand_ins.replace_methods(name, self.functions[name])
 
     def call(self, name: str, cases: list[list[Any]], parts: int, watch: str, seconds: float | None) -> list[Plain]:
         """One outcome for each case. After running out of time or memory, the rest are not tried."""
@@ -115,7 +130,7 @@ class Program:
         try:
             with self.limit(seconds):
                 for inputs in cases:
-                    outcome = self._call_once(self.functions[name], inputs, parts, watch)
+                    outcome = self._call_once(self.function_for(name), inputs, parts, watch)
                     outcomes.append(outcome)
         except (OutOfTime, MemoryError) as error:
             stopped = {"failure": plain_failure(error, self.file)}
@@ -123,14 +138,14 @@ class Program:
             outcomes += [stopped] * unanswered
         return outcomes
 
-    def read(self, variables: list[str]) -> Plain:
+    def read(self, variables: list[str], in_full: bool = False) -> Plain:
         """The values of these variables, as one outcome."""
         for name in variables:
             value = self.globals.get(name)
             if value is None or value is ...:
                 return {"failure": {"kind": "undefined", "text": name}}
         values = [self.globals[name] for name in variables]
-        return {"parts": [plain_value(value) for value in values]}
+        return {"parts": [plain_value(value, in_full) for value in values]}
 
     def limit(self, seconds: float | None) -> AbstractContextManager[None]:
         """Stop the block after this much processor time."""
@@ -140,10 +155,9 @@ class Program:
 
     def _seed_once(self) -> None:
         """A script with an unseeded random start must get the same mark every time."""
-        if not self._is_seeded:
-            random.seed(0)
-            numpy.random.seed(0)
-            self._is_seeded = True
+        if self._seed is not None:
+            seed_all(self._seed)
+            self._seed = None
 
     def _run_statement(self, code: CodeType, only_imports: bool, seconds: float | None) -> None:
         if only_imports:  # a slow library is not the learner's fault
@@ -153,7 +167,10 @@ class Program:
             exec(code, self.globals)
 
     def _call_once(self, function: Function, inputs: list[Any], parts: int, watch: str) -> Plain:
+        inputs, seed = without_seed(inputs)
         arguments = [argument_for(value) for value in inputs]
+        if seed is not None:
+            seed_all(seed)
         try:
             outcome = WATCHERS[watch](function, arguments, parts)
         except (OutOfTime, MemoryError):
@@ -187,7 +204,7 @@ class Program:
         elif name in self._stand_ins.functions:
             self.functions[name] = self._stand_ins.replace(name, value, self.globals)
         else:
-            self.functions[name] = value
+            self.redefine(name)
             self._rebound.pop(name, None)
 
     def _is_an_answer(self, name: str, value: Any, only_imports: bool) -> bool:

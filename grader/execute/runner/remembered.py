@@ -13,18 +13,18 @@ MAX_REMEMBERED = 500
 
 
 def remembering(function: Function, lines_so_far: Callable[[], int]) -> Function:
-    """The function must be one that changes no argument, as a task that has passed does not."""
+    """A call that changes an argument is always made again."""
     results: dict[Hashable, Any] = {}
 
     def call(*args: Any, **kwargs: Any) -> Any:
-        key = key_of([*args, *kwargs, *kwargs.values()]) if results else None
+        key = key_of([*args, *kwargs, *kwargs.values()])
         if key in results:
             return deepcopy(results[key])
         lines_before = lines_so_far()
         result = function(*args, **kwargs)
         if lines_so_far() - lines_before >= SLOW_LINES and len(results) < MAX_REMEMBERED:
-            key = key or key_of([*args, *kwargs, *kwargs.values()])
-            if key and isinstance(result, np.ndarray | np.number | float | list | tuple):
+            is_pure = key == key_of([*args, *kwargs, *kwargs.values()])
+            if key and is_pure and isinstance(result, np.ndarray | np.number | float | list | tuple):
                 results[key] = deepcopy(result)
         return result
 

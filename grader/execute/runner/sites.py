@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from itertools import islice
 from types import FrameType
 from typing import Any
 
@@ -86,8 +87,10 @@ class Recording(SiteWatcher):
         names = list(self.global_names)
         if frame.f_locals is not frame.f_globals:
             names = [*frame.f_locals, *names]
-        names = [name for name in names if name in variables]
-        return {name: form_of(variables[name]) for name in names[:MAX_VARIABLES]}
+        scope = {name: variables[name] for name in names if name in variables}
+        for name, value in getattr(frame.f_locals.get("self"), "__dict__", {}).items():
+            scope[f"self.{name}"] = value
+        return {name: form_of(value) for name, value in islice(scope.items(), MAX_VARIABLES)}
 
     def report(self, failure: Plain | None) -> Plain:
         last_forms = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from copy import deepcopy
-from inspect import Parameter, Signature, signature
+from inspect import Parameter, Signature, getattr_static, signature
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -12,6 +12,7 @@ from grader.execute.runner.patches import runner_patches
 from grader.execute.runner.values import is_numeric, plain_value
 
 Function = Callable[..., Any]
+HELPER_PREFIX = "_solution_"  # of the solution's methods that are no tasks, since the learner's may have their names
 SIMPLE_TYPES = (bool, int, float, str)
 
 
@@ -21,18 +22,39 @@ class StandIns:
     def __init__(self) -> None:
         self.globals: dict[str, Any] = {}  # the solution's own
         self.functions: dict[str, Function] = {}
+        self.methods: list[str] = []  # as Class.method
         self.ignored_an_option = False  # a caller set a parameter that only the learner's function has
         self._in_own_form = False  # whether results are arranged as the learner's functions arrange theirs
 
     def load(self, code: CodeType, names: list[str], in_own_form: bool) -> None:
         self._in_own_form = in_own_form
         exec(code, self.globals)
-        self.functions = {name: self.globals[name] for name in names}
+        self.functions = {name: self.globals[name] for name in names if "." not in name}
+        self.methods = [name for name in names if "." in name]
+
+    def replace_methods(self, name: str, own: Any) -> None:
+        """Give the learner's class the methods that stand in, and the helpers and constants that those use."""
+        replaced = [method.partition(".")[2] for method in self.methods if method.startswith(f"{name}.")]
+        if not replaced or not isinstance(own, type):
+            return
+        for base in reversed(self.globals[name].__mro__[:-1]):
+            for member_name, member in vars(base).items():
+                own_member = getattr_static(own, member_name, None)
+                if member_name in replaced:
+                    runner_patches.set(own, member_name, self._method_like(own_member, member))
+                elif member_name.startswith(HELPER_PREFIX) or not (hasattr(own, member_name) or "__" in member_name):
+                    runner_patches.set(own, member_name, member)
+
+    def _method_like(self, own: Any, right: Any) -> Any:
+        if not (isinstance(own, FunctionType) and isinstance(right, FunctionType)):
+            return right
+        return self._callable_like(own, right)
 
     def replace(self, name: str, own: Function, learner_globals: dict[str, Any]) -> Function:
         """Put the stand-in wherever the learner's function is known: under an alias, in a module, or as a method."""
-        stand_in = self._callable_like(own, self.functions[name])
-        if self._in_own_form:
+        right = self.functions[name]
+        stand_in = right if isinstance(right, type) else self._callable_like(own, right)
+        if self._in_own_form and not isinstance(right, type):
             stand_in = returning_like(own, stand_in)
         learner_globals[name] = stand_in
         function = unbound(own)

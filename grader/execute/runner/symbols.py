@@ -8,30 +8,43 @@ import numpy as np
 import sympy
 
 Terms = list[list[Any]]  # [numerator, denominator, exponents], the exponents over X, y and theta in turn
+Argument = tuple[str, int]  # which part of the model it is, and how many axes it has
 
 MAX_DENOMINATOR = 10_000
 ROUNDING = 1e-13
 
 
-def polynomials(function: Callable[..., Any], arguments: list[str], columns: list[str], shapes: Any) -> list[list[Any]]:
+def polynomials(
+    function: Callable[..., Any], arguments: list[Argument], order: list[int], shapes: Any
+) -> list[list[Any]]:
     """Each shape with the terms of each returned entry; none if the code cannot run on symbols.
 
-    `columns` names the arguments to pass as n×1.
+    If it returns several values, `order` is the one in which they are joined.
     """
     runs = []
+    has_bias = any(part == "bias" for part, _ in arguments)
     for n, d in shapes:
         inputs = symbolic_inputs(n, d)
         ring = polynomial_ring(inputs)
+        X, y, theta = inputs.values()
+        first = int(has_bias)
+        parts = {"X": X[:, first:], "y": y, "weights": theta[first:], "bias": theta[:1]}
         try:
-            for name in set(columns):
-                inputs[name] = inputs[name][:, None]
-            result = function(*[inputs[name] for name in arguments])
-            entries = np.asarray(result, dtype=object).flat
+            result = function(*[with_axes(parts[part], axes) for part, axes in arguments])
+            results = [result[place] for place in order] if len(order) > 1 else [result]
+            entries = [entry for value in results for entry in np.asarray(value, dtype=object).flat]
             terms = [terms_of(ring(entry)) for entry in entries]
         except Exception:
             return []
         runs.append([n, d, terms])
     return runs
+
+
+def with_axes(array: np.ndarray, axes: int) -> Any:
+    """As one number, a flat array, or rows and columns."""
+    if axes == 0:
+        return array.item()
+    return array.ravel() if axes == 1 else array.reshape(len(array), -1)
 
 
 def symbolic_inputs(n: int, d: int) -> dict[str, Any]:

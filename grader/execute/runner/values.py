@@ -2,16 +2,18 @@
 
 import sys
 import traceback
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from grader.execute.executor import OutOfTime
 from grader.execute.runner.forbid import Forbidden
+from grader.records.structures import MAX_NUMBERS, NotOrdinary, is_lazy, is_pandas, listed, packed
 
 Plain = dict[str, Any]
 
-MAX_NUMBERS = 250_000
+LARGEST_EXACT = 2**53  # of the integers that a float holds
 MAX_TEXT = 2_000
 MAX_TYPE_NAME = 60
 MAX_CALLERS = 50
@@ -25,28 +27,45 @@ FAILURE_KINDS = {
 }
 
 
-def plain_value(value: Any) -> Plain:
-    """A value's kind and data. Numbers become floats, "loose" if they came as a list, an np.matrix or the like."""
+def plain_value(value: Any, in_full: bool = False) -> Plain:
+    """A value's kind and data. `in_full` keeps its very types too, as a check needs."""
+    try:
+        value = listed(value) if is_lazy(value) else value
+        plain = simple_value(value) or {"kind": "structure", "data": described(value)}
+        if in_full or plain["kind"] == "structure" or is_pandas(value):
+            plain["original"] = [packed(value)]
+    except NotOrdinary as error:
+        plain = (None if is_lazy(value) else simple_value(value)) or {"kind": "other", "data": why_other(value, error)}
+    return plain
+
+
+def simple_value(value: Any) -> Plain | None:
+    """For a short text, or numbers. Those become floats: "loose" if they came as a list, an np.matrix or the like."""
     if isinstance(value, str):
-        return {"kind": "text", "data": value[:MAX_TEXT]}
+        return {"kind": "text", "data": value} if len(value) <= MAX_TEXT else None
     try:
         array = np.asarray(value)
         if array.size > MAX_NUMBERS:
-            return {"kind": "other", "data": f"an array of shape {array.shape}"}
-        if array.dtype.kind == "O":
-            numbers = [float(item) for item in array.flat]
-            array = np.array(numbers).reshape(array.shape)
+            return None
+        is_whole = array.dtype.kind in "iu"
+        if array.dtype.kind == "O" and not any(isinstance(item, str | bytes) for item in array.flat):
+            is_whole = all(isinstance(item, int) for item in array.flat)
+            array = np.array([float(item) for item in array.flat]).reshape(array.shape)
         if array.dtype.kind == "c":
             array = np.real_if_close(array)  # as a general eigenvalue routine returns a real number
-            if array.dtype.kind == "c":
-                return {"kind": "other", "data": "a value with an imaginary part"}
-        if array.dtype.kind in "biuf":
-            is_array = type(value) is np.ndarray or is_boxed_numbers(value, array)
-            kind = "array" if is_array else "loose"
-            return {"kind": kind, "data": array.astype(float)}
     except (TypeError, ValueError, OverflowError):
-        pass
-    return {"kind": "other", "data": described(value)}
+        return None
+    if array.dtype.kind not in "biuf" or (is_whole and np.abs(array).max(initial=0) >= LARGEST_EXACT):
+        return None
+    is_array = type(value) is np.ndarray or is_boxed_numbers(value, array)
+    return {"kind": "array" if is_array else "loose", "data": array.astype(float), "is_whole": is_whole}
+
+
+def why_other(value: Any, error: NotOrdinary) -> str:
+    if isinstance(value, complex) or (isinstance(value, np.ndarray) and value.dtype.kind == "c"):
+        return "a value with an imaginary part"
+    words = described(value)
+    return words if words == str(error) or value is ... else f"{words}, with {error}"
 
 
 def is_numeric(plain: Plain) -> bool:
@@ -65,8 +84,12 @@ def described(value: Any) -> str:
     if value is None or value is ...:
         return str(value)
     type_name = type(value).__name__
-    if isinstance(value, tuple | list):
-        return f"a {type_name} of {len(value)} things"
+    if isinstance(value, tuple | list | dict | set):
+        return f"a {type_name[:MAX_TYPE_NAME]} of {len(value)} thing{'s' * (len(value) != 1)}"
+    if isinstance(value, str):
+        return "text"
+    if is_pandas(value):
+        return f"a {type_name[:MAX_TYPE_NAME]} of shape {value.shape}"
     if isinstance(value, np.ndarray):
         return f"one array of shape {value.shape}"
     if isinstance(value, int) and value.bit_length() > sys.float_info.max_exp:
@@ -76,12 +99,14 @@ def described(value: Any) -> str:
     return f"an object of type {type_name[:MAX_TYPE_NAME]}"
 
 
-def plain_parts(value: Any, count: int) -> Plain:
+def plain_parts(value: Any, count: int, in_full: bool = False) -> Plain:
     """The outcome of a call that should return `count` values."""
     if count == 1 and value is not None:
-        return {"parts": [plain_value(value)]}
+        return {"parts": [plain_value(value, in_full)]}
+    if is_lazy(value):
+        value = tuple(islice(value, MAX_RETURNED + count))
     if has_length(value, count):
-        return {"parts": [plain_value(part) for part in value]}
+        return {"parts": [plain_value(part, in_full) for part in value]}
     failure = {"kind": "returns", "text": described(value)}
     items = value[:MAX_RETURNED] if isinstance(value, tuple) else [value]
     return {"failure": failure, "returned": [plain_value(item) for item in items]}
@@ -91,7 +116,8 @@ def has_length(value: Any, count: int) -> bool:
     if isinstance(value, tuple | list):
         return len(value) == count
     shape = np.shape(value)
-    return shape[:1] == (count,) and len(value) == count
+    is_frame = is_pandas(value) and len(shape) == 2
+    return shape[:1] == (count,) and len(value) == count and not is_frame
 
 
 def plain_failure(error: BaseException, file: str) -> Plain:

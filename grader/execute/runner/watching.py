@@ -15,11 +15,17 @@ def watch_result(function: Function, arguments: list[Any], parts: int) -> Plain:
     return plain_parts(returned, parts)
 
 
+def watch_in_full(function: Function, arguments: list[Any], parts: int) -> Plain:
+    returned = function(*arguments)
+    return plain_parts(returned, parts, in_full=True)
+
+
 def watch_plot(function: Function, arguments: list[Any], parts: int) -> Plain:
     return plotted(function, arguments)
 
 
 WATCHERS: dict[str, Watcher] = {
     "result": watch_result,
+    "result in full": watch_in_full,
     "plot": watch_plot,
 }

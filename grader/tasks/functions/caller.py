@@ -1,5 +1,7 @@
 """One run of a learner's file, through all the cases of some tasks."""
 
+from itertools import groupby
+
 from grader.execute.attempt import Attempt
 from grader.records.outcome import Failure, Outcome
 from grader.tasks.functions.calls import Call
@@ -25,7 +27,7 @@ class Caller:
         self.attempt.begin_hidden_cases()
         for name in names:
             observation = self.observations[name]
-            if observation.complete and not observation.stopped:
+            if observation.complete and not observation.is_cut_short:
                 calls = self.cases.calls(name).hidden
                 trials = self.trials(name, calls)
                 self.observations[name] = observation.adding(trials)
@@ -37,7 +39,7 @@ class Caller:
             return Observation(kind, [], complete=False)
 
         calls = self.cases.calls(name).graded
-        if self.code.reaches(kind.names, self.tasks_not_passed()):
+        if self.code.reaches(kind.entries, self.tasks_not_passed()):
             trials = self.trials(name, calls[:1])
             smallest = Observation(kind, trials, complete=False)
             if not smallest.passed:  # a run with what it calls put right will tell more than the long cases could
@@ -58,7 +60,7 @@ class Caller:
 
     def with_long_run(self, observation: Observation) -> Observation:
         """Add the long run, but only if it shows something new. It would blur a pattern in the short cases."""
-        right_parts = observation.right_parts
+        right_parts = observation.right_parts_but_for_edges
         if not right_parts:
             return observation
         call = long_call_for(self.code, self.cases, observation.name)
@@ -88,11 +90,13 @@ class Caller:
         if not calls:
             return []
         kind = self.cases.kinds[name]
-        if self.code.reaches(kind.names, self.tasks_stopped()):  # it would be stopped in the same way
+        if self.code.reaches(kind.entries, self.tasks_stopped() - {name}):  # it would be stopped in the same way
             untried = Outcome(failure=Failure("untried"))
             outcomes = [untried] * len(calls)
         else:
-            outcomes = kind.observe(self.attempt, calls)
+            outcomes = []
+            for _, group in groupby(calls, key=lambda call: call.points is not None and call.case):
+                outcomes += kind.observe(self.attempt, list(group))  # an endless loop on one edge case spares the rest
         return self.cases.trials(calls, outcomes)
 
     def tasks_not_passed(self) -> set[str]:
@@ -101,4 +105,4 @@ class Caller:
 
     def tasks_stopped(self) -> set[str]:
         observations = self.observations
-        return {name for name in observations if observations[name].stopped}
+        return {name for name in observations if observations[name].is_cut_short}

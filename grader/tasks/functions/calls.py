@@ -7,10 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from grader.execute.runner.arguments import generator_input, generator_seed, is_generator_input
-from grader.exercise import roles
+from grader.execute.runner.arguments import (
+    generator_input,
+    generator_seed,
+    input_size,
+    is_generator_input,
+    seed_input,
+    structure_input,
+)
+from grader.exercise.inputs import literal_value, table_value
 from grader.exercise.load import Exercise
-from grader.exercise.spec import Input, Random, Task, Tolerance
+from grader.exercise.roles import count_name
+from grader.exercise.spec import Input, MadeInput, Task, Tolerance
 from grader.exercise.spec_checks import expected_parts, inputs_of, serves
 from grader.records.outcome import Outcome
 
@@ -29,22 +37,26 @@ class Call:
     hidden: bool = False
     forgive: str | None = None
     is_long_run: bool = False
+    case: str = ""  # the one that it is drawn from
+    points: float | None = None  # the case's own
+    seed: int | None = None  # of the random numbers that the code draws, for a task that may
 
     @property
     def arguments(self) -> list[Any]:
-        return list(self.inputs.values())
+        seeds = [] if self.seed is None else [seed_input(self.seed)]
+        return [*self.inputs.values(), *seeds]
 
     @property
     def size(self) -> int:
         """How much there is to work through by hand."""
-        numbers = sum(np.size(value) for value in self.arguments)
-        steps = self.inputs.get(roles.ITERATIONS) or 0
+        numbers = sum(map(input_size, self.inputs.values()))
+        steps = self.inputs.get(count_name(self.inputs) or "", 0)
         return int(numbers + steps)
 
     @property
     def table_shape(self) -> tuple[int | None, int | None]:
         """n and d: the rows and columns of the first matrix, or else the length of the first vector."""
-        shapes = [np.shape(value) for value in self.arguments]
+        shapes = [np.shape(value) for value in self.inputs.values()]
         for shape in shapes:
             if len(shape) == 2:
                 return shape[0], shape[1]
@@ -106,16 +118,17 @@ def calls_of_cases(exercise: Exercise, name: str, seed: int) -> tuple[list[Call]
         is_hidden = case_name in exercise.hidden
         calls = hidden if is_hidden else visible
         case_seed = seed if is_hidden else "visible"  # visible cases are the same whatever the seed
-        tolerance = case.tolerance or exercise.spec.tolerance_of(name)
+        tolerance = exercise.spec.tolerance_of(name, case)
         expect = case.expect.get(name, {})
         literal = expected_parts(task, expect)
         for number in range(case.repeat):
             source = f"{case_seed}/{case_name}/{number}"
-            inputs = drawn_inputs(inputs_of(case, cases), task.args, source)
+            inputs = drawn_inputs(inputs_of(case, cases), task.args, source, exercise.tables)
             call_name = case_name if case.repeat == 1 else f"{case_name} {number + 1}"
             call = Call(name, call_name, inputs, tolerance, literal, is_hidden, case.forgive)
-            calls.append(call)
-    visible.sort(key=lambda call: call.size)
+            own_seed = random.Random(source).getrandbits(32) if task.check else None
+            calls.append(replace(call, case=case_name, points=case.points, seed=own_seed))
+    visible.sort(key=lambda call: (call.points is not None, call.size))  # an edge case says less
     return visible, hidden
 
 
@@ -128,14 +141,22 @@ def with_probes(task: Task, visible: list[Call], hidden: list[Call]) -> Calls:
         change = {argument: nudged(value)}
         probes[argument] = first.varied(f"other {argument}", **change)
     steps = []
-    if task.role == "loop":
+    counter = count_name(first.inputs)
+    if task.role == "loop" and counter:
         for count in range(1, MAX_STEPS_RECOVERED + 1):
-            change = {roles.ITERATIONS: count}
+            change = {counter: count}
             steps.append(first.varied(f"{count} iterations", **change))
     return Calls(visible, hidden, again, probes, steps)
 
 
-def drawn_inputs(inputs: dict[str, Input], arguments: list[str], source: str) -> dict[str, Any]:
+def with_no_steps(call: Call) -> Call:
+    """A loop's call that should give back its start."""
+    return call.varied("no iterations", **{count_name(call.inputs) or "": 0})
+
+
+def drawn_inputs(
+    inputs: dict[str, Input], arguments: list[str], source: str, tables: dict[str, bytes]
+) -> dict[str, Any]:
     """A value for each argument. `source` seeds the random ones.
 
     Python's generator draws them, since it gives the same numbers in every version and NumPy's does not.
@@ -143,19 +164,22 @@ def drawn_inputs(inputs: dict[str, Input], arguments: list[str], source: str) ->
     values = {}
     for argument in arguments:
         rng = random.Random(f"{source}/{argument}")
-        values[argument] = drawn(inputs[argument], rng)
+        values[argument] = drawn(inputs[argument], rng, tables)
     return values
 
 
-def drawn(value: Input, rng: random.Random) -> Any:
+def drawn(value: Input, rng: random.Random, tables: dict[str, bytes]) -> Any:
     """An input of the YAML's as the function will get it."""
     if isinstance(value, list):
         array = np.array(value)
         if array.dtype.kind == "i":
             return array.astype(np.int64)  # Windows once defaulted to 32 bits
         return array
-    if not isinstance(value, Random):
+    if not isinstance(value, MadeInput):
         return value
+    if not value.random:
+        made = table_value(value, tables) if value.literal is None else literal_value(value.literal)
+        return made if isinstance(made, int | float | str | None) else structure_input(made)
     if value.random == "generator":
         return generator_input(rng.getrandbits(32))
 
@@ -167,7 +191,7 @@ def drawn(value: Input, rng: random.Random) -> Any:
     return array if value.shape else array.item()
 
 
-def one_number(distribution: Random, rng: random.Random) -> Any:
+def one_number(distribution: MadeInput, rng: random.Random) -> Any:
     if distribution.random == "integers":
         low = round(distribution.low)
         high = round(distribution.high)

@@ -1,27 +1,22 @@
 """Each task's calls, and what the solution and its known mistakes return on them."""
 
-import io
-import marshal
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from gdlab.errors import InputError
-from grader.execute.runner.plots import restore_pyplot
-from grader.execute.runner.program import Program
 from grader.execute.runner.values import plain_value
-from grader.execute.timer import cpu_limit
+from grader.exercise.inputs import literal_value
 from grader.exercise.key import Key, Labels
-from grader.records.outcome import Failure, Outcome, Value
+from grader.exercise.load import error_in
+from grader.exercise.spec_checks import is_literal
+from grader.records.outcome import Outcome, Value
 from grader.tasks.functions.calls import Call, Calls, calls_of_cases
 from grader.tasks.functions.kinds import kind_of
 from grader.tasks.functions.observation import Observation, Trial
-
-IMPORT_SECONDS = 20.0
-SPARE_SECONDS = 2.0
+from grader.tasks.functions.own_checks import Checks
+from grader.tasks.functions.staff_code import StaffFile, failure_text
 
 
 class Cases:
@@ -30,8 +25,8 @@ class Cases:
     def __init__(self, key: Key) -> None:
         self.key = key
         self.exercise = key.exercise
-        tasks = key.exercise.spec.tasks
-        self.kinds = {name: kind_of(name, tasks[name]) for name in tasks}
+        self.kinds = {name: kind_of(name, key.exercise.spec) for name in key.exercise.spec.tasks}
+        self.checks = Checks(key.exercise)
         self._calls: dict[str, Calls] = {}
         self._expected: dict[tuple[str, str], Outcome] = {}
         self._files: dict[Labels, StaffFile] = {}
@@ -53,8 +48,27 @@ class Cases:
         """Compare what came of a call with what should have."""
         expected = self.expected(call)
         kind = self.kinds[call.task]
+        actual = self.with_right_none(call, actual)
+        if kind.task.check and not actual.failure:
+            return self._checked(call, expected, actual)
         wrong = kind.wrong_parts(actual, expected, call.tolerance)
         return Trial(call, expected, actual, wrong)
+
+    def with_right_none(self, call: Call, outcome: Outcome) -> Outcome:
+        """None as a result like any other, if that is what should come of the call."""
+        [*others, right] = self.expected(call).parts
+        if outcome.is_none and right.is_none and not others:
+            return replace(outcome, parts=outcome.returned, failure=None, returned=[])
+        return outcome
+
+    def _checked(self, call: Call, expected: Outcome, actual: Outcome) -> Trial:
+        """A check judges all the values together. One that cannot be sent as plain data is wrong without it."""
+        all_parts = list(range(len(expected.parts)))
+        unsendable = [part for part in all_parts if actual.parts[part].kind == "other"]
+        if unsendable:
+            return Trial(call, expected, actual, [*unsendable, *(set(all_parts) - set(unsendable))])
+        objection = self.checks.objection(call, actual, expected)
+        return Trial(call, expected, actual, all_parts if objection else [], objection)
 
     def trials(self, calls: list[Call], outcomes: list[Outcome]) -> list[Trial]:
         return [self.trial(call, outcome) for call, outcome in zip(calls, outcomes)]
@@ -84,11 +98,13 @@ class Cases:
     def can_answer(self, call: Call) -> bool:
         """For a call that gdlab made up: whether the solution gives a sound result on it."""
         outcome = self.outcome(call)
-        if outcome is None or fault_in(outcome):
+        if (
+            outcome is None or fault_in(outcome) or self.kinds[call.task].task.check
+        ):  # which may hold only for its cases
             return False
         return outcome.is_finite
 
-    def staff_file(self, *labels: str) -> "StaffFile":
+    def staff_file(self, *labels: str) -> StaffFile:
         """The solution, loaded with these known mistakes put in."""
         if labels not in self._files:
             self._files[labels] = StaffFile(self.key, labels)
@@ -106,6 +122,11 @@ class Cases:
                 values.setdefault(name, value)
         return [values[name] for name in names]
 
+    def _ever_answers(self, name: str) -> bool:
+        """None can be the right result for some cases. For all of them, it is a `return` that was forgotten."""
+        outcomes = [self.outcome(call) for call in self.calls(name).visible]
+        return any(outcome and not outcome.failure for outcome in outcomes)
+
     def _solved(self, call: Call) -> Outcome:
         """The solution's outcome. Raises InputError unless it can serve as the right answer."""
         outcome = self.outcome(call)
@@ -114,7 +135,13 @@ class Cases:
                 f"{self.exercise.folder} has no solution, and no expected value for {call.task} on case `{call.name}`.",
                 "Students: restore exercise.yaml and key.json as you got them. Staff: add solution/, or `expect`.",
             )
+        if outcome.is_none and len(self.kinds[call.task].task.parts) == 1 and self._ever_answers(call.task):
+            return Outcome(outcome.returned)
         fault = fault_in(outcome)
+        is_in_the_call = not (outcome.failure and outcome.failure.line) and self.kinds[call.task].task.call
+        if fault and is_in_the_call:
+            cause = f"with the solution, this fails on case `{call.name}`: {fault.rstrip('.')}."
+            raise error_in(self.exercise, ["tasks", call.task, "call"], cause, "Correct it, or the task's `returns`.")
         if fault:
             raise InputError(
                 f"The solution's {call.task} fails on case `{call.name}`: {fault}.",
@@ -123,48 +150,10 @@ class Cases:
         return outcome
 
 
-class StaffFile:
-    """The solution, or a variant of it, loaded by the same runner as a learner's file.
-
-    Staff code is trusted, so it runs right here and not in an executor. It can loop for ever too, so it is timed.
-    """
-
-    def __init__(self, key: Key, labels: Labels) -> None:
-        exercise = key.exercise
-        assert exercise.solution
-        path = str(exercise.solution.path)
-        self.seconds = exercise.spec.seconds
-        names = list(exercise.spec.tasks)
-        self.program = Program(path, "solution", names, time_limit=cpu_limit)
-
-        source = key.source(*labels)
-        try:
-            code = marshal.dumps(compile(source, path, "exec"))
-        except SyntaxError as error:  # such as a `return` outside a function, which parses but does not compile
-            version = f"With the mistake {labels[-1]} put in, " if labels else ""
-            raise InputError(f"{version}{path} has a syntax error: {error.msg}.", "Correct it.") from None
-        with undisturbed():
-            failures = self.program.run([(1, False, code)], self.seconds + IMPORT_SECONDS)
-        if failures and not labels:
-            failure = Failure(**failures[0]["failure"])
-            raise InputError(f"{path}, line {failure.line}: {failure_text(failure)}", "Correct it.")
-
-    def call(self, name: str, cases: list[list[Any]], parts: int, watch: str) -> list[Outcome]:
-        if name not in self.program.functions:
-            undefined = Failure("undefined", text=name)
-            return [Outcome(failure=undefined)] * len(cases)
-        with undisturbed():
-            replies = self.program.call(name, cases, parts, watch, self.seconds + SPARE_SECONDS)
-        return msgspec.convert(replies, list[Outcome])
-
-    def read(self, variables: list[str]) -> Outcome:
-        reply = self.program.read(variables)
-        return msgspec.convert(reply, Outcome)
-
-
 def value_of(literal: Any) -> Value:
     """An expected value of the YAML's, in the form in which the runner reports a result."""
-    return msgspec.convert(plain_value(literal), Value)
+    value = literal_value(literal["literal"]) if is_literal(literal) else literal
+    return msgspec.convert(plain_value(value), Value)
 
 
 def fault_in(outcome: Outcome) -> str | None:
@@ -175,20 +164,3 @@ def fault_in(outcome: Outcome) -> str | None:
         if value.kind == "other":
             return f"it returns {value.data}"
     return None
-
-
-def failure_text(failure: Failure) -> str:
-    if failure.stopped:
-        return "it does not finish"
-    return f"{failure.name or failure.kind}: {failure.text}"
-
-
-@contextmanager
-def undisturbed() -> Iterator[None]:
-    """Keep the solution's prints, warnings and plots from touching this process."""
-    with redirect_stdout(io.StringIO()), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            yield
-        finally:
-            restore_pyplot()

@@ -33,19 +33,19 @@ class Dependencies:
         roots = self.roots
         names = list(roots)
         for name in self.passed_functions:
-            if self.code.may_call([name], roots):
+            if self.code.may_call(self.cases.kinds[name].entries, roots):
                 names.append(name)
         return names
 
     def uses(self, name: str, others: set[str]) -> bool:
         """Whether the main file shows that a task uses one of the others."""
-        defined = self.cases.kinds[name].names
-        return self.code.reaches(defined, self._with_their_users(others))
+        defined = self.cases.kinds[name].entries
+        return self.code.reaches(defined, self._with_their_users(others) - {name})
 
     def may_use(self, name: str, others: set[str]) -> bool:
         """Whether a task uses one of the others, or could do so through a module beside the main file."""
-        defined = self.cases.kinds[name].names
-        return self.code.may_call(defined, self._with_their_users(others))
+        defined = self.cases.kinds[name].entries
+        return self.code.may_call(defined, self._with_their_users(others) - {name})
 
     def roots_behind(self, name: str) -> list[str]:
         """The roots that a task uses. If that cannot be told, all of them."""
@@ -56,7 +56,7 @@ class Dependencies:
 
     def trusted_by(self, name: str) -> list[str]:
         """The passing functions that a task may call, and that nothing stands in for yet."""
-        defined = self.cases.kinds[name].names
+        defined = self.cases.kinds[name].entries
         replaced = self.to_replace
         trusted = []
         for other in self.passed_functions:

@@ -5,8 +5,9 @@ To allow for a failed function's mistake, the file is run again with the solutio
 
 from msgspec.structs import replace
 
+from gdlab.text import one_line, with_and
 from grader.execute.attempt import Attempt, Substitution
-from grader.records.result import TaskResult
+from grader.records.result import Notice, TaskResult
 from grader.tasks.examiner import Examiner, Explanation, Extras, Finding, Marks
 from grader.tasks.functions.caller import Caller
 from grader.tasks.functions.dependencies import Dependencies
@@ -144,6 +145,24 @@ class FunctionExaminer(Examiner):
         if self.extras.fixes:
             return results
         return [without_fix(result) for result in results]
+
+    def notices(self) -> list[Notice]:
+        notices = []
+        for name, observation in self.as_written.items():
+            if observation.changed and not observation.pays_for_change:
+                arguments = with_and(observation.changed)
+                notices.append(Notice(f"{name} changes the caller's {arguments}. That costs no points here."))
+        return notices
+
+    def for_staff(self) -> list[str]:
+        remarks = []
+        for name, observation in self.latest.items():
+            crashes = [trial for trial in observation.trials if trial.objection and trial.objection.crashed]
+            for trial in crashes[:1]:
+                assert trial.objection
+                remedy = "Make it `assert` what it expects of a result, and grade again."
+                remarks.append(one_line(self.cases.checks.fault(name, trial.objection, remedy)))
+        return remarks
 
     def _with_place(self, result: TaskResult, results: list[TaskResult], locator: Locator) -> TaskResult:
         diagnosis = result.diagnosis

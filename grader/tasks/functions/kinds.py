@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from gdlab.errors import InputError
 from gdlab.text import one_line
-from grader.exercise.spec import Task, Tolerance
+from grader.exercise.spec import Spec, Tolerance
 from grader.records.outcome import Failure, FailureKind, Outcome, Value
 from grader.tasks.functions.calls import Call, Calls, with_probes
 from grader.tasks.functions.compare import same
@@ -20,7 +20,7 @@ class LoadedFile(Protocol):
 
     def call(self, name: str, cases: list[list[Any]], parts: int, watch: str) -> list[Outcome]: ...
 
-    def read(self, variables: list[str]) -> Outcome: ...
+    def read(self, variables: list[str], in_full: bool) -> Outcome: ...
 
 
 class Kind(ABC):
@@ -28,11 +28,17 @@ class Kind(ABC):
 
     can_be_pasted = True  # whether a result that is typed in, and not computed, is a wrong answer
     can_be_mended = True  # whether it makes sense to search for an edit with which the task passes
-    watch = "result"  # what is observed of a call: a key of WATCHERS
 
-    def __init__(self, name: str, task: Task) -> None:
+    def __init__(self, name: str, spec: Spec) -> None:
         self.name = name
-        self.task = task
+        self.task = spec.tasks[name]
+        self.entries = spec.entries_of([name])  # what it takes from the learner's file
+        self.price_of_change = spec.changed_argument
+
+    @property
+    def watch(self) -> str:
+        """What is observed of a call: a key of WATCHERS."""
+        return "result in full" if self.task.check else "result"
 
     @property
     def names(self) -> list[str]:
@@ -69,6 +75,8 @@ class FunctionKind(Kind):
     """A function, judged by what it returns."""
 
     def calls(self, visible: list[Call], hidden: list[Call], tolerance: Tolerance) -> Calls:
+        if self.task.check:  # no other inputs can be judged, and the same ones may rightly give another result
+            return Calls(visible, hidden)
         return with_probes(self.task, visible, hidden)
 
     def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
@@ -108,7 +116,7 @@ class VariablesKind(Kind):
         return Calls(visible or [one_reading], hidden)
 
     def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
-        outcome = file.read(self.task.variables)
+        outcome = file.read(self.task.variables, in_full=bool(self.task.check))
         return [outcome] * len(calls)
 
 
@@ -119,7 +127,7 @@ class FormulaKind(VariablesKind):
     can_be_mended = False
 
     def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
-        outcome = file.read(self.task.variables)
+        outcome = file.read(self.task.variables, in_full=False)
         return [self.judged(outcome)] * len(calls)
 
     def judged(self, outcome: Outcome) -> Outcome:
@@ -154,5 +162,5 @@ KINDS: dict[str, type[Kind]] = {
 }
 
 
-def kind_of(name: str, task: Task) -> Kind:
-    return KINDS[task.kind](name, task)
+def kind_of(name: str, spec: Spec) -> Kind:
+    return KINDS[spec.tasks[name].kind](name, spec)

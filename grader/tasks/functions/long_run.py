@@ -6,11 +6,10 @@ has converged. So this one takes the smallest case's few steps in very many tiny
 
 import ast
 import operator
-import re
 from dataclasses import replace
-from typing import Any
 
 from grader.execute.code import Code
+from grader.exercise.roles import COUNT_NAME, RATE_NAME, STOPPING_NAME, count_name, names_like
 from grader.tasks.functions.calls import Call
 from grader.tasks.functions.cases import Cases
 
@@ -20,9 +19,6 @@ MARGIN = 1.2  # ... by this factor
 SHORT_STEPS = 8  # the run goes as far as this many steps at the case's own rate, at most
 FORMULA_NUMBERS = (0, 0.5, 1, 2)  # the numbers of the formulas themselves
 
-COUNT_NAME = re.compile(r".*(iter|epoch|steps).*", re.IGNORECASE)
-RATE_NAME = re.compile(r"alpha|eta|gamma|lr|.*rate|step_?size", re.IGNORECASE)
-STOPPING_NAME = re.compile(r"tol|tolerance", re.IGNORECASE)
 OPERATIONS = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -70,8 +66,7 @@ def long_call(short: Call, steps: int = STEPS) -> Call | None:
 
 def steps_asked(call: Call) -> int | None:
     """The value of the one argument that counts steps, if there is just one."""
-    counts = names_like(COUNT_NAME, int, call.inputs)
-    return call.inputs[counts[0]] if len(counts) == 1 else None
+    return call.inputs.get(count_name(call.inputs) or "")
 
 
 def call_with_steps(call: Call, steps: int, may_stop: bool = False) -> Call:
@@ -81,15 +76,6 @@ def call_with_steps(call: Call, steps: int, may_stop: bool = False) -> Call:
     inputs = {count: steps, **dict.fromkeys(tolerances, 0.0)}
     name = f"exactly {steps} iterations" if tolerances else f"{steps} iterations"
     return call.varied(name, **inputs)
-
-
-def names_like(pattern: re.Pattern[str], kind: type, inputs: dict[str, Any]) -> list[str]:
-    """The arguments whose name fits the pattern, and whose value has exactly this type."""
-    names = []
-    for name, value in inputs.items():
-        if pattern.fullmatch(name) and type(value) is kind:
-            names.append(name)
-    return names
 
 
 def rounded(number: float) -> float:

@@ -9,8 +9,7 @@ from grader.records.outcome import Outcome
 from grader.tasks.functions.calls import Call
 from grader.tasks.functions.compare import identical
 from grader.tasks.functions.kinds import Kind
-
-CHANGED_ARGUMENT_SHARE = 0.25  # of what a task earns
+from grader.tasks.functions.own_checks import Objection
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,7 @@ class Trial:
     expected: Outcome
     actual: Outcome
     wrong: list[int]  # the places of the returned values that are wrong
+    objection: Objection | None = None  # of the task's check
 
 
 @dataclass
@@ -54,6 +54,10 @@ class Observation:
         arguments = self.kind.task.args
         return [name for position, name in enumerate(arguments) if position in positions]
 
+    @property
+    def pays_for_change(self) -> bool:
+        return bool(self.changed and self.kind.price_of_change)
+
     @cached_property
     def counted(self) -> list[Trial]:
         """The trials that are not excused, unless they all are."""
@@ -62,7 +66,9 @@ class Observation:
 
     @cached_property
     def failures(self) -> list[Trial]:
-        return [trial for trial in self.counted if trial.wrong]
+        failures = [trial for trial in self.counted if trial.wrong]
+        judged = [trial for trial in failures if not (trial.objection and trial.objection.crashed)]
+        return judged or failures  # a check's crash is no evidence, but leaves a task that fails nothing else unjudged
 
     @property
     def visible_failures(self) -> list[Trial]:
@@ -71,11 +77,16 @@ class Observation:
 
     @property
     def passed(self) -> bool:
-        return bool(self.trials) and not self.failures and not self.changed
+        return bool(self.trials) and not self.failures and not self.pays_for_change
 
     @cached_property
     def stopped(self) -> bool:
         return any(trial.actual.stopped for trial in self.trials)
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether it had to be stopped, and not just on a case that has points of its own."""
+        return any(trial.actual.stopped and trial.call.points is None for trial in self.trials)
 
     @property
     def right_parts(self) -> set[int]:
@@ -86,14 +97,39 @@ class Observation:
         return right
 
     @property
+    def right_parts_but_for_edges(self) -> set[int]:
+        """Those that are right on every case that has no points of its own."""
+        wrong = {part for trial in self.failures if trial.call.points is None for part in trial.wrong}
+        return set(range(len(self.parts))) - wrong
+
+    @property
     def share(self) -> float:
         """Of the task's points. A value earns its share by being right on every case, so a memorised one earns none."""
         if not self.complete:
             return 0.0
-        share = len(self.right_parts) / len(self.parts)
-        if self.changed:
-            share *= 1 - CHANGED_ARGUMENT_SHARE
-        return share
+        share = self._share_of_cases()
+        return share * (1 - self.kind.price_of_change) if self.changed else share
+
+    def _share_of_cases(self) -> float:
+        """A case with points of its own earns those by itself. The rest of the task's depend on all the other cases."""
+        own_points = {trial.call.case: trial.call.points for trial in self.trials if trial.call.points is not None}
+        if not own_points or not self.kind.task.points or self._is_constant():
+            return self._share_right(self.failures)
+        others = [trial for trial in self.failures if trial.call.points is None]
+        has_others = any(trial.call.points is None for trial in self.trials)
+        rest = self.kind.task.points - sum(own_points.values())
+        earned = rest * self._share_right(others if has_others else self.failures)
+        for case, points in own_points.items():
+            earned += points * self._share_right([trial for trial in self.failures if trial.call.case == case])
+        return earned / self.kind.task.points
+
+    def _share_right(self, failures: list[Trial]) -> float:
+        wrong = {part for trial in failures for part in trial.wrong}
+        return 1 - len(wrong) / len(self.parts)
+
+    def _is_constant(self) -> bool:
+        """`return 0` is no answer, though it may be right for an empty list."""
+        return all(identical(trial.actual, self.trials[0].actual) for trial in self.trials)
 
     @property
     def only_miscalculates(self) -> bool:
@@ -122,10 +158,12 @@ class Observation:
     def _is_excused(self, trial: Trial) -> bool:
         if trial.call.forgives(trial.actual):
             return True
-        # Working in place also spoils an argument of integers. That is the same mistake, so it costs once.
+        # Working in place also spoils an argument of integers. That is the same habit, so it costs once at most.
+        # Where it is free, only NumPy's refusal is excused: a result that is silently cut to integers is wrong.
         for argument in self.changed:
             if is_integers(trial.call.inputs[argument]):
-                return bool(trial.wrong)
+                is_refused = trial.actual.failure is not None and "Cannot cast" in trial.actual.failure.text
+                return bool(trial.wrong) if self.kind.price_of_change else is_refused
         return False
 
 

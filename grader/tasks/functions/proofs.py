@@ -15,7 +15,8 @@ def proof_of(runs: FileRuns, observation: Observation, extras: Extras) -> str:
         return ""
     formula = formula_of_code(runs, observation.name)
     if formula and formula.equal:
-        return f"Proved equal to {formula.expected} for {formula.shapes}."
+        legend = f", where {formula.legend}" if formula.legend else ""
+        return f"Proved equal to {formula.expected} for {formula.shapes}{legend}."
     return ""
 
 

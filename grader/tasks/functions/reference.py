@@ -8,7 +8,7 @@ from grader.exercise.key import Key
 from grader.exercise.stored_key import SOLUTION, Entry
 from grader.records.result import Submission
 from grader.tasks.examiner import Examiner, Extras, Reference
-from grader.tasks.functions.calls import Call
+from grader.tasks.functions.calls import Call, with_no_steps
 from grader.tasks.functions.cases import Cases
 from grader.tasks.functions.examiner import FunctionExaminer
 from grader.tasks.functions.locate.solution_values import SolutionValues
@@ -41,6 +41,8 @@ class FunctionReference(Reference):
         calls = self.cases.calls(name)
         for call in calls.graded + calls.diagnostic:
             yield self._entry(SOLUTION, call)
+        if calls.steps:
+            yield self._entry(SOLUTION, with_no_steps(calls.visible[0]))
         long = long_call(calls.visible[0])
         if long and self.cases.can_answer(long):
             yield self._entry(SOLUTION, long)

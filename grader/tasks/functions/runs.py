@@ -59,5 +59,5 @@ class FileRuns:
         for name in names:
             if not self.cases.is_function(name):
                 return []
-        statements = self.code.outline.demo_statements(names)
+        statements = self.code.outline.demo_statements(self.cases.exercise.spec.entries_of(names))
         return [node for node in statements if not is_inert(node)]

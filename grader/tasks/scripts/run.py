@@ -15,8 +15,9 @@ from gdlab.core.objective import Array
 from grader.execute.attempt import Attempt, Garbled, Reply
 from grader.execute.code import Code
 from grader.execute.executor import Executor, Stopped
+from grader.execute.runner.compiling import compiled
 from grader.execute.runner.gallery import MAX_CAPTIONS, MAX_CURVES
-from grader.execute.runner.program import Statement, compiled
+from grader.execute.runner.program import Statement
 from grader.execute.runner.script import MAX_LINE_TEXT, MAX_PRINTED, MAX_PRINTING_LINES, MAX_VARIABLES, TRACED, Omitted
 from grader.exercise.load import Exercise
 from grader.records.outcome import STOPPED, Failure, Text, Value

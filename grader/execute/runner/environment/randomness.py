@@ -6,14 +6,22 @@ The order of a set of strings is fixed as well, by PYTHONHASHSEED in the sandbox
 import random
 from typing import Any
 
-import numpy.random
+import numpy.random  # NumPy would put this off until its first use, and so repeat it in every child
 
 from grader.execute.runner.environment.on_import import when_imported
 from grader.execute.runner.patches import runner_patches
 
+entropy = random.Random()  # stands in for the system's
+
+
+def seed_all(seed: int) -> None:
+    """Start every source of random numbers afresh."""
+    for generator in (random, numpy.random, entropy):
+        generator.seed(seed)
+
 
 def install() -> None:
-    entropy = random.Random(0)  # stands in for the system's
+    entropy.seed(0)
     seed = random.Random.seed
 
     def seed_repeatably(self: random.Random, a: Any = None, version: int = 2) -> None:

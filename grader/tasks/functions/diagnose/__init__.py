@@ -57,6 +57,7 @@ def explain_failure(cases: Cases, as_written: Attempt, observation: Observation,
             diagnosis = at_own_line(diagnosis, failure, code, other_tasks)
     if shown:
         diagnosis = with_details(diagnosis, *worked_case(observation, shown, with_results=diagnosis.id != "returns"))
+    if shown and not observation.kind.task.check:
         diagnosis = with_loop_findings(diagnosis, cases, observation, shown)
     diagnosis = with_closing_remarks(diagnosis, observation, shown)
 
@@ -95,7 +96,7 @@ def with_closing_remarks(diagnosis: Diagnosis, observation: Observation, shown: 
     """Say what else is wrong, and why no case is shown if none is."""
     if not observation.failures:
         return diagnosis
-    if observation.changed:
+    if observation.pays_for_change:
         arguments = " and ".join(observation.changed)
         diagnosis = with_details(diagnosis, f"It also changes its argument {arguments}. Work on a copy.")
     if shown:

@@ -1,9 +1,11 @@
 """Why a task has no answer to judge: it is not written, could not be loaded, or met one of gdlab's own limits."""
 
+import ast
 import difflib
 import re
 
 from gdlab.source.outline import bound_names
+from gdlab.text import with_and
 from grader.execute.attempt import Attempt
 from grader.execute.code import Code
 from grader.execute.obstacles import ANY_NAME, NO_MODULE, Obstacles
@@ -19,7 +21,8 @@ from grader.tasks.functions.observation import Observation
 def why_absent(attempt: Attempt, observation: Observation) -> Diagnosis | None:
     """The reason that there is nothing to judge. None if there is an answer, and it is wrong."""
     obstructed = (
-        unjudged_task(attempt, observation)
+        crashed_check(observation)
+        or unjudged_task(attempt, observation)
         or misspelt_import(attempt, observation)
         or unreadable_helper(attempt, observation)
         or maybe_only_slow(attempt.code, observation)
@@ -38,12 +41,20 @@ def why_absent(attempt: Attempt, observation: Observation) -> Diagnosis | None:
     if failure and failure.text in observation.kind.names:
         name = failure.text
 
-    never_ran = why_it_never_ran(attempt, observation, name)
+    never_ran = why_it_never_ran(attempt, observation, name.partition(".")[0])
     if never_ran:
         return never_ran
     if observation.kind.task.is_function:
         return undefined_function(attempt, name)
     return unset_variable(attempt, name)
+
+
+def crashed_check(observation: Observation) -> Diagnosis | None:
+    objections = [trial.objection for trial in observation.failures]
+    if objections and all(objection and objection.crashed for objection in objections):
+        message = f"The staff's check `{observation.kind.task.check}` itself failed on your result, so staff will look."
+        return Diagnosis("check-crashed", message, our_limit=True)
+    return None
 
 
 def misspelt_import(attempt: Attempt, observation: Observation) -> Diagnosis | None:
@@ -80,7 +91,7 @@ def visible_failures(attempt: Attempt, observation: Observation) -> list[Failure
         failures = [trial.actual.failure for trial in visible[:1]]
     elif not attempt.code.outline.is_stub(name):
         for node, _ in attempt.code.statements:
-            if {name, ANY_NAME} & bound_names(node):
+            if {name.partition(".")[0], ANY_NAME} & bound_names(node):
                 failures.append(attempt.load_failures.get(node.lineno))
     return [failure for failure in failures if failure]
 
@@ -136,15 +147,22 @@ def undefined_function(attempt: Attempt, name: str) -> Diagnosis:
         message = f"{name} is defined inside {outer}, where nothing else can call it. Move it to the top level."
         return Diagnosis("nested", message, line)
 
-    message = f"There is no function called {name}."
+    owner, _, method = name.partition(".")
+    if method and owner not in outline.last_binding:
+        classes = [f"`{other}`" for other, node in outline.last_binding.items() if isinstance(node, ast.ClassDef)]
+        others_text = f" This file has {with_and(classes)}, and the name must match." if classes else ""
+        return Diagnosis("todo", f"There is no class called {owner}.{others_text}")
+
+    message = f"{owner} has no method called {method}." if method else f"There is no function called {name}."
     tasks = attempt.exercise.spec.tasks
+    methods = [other for other in outline.functions if other.endswith(f".{name}")]
+    if methods:
+        hint = f"`{name}` is inside a class; define it at the top level too."
+        return Diagnosis("todo", f"{message} {hint}", outline.functions[methods[0]].lineno)
     others = [other for other in outline.functions if other not in tasks]
     near_names = difflib.get_close_matches(name, others, n=1, cutoff=0.7)
     if not near_names:
         return Diagnosis("todo", message)
     [near] = near_names
-    if near.startswith("."):
-        hint = f"`{near[1:]}` is inside a class; define it at the top level too."
-    else:
-        hint = f"The nearest name is `{near}`, and the name must match."
+    hint = f"The nearest name is `{near}`, and the name must match."
     return Diagnosis("todo", f"{message} {hint}", outline.functions[near].lineno)

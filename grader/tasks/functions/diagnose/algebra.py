@@ -1,23 +1,27 @@
 """The formula that a learner's cost or gradient computes, found by running it on SymPy's symbols."""
 
 from dataclasses import dataclass
+from itertools import permutations, product
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
-from gdlab.core.objective import LeastSquares, Objective
+from gdlab.core.objective import LeastSquares
+from gdlab.core.scales import Scale
 from gdlab.errors import InputError
-from gdlab.symbolic.shapes import SHAPES
+from gdlab.symbolic.shapes import ONE_FEATURE_SHAPES, SHAPES
 from grader.execute.attempt import Attempt, Garbled
 from grader.execute.executor import Stopped
-from grader.exercise import roles
 from grader.records.result import Diagnosis
+from grader.tasks.functions.calls import Call
 from grader.tasks.functions.cases import Cases
+from grader.tasks.functions.diagnose.linear import Reading, readings
 from grader.tasks.functions.runs import FileRuns
 
 SECONDS = 1.0
 SYMBOLS_MODULE = "grader.execute.runner.symbols"  # the part of the runner that loads SymPy
+COST_SCALES: dict[Scale, Scale] = {"1/n": "2/n", "1/(2n)": "1/n", "1": "2", "1/2": "1"}  # each with its gradient's
 
 Term = tuple[int, int, list[int]]  # a numerator, a denominator, and each symbol's exponent
 Polynomial = list[Term]
@@ -33,40 +37,47 @@ class CodeFormula:
     expected: str
     shapes: str  # of X, for which this was shown
     equal: bool
+    legend: str  # what its letters stand for, if the task's own are others
+
+
+@dataclass(frozen=True)
+class Model:
+    """How a task's solution is the cost of least squares, or its gradient."""
+
+    reading: Reading
+    scale: Scale  # of the cost
+    order: tuple[int, ...]  # in which the returned values make up the gradient
 
 
 def formula_of_code(runs: FileRuns, name: str) -> CodeFormula | None:
     """What a cost or a gradient computes.
 
-    None where the code cannot run on symbols, or the exercise is not about the mean squared error.
+    None where the code cannot run on symbols, or the exercise is not about least squares.
     """
-    task = runs.cases.kinds[name].task
-    if task.role not in ("cost", "gradient") or len(task.args) != 3:
-        return None
-    if not is_about(LeastSquares(), runs.cases, name):
+    model = model_of(runs.cases, name)
+    if model is None:
         return None
     try:
-        polynomials = run_on_symbols(runs, name)
+        polynomials = run_on_symbols(runs, name, model)
         if not polynomials:
             return None
-        return read_formula(task.role, polynomials)
+        return read_formula(runs.cases.kinds[name].task.role, polynomials, model)
     except (Stopped, Garbled, InputError):
         return None
 
 
-def run_on_symbols(runs: FileRuns, name: str) -> Polynomials:
+def run_on_symbols(runs: FileRuns, name: str, model: Model) -> Polynomials:
     """Call the function in a child of its own. Whatever goes wrong there costs no point, so the run is not kept."""
     cases = runs.cases
     inputs = cases.calls(name).visible[0].inputs
-    columns = []
-    for argument in (roles.Y, roles.THETA):
-        if np.ndim(inputs[argument]) == 2:
-            columns.append(argument)
+    reading = model.reading
+    parts = {reading.X: "X", reading.y: "y", reading.weights: "weights", reading.bias: "bias"}
+    has_one_feature = np.ndim(inputs[reading.X]) == 1 or np.ndim(inputs[reading.weights]) == 0
     request: dict[str, Any] = {
         "name": name,
-        "arguments": cases.kinds[name].task.args,
-        "columns": columns,
-        "shapes": [list(shape) for shape in SHAPES],
+        "arguments": [[parts[argument], np.ndim(value)] for argument, value in inputs.items()],
+        "order": list(model.order),
+        "shapes": [list(shape) for shape in (ONE_FEATURE_SHAPES if has_one_feature else SHAPES)],
     }
 
     attempt = Attempt(
@@ -87,29 +98,39 @@ def import_sympy() -> None:
     from gdlab.symbolic import read_polynomials  # noqa: F401
 
 
-def read_formula(role: Any, polynomials: Polynomials) -> CodeFormula | None:
+def read_formula(role: Any, polynomials: Polynomials, model: Model) -> CodeFormula:
     from gdlab.symbolic import read_polynomials  # loads SymPy
 
-    formula = read_polynomials(role, polynomials)
-    if formula is None:
+    bias = model.reading.bias
+    formula = read_polynomials(role, polynomials, LeastSquares(cost_scale=model.scale), has_ones=bool(bias))
+    legend = f"θ is {bias} and then {model.reading.weights}, and X has a first column of ones" if bias else ""
+    return CodeFormula(role, formula.computes, formula.expected, formula.shapes, formula.equal, legend)
+
+
+def model_of(cases: Cases, name: str) -> Model | None:
+    """The one under which the solution's results come out, on every visible case."""
+    task = cases.kinds[name].task
+    if task.role not in ("cost", "gradient") or len(task.parts) > 2 or task.check:
         return None
-    return CodeFormula(role, formula.computes, formula.expected, formula.shapes, formula.equal)
+    calls = cases.calls(name).visible
+    for reading in readings(calls[0].inputs):
+        for scale, order in product(COST_SCALES, permutations(range(len(task.parts)))):
+            model = Model(reading, scale, order)
+            if len(task.args) == 2 + len(reading.parameters) and all(fits(model, cases, call) for call in calls):
+                return model
+    return None
 
 
-def is_about(objective: Objective, cases: Cases, name: str) -> bool:
-    """Whether the right answers to this task are the objective's cost, or its gradient, on every visible case."""
-    is_cost = cases.kinds[name].task.role == "cost"
-    function = objective.cost_at if is_cost else objective.gradient_at
-    for call in cases.calls(name).visible:
-        data = roles.linear_data(call.inputs)
-        answer = cases.expected(call).parts[0]
-        if data is None or not answer.numeric:
-            return False
-        ours = np.ravel(function(data.X, data.y, data.theta))
-        solutions = answer.data.ravel()
-        if ours.size != solutions.size or not np.allclose(solutions, ours):
-            return False
-    return True
+def fits(model: Model, cases: Cases, call: Call) -> bool:
+    data = model.reading.data(call.inputs)
+    answers = [cases.expected(call).parts[place] for place in model.order]
+    if data is None or not all(answer.numeric for answer in answers):
+        return False
+    objective = LeastSquares(cost_scale=model.scale, gradient_scale=COST_SCALES[model.scale])
+    function = objective.cost_at if cases.kinds[call.task].task.role == "cost" else objective.gradient_at
+    ours = np.ravel(function(data.X, data.y, data.theta))
+    solutions = np.concatenate([answer.data.ravel() for answer in answers])
+    return ours.size == solutions.size and np.allclose(solutions, ours)
 
 
 def with_formula(diagnosis: Diagnosis, formula: CodeFormula | None) -> Diagnosis:
@@ -121,4 +142,6 @@ def with_formula(diagnosis: Diagnosis, formula: CodeFormula | None) -> Diagnosis
         return diagnosis
     label = "The derivative is" if formula.role == "gradient" else "The cost is"
     lines = [f"Your code computes   {formula.computes}", f"{label:<21}{formula.expected}"]
+    if formula.legend:
+        lines.append(f"Here {formula.legend}.")
     return replace(diagnosis, details=[*lines, *diagnosis.details])

@@ -2,8 +2,9 @@
 
 from grader.records.outcome import Outcome
 from grader.records.result import Evidence
+from grader.records.structures import Table
 from grader.tasks.functions.observation import Observation, Trial, is_integers
-from grader.tasks.showing import BRIEF, FULL, compared, written
+from grader.tasks.showing import BRIEF, FULL, compared, written, written_value
 
 
 def worked_case(observation: Observation, trial: Trial, with_results: bool = True) -> list[str]:
@@ -12,15 +13,23 @@ def worked_case(observation: Observation, trial: Trial, with_results: bool = Tru
     for text in input_texts(trial, BRIEF):
         margin = "" if lines else "With"
         lines.append(f"{margin:<10}{text}")
+    for number, text in enumerate(observation.kind.task.call.strip().splitlines()):
+        lines.append(f"{'' if number else 'running':<10}{text}")
     if trial.actual.failure or not with_results:
         return lines
 
+    names = observation.parts if len(observation.parts) > 1 else [""]
+    if trial.objection:  # there is no one right result to show beside it
+        for number, (name, value) in enumerate(zip(names, trial.actual.parts)):
+            lines.append(f"{'' if number else 'you get':<10}{name and name + ' = '}{written_value(value)}")
+        return lines
     part = trial.wrong[0]
     actual = trial.actual.parts[part]
     expected = trial.expected.parts[part]
-    if actual.numeric and expected.numeric:
-        name = observation.parts[part] if len(observation.parts) > 1 else ""
-        lines += compared(name, actual.data, expected.data)
+    if isinstance(expected.as_python(as_pandas=False), Table):  # the diagnosis names the one cell or label that differs
+        return lines
+    if actual.kind != "other" and (observation.kind.task.kind in ("function", "variables") or expected.numeric):
+        lines += compared(names[part], actual.as_python(as_pandas=False), expected.as_python(as_pandas=False))
     return lines
 
 
@@ -30,6 +39,8 @@ def staff_evidence(observation: Observation) -> list[Evidence]:
     for trial in observation.failures:
         inputs = "\n".join(input_texts(trial, FULL))
         expected = outcome_text(trial.expected, observation.parts)
+        if trial.objection:
+            expected = f"a result that passes `{observation.kind.task.check}`, which says: {trial.objection.message}"
         actual = outcome_text(trial.actual, observation.parts)
         call = trial.call
         evidence.append(Evidence(call.name, call.hidden, inputs, expected, actual))
@@ -49,5 +60,5 @@ def outcome_text(outcome: Outcome, names: list[str]) -> str:
     if failure:
         place = f" at line {failure.line}" if failure.line else ""
         return f"{failure.name or failure.kind}{place}: {failure.text}".removesuffix(": ")
-    lines = [f"{name} = {written(value.data, FULL)}" for name, value in zip(names, outcome.parts)]
+    lines = [f"{name} = {written_value(value, FULL)}" for name, value in zip(names, outcome.parts)]
     return "\n".join(lines)

@@ -3,23 +3,29 @@
 The loop is a closed box. But called with 1, 2, 3, … iterations, it gives up its thetas one by one.
 """
 
+import re
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from gdlab.core.difference import allowance, describe
 from gdlab.core.objective import Array, LeastSquares, Objective
 from gdlab.core.rule import PlainDescent
-from gdlab.core.scales import SCALES
+from gdlab.core.scales import SCALES, Scale
 from gdlab.trace.compare import describe_move
 from gdlab.trace.departure import Comparison, WrongValue, first_wrong_value
-from grader.exercise import roles
+from grader.exercise.roles import RATE_NAME, count_name
 from grader.records.outcome import Outcome, Value
 from grader.records.result import WrongStep
-from grader.tasks.functions.calls import Call
+from grader.tasks.functions.calls import Call, with_no_steps
 from grader.tasks.functions.cases import Cases
+from grader.tasks.functions.diagnose.linear import LinearData, is_numbers, readings
 from grader.tasks.functions.observation import Observation
 from grader.tasks.wrong_step import for_json
+
+THETA_NAME = re.compile(r"(initial_)?(theta|w|weights|beta)s?(_?0|_in|_init)?")
+BIAS_NAME = re.compile(r"(initial_)?(b|c$|intercept|theta_?0)")
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class LoopDeparture:
 class ReturnedPlaces:
     """Which of a loop's returned values are its theta and its history of costs."""
 
-    theta: int
+    theta: dict[int, str]  # each of its parts, such as w and b, with the argument that it starts from
     costs: int | None
 
 
@@ -47,26 +53,36 @@ class LoopPath:
     costs: Array | None  # the history, if it has one entry for each step
 
 
+@dataclass(frozen=True)
+class Descent:
+    """What the solution's loop is, if it is plain descent on a linear model."""
+
+    data: LinearData
+    alpha: float
+    objective: Objective
+
+
 def first_wrong_step(cases: Cases, observation: Observation) -> LoopDeparture | None:
     """Where the loop first goes wrong. None if the task is no loop, or if its first few steps are right."""
     calls = cases.calls(observation.name).steps
     if not calls:
         return None
     call = calls[0]
-    start = np.ravel(call.inputs[roles.THETA]).astype(float)
     right_outcomes = [cases.outcome(shorter) for shorter in calls]
     actual_outcomes = [observation.probes.get(shorter.name) for shorter in calls]
-    places = places_in(right_outcomes, start)
+    places = places_in(right_outcomes, starts_of(cases, cases.calls(call.task).visible[0]), call)
     if places is None:
         return None
+    start = np.concatenate([np.ravel(call.inputs[name]) for name in places.theta.values()]).astype(float)
     actual = path_of(actual_outcomes, start, places)
     right = path_of(right_outcomes, start, places)
     if actual is None or right is None:
         return None
 
     if is_late_to_start(actual, right):  # so its thetas are not those of steps 1, 2, 3, …
-        return LoopDeparture("entry", f"with {roles.ITERATIONS} = 1, it leaves theta as it was.", None)
-    wrong = first_wrong_value(comparisons(call, actual, right))
+        return LoopDeparture("entry", f"with {count_name(call.inputs)} = 1, it leaves theta as it was.", None)
+    descent = descent_of(call, places, right)
+    wrong = first_wrong_value(comparisons(call, actual, right, descent))
     if wrong is None:
         return None
     if wrong.quantity == "cost":
@@ -75,7 +91,9 @@ def first_wrong_step(cases: Cases, observation: Observation) -> LoopDeparture | 
     else:
         kind, message = describe_update(call, actual, right, wrong.step)
         text = f"step {wrong.step}, update: {message}"
-    replay = replay_of(call, actual, right, wrong, message)
+        if len(places.theta) > 1:
+            text += f" θ is {' and then '.join(places.theta.values())}."
+    replay = replay_of(descent, actual, right, wrong, message) if descent else None
     return LoopDeparture(kind, text, replay)
 
 
@@ -85,8 +103,21 @@ def is_late_to_start(actual: LoopPath, right: LoopPath) -> bool:
     return should_move and np.array_equal(start, first) and not np.array_equal(start, second)
 
 
-def places_in(outcomes: list[Outcome | None], start: Array) -> ReturnedPlaces | None:
-    """Tell the solution's values apart by their sizes: theta keeps that of the start, and a history grows by one."""
+def starts_of(cases: Cases, call: Call) -> dict[int, str]:
+    """The returned values that are an argument when the solution makes no step, each with that argument's name."""
+    outcome = cases.outcome(with_no_steps(call))
+    arguments = {name: np.ravel(value) for name, value in call.inputs.items() if is_numbers(value)}
+    arguments.pop(count_name(call.inputs) or "", None)
+    starts: dict[int, str] = {}
+    for place, value in enumerate(outcome.parts if outcome else []):
+        for name, numbers in arguments.items():
+            if name not in starts.values() and value.numeric and np.array_equal(value.data.ravel(), numbers):
+                starts.setdefault(place, name)
+    return starts
+
+
+def places_in(outcomes: list[Outcome | None], starts: dict[int, str], call: Call) -> ReturnedPlaces | None:
+    """Tell the solution's values apart by their sizes: theta keeps that of its start, and a history grows by one."""
     sizes = []  # a row for each call, and a column for each returned value
     for outcome in outcomes:
         if outcome is None or outcome.failure:
@@ -94,11 +125,16 @@ def places_in(outcomes: list[Outcome | None], start: Array) -> ReturnedPlaces | 
         sizes.append([count_numbers(value) for value in outcome.parts])
 
     steps = len(outcomes)
-    theta = first_column(sizes, [start.size] * steps)
-    if theta is None:
+    for name in [] if starts else filter(THETA_NAME.fullmatch, call.inputs):  # the solution cannot make no step
+        place = first_column(sizes, [np.size(call.inputs[name])] * steps)
+        starts = starts or ({} if place is None else {place: name})
+    theta = {
+        place: name for place, name in starts.items() if all(row[place] == np.size(call.inputs[name]) for row in sizes)
+    }
+    if not theta:
         return None
-    growing = list(range(1, steps + 1))
-    return ReturnedPlaces(theta, first_column(sizes, growing))
+    bias_first = sorted(theta.items(), key=lambda item: (np.size(call.inputs[item[1]]), not BIAS_NAME.match(item[1])))
+    return ReturnedPlaces(dict(bias_first), first_column(sizes, list(range(1, steps + 1))))
 
 
 def count_numbers(value: Value) -> int:
@@ -119,10 +155,10 @@ def path_of(outcomes: list[Outcome | None], start: Array, places: ReturnedPlaces
     for outcome in outcomes:
         if outcome is None or outcome.failure:
             return None
-        theta = outcome.parts[places.theta]
-        if not theta.numeric or theta.data.size != start.size:
+        parts = [outcome.parts[place] for place in places.theta]
+        if sum(map(count_numbers, parts)) != start.size or not all(part.numeric for part in parts):
             return None
-        thetas.append(theta.data.ravel())
+        thetas.append(np.concatenate([part.data.ravel() for part in parts]))
 
     longest = outcomes[-1]
     costs = None
@@ -133,7 +169,7 @@ def path_of(outcomes: list[Outcome | None], start: Array, places: ReturnedPlaces
     return LoopPath(np.array(thetas), costs)
 
 
-def comparisons(call: Call, actual: LoopPath, right: LoopPath) -> list[Comparison]:
+def comparisons(call: Call, actual: LoopPath, right: LoopPath, descent: Descent | None) -> list[Comparison]:
     """The updates and the costs, in the order that this exercise's loop works them out."""
     relative = call.tolerance.relative
     absolute = call.tolerance.absolute
@@ -146,7 +182,7 @@ def comparisons(call: Call, actual: LoopPath, right: LoopPath) -> list[Compariso
 
     allowed_costs = allowance(right.costs, relative, absolute)
     costs = Comparison("cost", actual.costs, right.costs, allowed_costs)
-    if has_cost_before_update(call, right):
+    if has_cost_before_update(descent, right):
         return [costs, updates]
     return [updates, costs]
 
@@ -172,42 +208,53 @@ def describe_cost(actual: LoopPath, right: LoopPath, step: int) -> tuple[str, st
     return pattern.kind, message
 
 
-def has_cost_before_update(call: Call, right: LoopPath) -> bool:
-    """Whether the exercise's history holds the mean squared error before each update, as a trace does."""
-    data = roles.linear_data(call.inputs)
-    if data is None or right.costs is None:
-        return False
-    first_cost = LeastSquares().cost_at(data.X, data.y, right.thetas[0])
-    return bool(np.isclose(right.costs[0], first_cost))
+def has_cost_before_update(descent: Descent | None, right: LoopPath) -> bool:
+    """Whether the exercise's history holds the cost before each update, at any of the usual scales."""
+    return cost_scale_of(descent, right) is not None
 
 
-def replay_of(call: Call, actual: LoopPath, right: LoopPath, wrong: WrongValue, message: str) -> WrongStep | None:
-    """Both runs as a record that can be replayed, if the solution is plain descent on a linear model."""
-    data = roles.linear_data(call.inputs)
-    alpha = call.inputs.get(roles.ALPHA)
-    if data is None or not isinstance(alpha, float | int):
-        return None
+def cost_scale_of(descent: Descent | None, right: LoopPath) -> Scale | None:
+    for scale in SCALES if descent and right.costs is not None else []:
+        assert descent and right.costs is not None
+        cost_at = partial(LeastSquares(cost_scale=scale).cost_at, descent.data.X, descent.data.y)
+        if np.allclose(right.costs, [cost_at(theta) for theta in right.thetas[:-1]]):
+            return scale
+    return None
 
+
+def descent_of(call: Call, places: ReturnedPlaces, right: LoopPath) -> Descent | None:
+    """The reading of the arguments, and the rate, under which plain descent takes the solution's very steps."""
+    rates = {name: value for name, value in call.inputs.items() if type(value) in (int, float)}
+    for reading in readings(call.inputs):
+        data = reading.data(call.inputs)
+        if data is None or reading.parameters != list(places.theta.values()):
+            continue
+        for name in sorted(rates, key=lambda name: not RATE_NAME.fullmatch(name)):
+            objective = objective_descended(data, PlainDescent(rates[name]), right.thetas)
+            if objective:
+                return Descent(data, rates[name], objective)
+    return None
+
+
+def replay_of(descent: Descent, actual: LoopPath, right: LoopPath, wrong: WrongValue, message: str) -> WrongStep | None:
+    """Both runs as a record that can be replayed. It has the costs too, if they are the MSE before each step."""
     costs = None
     right_costs = None
-    if actual.costs is not None and has_cost_before_update(call, right):
+    if actual.costs is not None and cost_scale_of(descent, right) == "1/n":
         assert right.costs is not None
         costs = for_json(actual.costs)
         right_costs = for_json(right.costs)
     if wrong.quantity == "cost" and costs is None:
-        return None
-    objective = objective_descended(data, PlainDescent(alpha), right.thetas)
-    if objective is None:
         return None
 
     return WrongStep(
         wrong.step,
         wrong.quantity,
         message,
-        X=data.X.tolist(),
-        y=data.y.tolist(),
-        alpha=alpha,
-        convention=objective.gradient_scale,
+        X=descent.data.X.tolist(),
+        y=descent.data.y.tolist(),
+        alpha=descent.alpha,
+        convention=descent.objective.gradient_scale,
         thetas=for_json(actual.thetas),
         right_thetas=for_json(right.thetas),
         costs=costs,
@@ -215,7 +262,7 @@ def replay_of(call: Call, actual: LoopPath, right: LoopPath, wrong: WrongValue, 
     )
 
 
-def objective_descended(data: roles.LinearData, rule: PlainDescent, thetas: Array) -> Objective | None:
+def objective_descended(data: LinearData, rule: PlainDescent, thetas: Array) -> Objective | None:
     """The objective under which this rule takes these very steps, found by trying each scale."""
     for scale in SCALES:
         objective = LeastSquares(gradient_scale=scale)

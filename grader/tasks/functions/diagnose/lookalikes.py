@@ -53,6 +53,7 @@ def matches(cases: Cases, variant: Variant, observation: Observation) -> bool:
             return False
         if trial.call.forgives(mistaken):
             continue
+        mistaken = cases.with_right_none(trial.call, mistaken)
         if not behaves_like(trial, mistaken, parts):
             return False
         if confirms(trial, mistaken, parts, variant.mistake):

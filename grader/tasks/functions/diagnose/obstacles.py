@@ -15,7 +15,7 @@ def unjudged_task(attempt: Attempt, observation: Observation) -> Diagnosis | Non
     elif observation.trials:
         obstacle = in_the_way_of_calls(obstacles, observation)
     else:  # there was no function to call
-        obstacle = obstacles.spoiling(observation.name)
+        obstacle = obstacles.spoiling(observation.name.partition(".")[0])
     return diagnosis_of(obstacle) if obstacle else None
 
 

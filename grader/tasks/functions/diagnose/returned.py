@@ -59,7 +59,7 @@ def swapped(observation: Observation, shown: Trial) -> Diagnosis | None:
         return None
     if any(trial.actual.failure for trial in observation.counted):
         return None
-    has_array = any(np.size(part.data) > 1 for part in shown.expected.parts)
+    has_array = any(np.size(part.data) > 1 or part.kind == "structure" for part in shown.expected.parts)
     trials = [shown] if has_array else observation.counted
     for order in permutations(range(len(names))):
         if all(is_in_order(trial, order) for trial in trials):

@@ -45,13 +45,13 @@ def published_answers(cases: Cases, observation: Observation) -> list[Array]:
                 answers.extend(expected.values())
             else:
                 answers.append(expected)
-    numbers = [answer for answer in answers if not isinstance(answer, str)]
+    numbers = [answer for answer in answers if not isinstance(answer, str | dict | None)]
     return [np.asarray(answer, dtype=float) for answer in numbers]
 
 
 def is_nearly_right(trial: Trial) -> bool:
-    right = trial.expected.parts[0].data
-    return is_copy(trial.actual, [right])
+    right = trial.expected.parts[0]
+    return right.numeric and is_copy(trial.actual, [right.data])
 
 
 def is_distinctive(answer: Array) -> bool:

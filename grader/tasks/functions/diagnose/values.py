@@ -7,7 +7,7 @@ from grader.records.outcome import Failure, Value
 from grader.records.result import Diagnosis
 from grader.tasks.failures import failure_diagnosis
 from grader.tasks.functions.cases import Cases
-from grader.tasks.functions.compare import conformed
+from grader.tasks.functions.compare import conformed, is_structured, structural_difference
 from grader.tasks.functions.diagnose.habits import changed_argument, ignored_argument, kept_state
 from grader.tasks.functions.diagnose.returned import one_array_for_all, swapped, wrong_count
 from grader.tasks.functions.diagnose.typed_in import typed_in
@@ -33,14 +33,18 @@ def diagnosis_of_trial(cases: Cases, observation: Observation, trial: Trial, may
         return state
     if trial.actual.failure:
         return no_result(observation, trial, trial.actual.failure, may_quote)
+    if trial.objection:
+        hidden = f"It does not pass the check `{observation.kind.task.check}`."
+        return Diagnosis("check", trial.objection.message if may_quote else hidden)
     if trial.actual.remark:
         return Diagnosis("formula", trial.actual.remark if may_quote else "The formula is not the gradient.")
 
     pattern = wrong_value(observation, trial, may_quote)
     misplaced = swapped(observation, trial) or one_array_for_all(observation, trial)
-    if pattern.id in ("nan", "type"):
+    if pattern.id in ("nan", "type", "structure"):
         return misplaced or pattern
-    is_all_zero = not np.any(trial.actual.parts[trial.wrong[0]].data)  # which no argument can move
+    value = trial.actual.parts[trial.wrong[0]]
+    is_all_zero = value.numeric and not np.any(value.data)  # which no argument can move
     ignored = None if is_all_zero else ignored_argument(cases, observation)
     return typed_in(cases, observation) or misplaced or ignored or pattern
 
@@ -71,8 +75,20 @@ def wrong_value(observation: Observation, trial: Trial, may_quote: bool) -> Diag
     actual = trial.actual.parts[part]
     expected = trial.expected.parts[part]
 
-    if not expected.numeric:
-        return Diagnosis("text", label + wrong_text(actual, expected, may_quote))
+    if observation.kind.task.kind == "plot" and not expected.numeric:
+        return Diagnosis("text", label + wrong_label(actual, expected, may_quote))
+    if actual.kind == "other" and not expected.numeric:
+        return Diagnosis("type", f"{label}It is {type_text(actual, may_quote)}, which gdlab cannot compare.")
+    if (
+        not expected.numeric
+        or (actual.numeric and is_structured(actual, expected))
+        or is_whole_number(actual, expected)
+    ):
+        difference_text = structural_difference(actual, expected, trial.call.tolerance, observation.parts[part])
+        message = (
+            difference_text if may_quote and difference_text else f"{observation.parts[part]} is not as it should be."
+        )
+        return Diagnosis("text" if expected.kind == "text" else "structure", message)
     if not actual.numeric:
         return Diagnosis(
             "type", f"{label}It is {type_text(actual, may_quote)}, and should be made of ordinary numbers."
@@ -106,7 +122,13 @@ def wrong_move(observation: Observation, trial: Trial, part: int) -> Difference 
     return None
 
 
-def wrong_text(actual: Value, expected: Value, may_quote: bool) -> str:
+def is_whole_number(actual: Value, expected: Value) -> bool:
+    """Whether only the rule that an integer must be exact tells two values apart."""
+    is_comparable = actual.numeric and actual.data.shape == expected.data.shape
+    return expected.is_whole and is_comparable and np.allclose(actual.data, expected.data, rtol=1e-4, atol=0)
+
+
+def wrong_label(actual: Value, expected: Value, may_quote: bool) -> str:
     if not may_quote:
         return "The text is wrong."
     choices = expected.data.split("|")
@@ -150,7 +172,7 @@ def samples_of(observation: Observation, first: Trial, part: int) -> list[Sample
 
 def sample_of(trial: Trial, part: int) -> Sample:
     expected = trial.expected.parts[part]
-    actual = conformed(trial.actual.parts[part], expected)
+    actual = conformed(trial.actual.parts[part], expected, trial.call.tolerance)
     return Sample(actual, expected.data, *trial.call.table_shape)
 
 

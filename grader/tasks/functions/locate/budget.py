@@ -2,9 +2,9 @@
 
 from typing import Annotated, NamedTuple
 
-import numpy as np
 from msgspec import Meta, Struct
 
+from grader.execute.runner.arguments import input_size
 from grader.tasks.functions.calls import Call
 from grader.tasks.functions.locate.quick_text import FEW_STEPS
 from grader.tasks.functions.long_run import steps_asked
@@ -23,6 +23,7 @@ EDITS_MADE_PER_TRY = 30
 MOST_TRIES_PER_PREVIEW = 150
 TRIES_PER_STUDY = 15
 TRIES_PER_PROOF = 5
+TRIES_PER_CHECK = 3  # of the instructor's
 TRIES_PER_RUNAWAY = TRIES / 4
 # Which edit is the first to pass the hidden cases says something about them. With few refusals, it says little.
 MOST_HIDDEN_REFUSALS = 7
@@ -147,5 +148,5 @@ class Budget:
 
 
 def work_in(call: Call) -> int:
-    numbers = sum(int(np.size(value)) for value in call.arguments)
+    numbers = sum(map(input_size, call.inputs.values()))
     return max(numbers, 1) * max(steps_asked(call) or 1, 1)

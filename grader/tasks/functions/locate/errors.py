@@ -183,11 +183,11 @@ def none_or_uncalled(scene: Scene) -> str | None:
     return None
 
 
-def tuple_for_one_value(scene: Scene) -> str | None:
-    if not re.search("tuple|inhomogeneous", scene.failure.text):
+def tuple_in_use(scene: Scene) -> str | None:
+    if scene.failure.name == "IndexError" or not re.search("tuple|inhomogeneous", scene.failure.text):
         return None
     for operand in scene.of_kind("tuple"):
-        return f"{operand.name} is a tuple of {counted(operand.form.shape[0], 'value')}, and is used as one value."
+        return f"{operand.name} is a tuple of {counted(operand.form.shape[0], 'value')}."
     return None
 
 
@@ -249,7 +249,7 @@ DESCRIPTIONS: list[Callable[[Scene], str | None]] = [
     not_a_function,
     wrong_count_of_names,
     none_or_uncalled,
-    tuple_for_one_value,
+    tuple_in_use,
     shapes,
     index_too_far,
     list_for_array,

@@ -67,7 +67,7 @@ class Flow:
     def __init__(self, study: Study, subject: Subject) -> None:
         self.study = study
         self.subject = subject
-        self.task = subject.kind.name
+        self.task = subject.function
         self.wanted = subject.wanted_by(study.log.summary)
         self.values: list[Value] = []
         self.by_root: dict[Site, list[Value]] = defaultdict(list)
@@ -310,7 +310,12 @@ class Flow:
     def _is_wrong_result(self, root: Site) -> bool:
         """A result can be wrong and known all the same: the right value in the wrong place."""
         node = root.statement.node
-        if not isinstance(node, ast.Return) or root.statement.function != self.task or node.value is None:
+        if (
+            not isinstance(node, ast.Return)
+            or not self.task
+            or root.statement.function != self.task
+            or node.value is None
+        ):
             return False
         items = unpacked(node.value)
         if len(items) == 1 or root.node not in items:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from grader.execute.attempt import Attempt, Garbled, require_outcomes
 from grader.records.outcome import Outcome
 from grader.tasks.functions.calls import Call
-from grader.tasks.functions.locate.budget import Allowed, Budget, Usage
+from grader.tasks.functions.locate.budget import TRIES_PER_CHECK, Allowed, Budget, Usage
 from grader.tasks.functions.locate.edits.edit import Edit
 from grader.tasks.functions.locate.excerpt import Excerpt
 from grader.tasks.functions.locate.quick_text import quick_text
@@ -98,6 +98,7 @@ class Laboratory:
                 raise Garbled
             for run in new:
                 self.budget.pay_for_try(run, run.ran_away)
+                self.budget.tries_left -= TRIES_PER_CHECK if self.subject.kind.task.check else 0
             runs += new
         return runs
 
@@ -181,7 +182,9 @@ class EditedFile:
         require_outcomes(outcomes, len(cases), parts)
         return outcomes
 
-    def read(self, variables: list[str]) -> Outcome:
-        outcome = self.laboratory.ask("read", Outcome, self.allowed, text=self.text, variables=variables)
+    def read(self, variables: list[str], in_full: bool) -> Outcome:
+        outcome = self.laboratory.ask(
+            "read", Outcome, self.allowed, text=self.text, variables=variables, in_full=in_full
+        )
         require_outcomes([outcome], 1, len(variables))
         return outcome

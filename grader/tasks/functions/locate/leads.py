@@ -47,7 +47,7 @@ class Leads:
             yield Lead(edit, strong + distance, partial(self.adds_later_values, edit) if is_large else self.adds_values)
 
         gets_further = not after.failure or (run.lines > self.study.log.lines and after.failure != "cpu")
-        if after.changed_arguments < before.changed_arguments:
+        if after.changed_arguments < before.changed_arguments and self.subject.kind.price_of_change:
             yield Lead(edit, strong, self.keeps_values)
         elif parts > parts_before:
             yield Lead(edit, strong, self.mends_a_result)

@@ -52,7 +52,7 @@ class Previewer:
         value = edit.value
         if root is None or value is None or not self.study.is_telling(value):
             return False
-        if isinstance(root.statement.node, ast.Return) and root.statement.function == self.subject.kind.name:
+        if isinstance(root.statement.node, ast.Return) and root.statement.function == self.subject.function:
             return value in self.subject.expected_values
         if self._runs_once(root) and value not in self.study.whole:  # just some entry of something, as max() gives
             return False
@@ -137,7 +137,7 @@ class Previewer:
         statement = root.statement
         if statement.loop or isinstance(statement.node, ast.While) or len(self.flow.by_root[root]) > 1:
             return False
-        return statement.function in ("", self.subject.kind.name)
+        return statement.function in ("", self.subject.function)
 
     @cached_property
     def _may_have_lost_fractions(self) -> bool:

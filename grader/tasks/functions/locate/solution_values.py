@@ -9,12 +9,13 @@ from grader.execute.runner.experiments import Experiments
 from grader.exercise.stored_key import KnownValues
 from grader.records.outcome import Outcome
 from grader.tasks.functions.calls import Call
-from grader.tasks.functions.cases import SPARE_SECONDS, Cases, fault_in, undisturbed
+from grader.tasks.functions.cases import Cases, fault_in
 from grader.tasks.functions.locate.excerpt import FileExcerpt, code_of
 from grader.tasks.functions.locate.quick_text import quick_text
 from grader.tasks.functions.locate.sites import Site, Sites, number_in
 from grader.tasks.functions.locate.study import Run, Sighting, SiteLog, Study
 from grader.tasks.functions.locate.subject import experiments_on, global_names, imported_names, statements_for
+from grader.tasks.functions.staff_code import SPARE_SECONDS, undisturbed
 
 ENDLESS = 10**12  # lines of fuel
 LEAST_LONG_COUNT = 20
@@ -83,7 +84,9 @@ class SolutionValues:
             short_text = quick_text(text, count)
             if 2 * self._lines(call, sites, short_text) < all_lines:
                 variables = self.cases.kinds[call.task].task.variables
-                outcome = msgspec.convert(self._ask(call, sites, "read", text=short_text, variables=variables), Outcome)
+                outcome = msgspec.convert(
+                    self._ask(call, sites, "read", text=short_text, variables=variables, in_full=False), Outcome
+                )
                 if not fault_in(outcome) and outcome.is_finite:
                     return ShortRun(count, outcome)
         return None
@@ -113,7 +116,7 @@ class SolutionValues:
         subject = experiments_on(self.cases.kinds[call.task], [call], sites.excerpt.defined)
         experiments = Experiments(self.cases.staff_file().program, **subject)
         try:
-            with undisturbed():
+            with undisturbed(self.cases.exercise):
                 return getattr(experiments, method)(fuel=ENDLESS, seconds=self.seconds, **arguments)
         finally:
             experiments.restore()

@@ -12,7 +12,7 @@ from msgspec import Struct
 from gdlab.source.names import bound_names
 from grader.execute.runner.fingerprints import is_commonplace, shape_in
 from grader.exercise.stored_key import KnownValues
-from grader.records.outcome import Failure, Value
+from grader.records.outcome import Failure, Outcome, Value
 from grader.tasks.functions.locate.budget import Usage
 from grader.tasks.functions.locate.sites import Site, Sites, Statement, number_in
 
@@ -39,6 +39,7 @@ class Summary(Struct, frozen=True, array_like=True):
     failure: str  # its kind, or ""
     changed_arguments: int
     parts: list[tuple[str, float | None]]  # each value's fingerprint and, if it is numbers, their weighted sum
+    outcome: Outcome | None = None  # in full, where a sum cannot tell whether it is right
 
 
 class SiteLog(Struct, frozen=True):
@@ -134,7 +135,7 @@ class Study:
         definition = statement.definition
         if definition and ("", name) in self.assignments:
             return name in re.findall(r"\w+", self.excerpt.source(definition))
-        return name.isidentifier()
+        return name.removeprefix("self.").isidentifier()
 
     def history(self, statement: Statement, name: str) -> set[str]:
         """All the values that a variable of this statement's function was seen to hold."""

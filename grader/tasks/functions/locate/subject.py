@@ -3,7 +3,7 @@
 import ast
 import builtins
 import difflib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,7 +13,9 @@ from gdlab.source import Source
 from gdlab.source.names import bound_names, changed_objects, is_import, used_names
 from gdlab.source.outline import Outline
 from grader.execute.attempt import Substitution
+from grader.execute.runner.arguments import argument_for
 from grader.execute.runner.fingerprints import fingerprint, weighted_sum
+from grader.records.outcome import Outcome
 from grader.tasks.functions.calls import Call
 from grader.tasks.functions.kinds import Kind
 from grader.tasks.functions.locate.excerpt import Excerpt, FileExcerpt
@@ -34,6 +36,7 @@ class Subject:
     excerpt: FileExcerpt
     trial: Trial  # the failing case that edits are tried on
     calls_to_pass: list[list[Call]]  # by a mend: the cases of this task, and of each other that uses the same code
+    judge: Callable[[Call, Outcome], Trial]
     substitution: Substitution | None = None  # for the failed functions that it calls
     repeats: bool = False  # it fails only on the second call
     raises: bool = False  # one of its top-level statements did, and the file went on
@@ -41,6 +44,7 @@ class Subject:
     working_lines: set[int] = field(default_factory=set)  # of the file, that are known to work elsewhere
     earlier_line: int | None = None  # of another task's mistake, which is mended before the search starts
     inherits_secrets: bool = False  # that mend borrows from the solution's text
+    _last_judged: tuple[Outcome | None, set[int]] = (None, frozenset())  # type: ignore[assignment]
 
     @property
     def call(self) -> Call:
@@ -65,10 +69,22 @@ class Subject:
 
     def for_runner(self) -> dict[str, Any]:
         calls = [self.call] * (2 if self.repeats else 1)
-        return experiments_on(self.kind, calls, self.excerpt.defined)
+        return experiments_on(self.kind, calls, self.excerpt.defined, self.needs_outcomes)
+
+    @property
+    def needs_outcomes(self) -> bool:
+        """Whether a try must be judged in full: by a check, or as more than numbers."""
+        return bool(self.kind.task.check) or any(value.original for value in self.trial.expected.parts)
+
+    @property
+    def function(self) -> str:
+        """The learner's function whose `return` gives the task's result, once for each call. Empty if there is none."""
+        return self.kind.name if self.kind.task.is_function and not self.kind.task.call else ""
 
     def right_parts(self, summary: Summary) -> set[int]:
         """The places of the values that may be right, to judge by their sums."""
+        if summary.outcome:
+            return self._judged(summary.outcome)
         right = set()
         for part, (value, total) in enumerate(summary.parts[: len(self.expected_sums)]):
             if value == self.wrong_values.get(part):
@@ -77,6 +93,16 @@ class Subject:
             if expected is None or (total is not None and abs(total - expected[0]) <= expected[1]):
                 right.add(part)
         return right
+
+    def _judged(self, outcome: Outcome) -> set[int]:
+        parts = range(len(self.trial.expected.parts))
+        if outcome is not self._last_judged[0]:  # a try is asked about several times, and a check may be slow
+            is_whole = outcome.failure or len(outcome.parts) == len(parts)
+            self._last_judged = (
+                outcome,
+                set(parts).difference(self.judge(self.call, outcome).wrong if is_whole else parts),
+            )
+        return self._last_judged[1]
 
     def wanted_by(self, summary: Summary) -> dict[int, str]:
         """The right fingerprint for each value that is wrong, by its place."""
@@ -92,22 +118,23 @@ class Subject:
         return is_expected and not self.seems_right(summary)
 
     def seems_right(self, summary: Summary) -> bool:
-        return not summary.changed_arguments and len(self.right_parts(summary)) == len(self.expected_sums)
+        is_spoilt = summary.changed_arguments and self.kind.price_of_change
+        return not is_spoilt and len(self.right_parts(summary)) == len(self.expected_sums)
 
     @cached_property
     def expected_values(self) -> list[str]:
         """The fingerprints of the right results."""
-        return [fingerprint(value.data) for value in self.trial.expected.parts]
+        return [fingerprint(value.as_python()) for value in self.trial.expected.parts]
 
     @cached_property
     def input_values(self) -> set[str]:
-        return {fingerprint(value) for value in self.call.arguments}
+        return {fingerprint(argument_for(value)) for value in self.call.inputs.values()}
 
     @cached_property
     def wrong_values(self) -> dict[int, str]:
         """The fingerprints of those that the code gives as it is, by their places."""
         parts = self.trial.actual.parts
-        return {part: fingerprint(parts[part].data) for part in self.trial.wrong if parts}
+        return {part: fingerprint(parts[part].as_python()) for part in self.trial.wrong if parts}
 
     @cached_property
     def expected_sums(self) -> list[tuple[float, float] | None]:
@@ -123,7 +150,7 @@ class Subject:
         return sums
 
 
-def experiments_on(kind: Kind, calls: list[Call], defined: list[str]) -> dict[str, Any]:
+def experiments_on(kind: Kind, calls: list[Call], defined: list[str], with_outcomes: bool = False) -> dict[str, Any]:
     """The arguments of the runner's Experiments."""
     return {
         "defined": defined,
@@ -132,14 +159,17 @@ def experiments_on(kind: Kind, calls: list[Call], defined: list[str]) -> dict[st
         "cases": [call.arguments for call in calls],
         "parts": len(kind.task.parts),
         "watch": kind.watch,
+        "with_outcomes": with_outcomes,
     }
 
 
 def statements_for(kind: Kind, outline: Outline, stop_at: Collection[str]) -> list[ast.stmt]:
     """The top-level statements that make a task's values, but for those that define the names to stop at."""
     if kind.task.is_function:
-        needed = {kind.name} | outline.reach(kind.name, stop_at)
-        return definitions_of(needed - set(stop_at), outline)
+        needed = set(kind.entries)
+        for name in needed - set(stop_at):
+            needed = needed | outline.reach(name, stop_at)
+        return definitions_of({name.partition(".")[0] for name in needed - set(stop_at)}, outline)
 
     needed = set()
     for name in kind.names:

@@ -50,7 +50,7 @@ class Subjects:
         others.pop(kind.name, None)
         calls_to_pass: list[list[Call]] = [calls.judged + long_runs]
         calls_to_pass += [self.cases.calls(name).judged for name in others]
-        subject = Subject(kind, self.code.source, excerpt, trial, calls_to_pass, substitution)
+        subject = Subject(kind, self.code.source, excerpt, trial, calls_to_pass, self.cases.trial, substitution)
         subject.repeats = trial.call is calls.again
         subject.raises = any(node.lineno in self.runs.first.load_failures for node in statements)
         subject.working_lines = self.working_lines(users, excerpt)
@@ -63,7 +63,11 @@ class Subjects:
             if code_of(text) in self.solution_values.lines:
                 lines.add(number)
         for name in users:
-            for node in self.statements_of(self.cases.kinds[name]):
+            kind = self.cases.kinds[name]
+            nodes: list[ast.stmt] = [node for node in self.statements_of(kind) if not isinstance(node, ast.ClassDef)]
+            used = self.code.outline.needed_by(kind.entries)
+            nodes += [node for other, node in self.code.outline.functions.items() if "." in other and other in used]
+            for node in nodes:
                 lines.update(range(node.lineno, (node.end_lineno or 0) + 1))
         return lines
 
@@ -93,7 +97,7 @@ class Subjects:
 
     def with_fewer_steps(self, subject: Subject, attempt: Attempt) -> Subject | None:
         """The same subject with only a few steps, if it has many."""
-        if subject.repeats or subject.trial.actual.failure:
+        if subject.repeats or subject.trial.actual.failure or subject.kind.task.check:
             return None
         if not subject.kind.task.is_function:
             short_run = self.solution_values.short_run(subject.call)
@@ -130,7 +134,7 @@ class Subjects:
 
 def trial_to_mend(observation: Observation) -> Trial | None:
     """The smallest visible case that fails, or else a hidden one. None if the code was waiting, or crashed."""
-    changing = [trial for trial in observation.trials if trial.actual.changed]
+    changing = [trial for trial in observation.trials if trial.actual.changed and observation.pays_for_change]
     trials = [*observation.visible_failures, *changing, *observation.failures]
     if not trials:
         return None

@@ -16,7 +16,7 @@ from grader.tasks.functions.locate.excerpt import Excerpt, FileExcerpt, diff_of
 from grader.tasks.functions.locate.search import Mend, Step
 from grader.tasks.functions.locate.study import Sighting, Study
 from grader.tasks.functions.locate.subject import Subject
-from grader.tasks.showing import written
+from grader.tasks.showing import written, written_value
 
 MAX_VARIABLES_TEXT = 110  # characters; longer ones are in the case that is shown below
 MAX_VALUE_TEXT = 120
@@ -47,6 +47,7 @@ CHANGES: dict[EditKind, tuple[str, str]] = {
     "indentation": ("this statement indented otherwise", "Which block should this be part of?"),
     "removal": ("this statement taken out", "What does this statement change, and does the task ask for that?"),
     "insertion": ("one more statement next to this one", "What has to happen here that no line does yet?"),
+    "guard": ("an empty argument dealt with before this", "What should come of an empty one, and which lines run?"),
     "import": ("its import added", "Where does this name get its meaning?"),
     "shadowing": ("another name for this variable", "What else goes by this name?"),
     "spelling": ("this name spelt as the task has it", "Letter by letter, which name does the task ask for?"),
@@ -168,8 +169,10 @@ def values_text(sighting: Sighting, node: ast.AST) -> str:
     """Such as "With theta = [1, 2] this is 9, and should be 5." Empty if the values do not fit in a sentence."""
     actual = sighting.value
     right = sighting.other
-    if not (actual.numeric and right.numeric):
-        return ""
+    if actual.original or right.original or not (actual.numeric and right.numeric):
+        texts = written_value(actual), written_value(right)
+        fits = "other" not in (actual.kind, right.kind) and len("".join(texts)) <= MAX_VALUE_TEXT
+        return f"This is {texts[0]}, and should be {texts[1]}." if fits and texts[0] != texts[1] else ""
     if isinstance(node, ast.Call) and last_name(node.func) == "range":
         return f"This counts {counting(actual.data)}, and should count {counting(right.data)}."
     if actual.data.shape != right.data.shape:
@@ -216,8 +219,8 @@ def differing_texts(actual: np.ndarray, right: np.ndarray) -> tuple[str, str]:
 def variables_text(variables: dict[str, Value]) -> str:
     texts = []
     for name, value in variables.items():
-        if value.numeric and name.isidentifier():
-            texts.append(f"{name} = {written(value.data, digits=4)}")
+        if value.kind != "other" and name.isidentifier():
+            texts.append(f"{name} = {written(value.as_python(as_pandas=False), digits=4)}")
     text = with_and(texts) if texts else ""
     return text if len(text) <= MAX_VARIABLES_TEXT else ""
 

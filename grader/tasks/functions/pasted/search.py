@@ -42,12 +42,12 @@ class PasteSearch:
         if self.cases.exercise.solution is None:  # nothing could say what other inputs should give
             return False
         earns_points = observation.share > 0 and not observation.stopped
-        return earns_points and observation.kind.can_be_pasted
+        return earns_points and observation.kind.can_be_pasted and not observation.kind.task.check
 
     def _keep(self, observation: Observation, suspicion: Suspicion | None) -> None:
         if suspicion is None:
             return
         suspects = set(self.suspicions)
-        calls_a_suspect = self.code.reaches(observation.kind.names, suspects)  # which would explain it
+        calls_a_suspect = self.code.reaches(observation.kind.entries, suspects)  # which would explain it
         if suspicion.is_proved or not calls_a_suspect:
             self.suspicions[observation.name] = suspicion

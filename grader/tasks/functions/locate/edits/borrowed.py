@@ -188,7 +188,7 @@ class Translator:
     def variable(self, node: ast.Name, statement: Statement) -> str:
         name = node.id
         form = self.solution.scope(statement).get(name)
-        if form is None or form.kind == "function" or (self.by_name and name in self.scope):
+        if form is None or form.kind == "function" or ((self.by_name or name == "self") and name in self.scope):
             return name  # such as len, or another task
         holders = self.names[form.fingerprint] if form.fingerprint != OPAQUE else []
         if holders:

@@ -12,7 +12,7 @@ from grader.tasks.functions.locate.sites import Site, Statement
 EditKind = Literal[
     "operator", "number", "name", "value", "function", "argument", "index", "order", "grouping", "extra",
     "operation", "term", "formula", "brackets", "unpacking", "copy", "result", "assignment", "parameter",
-    "move", "indentation", "removal", "insertion", "import", "shadowing", "spelling", "leftover", "syntax",
+    "move", "indentation", "removal", "insertion", "guard", "import", "shadowing", "spelling", "leftover", "syntax",
 ]  # fmt: skip
 
 # An edit's cost says how unlikely it is as a slip. Of two edits that mend the code, the cheaper is believed.
@@ -28,6 +28,7 @@ COSTS: dict[EditKind, float] = {
     "parameter": 1.8,
     "insertion": 2.0,
     "formula": 2.4,
+    "guard": 3.0,
     "term": 3.0,
 }
 

@@ -21,6 +21,7 @@ BY_NAME = -1.0  # the cost of an edit that the learner's own names call for
 
 
 def remedies(layout: Layout, subject: Subject, outline: Outline) -> Iterator[Edit]:
+    function = subject.kind.name.rpartition(".")[2]
     yield from dropped_results(layout)
     yield from arguments_by_name(layout, outline)
     failure = layout.study.log.failure
@@ -30,16 +31,17 @@ def remedies(layout: Layout, subject: Subject, outline: Outline) -> Iterator[Edi
         yield from first_values(layout)
     lacking = results_that_are_none(layout)
     if failure and failure.kind == "returns":
-        lacking.add(subject.kind.name)
+        lacking.add(function)
     if lacking:
         for slot in layout.slots:
             if slot.ends_function and slot.neighbour.function in lacking:
                 yield from (layout.insertion("result", slot, text) for text in returns_at(layout, slot))
+    yield from guards(layout, function)
     for variable in subject.kind.task.variables:
         yield from unpackings(layout, variable)
-    yield from islice(unused_arguments(layout, subject.kind.name), MAX_CHOICES)
-    if subject.trial.actual.changed:
-        yield from copies(layout, subject.kind.name, subject.trial.actual.changed)
+    yield from islice(unused_arguments(layout, function), MAX_CHOICES)
+    if subject.trial.actual.changed and subject.kind.price_of_change:
+        yield from copies(layout, subject.function, subject.trial.actual.changed)
 
 
 def dropped_results(layout: Layout) -> Iterator[Edit]:
@@ -135,6 +137,16 @@ def arguments_by_name(layout: Layout, outline: Outline) -> Iterator[Edit]:
                         yield edit
 
 
+def guards(layout: Layout, function: str) -> Iterator[Edit]:
+    """For a case in which an argument is empty: an answer to just that, before all else."""
+    body = [statement for statement in layout.statements.values() if statement.function == function]
+    for name, form in layout.study.scope(body[0]).items() if body else []:
+        if form.shape[:1] == [0]:
+            slot = layout.slots_in(body[0].block)[0]
+            for value in ("0", name, "None"):
+                yield layout.insertion("guard", slot, f"if len({name}) == 0: return {value}")
+
+
 def imports(layout: Layout) -> Iterator[Edit]:
     statement = layout.study.failed_statement
     if statement is None:
@@ -175,6 +187,7 @@ def returns_at(layout: Layout, slot: Slot) -> Iterator[str]:
     names = [name for name in scope if (last.function, name) in layout.study.assignments]
     names += sorted(bound_names(last.node).difference(names))
     counts = [name for name in scope if scope[name].kind == "int"]
+    yield from (f"return len({name})" for name in scope if scope[name].kind in ("list", "tuple"))
     for name in names:
         yield f"return {name}"
         for other in dict.fromkeys(names + counts):

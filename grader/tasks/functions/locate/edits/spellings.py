@@ -48,6 +48,7 @@ FUNCTION_FAMILIES = [
     ["argmin", "argmax", "min", "max"],
     ["maximum", "minimum", "max", "min"],
     ["floor", "ceil", "round", "int", "float"],
+    ["nlargest", "nsmallest"],
     ["append", "extend"],
     ["any", "all"],
     ["sort", "argsort", "sorted"],

@@ -1,5 +1,6 @@
 name: hidden_layer
 title: A regression network with one hidden layer
+changed_argument: 0.25
 tasks:
   leaky_relu: {args: [Z, slope]}
   forward: {args: [X, W1, b1, w2, b2], returns: [Z, H, pred], points: 2}

@@ -1,5 +1,6 @@
 name: robust
 title: Quantile regression by clipped gradient descent
+changed_argument: 0.25
 tasks:
   minmax_scale: {args: [train, test], returns: [train_scaled, test_scaled]}
   pinball_loss: {args: [y, pred, tau]}
