@@ -33,17 +33,23 @@ def show_checks(checks: Iterable["ExerciseCheck"]) -> bool:
 
 @click.command(short_help="Start an exercise of your own.")
 @click.argument("folder", metavar="DIR", type=FOLDER)
-@click.option("--from", "original", metavar="EXERCISE", help="Copy this one: a built-in name or a path.")
+@click.option("--from", "original", metavar="SOURCE", help="An exercise to copy, or your solution as .py or .ipynb.")
 def new(folder: Path, original: str | None) -> None:
     """Write a small working exercise into DIR, for you to change."""
-    from grader.authoring.scaffold import scaffold
+    from grader.authoring.drafting import draft_from
+    from grader.authoring.scaffold import module_name, scaffold
     from grader.exercise.load import find_exercise
 
-    to_copy = find_exercise(original) if original else None
-    for name in scaffold(folder, to_copy):
+    draft = None
+    if original and original.lower().endswith((".py", ".ipynb")):
+        draft = draft_from(Path(original), module_name(folder.resolve().name))
+    for name in scaffold(folder, draft or (find_exercise(original) if original else None)):
         say(str(folder / name))
     command = command_line("gdlab", "validate", folder / "exercise.yaml", "--write-starter")
-    say(f"\nEdit exercise.yaml, README.md and the files in solution/. Then:  {command}")
+    if draft:
+        say("\n".join(["\nLeft to do:", *(f"  {item}" for item in draft.left_to_do), f"\nThen:  {command}"]))
+    else:
+        say(f"\nEdit exercise.yaml, README.md and the files in solution/. Then:  {command}")
 
 
 @click.command(short_help="Prove that an exercise grades as you mean it to.")

@@ -10,6 +10,7 @@ import yaml
 
 from gdlab.errors import InputError
 from gdlab.text import decode, in_ascii
+from grader.authoring.drafting import Draft
 from grader.authoring.folders import all_files, template, write_files
 from grader.authoring.schema import RECORDS, schema_text
 from grader.authoring.starter import starter_text
@@ -21,11 +22,13 @@ LIBRARIES = {*sys.stdlib_module_names, "numpy", "matplotlib", "sympy", "pandas",
 MAX_NAME = 50  # characters
 
 
-def scaffold(folder: Path, original: Exercise | None = None) -> list[str]:
-    """Write the sample exercise, or a copy of `original`, into an empty folder. Returns the files' names."""
+def scaffold(folder: Path, original: Exercise | Draft | None = None) -> list[str]:
+    """Write the sample exercise, a copy of another or a draft into an empty folder. Returns the files' names."""
     if has_visible_files(folder):
         raise InputError(f"{folder} already has files in it.", "Name a new or empty folder.")
-    if original:
+    if isinstance(original, Draft):
+        files = dict(original.files)
+    elif original:
         files = all_files(original)
     else:
         name = module_name(folder.resolve().name)

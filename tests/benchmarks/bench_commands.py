@@ -52,6 +52,7 @@ def main():
         for kind, student in FILES.items():
             shutil.copytree(CORPUS / student, folder / kind.replace(" ", "-"))
         shutil.copytree(ROOT / "docs/examples/logistic", folder / "logistic")
+        shutil.copytree(ROOT / "docs/examples/six_methods", folder / "six_methods")
         command(GDLAB, "run", "housing", "--trace", "a", cwd=folder)()
         command(GDLAB, "run", "housing", "--alpha", "0.2", "--trace", "b", cwd=folder)()
 
@@ -75,8 +76,10 @@ def main():
             "demo": "demo",
             "start": "start {}",
             "new": "new a{}",
+            "new --from": "new b{} --from six_methods/solution/implementations.py",
             "schema": "schema exercise",
             "validate": "validate ./logistic",
+            "validate, six methods and a check": "validate ./six_methods",
             "release": "release ./logistic --out r{}",
         }
         for title, line in others.items():
