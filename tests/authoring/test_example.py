@@ -16,7 +16,7 @@ from grader.records.result import Submission
 
 FOLDER = ROOT / "docs" / "examples" / "logistic"
 PAGE = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
-SCRIPT_PAGE = (ROOT / "docs" / "script-exercises.md").read_text(encoding="utf-8")
+OTHER_PAGES = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("script-exercises.md", "assignments.md"))
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def test_the_page_explains_every_key():
     fields = [field for record in spec.YamlRecord.__subclasses__() for field in msgspec.structs.fields(record)]
     choices = [word for field in fields for member in get_args(field.type) for word in (member, *get_args(member))]
     words = {field.encode_name for field in fields} | {word for word in choices if isinstance(word, str)}
-    assert {word for word in words if not re.search(rf"[`{{ ]{word}[`:}}]", PAGE + SCRIPT_PAGE)} == set()
+    assert {word for word in words if not re.search(rf"[`{{ ]{word}[`:}}]", PAGE + OTHER_PAGES)} == set()
 
 
 @pytest.mark.parametrize(

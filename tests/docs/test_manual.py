@@ -3,6 +3,7 @@
 They run where Windows users will: in a folder with a space in its name, on a cp1252 console.
 """
 
+import json
 import re
 import runpy
 import shlex
@@ -109,6 +110,8 @@ def desk(tmp_path, monkeypatch):
     )
     (folder / "houses.csv").write_text("price,size\n200,1000\n310,1500\n350,1800\n")
     (folder / "my_lab.py").write_text(MY_LAB)
+    cell = {"cell_type": "code", "source": MY_LAB}
+    (folder / "solution.ipynb").write_text(json.dumps({"nbformat": 4, "cells": [cell]}))
     monkeypatch.chdir(folder)
     return folder
 
