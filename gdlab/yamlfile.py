@@ -48,6 +48,29 @@ Loader.add_implicit_resolver("tag:yaml.org,2002:float", MORE_FLOATS, list("-+.01
 Loader.add_constructor("tag:yaml.org,2002:timestamp", Loader.construct_yaml_str)
 
 
+class Dumper(yaml.SafeDumper):
+    """Writes what Loader reads back the same, with a text of several lines as a block."""
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style="|" if "\n" in data else None)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+Dumper.add_implicit_resolver("tag:yaml.org,2002:float", MORE_FLOATS, list("-+.0123456789"))
+Dumper.add_representer(str, Dumper.represent_str)
+
+
+def yaml_text(value: Any) -> str:
+    """
+    >>> print(yaml_text({"a": "1e3", "b": "θ"}), end="")
+    a: '1e3'
+    b: θ
+    """
+    return yaml.dump(value, Dumper=Dumper, allow_unicode=True, sort_keys=False, width=110)
+
+
 class YamlFile:
     """A parsed file. It keeps PyYAML's nodes as well as the values, to know the line of each."""
 
@@ -187,6 +210,8 @@ def remedy_for(value: Any, annotation: Any) -> str:
     description = msgspec.inspect.type_info(annotation)
     members = getattr(description, "types", [description])  # it may be optional
     choices = [choice for member in members for choice in getattr(member, "values", [])]
+    if any(isinstance(member, msgspec.inspect.DateTimeType) for member in members):
+        return "Write a time with its seconds and its zone, as in 2027-02-01T23:59:00+01:00."
     if not choices:
         return "Correct that line."
     return suggest(str(value), [str(choice) for choice in choices])

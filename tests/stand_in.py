@@ -36,6 +36,7 @@ class StandIn:
 
     def __init__(self, exercise, executor, seed):
         self.max_score = exercise.max_score
+        self.manual = exercise.manual
 
     def grade(self, submission, evidence=False, **extras):
         order = submission.files[submission.name].decode()
@@ -60,6 +61,7 @@ class StandIn:
             tasks[0] = TaskResult("cost", "unjudged", 0, 3, cause)
         if order == "needs and blocks":
             tasks.append(TaskResult("gradient", "blocked", 0, 3, after=["cost"]))
+        tasks += [TaskResult(name, "unmarked", 0, points) for name, points in self.manual.items()]
         remarks = ["Copied from gdlab."] if order == "copied" else []
         return marked_result(submission, tasks, self.max_score, stalled=stalled, for_staff=remarks)
 
@@ -91,7 +93,9 @@ def results():
 
 
 def marks():
-    return {each["student"]: (each["status"], each["score"]) for each in results()["submissions"]}
+    """Of all but those who are only a row of the sheet."""
+    records = [each for each in results()["submissions"] if each["source"] != "gradebook" or each["override"]]
+    return {each["student"]: (each["status"], each["score"]) for each in records}
 
 
 def calls():
@@ -109,7 +113,8 @@ def override(*entries):
 
 def looks():
     """Who needs a look, and of what kind. The stand-in's scores are all under half."""
-    return [(each["student"], each["kind"]) for each in results()["needs_a_look"] if each["kind"] != "under half"]
+    concerns = [each for each in results()["needs_a_look"] if each["student"] in marks() or each["kind"] != "missing"]
+    return [(each["student"], each["kind"]) for each in concerns if each["kind"] != "under half"]
 
 
 def canvas_sheet(**marks):

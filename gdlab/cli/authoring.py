@@ -102,7 +102,9 @@ def release(name: str, out: Path, gradescope: bool) -> None:
         require_full_marks(bench)
     if gradescope:
         path = write_autograder(exercise, out)
-        say(f"\nUpload {path} to Gradescope, and set {exercise.max_score:g} points.")
+        say(f"\nUpload {path} to Gradescope, and set {exercise.automatic_part.max_score:g} points.")
+        if exercise.manual:
+            say(f"Add these as manually graded questions there: {', '.join(exercise.manual)}.")
         say("It holds the solution: keep it from students.")
     else:
         files = ", ".join(write_bundle(exercise, out))

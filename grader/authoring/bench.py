@@ -30,7 +30,7 @@ class Bench:
     """Grades the staff's own code, with any seed, in one warm sandbox. Confinement is not insisted on."""
 
     def __init__(self, exercise: Exercise) -> None:
-        self.exercise = exercise
+        exercise = self.exercise = exercise.automatic_part
         self.solution = solution_of(exercise)
         can_confine = best_level() in ("landlock", "seatbelt")
         self.sandbox = sandbox_for(exercise, confined=can_confine)

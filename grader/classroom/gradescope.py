@@ -45,7 +45,7 @@ def main(exercise_name: str, submission: Path, results: Path, seed: int | None, 
     results.parent.mkdir(parents=True, exist_ok=True)
     write_result(results, PLACEHOLDER_RESULT)  # stands if this process is killed
     try:
-        exercise = find_exercise(exercise_name)
+        exercise = find_exercise(exercise_name).automatic_part  # Gradescope has manual questions of its own
         if seed is None:
             seed = exercise.seed
         click.echo(f"Seed: {seed}")
@@ -69,7 +69,7 @@ def grade_folder(folder: Path, plan: GradingPlan) -> StudentRecord:
     hand_in = HandIn(Student("submission"), items=[])
     if folder.exists():
         item = on_disk(folder.resolve())
-        hand_in.items.append(("", item))
+        hand_in.items.append(("" if item.has_children else item.name, item))
     request = prepare_request(hand_in, wanted_by(plan.exercise))
     with Jobs(plan, 1, PATIENCE) as jobs:
         [(_, record)] = jobs.grade([request])

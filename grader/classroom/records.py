@@ -1,29 +1,15 @@
 """What is stored about each student, and about a run. The fields' names are those of results.json and the database."""
 
 import hashlib
-from typing import Annotated
+from datetime import datetime
 
-from msgspec import Meta, Struct, json
+from msgspec import Struct, json
+from msgspec.structs import replace
 
+from grader.classroom.decisions import Override
 from grader.classroom.intake.student import IdSource, Student
-from grader.records.result import Result, Status
+from grader.records.result import Result, Status, TaskResult
 from grader.records.wording import points
-
-Score = Annotated[float, Meta(ge=0)]
-
-
-class Override(Struct, frozen=True, forbid_unknown_fields=True):
-    """One student's entry in overrides.yaml."""
-
-    reason: Annotated[str, Meta(min_length=1)]
-    file: str | None = None
-    tasks: dict[str, Score] = {}
-    score: Score | None = None
-
-    @property
-    def sets_a_score(self) -> bool:
-        """Whether it sets the total or any task, and does not only choose a file."""
-        return self.score is not None or bool(self.tasks)
 
 
 class Adjustment(Struct, frozen=True):
@@ -34,6 +20,14 @@ class Adjustment(Struct, frozen=True):
     score: float
 
 
+class Penalty(Struct, frozen=True):
+    """What the late policy took."""
+
+    how_late: str  # such as "2 days late"
+    percent: float
+    points: float
+
+
 class OverrideBasis(Struct, frozen=True):
     """The work and its automatic marks, as they were when staff wrote an override."""
 
@@ -42,13 +36,14 @@ class OverrideBasis(Struct, frozen=True):
     mark: str  # the score, or else the status
     max_score: float
     tasks: dict[str, float]
+    manual: dict[str, float] = {}  # the points of each manual task
 
 
 class StudentRecord(Result, frozen=True):
     """A Result as staff keep it: with who it belongs to, what was graded, and what staff changed."""
 
-    name: str = ""
-    late: bool = False
+    name: str = ""  # the sheet's, if it has one
+    late: bool = False  # by the LMS's flag
     sha256: str = ""  # of the graded file
     automatic_score: float | None = None
     adjustments: list[Adjustment] = []
@@ -58,6 +53,13 @@ class StudentRecord(Result, frozen=True):
     moodle_prefix: str = ""
     source: IdSource = "files"
     other_ids: tuple[str, ...] = ()
+    name_in_download: str | None = None  # where `name` is the sheet's
+    members: tuple[str, ...] = ()
+    team: str = ""
+    flags_lateness: bool = False
+    submitted: datetime | None = None
+    attachment: tuple[str, str] | None = None  # Canvas's id for the uploaded file that holds the answer, and its name
+    staff_page: str = ""  # its name in the staff folder
 
     batch: str = ""  # the path of the submissions that held the work
     work_sha256: str = ""  # of the graded file and all that went with it
@@ -73,11 +75,49 @@ class StudentRecord(Result, frozen=True):
     basis: OverrideBasis | None = None
     stale_override: str = ""  # what has changed under the override since it was written
 
+    stale_group: str = ""  # the same of a group's score
+    bonus: float = 0.0
+    penalty: Penalty | None = None
+    undated: str = ""  # why the late policy needs a word from staff
+    comment: str = ""
+    group_comments: dict[str, str] = {}  # by task
+    marked_by: dict[str, str] = {}  # who set each task or key in `gdlab review`; staff only
+    earlier_groups: dict[str, list[str]] = {}  # by task: ids that its group had before, the latest first
+
+    def belonging_to(self, student: Student) -> "StudentRecord":
+        return replace(
+            self.with_details_of(student),
+            late=student.late,
+            flags_lateness=student.flags_lateness,
+            submitted=student.submitted,
+            team=student.team,
+            moodle_prefix=student.moodle_prefix,
+            source=student.source,
+            other_ids=student.other_ids,
+        )
+
+    def with_details_of(self, student: Student) -> "StudentRecord":
+        """The record with what the sheet says of its student, which can change while the work does not."""
+        record = replace(
+            self,
+            name=student.real_name or student.name,
+            name_in_download=student.name if student.real_name else None,
+            members=student.members,
+        )
+        if student.source == "moodle" and student.flags_lateness:
+            return replace(record, late=student.late, flags_lateness=True)
+        return record
+
     @property
     def owner(self) -> Student:
         return Student(
             id=self.student,
-            name=self.name,
+            name=self.name if self.name_in_download is None else self.name_in_download,
+            real_name="" if self.name_in_download is None else self.name,
+            members=self.members,
+            flags_lateness=self.flags_lateness,
+            submitted=self.submitted,
+            team=self.team,
             late=self.late,
             moodle_prefix=self.moodle_prefix,
             source=self.source,
@@ -95,13 +135,14 @@ class StudentRecord(Result, frozen=True):
 
     @property
     def for_hand_marking(self) -> list[str]:
-        """The tasks that gdlab could not judge, and those that they block."""
+        """The manual tasks, the tasks that gdlab could not judge, and those that the latter block."""
         names = {task.name for task in self.unjudged}
         blocked = [task for task in self.unfinished if task.status == "blocked"]
         for _ in blocked:  # each pass follows a chain of blocked tasks at least one link further
             for task in blocked:
                 if names.intersection(task.after):
                     names.add(task.name)
+        names.update(task.name for task in self.manual_tasks)
         return [task.name for task in self.tasks if task.name in names]
 
     @property
@@ -122,6 +163,49 @@ class StudentRecord(Result, frozen=True):
             if adjustment.task:
                 scores[adjustment.task] = adjustment.score
         return scores
+
+    @property
+    def total_set_by_staff(self) -> float | None:
+        return next((adjustment.score for adjustment in self.adjustments if adjustment.task is None), None)
+
+    @property
+    def short_work_digest(self) -> str:
+        return self.work_sha256[:16] or "none"
+
+    @property
+    def is_final(self) -> bool:
+        """Whether its feedback may go out."""
+        return not self.outdated and self.status not in ("error", "unjudged", "unmarked", "undated")
+
+    @property
+    def groups(self) -> dict[str, str]:
+        """For each task that fails by a fault of its own, the id of the group that fails it in this way."""
+        failed = [task for task in self.tasks if task.status == "failed" and task.diagnosis and not task.same_as]
+        return {task.name: f"{task.name}:{way_of_failing(task)}" for task in failed}
+
+    def present_ids(self, task: TaskResult) -> list[str]:
+        """The id of a failed task's group, and the one that it would have if its mistake were not a known one."""
+        return [f"{task.name}:{way}" for way in (way_of_failing(task), task.behaviour) if way]
+
+    @property
+    def group_history(self) -> dict[str, list[str]]:
+        """For each task in `groups`: its present ids, and then its earlier ones. Changing a case changes an id."""
+        groups = self.groups
+        history = {}
+        for task in self.tasks:
+            if task.name in groups:
+                ids = self.present_ids(task) + self.earlier_groups.get(task.name, [])
+                history[task.name] = list(dict.fromkeys(ids))
+        return history
+
+
+def way_of_failing(task: TaskResult) -> str:
+    """A known mistake's id, or else a digest of the task's results. If it gave none, of what was said about it."""
+    assert task.diagnosis
+    if task.diagnosis.known:
+        return task.diagnosis.id
+    said = f"{task.diagnosis.id} {task.diagnosis.message}"
+    return task.behaviour or hashlib.sha256(said.encode()).hexdigest()[:8]
 
 
 class GradingSetup(Struct, frozen=True):
@@ -156,6 +240,13 @@ class Concern(Struct, frozen=True):
     why: str
 
 
+class Similar(Struct, frozen=True):
+    """Students whose code is far more alike than the class's."""
+
+    students: list[str]  # the closest two first
+    share: float  # of the smaller of those two files, counting a piece for more the rarer it is
+
+
 class ClassRun(Struct):
     """What the reports say about a run as a whole."""
 
@@ -171,3 +262,4 @@ class ClassRun(Struct):
     kept: set[str] = set()  # students whose results come from an earlier batch
     concerns: list[Concern] = []  # those that no record shows by itself
     upload_steps: list[str] = []
+    similar: list[Similar] = []

@@ -19,9 +19,11 @@ from grader.classroom.intake.download import find_students
 from grader.classroom.intake.student import HandIn, student_called
 from grader.classroom.jobs import Jobs
 from grader.classroom.records import ClassRun, GradingSetup, StudentRecord
+from grader.classroom.reports.copies import find_copies
 from grader.classroom.reports.outputs import write_reports
 from grader.classroom.reports.overview import ClassOverview
 from grader.classroom.results.identity import claim_folder
+from grader.classroom.results.last_run import LastRun, read_last_run, write_last_run
 from grader.classroom.results.migration import upgrade_from_version_1
 from grader.classroom.results.store import ResultsStore, open_store
 from grader.execute.workers import use_one_thread_for_numpy
@@ -48,7 +50,6 @@ def grade_class(exercise: Exercise, options: GradeOptions, progress: ProgressDis
         raise InputError("--out is the folder of submissions.", "Give the results a folder of their own.")
     download = find_students(options.submissions, exercise.file, options.pattern, options.out)
     students = [hand_in.student for hand_in in download.hand_ins]
-    hand_ins = chosen_hand_ins(download.hand_ins, options.only)
     sheet = given_sheet(exercise, options)
     require_sound_solution(exercise, options.seed)
 
@@ -57,7 +58,10 @@ def grade_class(exercise: Exercise, options: GradeOptions, progress: ProgressDis
         with store.starting():
             run = start_run(exercise, options, store)
             run.skipped = download.skipped
-            members = find_members(students, options, sheet, run, store)
+            last = after_last_run(run, exercise, sheet, store)
+            members = find_members(students, options, last, store)
+            hand_ins = chosen_hand_ins(download.hand_ins, options.only, members)
+        write_last_run(store.folder, last)
 
         # Grade whoever is new or has changed.
         plan = plan_for(exercise, options, run.setup, members, store)
@@ -68,18 +72,28 @@ def grade_class(exercise: Exercise, options: GradeOptions, progress: ProgressDis
                 batch.save(request, record, jobs.level)
 
         # Report on everyone.
-        bring_up_to_date(members, plan, store)
-        overview, written = write_reports(run, store, sheet)
+        bring_up_to_date(members, run, store)
+        run.similar = find_copies(exercise, store)
+        run.changes = store.changes()
+        write_last_run(store.folder, last)
+        overview, written = write_reports(run, members.decisions.rules, store, sheet)
     return FinishedRun(run, overview, batch.graded_count, written, batch.inspected)
 
 
-def chosen_hand_ins(hand_ins: list[HandIn], only: str | None) -> list[HandIn]:
+def after_last_run(run: ClassRun, exercise: Exercise, sheet: Gradebook | None, store: ResultsStore) -> LastRun:
+    """What there will be to remember of this run. An earlier run's sheet stays, unless this one has its own."""
+    place = exercise.name if exercise.built_in else str(exercise.folder.resolve())
+    before = None if sheet else read_last_run(store.folder)
+    return LastRun(run, place, before.sheet if before else sheet, fills_sheet=bool(sheet))
+
+
+def chosen_hand_ins(hand_ins: list[HandIn], only: str | None, members: ClassMembers) -> list[HandIn]:
     """All the hand-ins, or that of the student whom --only names."""
     if only is None:
         return hand_ins
-    students = [hand_in.student for hand_in in hand_ins]
+    students = [members.students[hand_in.student.id] for hand_in in hand_ins]
     chosen = student_called(only, students)
-    return [hand_in for hand_in in hand_ins if hand_in.student == chosen]
+    return [hand_in for hand_in in hand_ins if hand_in.student.id == chosen.id]
 
 
 def given_sheet(exercise: Exercise, options: GradeOptions) -> Gradebook | None:
@@ -119,7 +133,7 @@ def start_run(exercise: Exercise, options: GradeOptions, store: ResultsStore) ->
     run = ClassRun(
         setup=GradingSetup(exercise.name, exercise.digest, seed, confined, versions),
         title=exercise.title,
-        tasks=required_points(exercise),
+        tasks=exercise.points,
         max_score=exercise.max_score,
         confinement=store.setting("confinement") or "none",
         public_solution=exercise.built_in,
@@ -127,12 +141,6 @@ def start_run(exercise: Exercise, options: GradeOptions, store: ResultsStore) ->
     if options.seed is None and seed != exercise.seed:
         run.warnings.append(f"This folder keeps the seed {seed}. For the exercise's own, give --seed {exercise.seed}.")
     return run
-
-
-def required_points(exercise: Exercise) -> dict[str, float]:
-    """The points of each task that is not optional."""
-    tasks = exercise.spec.tasks.items()
-    return {name: task.points for name, task in tasks if not task.optional}
 
 
 def plan_for(
@@ -150,7 +158,8 @@ def plan_for(
         seed=setup.seed,
         confined=setup.confined,
         private=[path.resolve() for path in private],
-        feedback=store.drafts,
+        drafts=store.drafts,
         setup=setup.digest,
         evidence=options.only is not None,
+        rules=members.decisions.rules,
     )

@@ -1,7 +1,7 @@
 """Find an exercise's files and read them into one record."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,7 +11,7 @@ from gdlab.yamlfile import YamlFile, suggest
 from grader.exercise.call_checks import check_calls
 from grader.exercise.solution import Solution
 from grader.exercise.spec import VERSION, Case, Hidden, Mistake, Mistakes, Seed, Spec
-from grader.exercise.spec_checks import check_case_points, check_cases, check_mistakes, check_tasks
+from grader.exercise.spec_checks import check_case_points, check_cases, check_mistakes, check_tasks, manual_points
 from grader.exercise.supplied import read_checks, read_supplied, read_tables
 
 SPEC_FILE = "exercise.yaml"
@@ -44,6 +44,7 @@ class Exercise:
     supplied: dict[str, bytes] = field(default_factory=dict)  # the content of its `files`, by path
     tables: dict[str, bytes] = field(default_factory=dict)  # and of those that its cases read
     checks: str = ""  # the text of checks.py
+    manual: dict[str, float] = field(default_factory=dict)  # the points of the tasks that staff mark. `spec` lacks them
 
     @property
     def name(self) -> str:
@@ -59,8 +60,17 @@ class Exercise:
 
     @property
     def max_score(self) -> float:
-        tasks = self.spec.tasks.values()
-        return sum(task.points for task in tasks if not task.optional)
+        return sum(self.points.values())
+
+    @property
+    def points(self) -> dict[str, float]:
+        """The points of each task that is not optional, the manual ones last."""
+        tasks = self.spec.tasks.items()
+        return {name: task.points for name, task in tasks if not task.optional} | self.manual
+
+    @property
+    def automatic_part(self) -> "Exercise":
+        return replace(self, manual={})
 
     @property
     def has_tables(self) -> bool:
@@ -168,6 +178,8 @@ def load_exercise(path: Path) -> Exercise:
     if staff == built_in_staff(spec.name):  # a copy may be older than the solution's cases
         path = built_in_spec(spec.name)
         file, spec = read_document(path, Spec)
+    manual = manual_points(file, spec)
+    spec = spec.automatic_part
     check_tasks(file, spec)
     check_cases(file, spec, spec.cases)
 
@@ -180,7 +192,7 @@ def load_exercise(path: Path) -> Exercise:
     if staff is None:
         check_calls(file, spec, None)
         digest = digest_of(public_files, other_contents)
-        return Exercise(spec, folder, None, None, {}, {}, digest, supplied=supplied, tables=tables, checks=checks)
+        return Exercise(spec, folder, None, None, {}, {}, digest, 0, supplied, tables, checks, manual)
 
     refuse_stray_yaml(staff)
     solution_path = staff / f"{spec.name}.py"
@@ -196,7 +208,7 @@ def load_exercise(path: Path) -> Exercise:
         [*public_files, solution_path, hidden_path, mistakes_path], [*other_contents, *hidden_tables.values()]
     )
     return Exercise(
-        spec, folder, staff, solution, hidden, mistakes, digest, seed, supplied, tables | hidden_tables, checks
+        spec, folder, staff, solution, hidden, mistakes, digest, seed, supplied, tables | hidden_tables, checks, manual
     )
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from gdlab.core.measures import RESULTS
 from gdlab.source.names import bound_names, used_names
@@ -85,6 +86,7 @@ class Task(YamlRecord, frozen=True):
     points: Amount = 1.0
     role: Literal["cost", "gradient", "loop", "plot", "formula"] | None = None
     optional: bool = False
+    manual: bool = False  # staff mark it, and no code is run for it
     tolerance: Tolerance | None = None
     hints: list[str] = []  # gentlest first
 
@@ -133,6 +135,12 @@ class Spec(YamlRecord, frozen=True):
     tolerance: Tolerance = Tolerance()
     forbid: Forbid = field(default_factory=Forbid)
     seconds: Annotated[float, Meta(gt=0, le=600)] = 5.0  # of CPU time, for one task's cases
+
+    @property
+    def automatic_part(self) -> "Spec":
+        """The spec without its manual tasks. That is all that the code which runs answers ever sees."""
+        tasks = {name: task for name, task in self.tasks.items() if not task.manual}
+        return replace(self, tasks=tasks)
 
     @property
     def is_script(self) -> bool:

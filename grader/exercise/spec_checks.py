@@ -64,6 +64,20 @@ def require_among(file: YamlFile, keys: Sequence[Key], name: str, choices: Colle
 # Tasks
 
 
+def manual_points(file: YamlFile, spec: Spec) -> dict[str, float]:
+    """Check the tasks that staff mark, and return the points of each."""
+    points = {}
+    for name, task in spec.tasks.items():
+        if not task.manual:
+            continue
+        if task != Task(manual=True, points=task.points):
+            raise file.error(["tasks", name], "a manual task has only `points`.", "Remove its other keys.")
+        points[name] = task.points
+    if len(points) == len(spec.tasks):
+        raise file.error(["tasks"], "every task is manual.", "Add a task that gdlab can grade.")
+    return points
+
+
 def check_tasks(file: YamlFile, spec: Spec) -> None:
     """Check the tasks, and what they forbid."""
     if spec.is_script:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from gdlab.errors import InputError
 from grader.execute.executor import Executor
 from grader.exercise.load import Exercise
-from grader.records.result import Result, Submission, marked_result, unreadable_result
+from grader.records.result import Result, Submission, TaskResult, marked_result, unreadable_result
 
 if TYPE_CHECKING:
     from grader.exercise.key import Key
@@ -63,6 +63,8 @@ class Grader:
             return unreadable_result(submission, self.exercise.max_score, error)
         with np.errstate(all="ignore"):  # a learner's numbers may overflow
             tasks = Marking(examiner, self.key).results()
+        for name, points in self.exercise.manual.items():
+            tasks.append(TaskResult(name, "unmarked", 0.0, points))
 
         as_written = examiner.attempts[0]
         return marked_result(

@@ -16,6 +16,8 @@ SYMBOLS = {
     "todo": "○",
     "blocked": "○",
     "unjudged": "?",
+    "unmarked": "–",
+    "marked": "–",
 }
 
 
@@ -53,7 +55,9 @@ def notice_text(notice: Notice) -> str:
 def score_line(result: Result) -> str:
     if result.score is None:
         return f"Not graded: {result.status}"
-    return f"Score: {result.score:g} of {result.max_score:g}"
+    unmarked = sum(task.max_score for task in result.tasks if task.status == "unmarked")
+    text = f"Score: {result.score:g} of {result.max_score - unmarked:g}"
+    return f"{text}, and staff will mark {unmarked:g} more" if unmarked else text
 
 
 def headline(task: TaskResult) -> str:
@@ -65,6 +69,10 @@ def headline(task: TaskResult) -> str:
         return f"right once {roots} {verb} fixed{optional}"
     if task.status == "blocked":
         return f"cannot be judged until {roots} {verb} right{optional}"
+    if task.status == "unmarked":
+        return "staff will mark this"
+    if task.status == "marked":
+        return f"marked by staff  ({task.score:g} of {task.max_score:g})"
     if task.diagnosis is None:
         return task.proof + optional
     if task.status == "unjudged":

@@ -1,6 +1,7 @@
 """The one record of a graded submission. Every report is drawn from it.
 
-Everything here may be shown to the student, except `Diagnosis.fix`, `TaskResult.evidence` and `Result.for_staff`.
+Everything here may be shown to the student, except `Diagnosis.fix`, `Result.for_staff`, and a task's `evidence` and
+`behaviour`.
 """
 
 from typing import Any, Literal
@@ -12,9 +13,11 @@ from gdlab.source import TooMuch
 from gdlab.text import one_line
 
 # "unjudged": a limit of gdlab's own was in the way, so the answer may well be right. A person must look.
-TaskStatus = Literal["passed", "follow-through", "failed", "todo", "blocked", "unjudged"]
-Status = Literal["graded", "unjudged", "missing", "ambiguous", "error"]
+TaskStatus = Literal["passed", "follow-through", "failed", "todo", "blocked", "unjudged", "unmarked", "marked"]
+# The last two come only in a class: a manual task awaits its mark, or the late policy a time.
+Status = Literal["graded", "unjudged", "missing", "ambiguous", "error", "unmarked", "undated"]
 RIGHT = ("passed", "follow-through")
+MANUAL = ("unmarked", "marked")
 
 # Of the modules and data that go with an answer.
 MAX_BESIDE_BYTES = 20 * 2**20
@@ -105,6 +108,7 @@ class TaskResult(Struct, frozen=True):
     same_as: str | None = None  # an earlier task that fails through the same cause, and carries the report
     proof: str = ""  # what SymPy proved about a passing task, when asked
     evidence: list[Evidence] = []
+    behaviour: str = ""  # the same for answers that fail alike on every case
 
 
 class Notice(Struct, frozen=True):
@@ -133,7 +137,11 @@ class Result(Struct, frozen=True):
     def unfinished(self) -> list[TaskResult]:
         """The required tasks that need work of their own, in order."""
         required = [task for task in self.tasks if not task.optional]
-        return [task for task in required if task.status not in RIGHT]
+        return [task for task in required if task.status not in RIGHT + MANUAL]
+
+    @property
+    def manual_tasks(self) -> list[TaskResult]:
+        return [task for task in self.tasks if task.status in MANUAL]
 
     @property
     def unjudged(self) -> list[TaskResult]:

@@ -10,6 +10,8 @@ TASK_STATUS = {
     "todo": "not started",
     "blocked": "blocked",
     "unjudged": "waiting for staff",
+    "unmarked": "not marked yet",
+    "marked": "marked by staff",
 }
 NAMED_FIRST = ("exception", "syntax-error", "raise-left-in", "misspelt-name", "returns", "updates", "timeout")
 

@@ -48,7 +48,7 @@ class CourseEntry:
 
 def read_entry(folder: Path) -> CourseEntry:
     _, spec = read_document(folder / SPEC_FILE, Spec)
-    return CourseEntry(folder, spec)
+    return CourseEntry(folder, spec.automatic_part)
 
 
 def entries_in(folder: Path) -> list[CourseEntry]:

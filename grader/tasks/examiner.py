@@ -23,10 +23,11 @@ class Extras:
     """What to work out beyond the marks."""
 
     evidence: bool = False  # the failing cases in full, for staff
+    most_cases: int | None = None  # of that evidence, for each task
     # When SymPy reads a cost or a gradient: for "unnamed" mistakes, for all "failures", or "always".
     algebra: str = "unnamed"
     places: bool = True  # search for the faulty line
-    fixes: bool = False  # keep the mend that proves it, for staff
+    fixes: bool = False  # keep the mend that proves it, and how each task behaves, for staff
 
 
 @dataclass(frozen=True)

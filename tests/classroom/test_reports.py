@@ -53,26 +53,26 @@ def test_the_report_counts_students_and_ranks_their_mistakes():
     }
     grade(files)
     text = printed()
-    ranked = re.findall(r"^ +(\d)  (\w+) \((.*)\)$", text, re.MULTILINE)
+    ranked = re.findall(r"^ +(\d)  ([\w ]+) \((.*)\)$", text, re.MULTILINE)
     assert ranked == [
         ("2", "halved", "cost"),
-        ("1", "sum", "cost, gradient"),
+        ("1", "sum", "cost"),
+        ("1", "sum", "gradient"),
         ("1", "timeout", "cost"),
-        ("1", "shape", "cost"),
-        ("1", "shape", "gradient"),
+        ("1", "wrong shape", "cost"),
     ]
     assert "median 17," in text
     report = page("report.html")
     assert "1, 0, 0, 1, 0, 0, 0, 2, 0, 1, 1" in report
-    who_made_each = [re.findall(r"feedback/(\w)\.html", links) for links in re.findall("<details>.*", report)]
-    assert who_made_each == [["c", "d"], ["a"], ["g"], ["b"], ["b"]]
+    who_made_each = [re.findall(r"staff/(\w)\.html", links) for links in re.findall("(?s)>Who</.*?</details>", report)]
+    assert who_made_each == [["c", "d"], ["a"], ["a"], ["g"], ["b"], ["b"]]
     assert [look["student"] for look in results()["needs_a_look"]] == ["f", "g", "a", "b"]
 
 
 def test_students_text_stays_text_in_pages():
     grade({f"{MARKUP}.py": saying(MARKUP)}, pattern=WHOLE_NAME)
     pages = [path.read_text("utf-8") for path in Path("out").rglob("*.html")]
-    assert len(pages) == 2
+    assert len(pages) == 3
     assert all("&lt;img src=x&gt;" in html and "<img" not in html and "\x1b" not in html for html in pages)
 
 
@@ -85,7 +85,7 @@ def test_no_cell_is_a_formula():
 
 def test_a_feedback_page_has_no_evidence():
     grade({"ada.py": saying("Look again.")})
-    shown = page("feedback/ada.html")
+    shown, _, _ = page("feedback/ada.html").partition("<h2>Your work")  # the stand-in's work is the result itself
     assert "Look again." in shown and "SECRET" not in shown
 
 

@@ -148,14 +148,15 @@ def test_an_interrupted_run_resumes():
     assert (calls(), len(marks())) == (list("cde"), 5)
 
 
-def test_only_keeps_the_others_and_stores_no_evidence():
+def test_only_keeps_the_others_and_keeps_the_evidence_for_staff():
     grade({"ada.py": "1", "bo.py": "2", "cy.py": "3"})
     Path("in/cy.py").unlink()
     folder(Path("in"), {"ada.py": "0", "bo.py": "0"})
     assert "hidden X" in printed("--only", "ada", "--seed", "7")
     assert marks() == {"ada": ("graded", 3), "bo": ("graded", 5), "cy": ("graded", 6)}
     assert looks() == [("bo", "outdated"), ("cy", "outdated")]
-    assert not any(b"hidden X" in path.read_bytes() for path in Path("out").rglob("*.*"))
+    holders = {path.parent.name for path in Path("out").rglob("*.*") if b"hidden X" in path.read_bytes()}
+    assert holders == {"staff", "gdlab-work"}
 
 
 def test_overrides_outlast_regrades_beside_the_automatic_score():
@@ -182,7 +183,9 @@ def test_overrides_outlast_regrades_beside_the_automatic_score():
     "entry, cause",
     [
         ("adda: {score: 1, reason: x}", "no student adda"),
-        ("ada: {score: 1}", "reason"),
+        ("ada: {late: 2}", "no late policy"),
+        ("ada: {due: 2027-02-01}", "with its seconds and its zone"),
+        ("ada: {due: 2027-02-01T23:59:00}", "with its seconds and its zone"),
         ("ada: {reason: x}", "changes nothing"),
         ("ada: {score: 25, reason: x}", "at most 24"),
         ("ada: {score: .nan, reason: x}", ">= 0"),

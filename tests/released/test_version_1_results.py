@@ -56,7 +56,8 @@ def test_a_late_batch_leaves_the_old_students_whole(stored):
     done = grade(stored)
     assert done.returncode == 0, done.stdout + done.stderr
     after = results(stored)
-    assert holds(after["submissions"][:5], before) and (after["version"], after["seed"]) == (2, SEED)
+    as_downloaded = [{**each, "name": each["name_in_download"]} for each in after["submissions"][:5]]
+    assert holds(as_downloaded, before) and (after["version"], after["seed"]) == (2, SEED)
     assert {page: page.read_bytes() for page in pages} == pages
     assert uploaded(stored) == {"4102": 10, "4103": 8, "4104": 8, "4105": 8, "4106": 6, "4107": 10}
 

@@ -29,6 +29,11 @@ class StudentMark(Struct, frozen=True):
     rows: list[int] = []
     is_group: bool = False
 
+    @property
+    def is_only_a_row(self) -> bool:
+        """Whether it is for someone who has neither work nor a mark."""
+        return self.is_missing and self.student.source == "gradebook"
+
 
 class Upload(Struct):
     """The cells to fill, and what staff should know about those that are not filled."""
@@ -41,7 +46,8 @@ class Upload(Struct):
     def leave_out(self, mark: StudentMark, why: str) -> None:
         """Say why a mark is not uploaded, if there is a mark."""
         if mark.fraction is not None:
-            concern = Concern(mark.student.id, mark.student.name, "not uploaded", why)
+            name = mark.student.real_name or mark.student.name
+            concern = Concern(mark.student.id, name, "not uploaded", why)
             self.concerns.append(concern)
 
     def note_list(self, heading: str, entries: list[str]) -> None:
@@ -73,7 +79,7 @@ def plan_upload(
 
     note_replaced_marks(sheet, upload)
     all_rows = range(len(sheet.rows))
-    unmatched = [sheet.label(row) for row in all_rows if row not in marks_by_row]
+    unmatched = [sheet.label(row) for row in all_rows if all(mark.is_only_a_row for mark in marks_by_row[row])]
     upload.note_list("Rows of the sheet that no submission was matched to, left as they were", unmatched)
     return upload
 
@@ -171,6 +177,9 @@ def fill_cell(sheet: Gradebook, row: int, mark: StudentMark, upload: Upload) -> 
     if mark.fraction is None or old == EXCUSED:
         return
     scaled = mark.fraction * sheet.maximum
+    if mark.fraction > 1 and sheet.system == "moodle":
+        scaled = sheet.maximum
+        upload.notes.append(f"{sheet.label(row)} gets the maximum in the upload: Moodle skips a mark above it.")
     new = f"{scaled:.2f}".replace(".", sheet.decimal_mark)
 
     row_id = sheet.id_in(row)

@@ -10,6 +10,11 @@ from grader.classroom.gradebook.filling import Upload
 from grader.classroom.gradebook.sheet import Gradebook
 from grader.classroom.records import StudentRecord
 
+CANVAS_DEDUCTS = (
+    "If the course has a late policy in Canvas, Canvas takes its own off these marks too, and gdlab cannot see that "
+    "setting. Look in the Gradebook's settings, under Late Policies. If it is on, delete `late` from the overrides."
+)
+
 
 def write_upload(path: Path, sheet: Gradebook, upload: Upload) -> None:
     """Write the sheet with its new marks.
@@ -33,8 +38,7 @@ def write_moodle_feedback(path: Path, feedback_folder: Path, records: Iterable[S
     """Zip each student's feedback, under the names by which Moodle hands it back."""
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for record in records:
-            is_unsettled = record.outdated or record.status in ("error", "unjudged")
-            if is_unsettled or not record.moodle_prefix:
+            if not record.is_final or not record.moodle_prefix:
                 continue
             folder = f"{record.moodle_prefix}_assignsubmission_file"
             for name in record.feedback:
@@ -42,11 +46,19 @@ def write_moodle_feedback(path: Path, feedback_folder: Path, records: Iterable[S
                 archive.write(feedback_folder / name, f"{folder}/{name_in_zip}")
 
 
-def upload_steps(sheet: Gradebook | None, mark_count: int, has_feedback_zip: bool) -> list[str]:
+def upload_steps(
+    sheet: Gradebook | None, mark_count: int, canvas_feedback_count: int, has_feedback_zip: bool
+) -> list[str]:
     """What staff should upload, in order. Moodle skips a row that changed after its worksheet was downloaded."""
     steps = []
     if sheet:
         steps.append(step_for_marks(sheet, mark_count))
+    if canvas_feedback_count:
+        students = counted(canvas_feedback_count, "student")
+        steps.append(
+            f'Send canvas-feedback.zip with "Re-Upload Submissions". It is for {students}, '
+            "and Canvas adds a comment for each, every time that it is sent."
+        )
     if has_feedback_zip:
         steps.append('After the marks, upload moodle-feedback.zip, with "Upload multiple feedback files in a zip".')
     if has_feedback_zip or (sheet and sheet.system == "moodle"):

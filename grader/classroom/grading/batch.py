@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.classroom.gradebook.names import words_of
 from grader.classroom.grading.members import ClassMembers
 from grader.classroom.grading.student import GradingPlan, GradingRequest, prepare_request
-from grader.classroom.intake.student import HandIn, folded
+from grader.classroom.intake.student import HandIn, Student, folded
 from grader.classroom.intake.wanted import wanted_by
 from grader.classroom.overrides.apply import basis_for
 from grader.classroom.records import ClassRun, Concern, StudentRecord
@@ -37,11 +37,11 @@ class BatchGrading:
         batch_name = label(str(self.submissions.resolve()))
         for hand_in in hand_ins:
             student_id = hand_in.student.id
-            override = self.members.overrides.get(student_id)
+            override = self.members.decisions.overrides.get(student_id)
             request = prepare_request(hand_in, wanted, override)
-            request = replace(request, batch=batch_name)
+            request = replace(request, batch=batch_name, student=self._with_details(hand_in.student))
             earlier = self.store.record(student_id)
-            if earlier is None:
+            if earlier is None or (earlier.source == "gradebook" and not earlier.override):
                 yield request
             elif self._should_replace(earlier, request):
                 yield with_history(request, earlier)
@@ -52,13 +52,17 @@ class BatchGrading:
         """Store a finished record, less any evidence, and the confinement under which it was graded."""
         if self.plan.evidence:
             self.inspected = request, record
-            record = without_evidence(record)
-        self.store.save(record, request.digest(self.plan))
+        self.store.save(without_evidence(record), request.digest(self.plan))
         if confinement and confinement != self.run.confinement:
             self.run.confinement = confinement
             self.store.remember("confinement", confinement)
         self.graded_count += 1
         self.advance()
+
+    def _with_details(self, student: Student) -> Student:
+        """The student of a hand-in, with what the sheet says of them."""
+        member = self.members.students[student.id]
+        return member if member.name == student.name else student
 
     def _should_replace(self, earlier: StudentRecord, request: GradingRequest) -> bool:
         """Whether the request may replace this record, and could change it. If it may not, staff are told why."""
@@ -70,7 +74,7 @@ class BatchGrading:
             self.run.concerns.append(concern)
             self.run.kept.add(student.id)
             return False
-        if self.plan.evidence:  # which is never stored
+        if self.plan.evidence:  # which is stored only in part
             return True
         return not self.store.is_current(earlier, request.digest(self.plan))
 
@@ -85,7 +89,9 @@ def with_history(request: GradingRequest, earlier: StudentRecord) -> GradingRequ
     replaced = {*earlier.replaced_work, earlier.work_sha256}
     replaced -= {request.work_sha256, ""}
     basis = basis_for(request.override, earlier)
-    return replace(request, basis=basis, replaced_work=sorted(replaced))
+    is_same_work = request.work_sha256 == earlier.work_sha256
+    groups = earlier.earlier_groups | earlier.group_history if is_same_work else {}
+    return replace(request, basis=basis, replaced_work=sorted(replaced), earlier_groups=groups)
 
 
 def why_not_taken(request: GradingRequest, earlier: StudentRecord, is_removed: bool) -> str:
@@ -96,7 +102,7 @@ def why_not_taken(request: GradingRequest, earlier: StudentRecord, is_removed: b
     remedy = f"To replace that result with this hand-in, add --remove {earlier.student}."
     if may_be_someone_else(request, earlier):
         cause = f"The result under this id is that of {earlier.name or 'a student'}, who may be someone else."
-        if earlier.reason:
+        if earlier.reason or earlier.override:
             return f"{cause} If not, delete their override for one run. {remedy}"
         return "" if is_removed else f"{cause} {remedy}"
 
@@ -116,8 +122,9 @@ def may_be_someone_else(request: GradingRequest, earlier: StudentRecord) -> bool
     student = request.student
     if earlier.sha256 and earlier.sha256 == request.file_sha256:  # the name may be new: blind marking has ended, say
         return False
-    if student.name and folded(student.name) == folded(earlier.name):
+    earlier_name = earlier.owner.name
+    if student.name and folded(student.name) == folded(earlier_name):
         return False
-    if student.source == "moodle" and earlier.name:  # a group's number may also be a participant's
-        return words_of(student.name) != words_of(earlier.name)
+    if student.source == "moodle" and earlier_name:  # a group's number may also be a participant's
+        return words_of(student.name) != words_of(earlier_name)
     return not share_ids(earlier.source, student.source)

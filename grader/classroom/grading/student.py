@@ -1,4 +1,4 @@
-"""What is done for one student: read the answer, grade it, apply any override, write the feedback."""
+"""What is done for one student: read the answer, grade it, apply the decisions, write the pages."""
 
 import hashlib
 import traceback
@@ -7,16 +7,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, json, msgpack
 from msgspec.structs import asdict, replace
 
 from gdlab.errors import InputError
 from gdlab.text import printable
+from grader.classroom.copies.fingerprints import Fingerprints, fingerprints_of
+from grader.classroom.decisions import ClassRules, Override
 from grader.classroom.intake.answer import FoundAnswer, find_answer
 from grader.classroom.intake.student import HandIn, Student
 from grader.classroom.intake.wanted import WantedAnswer
-from grader.classroom.overrides.apply import with_override
-from grader.classroom.records import Override, OverrideBasis, StudentRecord
+from grader.classroom.overrides.apply import with_decisions
+from grader.classroom.records import OverrideBasis, StudentRecord
+from grader.classroom.results.store import work_file
+from grader.classroom.work.pieces import Work
+from grader.classroom.work.reading import work_files
 from grader.exercise.load import Exercise
 from grader.records.result import Notice, Result
 from grader.submission.items import MB, files_in
@@ -29,6 +34,7 @@ MOST_ITEMS_DIGESTED = 200
 LARGEST_FILE_DIGESTED = 5 * MB
 
 LONGEST_FAULT = 3000  # characters
+CASES_SHOWN = 3  # of those that a task fails, on the page for staff
 
 
 class GradingPlan(Struct, frozen=True):
@@ -38,9 +44,10 @@ class GradingPlan(Struct, frozen=True):
     seed: int
     confined: bool
     private: list[Path]  # what students' code must not read
-    feedback: Path | None = None  # where to write pages
+    drafts: Path | None = None  # where to write pages
     setup: str = ""  # the GradingSetup's digest
-    evidence: bool = False  # whether to keep the failing cases, for staff
+    evidence: bool = False  # whether staff want every failing case
+    rules: ClassRules | None = None
 
 
 class GradingRequest(Struct, frozen=True):
@@ -54,6 +61,8 @@ class GradingRequest(Struct, frozen=True):
     batch: str = ""
     basis: OverrideBasis | None = None
     replaced_work: list[str] = []
+    earlier_groups: dict[str, list[str]] = {}
+    attachment: tuple[str, str] | None = None
 
     @property
     def chosen_file(self) -> str:
@@ -75,7 +84,15 @@ class GradingRequest(Struct, frozen=True):
         """A digest that changes whenever the automatic marks or the feedback could."""
         inputs = [
             plan.setup,
-            self.student,
+            self.student.id,
+            self.student.name,
+            self.student.source,
+            self.student.other_ids,
+            self.student.moodle_prefix,
+            self.student.submitted,
+            self.student.team,
+            self.student.late and self.student.source != "moodle",  # whose flag is the sheet's, and needs no regrade
+            self.attachment,
             self.answer,
             self.chosen_file,
             self.fault,
@@ -94,13 +111,21 @@ def prepare_request(hand_in: HandIn, wanted: WantedAnswer, override: Override | 
         work_sha256 = digest_of_work(hand_in, answer)
     except Exception:  # an unreadable file is no reason to stop the class, nor to give a zero
         return GradingRequest(student, FoundAnswer("error"), override, fault=current_fault())
-    return GradingRequest(student, answer, override, work_sha256=work_sha256)
+    attachment = attachment_with(answer.path, hand_in)
+    return GradingRequest(student, answer, override, work_sha256=work_sha256, attachment=attachment)
+
+
+def attachment_with(path: str, hand_in: HandIn) -> tuple[str, str] | None:
+    """The id and the name of the Canvas upload that is or holds this file. Failing that, of their first upload."""
+    names = list(hand_in.attachments)
+    holding = [name for name in names if path == name or path.startswith(f"{name}/")]
+    return next(((hand_in.attachments[name], name) for name in holding + names), None)
 
 
 def digest_of_work(hand_in: HandIn, answer: FoundAnswer) -> str:
     """A digest of the files' contents. Their names do not count, since an LMS renames one that is handed in again."""
     if answer.submission:
-        return digest_of_contents(answer.submission.files.values())
+        return digest_of_contents([*answer.submission.files.values(), *answer.documents.values()])
     return digest_of_contents(sizes_and_contents(hand_in))
 
 
@@ -126,8 +151,9 @@ def grade_request(request: GradingRequest, plan: GradingPlan, grader: "Grader") 
     submission = request.answer.submission
     if not submission:
         return record_for(request, plan, fault=request.fault)
+    most_cases = None if plan.evidence else CASES_SHOWN
     try:
-        result = grader.grade(submission, evidence=plan.evidence, fixes=True)
+        result = grader.grade(submission, evidence=bool(plan.drafts), most_cases=most_cases, fixes=True)
     except Exception:
         return record_for(request, plan, fault=current_fault())
     return record_for(request, plan, result)
@@ -139,7 +165,7 @@ def record_for(
     result: Result | None = None,
     fault: str = "",
 ) -> StudentRecord:
-    """Make the student's record, apply any override, and write the feedback. Without a result there is no score."""
+    """Make the student's record, apply the decisions, and write the pages. Without a result there is no score."""
     student = request.student
     answer = request.answer
     if result is None:
@@ -147,17 +173,14 @@ def record_for(
         result = Result(student.id, status, None, plan.exercise.max_score)
     intake_notices = [Notice(note) for note in answer.notes]
     record = replace(
-        StudentRecord(**asdict(result)),
+        StudentRecord(**asdict(result)).belonging_to(student),
         file=answer.path,
         notices=intake_notices + result.notices,
-        name=student.name,
-        late=student.late,
-        moodle_prefix=student.moodle_prefix,
-        source=student.source,
-        other_ids=student.other_ids,
+        attachment=request.attachment,
         sha256=request.file_sha256,
         work_sha256=request.work_sha256,
         replaced_work=request.replaced_work,
+        earlier_groups=request.earlier_groups,
         batch=request.batch,
         chosen_file=request.chosen_file,
         automatic_status=result.status,
@@ -167,22 +190,52 @@ def record_for(
         exercise_sha256=plan.exercise.digest,
         seed=plan.seed,
     )
-    record = with_override(record, request.override, request.basis, plan.exercise)
-    return with_feedback(record, plan)
-
-
-def with_feedback(record: StudentRecord, plan: GradingPlan) -> StudentRecord:
-    """Write the student's feedback, if the plan has a folder for it, and name its files in the record."""
-    if not plan.feedback:
+    rules = plan.rules or ClassRules(plan.exercise.points)
+    record = with_decisions(record, request.override, request.basis, rules)
+    if not plan.drafts:
         return record
-    from grader.classroom.reports.feedback import write_feedback
+    try:
+        work = work_of(answer, result, plan.exercise)
+    except Exception:  # the score stands even if the work cannot be shown
+        work = Work()
+        record = with_fault(record, "The work cannot be shown")
+    (plan.drafts / work_file(student.id)).write_bytes(json.encode(work))
+    return with_pages(record, work, plan.drafts, plan.exercise.title)
+
+
+def work_of(answer: FoundAnswer, result: Result, exercise: Exercise) -> Work:
+    """The graded file, the student's own modules and their documents, as pages will show them."""
+    files = {}
+    not_shown = list(answer.other_files)
+    fingerprints: Fingerprints = {}
+    submission = answer.submission
+    if submission:
+        files[submission.name] = submission.files[submission.name]
+        fingerprints = fingerprints_of(submission.name, files[submission.name])
+        for name, content in submission.files.items():
+            if name == submission.name or content == exercise.supplied.get(name):
+                continue
+            if name.endswith(".py"):
+                files[name] = content
+            else:
+                not_shown.append(name)
+    cases = {task.name: task.evidence[:CASES_SHOWN] for task in result.tasks if task.evidence}
+    return Work(work_files(files | answer.documents), not_shown, cases, fingerprints)
+
+
+def with_pages(record: StudentRecord, work: Work, drafts: Path, title: str) -> StudentRecord:
+    """Write the student's page and the staff's, and name the files in the record."""
+    from grader.classroom.reports.feedback import write_pages
 
     try:
-        names = write_feedback(plan.feedback, record, plan.exercise.title)
+        return write_pages(drafts, record, work, title)
     except Exception:  # the score stands even if its page cannot be drawn
-        fault = f"{record.fault}\nNo feedback page was written:\n{current_fault()}"
-        return replace(record, fault=fault.strip())
-    return replace(record, feedback=names)
+        return with_fault(record, "No feedback page was written")
+
+
+def with_fault(record: StudentRecord, what: str) -> StudentRecord:
+    fault = f"{record.fault}\n{what}:\n{current_fault()}"
+    return replace(record, fault=fault.strip())
 
 
 def current_fault() -> str:

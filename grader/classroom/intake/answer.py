@@ -1,9 +1,12 @@
 """Find which of a student's files is the answer. Where two could be, nothing is guessed."""
 
 import posixpath
+import re
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gdlab.errors import InputError
 from gdlab.text import listed, one_line
@@ -16,6 +19,10 @@ from grader.records.result import MAX_BESIDE_BYTES, MAX_BESIDE_FILES, Status, Su
 from grader.submission.beside import LEFT_OUT, files_beside
 from grader.submission.items import MB
 
+DOCUMENT = re.compile(r"(?!.*requirements).*\.(md|txt)|text\.html", re.IGNORECASE)  # the last is Canvas's text box
+LARGEST_DOCUMENT = 200_000  # bytes
+MOST_DOCUMENTS = 5
+
 
 class FoundAnswer(Struct, frozen=True):
     """What there is to grade in a hand-in, or why there is nothing."""
@@ -24,6 +31,8 @@ class FoundAnswer(Struct, frozen=True):
     notes: list[str] = []
     path: str = ""
     submission: Submission | None = None
+    documents: dict[str, bytes] = {}  # written answers in files of their own, for staff to read
+    other_files: list[str] = []  # the paths of all else that was handed in
 
 
 def find_answer(hand_in: HandIn, wanted: WantedAnswer, chosen: str | None = None) -> FoundAnswer:
@@ -37,7 +46,7 @@ def find_answer(hand_in: HandIn, wanted: WantedAnswer, chosen: str | None = None
         return FoundAnswer("unjudged", [one_line(error)])
 
     def no_answer(status: Status, why: str) -> FoundAnswer:
-        return FoundAnswer(status, [*contents.notes, why])
+        return with_the_rest(FoundAnswer(status, [*contents.notes, why]), contents)
 
     if chosen is not None:
         paths = paths_called(chosen, code)
@@ -63,7 +72,24 @@ def find_answer(hand_in: HandIn, wanted: WantedAnswer, chosen: str | None = None
     files = read_beside(PurePosixPath(path), code[path], contents)
     files[name] = code[path]
     submission = Submission(hand_in.student.id, name, files)
-    return FoundAnswer("graded", contents.notes, path, submission)
+    return with_the_rest(FoundAnswer("graded", contents.notes, path, submission), contents)
+
+
+def with_the_rest(answer: FoundAnswer, contents: HandInFiles) -> FoundAnswer:
+    """The answer, with the hand-in's files that are not graded."""
+    used = {posixpath.basename(path) for path in answer.submission.files} if answer.submission else set()
+    documents: dict[str, bytes] = {}
+    other_files = []
+    for path, item in contents.files.items():
+        if path == answer.path or item.name in used or posixpath.basename(path) in used:
+            continue
+        is_document = DOCUMENT.fullmatch(path) and item.size <= LARGEST_DOCUMENT
+        if is_document and item.read and len(documents) < MOST_DOCUMENTS:
+            with suppress(InputError):  # a damaged one is only named
+                documents[path] = item.read()
+        if path not in documents:
+            other_files.append(path)
+    return replace(answer, documents=documents, other_files=other_files)
 
 
 def paths_called(chosen: str, code: dict[str, bytes]) -> list[str]:

@@ -52,10 +52,11 @@ def canvas_owners(items: list[Item]) -> Owners:
             late=fields.late,
             source=fields.source,
             other_ids=other_ids,
+            flags_lateness=True,
         )
         is_repeated = copies[fields.id, fields.file] > 1
         own_name = numbered_name(fields) if is_repeated else fields.file
-        owners[file_name] = [Owner(student, own_name)]
+        owners[file_name] = [Owner(student, own_name, fields.attachment)]
     return owners
 
 

@@ -53,10 +53,12 @@ def gather_hand_ins(items: list[Item], owners: Owners) -> list[HandIn]:
     """Each student's items, in the order of the students' ids."""
     hand_ins: dict[str, HandIn] = {}
     for item in items:
-        for student, own_name in owners.get(item.name, []):
+        for student, own_name, attachment in owners.get(item.name, []):
             if student.id not in hand_ins:
                 hand_ins[student.id] = HandIn(student, [])
             hand_ins[student.id].items.append((own_name, item))
+            if attachment.strip("0"):  # 0 stands in the name of work that came by email
+                hand_ins[student.id].attachments[own_name] = attachment
     return [hand_ins[student_id] for student_id in sorted(hand_ins)]
 
 

@@ -3,6 +3,8 @@
 import base64
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
 
 import yaml
 
@@ -27,7 +29,7 @@ def gradescope_owners(items: list[Item]) -> Owners:
     indexes = [item for item in items if item.name == INDEX_FILE]
     if not indexes:
         return {}
-    submitters = read_submitters(indexes[0])
+    submitters, times = read_index(indexes[0])
 
     # Staff type the student id, so it can repeat. Then nothing says whose it is.
     uses: Counter[str] = Counter()
@@ -39,7 +41,10 @@ def gradescope_owners(items: list[Item]) -> Owners:
         unique_ids = [one_id for one_id in ids_in(fields) if uses[one_id] == 1]
         student_id, *other_ids = unique_ids or [f"{folder}-{place}"]
         name = fields.get(":name", "")
-        student = Student(student_id, name, source="gradescope", other_ids=tuple(other_ids))
+        time = times.get(folder)
+        student = Student(
+            student_id, name, source="gradescope", other_ids=tuple(other_ids), submitted=time, team=folder
+        )
         owners[folder].append(Owner(student, ""))
     return owners
 
@@ -48,12 +53,16 @@ def ids_in(fields: dict[str, str]) -> list[str]:
     return [fields[name] for name in ID_FIELDS if name in fields]
 
 
-def read_submitters(index: Item) -> Submitters:
+def read_index(index: Item) -> tuple[Submitters, dict[str, datetime | None]]:
+    """The submitters, and when each folder was handed in."""
     if not index.read:
-        return {}
+        return {}, {}
     submitters: Submitters = defaultdict(dict)
+    times = {}
     try:
         for keys, value in scalars(index.read()):
+            if keys[1:] == [":created_at"]:
+                times[keys[0]] = time_in(value)
             if len(keys) != 4 or value in YAML_NULLS:
                 continue
             folder, section, place, field = keys
@@ -61,7 +70,20 @@ def read_submitters(index: Item) -> Submitters:
                 submitters[folder, place][field] = label(value)
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{index.name} cannot be read: {error}", "Export the submissions again.") from None
-    return submitters
+    return submitters, times
+
+
+def time_in(text: str) -> datetime | None:
+    """A time as Ruby writes it in YAML. One with no zone is of no use.
+
+    >>> time_in("2027-02-03 14:05:09.120000000 -08:00").isoformat(), time_in("2027-02-03 14:05:09")
+    ('2027-02-03T14:05:09.120000-08:00', None)
+    """
+    with suppress(yaml.YAMLError, ValueError):
+        time = yaml.safe_load(text[:50])
+        if isinstance(time, datetime) and time.tzinfo:
+            return time
+    return None
 
 
 def scalars(document: bytes) -> Iterator[tuple[list[str], str]]:

@@ -26,7 +26,7 @@ def usual_owners(items: list[Item]) -> Owners:
     is_class_named_by_numbers = len(numbered) > len(lms_ids)
 
     owners = {}
-    for item_name, (student, own_name) in strays.items():
+    for item_name, (student, own_name, _) in strays.items():
         could_be_lms_id = student.id.isdecimal() and not is_class_named_by_numbers
         if student.id in lms_ids or could_be_lms_id:
             whole_name = f"{item_name}/" if item_name == student.id else item_name

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -17,7 +18,7 @@ IdSource = Literal[
     "anonymous",  # Canvas's stand-in for a user id, under anonymous grading
     "moodle",  # a participant's number or a group's: the download does not say which
     "gradescope",
-    "gradebook",  # a row of the sheet, for a student with an override and no file
+    "gradebook",  # a row of the sheet, for a student with no file
     "unknown",  # a results folder of version 1 did not record it
 ]
 
@@ -31,6 +32,11 @@ class Student(Struct, frozen=True):
     moodle_prefix: str = ""  # how Moodle wants this student's feedback named
     source: IdSource = "files"
     other_ids: tuple[str, ...] = ()  # Gradescope's email, what else a Canvas file name could mean, or a row's id
+    flags_lateness: bool = False  # whether the LMS says who is late, so that `late` means something when false
+    submitted: datetime | None = None  # only where the LMS gives it
+    team: str = ""  # the same for those who get a result each, for one piece of work
+    real_name: str = ""  # as the sheet has it
+    members: tuple[str, ...] = ()  # of a group: the names in the rows that get its mark
 
 
 class HandIn(Struct):
@@ -38,6 +44,7 @@ class HandIn(Struct):
 
     student: Student
     items: list[tuple[str, Item]]  # each under the student's own name for it: "" for their whole folder
+    attachments: dict[str, str] = {}  # Canvas's id for each, by that name
 
 
 class Owner(NamedTuple):
@@ -45,6 +52,7 @@ class Owner(NamedTuple):
 
     student: Student
     own_name: str  # "" for a folder that holds all their work
+    attachment: str = ""  # Canvas's id for the file
 
 
 # By the name of a file or folder in the download. A group's folder has several owners.
@@ -66,7 +74,7 @@ def students_called(who: str, students: Iterable[Student]) -> list[Student]:
     for student in students:
         if student.id == exact_id:
             exact.append(student)
-        elif folded_who in (folded(student.id), folded(student.name)):
+        elif folded_who in (folded(student.id), folded(student.name), folded(student.real_name)):
             alike.append(student)
     return exact or alike
 

@@ -1,17 +1,24 @@
-"""Find, read and check overrides.yaml. Staff's decisions have a file of their own, to outlast a regrade."""
+"""Find, read and check the files of staff's decisions. They are apart from the results, to outlast a regrade.
 
+overrides.yaml is typed. review/ has a file of the same form for each student or group that `gdlab review` has saved,
+so two people never write to one file unless they mark the same work.
+"""
+
+import os
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
+from msgspec.structs import replace
 
 from gdlab.errors import InputError
 from gdlab.yamlfile import YamlFile, suggest
+from grader.classroom.decisions import ClassRules, GroupDecision, LatePolicy, Override
 from grader.classroom.overrides.roster import Roster
-from grader.classroom.records import Override
 from grader.classroom.results.store import ResultsStore
 from grader.records.wording import points
 
+REVIEW_FOLDER = "review"
 TEMPLATE = """\
 # Decisions that outlast a regrade. Edit this, then run `gdlab grade` again.
 # Students see the score that you set, but not your reason.
@@ -25,12 +32,33 @@ students:
 #    reason: Says this is the later one.
 """
 
+Entry = TypeVar("Entry", Override, GroupDecision)
+
 
 class OverridesDocument(Struct, forbid_unknown_fields=True):
-    """What overrides.yaml holds."""
+    """What each of the files holds."""
 
     version: Literal[1] = 1
+    late: LatePolicy | None = None
     students: dict[str, Override] | None = None
+    groups: dict[str, GroupDecision] | None = None
+
+
+class Entries(Struct):
+    """Decisions by a student's id, and by a group's."""
+
+    students: dict[str, Override] = {}
+    groups: dict[str, GroupDecision] = {}
+
+
+class Decisions(Struct):
+    """All the files together."""
+
+    overrides: dict[str, Override]
+    rules: ClassRules
+    typed: Entries  # those of overrides.yaml, which come before
+    saved: Entries  # those of review/
+    paths: dict[tuple[str, str], Path]  # the file of each saved one, by "students" or "groups" and its id
 
 
 def overrides_path(given: Path | None, store: ResultsStore) -> Path:
@@ -55,39 +83,114 @@ def overrides_path(given: Path | None, store: ResultsStore) -> Path:
     return Path(named)
 
 
-def read_overrides(path: Path, roster: Roster, task_points: dict[str, float]) -> dict[str, Override]:
-    """Each override, by its student's id. A slip here would cost someone marks, so every name must be right."""
-    file = YamlFile(path)
-    entries = file.read(OverridesDocument).students or {}
-    overrides = {}
-    for who, override in entries.items():
+class DecisionFiles:
+    """Reads a results folder's decisions. Asked again, it parses only the files that have changed."""
+
+    def __init__(self, overrides_file: Path, results: Path) -> None:
+        self.overrides_file = overrides_file
+        self.review_folder = results / REVIEW_FOLDER
+        self._parsed: dict[str, tuple[object, YamlFile, OverridesDocument]] = {}
+
+    def stamps(self) -> dict[str, object]:
+        """For each file's path, something that changes when the file does. overrides.yaml comes first."""
+        paths = [str(self.overrides_file)]
+        if self.review_folder.is_dir():
+            names = [name for name in os.listdir(self.review_folder) if not name.startswith(".")]
+            paths += [os.path.join(self.review_folder, name) for name in sorted(names) if name.endswith(".yaml")]
+        statuses = {path: os.stat(path) for path in paths}
+        return {path: (status.st_mtime_ns, status.st_size, status.st_ino) for path, status in statuses.items()}
+
+    def read(self, roster: Roster, task_points: dict[str, float]) -> Decisions:
+        """A slip here would cost someone marks, so every name must be right."""
+        (file, document), *reviewed = [self._document(path, stamp) for path, stamp in self.stamps().items()]
+        rules = ClassRules(task_points, document.late)
+        typed = entries_in(file, document, roster, rules)
+        saved = Entries()
+        paths: dict[tuple[str, str], Path] = {}
+        for file, document in reviewed:
+            if document.late:
+                raise file.error(["late"], "the late policy is for the whole class.", "Move it to overrides.yaml.")
+            entries = entries_in(file, document, roster, rules)
+            note_paths(paths, entries, file.path)
+            saved.students |= entries.students
+            saved.groups |= entries.groups
+        rules = replace(rules, groups=merged(saved.groups, typed.groups))
+        return Decisions(merged(saved.students, typed.students), rules, typed, saved, paths)
+
+    def _document(self, path: str, stamp: object) -> tuple[YamlFile, OverridesDocument]:
+        if path not in self._parsed or self._parsed[path][0] != stamp:
+            file = YamlFile(Path(path))
+            self._parsed[path] = stamp, file, file.read(OverridesDocument)
+        return self._parsed[path][1:]
+
+
+def note_paths(paths: dict[tuple[str, str], Path], entries: Entries, path: Path) -> None:
+    """Refuse an entry that two files have, as after a shared folder has kept both sides of a clash."""
+    keys = [("students", student) for student in entries.students] + [("groups", group) for group in entries.groups]
+    for key in keys:
+        if key in paths:
+            raise InputError(f"Both {paths[key]} and {path} have {key[1]}.", "Merge them, and delete one.")
+        paths[key] = path
+
+
+def merged(saved: dict[str, Entry], typed: dict[str, Entry]) -> dict[str, Entry]:
+    """Both sets of entries. Where both set one task or key, overrides.yaml wins."""
+    entries = saved | typed
+    for key in saved.keys() & typed.keys():
+        under, over = saved[key], typed[key]
+        changes = {name: getattr(over, name) for name in to_builtins(over)}
+        if isinstance(under, Override):
+            changes["tasks"] = under.tasks | changes.get("tasks", {})
+        changes["by"] = {what: who for what, who in under.by.items() if what not in keys_set_by(over)}
+        entries[key] = replace(under, **changes)
+    return entries
+
+
+def keys_set_by(entry: Override | GroupDecision) -> set[str]:
+    """Its keys, with the name of each task in place of `tasks`."""
+    values = to_builtins(entry)
+    return {*values.pop("tasks", {}), *values}
+
+
+def entries_in(file: YamlFile, document: OverridesDocument, roster: Roster, rules: ClassRules) -> Entries:
+    entries = Entries(groups=document.groups or {})
+    for who, override in (document.students or {}).items():
         keys = ["students", who]
         try:
             student = roster.find(who)
+            roster.check_member(student, override)
         except InputError as error:
             raise file.error(keys, error.cause, error.remedy) from None
-        if student.id in overrides:
+        if student.id in entries.students:
             raise file.error(keys, f"{student.id} is listed twice.", "Merge the two entries.")
         if override.file is not None and student.source == "gradebook":
             raise file.error([*keys, "file"], f"{who} has no files to choose from.", "Give `score` or `tasks`.")
-        check_override(file, keys, override, task_points)
-        overrides[student.id] = override
-    return overrides
+        check_override(file, keys, override, rules)
+        entries.students[student.id] = override
+    for group, decision in entries.groups.items():
+        task, _, _ = group.partition(":")
+        if decision.score is not None:
+            check_task_score(file, ["groups", group, "score"], task, decision.score, rules.task_points)
+    return entries
 
 
-def check_override(file: YamlFile, keys: list[str], override: Override, task_points: dict[str, float]) -> None:
+def check_override(file: YamlFile, keys: list[str], override: Override, rules: ClassRules) -> None:
     """Refuse an override that changes nothing, names no real task, or gives too much. `keys` lead to it."""
-    if override.file is None and not override.sets_a_score:
-        raise file.error(keys, "this changes nothing.", "Add `tasks`, `score` or `file`.")
-    for task in override.tasks:
-        if task not in task_points:
-            remedy = suggest(task, list(task_points))
-            raise file.error([*keys, "tasks", task], "no such task has points.", remedy)
+    is_about_lateness = override.late is not None or override.due
+    if not (override.is_about_the_work or is_about_lateness or override.saved):
+        raise file.error(keys, "this changes nothing.", "Add `tasks`, `score`, `bonus`, `comment`, `late` or `file`.")
+    if override.late and not rules.late:
+        raise file.error([*keys, "late"], "there is no late policy.", "Give overrides.yaml `late: {percent: 10}`, say.")
     if override.score is not None:
-        total = sum(task_points.values())
-        check_score(file, [*keys, "score"], override.score, total)
+        check_score(file, [*keys, "score"], override.score, sum(rules.task_points.values()))
     for task, score in override.tasks.items():
-        check_score(file, [*keys, "tasks", task], score, task_points[task])
+        check_task_score(file, [*keys, "tasks", task], task, score, rules.task_points)
+
+
+def check_task_score(file: YamlFile, keys: list[str], task: str, score: float, task_points: dict[str, float]) -> None:
+    if task not in task_points:
+        raise file.error(keys, "no such task has points.", suggest(task, list(task_points)))
+    check_score(file, keys, score, task_points[task])
 
 
 def check_score(file: YamlFile, keys: list[str], score: float, maximum: float) -> None:

@@ -5,27 +5,21 @@ from functools import cached_property
 
 from gdlab.errors import InputError
 from gdlab.text import listed
+from grader.classroom.decisions import Override
+from grader.classroom.gradebook.enrolment import student_in_row
 from grader.classroom.gradebook.matching import RowFinder
 from grader.classroom.gradebook.sheet import Gradebook
 from grader.classroom.intake.student import Student, folded, student_called, students_called
-from grader.classroom.results.store import ResultsStore
 
 
 class Roster:
     """Everyone whom an override may name. `students` gains each one who is found only on the sheet."""
 
-    def __init__(
-        self,
-        students: dict[str, Student],
-        leaving: Collection[str],
-        sheet: Gradebook | None,
-        store: ResultsStore,
-    ) -> None:
+    def __init__(self, students: dict[str, Student], leaving: Collection[str], sheet: Gradebook | None) -> None:
         self.students = students
         self.notes: list[str] = []
         self._leaving = leaving  # whose results this run removes
         self._sheet = sheet
-        self._store = store
 
     def find(self, who: str) -> Student:
         """The student with this id or name."""
@@ -35,6 +29,22 @@ class Roster:
         if self._sheet and who.isdecimal() and student.source == "moodle":
             self._note_participant_with_number(who, student)
         return student
+
+    def check_member(self, student: Student, override: Override) -> None:
+        """Refuse all but a total for one member of a Moodle group. The tasks, lateness and feedback are the group's."""
+        if student.source != "gradebook" or not self._sheet or not self._finder.has_groups:
+            return
+        if not self._rows_in_groups.intersection(self._finder.match(student).rows):
+            return
+        is_of_the_group = override.tasks or override.comment or override.due or override.late is not None
+        if is_of_the_group or override.score is None:
+            remedy = "Give them a total of their own with `score`, or make this change for the whole group."
+            raise InputError(f"{student.id} shares a group's work, so only their total can differ.", remedy)
+
+    @cached_property
+    def _rows_in_groups(self) -> set[int]:
+        matches = [self._finder.match(student) for student in self.students.values()]
+        return {row for match in matches if match.is_group for row in match.rows}
 
     @cached_property
     def _finder(self) -> RowFinder:
@@ -64,12 +74,7 @@ class Roster:
         return student_called(who, students)
 
     def _from_sheet(self, who: str) -> Student:
-        """The student in the row that has this id or name. It is remembered, for runs without --sheet."""
-        setting = f"student called {who}"
-        remembered_id = self._store.setting(setting)
-        if remembered_id and remembered_id in self.students:
-            return self.students[remembered_id]
-
+        """The student in the row that has this id or name."""
         cause = f"There is no student {who} in the submissions or the results"
         if not self._sheet:
             raise InputError(f"{cause}.", "Check the id. For someone who handed in no file, give --sheet as well.")
@@ -84,9 +89,8 @@ class Roster:
             participant = self._sheet.id_cell(row)
             raise InputError(f"No group has the number {who}.", f"If you mean a participant, write {participant}.")
 
-        student = self._student_matched_to(row) or self._new_student(row)
+        student = self._student_matched_to(row) or student_in_row(finder, row, self.students)
         self.students[student.id] = student
-        self._store.remember(setting, student.id)
         return student
 
     def _refuse_several(self, who: str, rows: list[int]) -> None:
@@ -103,15 +107,3 @@ class Roster:
             if row in match.rows and not match.is_group:
                 return student
         return None
-
-    def _new_student(self, row: int) -> Student:
-        """A student for a row that has no work, with the id that their work would have."""
-        sheet = self._finder.sheet
-        lms_id = sheet.id_in(row)
-        student_id = lms_id
-        if self._finder.has_groups:  # Moodle's bare number would pass for a group's
-            student_id = sheet.id_cell(row)
-        if student_id in self.students:
-            student_id = sheet.label(row)
-        name = sheet.name_in(row)
-        return Student(student_id, name, source="gradebook", other_ids=(lms_id,))

@@ -1,7 +1,8 @@
 """Notice when an override is stale: when the work or the marks that staff saw, its basis, have changed since."""
 
 from gdlab.text import listed
-from grader.classroom.records import Override, OverrideBasis, StudentRecord
+from grader.classroom.decisions import ClassRules, GroupDecision, Override
+from grader.classroom.records import OverrideBasis, StudentRecord
 from grader.records.wording import points
 
 
@@ -13,16 +14,21 @@ def basis_of(record: StudentRecord) -> OverrideBasis:
     for task in record.tasks:
         if task.name in scores and not task.optional:
             required[task.name] = scores[task.name]
-    return OverrideBasis(record.sha256, record.work_sha256, mark, record.max_score, required)
+    manual = {task.name: task.max_score for task in record.manual_tasks}
+    return OverrideBasis(record.sha256, record.work_sha256, mark, record.max_score, required, manual)
 
 
 def why_stale(override: Override, then: OverrideBasis, now: OverrideBasis) -> str:
     """What has changed under an override, or "" if nothing that matters to it has."""
     changes = []
-    if is_other_work(then, now):
+    was_saved_for_other_work = not (now.work_sha256 or "none").startswith(override.work)
+    if override.is_about_the_work and (was_saved_for_other_work or is_other_work(then, now)):
         changes.append("the work has changed")
-    if override.sets_a_score:
+    if override.score is not None or override.tasks.keys() - now.manual.keys():
         changes += changed_marks(then, now)
+    for task in override.tasks:
+        if task in now.manual and then.manual.get(task, now.manual[task]) != now.manual[task]:
+            changes.append(f"{task} has gone from {points(then.manual[task])} points to {points(now.manual[task])}")
     if not changes:
         return ""
     return f"Since the override was written, {' and '.join(changes)}."
@@ -45,3 +51,13 @@ def changed_marks(then: OverrideBasis, now: OverrideBasis) -> list[str]:
     if then.max_score != now.max_score:
         changes.append(f"the maximum has gone from {points(then.max_score)} to {points(now.max_score)}")
     return changes
+
+
+def why_group_is_stale(groups: dict[str, GroupDecision], rules: ClassRules) -> str:
+    """Whether a score that a student has from a group was given out of other points. `groups` goes by task."""
+    for task, group in groups.items():
+        if group.score is not None and group.out_of not in (None, rules.task_points.get(task)):
+            return (
+                f"Their group's score for {task} was given out of {points(group.out_of)}, and its points have changed."
+            )
+    return ""

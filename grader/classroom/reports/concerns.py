@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from gdlab.text import listed
 from grader.classroom.records import Concern, StudentRecord
-from grader.records.wording import points
+from grader.classroom.reports.wording import rounded
 
 # A mark is missing or in doubt until a person acts. `gdlab grade` then exits with 1.
 URGENT = [
     "unjudged",
     "error",
     "ambiguous",
+    "undated",
     "stale override",
     "unused override",
     "outdated",
@@ -29,7 +30,9 @@ def concerns_about(record: StudentRecord) -> list[Concern]:
     reasons = list(doubts_about_mark(record))
     for remark in record.for_staff:
         reasons.append(("remark", remark))
-    if record.score is not None and not record.adjustments:  # with adjustments, staff have looked
+    manual = {task.name for task in record.manual_tasks}
+    staff_have_looked = any(adjustment.task not in manual for adjustment in record.adjustments)
+    if record.score is not None and not staff_have_looked:
         reasons += cause_of_low_mark(record, record.score)
     return [Concern(record.student, record.name, kind, why) for kind, why in reasons]
 
@@ -45,12 +48,18 @@ def doubts_about_mark(record: StudentRecord) -> Iterator[tuple[str, str]]:
     if record.status in ("missing", "ambiguous"):
         messages = [notice.message for notice in record.notices]
         yield record.status, " ".join(messages)
+    if record.undated:
+        yield "undated", record.undated
     if record.stale_override:
-        remedy = "Change or delete the override. To keep it as it is, edit its reason."
+        remedy = "Change or delete the override. To keep it as it is, save it in `gdlab review`"
+        remedy += "." if record.override and record.override.work else ", or edit its reason."
         yield "stale override", f"{record.stale_override} {remedy}"
-    if record.adjustments and record.score is None and not record.tasks:
+    if record.stale_group:
+        yield "stale override", f"{record.stale_group} Save the group in `gdlab review`."
+    has_bonus = record.override and record.override.bonus
+    if (record.adjustments or has_bonus) and record.score is None and not record.tasks:
         remedy = "Give every task in `tasks`, or give `score`."
-        yield "unused override", f"It sets some tasks, but the others have no score, so there is no total. {remedy}"
+        yield "unused override", f"It gives some points, but other tasks have no score, so there is no total. {remedy}"
     if record.outdated:
         batch = record.batch or "the submissions that hold this work"
         remedy = f"Grade {batch} again, or set `score` in the overrides."
@@ -87,6 +96,6 @@ def cause_of_low_mark(record: StudentRecord, score: float) -> list[tuple[str, st
         where = listed(timed_out or ["its top-level code"])
         return [("time-out", f"Ran out of time in {where}.")]
     if score < record.max_score / 2:
-        unfinished = listed([task.name for task in record.unfinished])
-        return [("under half", f"{points(score)} of {points(record.max_score)}. Unfinished: {unfinished}.")]
+        short = listed([task.name for task in record.tasks if task.score < task.max_score])
+        return [("under half", f"{rounded(score)} of {rounded(record.max_score)}. Short of full points: {short}.")]
     return []

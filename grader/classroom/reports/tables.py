@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import json, to_builtins
 
+from gdlab.text import printable
 from grader.classroom.records import ClassRun, Concern, StudentRecord
 from grader.records.wording import points
 
@@ -16,6 +17,7 @@ RESULTS_VERSION = 2
 # The columns of grades.csv, on either side of those for the tasks.
 FIRST_COLUMNS = ["student", "name", "status", "score", "max_score"]
 LAST_COLUMNS = ["automatic_score", "override_reason", "late", "file", "feedback", "needs_a_look"]
+LAST_COLUMNS += ["bonus", "late_penalty", "comment", "marked_by"]
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 DASH_OR_NUMBER = re.compile(r"-|-?\d[\d.,]*")
@@ -33,6 +35,7 @@ def write_results(path: Path, run: ClassRun, concerns: list[Concern], records: I
         "changes": run.changes,
         "kept": sorted(run.kept),
         "needs_a_look": concerns,
+        "similar": run.similar,
     }
     unclosed_head = json.encode(head).removesuffix(b"}")
     with path.open("wb") as file:
@@ -71,10 +74,14 @@ def grade_row(record: StudentRecord, tasks: Iterable[str], reasons_to_look: list
         *task_cells,
         points(record.automatic_score),
         record.reason,
-        "late" if record.late else "",
+        "late" if record.late or record.penalty else "",
         record.file,
         page,
         " ".join(reasons_to_look),
+        points(record.bonus or None),
+        points(record.penalty.points) if record.penalty else "",
+        printable(record.comment),
+        printable("; ".join(dict.fromkeys(record.marked_by.values()))),
     ]
 
 

@@ -6,7 +6,9 @@ from textwrap import indent, shorten
 from gdlab.errors import InputError
 from gdlab.text import counted, listed, paragraphs
 from grader.classroom.records import ClassRun, Concern, StudentRecord
-from grader.classroom.reports.overview import ClassOverview, MistakeTally
+from grader.classroom.reports.groups import Group
+from grader.classroom.reports.overview import ClassOverview
+from grader.classroom.reports.wording import rounded
 from grader.records.result import Evidence, Submission
 from grader.records.wording import points
 
@@ -16,39 +18,42 @@ MOST_MISTAKES = 5
 LONGEST_NOTE = 600  # characters
 
 
-def class_text(run: ClassRun, overview: ClassOverview, graded_count: int) -> str:
-    """The summary of a run. `graded_count` is how many students it graded, rather than kept."""
-    commonest = overview.mistakes[:MOST_MISTAKES]
+def class_text(run: ClassRun, overview: ClassOverview, graded_count: int | None) -> str:
+    """The summary of a run. `graded_count` is how many students it graded, if it was to grade any."""
+    commonest = overview.groups[:MOST_MISTAKES]
     mistakes = [mistake_line(mistake) for mistake in commonest]
     changes = [f"{change.student}: {change.before} -> {change.after}" for change in run.changes]
+    similar = [f"{alike.share:.0%}  {listed(alike.students)}" for alike in run.similar]
     return paragraphs(
         "\n".join(summary_lines(run, overview, graded_count)),
         section("Commonest mistakes", mistakes),
         section("Needs a look", concern_lines(overview.concerns)),
+        section("Similar code, side by side in staff/copies.html", first_lines(similar)),
         section("Changed since the last run", first_lines(changes)),
         "\n".join(note_lines(run, overview)),
         section("To upload", run.upload_steps),
     )
 
 
-def summary_lines(run: ClassRun, overview: ClassOverview, graded_count: int) -> list[str]:
+def summary_lines(run: ClassRun, overview: ClassOverview, graded_count: int | None) -> list[str]:
     total = overview.statuses.total()
     counts = overview.statuses.most_common()
     statuses = ", ".join(f"{count:,} {status}" for status, count in counts)
     lines = [f"{run.setup.exercise}: {counted(total, 'student')}, {statuses}."]
-    if graded_count < total:
-        lines.append(f"{graded_count:,} done now, {total - graded_count:,} kept from the last run.")
+    with_work = total - overview.with_no_file
+    if graded_count is not None and graded_count < with_work:
+        lines.append(f"{graded_count:,} done now, {with_work - graded_count:,} kept from the last run.")
     if run.kept:
         lines.append(f"From earlier batches, and still in the results: {listed(sorted(run.kept))}.")
     if overview.scores:
         mean = points(round(overview.mean, 1))
-        median = points(overview.median)
-        lines.append(f"Mean {mean} and median {median}, out of {points(run.max_score)}.")
+        so_far = " so far" if overview.statuses["unmarked"] else ""
+        lines.append(f"Mean {mean} and median {rounded(overview.median)}{so_far}, out of {points(run.max_score)}.")
     return lines
 
 
-def mistake_line(mistake: MistakeTally) -> str:
-    return f"{len(mistake.students):>4}  {mistake.id} ({listed(mistake.tasks)})"
+def mistake_line(group: Group) -> str:
+    return f"{len(group.students):>4}  {group.title} ({group.task})"
 
 
 def note_lines(run: ClassRun, overview: ClassOverview) -> list[str]:

@@ -21,7 +21,7 @@ BUILT_IN_FOOTER = "<p>This exercise's solution is public"
 AMBIGUOUS_NOTICES = ("More than one file", "Staff chose")
 
 
-class LastRun(Struct):
+class ResultsHead(Struct):
     """The head of results.json: the only place where version 1 says which exercise a `setup` stands for."""
 
     setup: str = ""
@@ -31,7 +31,7 @@ class LastRun(Struct):
 
 def upgrade_from_version_1(store: ResultsStore, exercise: Exercise) -> None:
     """Complete every record, and give the folder an identity. The seed stays, so the class keeps its hidden inputs."""
-    last_run = read_last_run(store.folder / "results.json")
+    last_run = read_results_head(store.folder / "results.json")
     # What cannot be found out is taken to be as it is now: the name alone then decides, as it did in version 1.
     tasks = list(exercise.spec.tasks)
     for student in store.student_ids():
@@ -55,11 +55,11 @@ def upgrade_from_version_1(store: ResultsStore, exercise: Exercise) -> None:
     remember_identity(store, identity)
 
 
-def read_last_run(path: Path) -> LastRun:
+def read_results_head(path: Path) -> ResultsHead:
     try:
-        return json.decode(path.read_bytes(), type=LastRun)
+        return json.decode(path.read_bytes(), type=ResultsHead)
     except (OSError, DecodeError):
-        return LastRun()
+        return ResultsHead()
 
 
 def read_report(path: Path) -> str:
@@ -68,7 +68,7 @@ def read_report(path: Path) -> str:
     return path.read_text("utf-8", errors="replace")
 
 
-def upgraded(record: StudentRecord, last_run: LastRun) -> StudentRecord:
+def upgraded(record: StudentRecord, last_run: ResultsHead) -> StudentRecord:
     """The record, with the fields that version 1 lacked."""
     if record.setup == last_run.setup:
         record = replace(record, exercise_sha256=last_run.exercise_sha256, seed=last_run.seed)

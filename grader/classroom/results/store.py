@@ -4,16 +4,18 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from msgspec import json
+from msgspec import DecodeError, json
 
 from gdlab.errors import InputError
 from grader.classroom.intake.download import STATE_FILE
 from grader.classroom.records import MarkChange, StudentRecord
+from grader.classroom.results.filenames import file_stem
 from grader.classroom.results.owned_files import OwnedFiles
+from grader.classroom.work.pieces import Work
 
 STATE_VERSION = 2
 SCHEMA = """
@@ -27,6 +29,8 @@ SCHEMA = """
 LOCK_FILE = ".gdlab-lock"
 DRAFTS = ".gdlab-drafts"
 FEEDBACK = "feedback"
+STAFF = "staff"  # each student's page for staff, and the copies side by side
+WORK = "gdlab-work"  # what those pages are made from
 OUTPUTS = ("results.json", "grades.csv", "report.html", FEEDBACK)
 
 
@@ -36,7 +40,7 @@ class ResultsStore:
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder = folder
         self.feedback = folder / FEEDBACK
-        self.drafts = folder / DRAFTS  # where pages are written, before `save` moves them to the feedback
+        self.drafts = folder / DRAFTS  # where pages are written, laid out as in the folder, before `save` moves them
         self.files = OwnedFiles(folder, database)
         self._database = database
 
@@ -76,33 +80,40 @@ class ResultsStore:
             return None
         return json.decode(encoded, type=StudentRecord)
 
+    def work(self, student: str) -> Work:
+        return read_work(self.folder, student)
+
     def is_current(self, record: StudentRecord, inputs_digest: str) -> bool:
         """Whether grading these inputs again could only give this record."""
         if self._inputs_digest(record.student) != inputs_digest:
             return False
         if record.fault or record.unjudged:  # the cause may be gone by now
             return False
-        feedback = [self.feedback / name for name in record.feedback]
-        return all(path.exists() for path in feedback)
+        names = [*pages_of(record), work_file(record.student)]
+        return all(os.path.exists(self.folder / name) for name in names)
 
     def save(self, record: StudentRecord, inputs_digest: str | None = None) -> None:
-        """Store a record, and take in whichever of its feedback files were drafted.
+        """Store a record, and take in whichever of its files were drafted.
 
         `inputs_digest` stands for what was graded. Without one, that of the student's last record stays.
         """
         student = record.student
-        self._remove_feedback(student, keep=record.feedback)
-        for name in record.feedback:
+        pages = pages_of(record)
+        self._remove_pages(student, keep=pages)
+        for name in pages:
             draft = self.drafts / name
             if draft.exists():
-                self.files.take_in(f"{FEEDBACK}/{name}", draft)
+                self.files.take_in(name, draft)
+        with suppress(FileNotFoundError):
+            os.replace(self.drafts / work_file(student), self.folder / work_file(student))
         inputs_digest = inputs_digest or self._inputs_digest(student)
         row = (student, inputs_digest, record.mark, json.encode(record))
         self._database.execute("REPLACE INTO results VALUES (?, ?, ?, ?)", row)
 
     def remove(self, student: str) -> None:
-        """Delete a student's record and feedback."""
-        self._remove_feedback(student, keep=[])
+        """Delete a student's record, pages and work."""
+        self._remove_pages(student, keep=[])
+        (self.folder / work_file(student)).unlink(missing_ok=True)
         self._database.execute("DELETE FROM results WHERE student = ?", (student,))
 
     def changes(self) -> list[MarkChange]:
@@ -128,13 +139,13 @@ class ResultsStore:
     def _inputs_digest(self, student: str) -> str | None:
         return self._value("SELECT inputs FROM results WHERE student = ?", student)
 
-    def _remove_feedback(self, student: str, keep: list[str]) -> None:
+    def _remove_pages(self, student: str, keep: list[str]) -> None:
         earlier = self.record(student)
         if earlier is None:
             return
-        for name in earlier.feedback:
+        for name in pages_of(earlier):
             if name not in keep:
-                self.files.remove(f"{FEEDBACK}/{name}")
+                self.files.remove(name)
 
     def _value(self, query: str, *parameters: str) -> Any:
         """The one value that a query selects, or None."""
@@ -142,25 +153,49 @@ class ResultsStore:
         return row[0] if row else None
 
 
+def pages_of(record: StudentRecord) -> list[str]:
+    """The paths in the folder of a student's pages and traces."""
+    paths = [f"{FEEDBACK}/{name}" for name in record.feedback]
+    return [*paths, f"{STAFF}/{record.staff_page}"] if record.staff_page else paths
+
+
+def work_file(student: str) -> str:
+    return f"{WORK}/{file_stem(student)}.json"
+
+
+def read_work(results: Path, student: str) -> Work:
+    """What was kept of a student's work. Nothing was of a result of version 1, and its pages go without."""
+    try:
+        return json.decode((results / work_file(student)).read_bytes(), type=Work)
+    except (FileNotFoundError, DecodeError):
+        return Work()
+
+
+class FolderInUse(InputError):
+    """Another process has the results folder."""
+
+
 @contextmanager
-def open_store(folder: Path) -> Iterator[ResultsStore]:
+def open_store(folder: Path, wait_seconds: float = 5) -> Iterator[ResultsStore]:
     """Open a results folder, or make one, and keep other runs out of it meanwhile."""
     refuse_foreign_outputs(folder)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # marks and the seed are for staff
     state = folder / STATE_FILE
     try:
-        with locked(folder), connection(state, wait_seconds=0) as database:
+        with locked(folder / LOCK_FILE, wait_seconds), connection(state, wait_seconds=0) as database:
             database.execute("PRAGMA locking_mode = EXCLUSIVE")  # needs no shared memory, which network disks lack
             store = ResultsStore(folder, database)
             if store.version > STATE_VERSION:
                 raise InputError(f"{folder} was written by a later gdlab.", "Upgrade, or use another --out.")
             database.executescript(SCHEMA)
-            store.feedback.mkdir(exist_ok=True)
             with scratch_folder(store.drafts):
+                for name in (FEEDBACK, STAFF, WORK):
+                    (folder / name).mkdir(exist_ok=True)
+                    (store.drafts / name).mkdir(exist_ok=True)
                 yield store
     except sqlite3.DatabaseError as error:
         if "locked" in str(error):
-            raise InputError(f"Another gdlab grade is writing to {folder}.", "Wait for it to end.") from None
+            raise FolderInUse(f"Another gdlab grade or review is writing to {folder}.", "Wait for it to end.") from None
         raise InputError(f"{state} cannot be used: {error}.", "Check the disk, or use another --out.") from None
 
 
@@ -182,12 +217,12 @@ def connection(path: Path, wait_seconds: float) -> AbstractContextManager[sqlite
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Hold the folder. The lock goes with this process, however it ends.
+def locked(lock_file: Path, wait_seconds: float) -> Iterator[None]:
+    """Hold a lock, which goes with this process, however it ends.
 
     The state's own lock would not do: of two runs that reach for it together, each holds on to a part, and both fail.
     """
-    with connection(folder / LOCK_FILE, wait_seconds=2) as lock:
+    with connection(lock_file, wait_seconds) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         yield
 

@@ -9,6 +9,7 @@ from gdlab.text import one_line, with_and
 from grader.execute.attempt import Attempt, Substitution
 from grader.records.result import Notice, TaskResult
 from grader.tasks.examiner import Examiner, Explanation, Extras, Finding, Marks
+from grader.tasks.functions.behaviour import behaviour_of
 from grader.tasks.functions.caller import Caller
 from grader.tasks.functions.dependencies import Dependencies
 from grader.tasks.functions.diagnose import explain_failure
@@ -132,8 +133,10 @@ class FunctionExaminer(Examiner):
             diagnosis = with_algebra(result.diagnosis, self.runs, as_written, self.extras)
             result = replace(result, diagnosis=diagnosis)
         if self.extras.evidence:
-            evidence = staff_evidence(self.latest[name])
+            evidence = staff_evidence(self.latest[name], self.extras.most_cases)
             result = replace(result, evidence=evidence)
+        if self.extras.fixes and name not in self.pastes.suspicions:
+            result = replace(result, behaviour=behaviour_of(self.latest[name]))
         return result
 
     def conclude(self, results: list[TaskResult]) -> list[TaskResult]:

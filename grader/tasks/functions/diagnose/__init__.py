@@ -32,7 +32,7 @@ from grader.tasks.functions.diagnose.values import general_diagnosis
 from grader.tasks.functions.observation import Observation, Trial
 
 ONLY_HIDDEN = "Only hidden cases failed: your code is right on the visible ones, but must work for any data."
-SEPARATE = "This is a separate mistake. Fix the others first, and the next check will show this one's numbers."
+SEPARATE = "This is a separate mistake. Its numbers can be shown only once the others are fixed."
 
 
 def explain_failure(cases: Cases, as_written: Attempt, observation: Observation, may_quote: bool) -> Explanation:

@@ -33,10 +33,10 @@ def worked_case(observation: Observation, trial: Trial, with_results: bool = Tru
     return lines
 
 
-def staff_evidence(observation: Observation) -> list[Evidence]:
-    """Every failing case in full, hidden ones included."""
+def staff_evidence(observation: Observation, most: int | None) -> list[Evidence]:
+    """The first failing cases in full, hidden ones included."""
     evidence = []
-    for trial in observation.failures:
+    for trial in observation.failures[:most]:
         inputs = "\n".join(input_texts(trial, FULL))
         expected = outcome_text(trial.expected, observation.parts)
         if trial.objection:

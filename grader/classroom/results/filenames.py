@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 
-WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+TAKEN = re.compile(r"con|prn|aux|nul|(com|lpt)\d|copies")  # by Windows's devices, and by a page of gdlab's
 
 
 def file_stem(student: str) -> str:
@@ -17,7 +17,7 @@ def file_stem(student: str) -> str:
     plain = decomposed.encode("ascii", "ignore").decode().lower()
     words = re.findall(r"[a-z0-9_]+", plain[:40])
     stem = "-".join(words) or "student"
-    if stem == student and not WINDOWS_DEVICES.fullmatch(stem):
+    if stem == student and not TAKEN.fullmatch(stem):
         return stem
     digest = hashlib.sha256(student.encode()).hexdigest()
     return f"{stem}--{digest[:12]}"
