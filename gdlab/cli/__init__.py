@@ -25,6 +25,7 @@ COMMANDS = {
     "check": "student",
     "hint": "student",
     "grade": "grade",
+    "review": "review",
     "new": "authoring",
     "validate": "authoring",
     "release": "authoring",

@@ -10,6 +10,7 @@ import click
 
 from gdlab.cli.output import say
 from gdlab.errors import InputError
+from gdlab.text import command_line
 
 if TYPE_CHECKING:
     from grader.exercise.load import Exercise
@@ -74,6 +75,7 @@ def grade(exercise_name: str, jobs: int | None, **other_options: Any) -> None:
         say(inspection + "\n")
     say(class_text(finished.run, finished.overview, finished.graded_count))
     say(f"\nIn {options.out}: {', '.join(finished.written)} and feedback/. Start with report.html.")
+    say(f"To mark by hand and comment:  {command_line('gdlab', 'review', options.out)}")
     raise SystemExit(1 if finished.overview.needs_staff else 0)
 
 

@@ -7,7 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-for name in ("fit", "commands", "sizes", "capture", "page", "locate", "grade"):
+for name in ("fit", "commands", "sizes", "capture", "page", "locate", "review", "grade"):
     print(f"\n## {name}\n", flush=True)
     arguments = sys.argv[1:] if name == "grade" else []
-    subprocess.run([sys.executable, Path(__file__).with_name(f"bench_{name}.py"), *arguments], check=name != "page")
+    subprocess.run(
+        [sys.executable, Path(__file__).with_name(f"bench_{name}.py"), *arguments], check=name not in ("page", "review")
+    )
