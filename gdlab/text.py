@@ -9,6 +9,9 @@ from collections.abc import Sequence
 # Control characters and the marks that reverse the direction of text. Newline and tab are harmless.
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+FORMULA_STARTS = ("=", "+", "-", "@")
+DASH_OR_NUMBER = re.compile(r"-|-?\d[\d.,]*")
+
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 SPELLINGS = {
@@ -30,6 +33,18 @@ def printable(text: str) -> str:
 
 def _escaped(match: re.Match[str]) -> str:
     return match[0].encode("unicode_escape").decode()
+
+
+def as_spreadsheet_text(cell: str) -> str:
+    """The cell in a form that a spreadsheet will show, and not work out.
+
+    >>> as_spreadsheet_text("=1+1"), as_spreadsheet_text("-2.5")
+    ("'=1+1", '-2.5')
+    """
+    starts_like_formula = cell.lstrip().startswith(FORMULA_STARTS)
+    if starts_like_formula and not DASH_OR_NUMBER.fullmatch(cell):
+        return f"'{cell}"
+    return cell
 
 
 def in_ascii(text: str) -> str:

@@ -15,6 +15,7 @@ from gdlab.text import SPELL_OUT
 COMMANDS = {
     "demo": "demo",
     "run": "run",
+    "predict": "predict",
     "sweep": "sweep",
     "trace": "trace",
     "replay": "replay",

@@ -49,7 +49,7 @@ def sweep(alphas: tuple[str, ...], scaling: str | None, output: Path | None, as_
         results = [outcome.result for outcome in outcomes]
         say_json({"runs": results, "figure": str(output)})
     else:
-        notes = settings.get("notes", [])
+        notes = outcomes[0].notes
         lines = [*notes, *table(outcomes), f"Wrote {output}."]
         say("\n".join(lines))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from gdlab.core.batches import Batch
 from gdlab.core.objective import Array, Objective
-from gdlab.core.rule import Rule
+from gdlab.core.rule import Memory, Rule
 
 
 @dataclass(slots=True)
@@ -19,6 +19,7 @@ class DescentStep:
     prediction: Array
     error: Array
     gradient: Array
+    memory: Memory  # what the rule keeps for the next step
     next_theta: Array
 
 
@@ -36,11 +37,11 @@ def descend(objective: Objective, rule: Rule, theta: Array, batches: Iterable[Ba
     >>> next(steps).next_theta, next(steps).next_theta  # on its way to 4, the mean of y
     (array([2.]), array([3.]))
     """
-    state = rule.first_state(theta)
-    for rows, X, y in batches:
-        prediction = objective.predict(X, theta)  #   ŷ = Xθ
-        error = prediction - y  #                     e = ŷ − y
-        gradient = objective.gradient(X, error)  #    g = (2/n) Xᵀe
-        move, state = rule.move(gradient, state)  #   −α·g
-        theta = theta + move  #                       θ ← θ − α·g
-        yield DescentStep(rows, prediction, error, gradient, theta)
+    memory = rule.first_memory(theta)
+    for count, (rows, X, y) in enumerate(batches, start=1):
+        prediction = objective.predict(X, theta)  #             ŷ = Xθ
+        error = prediction - y  #                               e = ŷ − y
+        gradient = objective.gradient(X, error, theta)  #       g = (2/n) Xᵀe
+        move, memory = rule.move(gradient, memory, count)  #    −α·g
+        theta = theta + move  #                                 θ ← θ − α·g
+        yield DescentStep(rows, prediction, error, gradient, memory, theta)

@@ -4,8 +4,8 @@ X has one row per example and a first column of ones, so theta[0] is the bias. y
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,14 +14,16 @@ from gdlab.core.scales import Scale, factor
 from gdlab.errors import InputError
 
 Array = NDArray[Any]
+Model = Literal["linear", "logistic"]
+
+NEARLY_CERTAIN = 1 - 1e-6  # past this, a probability has too few digits left to take the logarithm of the rest
 
 
 @dataclass(frozen=True)
 class Objective(ABC):
-    """What descent minimises. A new loss is a subclass, which says how to predict and what a row costs.
+    """What descent minimises: J = scale · Σ loss + l2 · Σθⱼ². A subclass says how to predict, and what a row costs.
 
-    It inherits the gradient scale · Xᵀ(ŷ − y). That suits least squares, and logistic loss at the scale 1/n.
-    A loss with any other derivative, such as Huber's, also overrides `gradient` and `gradients_of_batches`.
+    Both models here have the gradient scale · Xᵀ(ŷ − y), plus the penalty's part.
 
     The two scales are kept apart because courses mix them. Only some pairs make the gradient the cost's
     derivative. The others point the same way, and so amount to another learning rate.
@@ -29,6 +31,11 @@ class Objective(ABC):
 
     cost_scale: Scale = "1/n"
     gradient_scale: Scale = "2/n"
+    l2: float = 0.0  # the penalty on large parameters. With it, linear regression is called ridge
+    free: int = 1  # how many parameters at the front of theta have no penalty: usually just the bias
+
+    model: ClassVar[Model]
+    loss_slope: ClassVar[float]  # a row's loss changes with its score Xθ at this many times its error
 
     @abstractmethod
     def predict(self, X: Array, theta: Array) -> Array:
@@ -38,29 +45,58 @@ class Objective(ABC):
     def losses(self, prediction: Array, y: Array) -> Array:
         """What each row costs."""
 
-    def cost(self, prediction: Array, y: Array) -> Any:
-        """J: the sum of the losses, scaled. For a stack of predictions, one cost for each."""
+    def cost_at(self, X: Array, y: Array, theta: Array) -> Any:
+        """J."""
+        return self.data_cost_at(X, y, theta) + self.penalty(theta)
+
+    def data_cost_at(self, X: Array, y: Array, theta: Array) -> Any:
+        return self.data_cost(self.predict(X, theta), y)
+
+    def data_cost(self, prediction: Array, y: Array) -> Any:
+        """J without the penalty: the sum of the losses, scaled. For a stack of predictions, one cost for each."""
         total = self.losses(prediction, y).sum(axis=-1)
         return factor(self.cost_scale, len(y)) * total
 
-    def gradient(self, X: Array, error: Array) -> Array:
-        """g = scale · Xᵀe: each error, weighted by the feature that a parameter multiplies."""
+    def penalty(self, thetas: Array) -> Any:
+        """l2 · Σθⱼ², for one theta or for one per row."""
+        if not self.l2:
+            return 0.0
+        penalised = thetas[..., self.free :]
+        return self.l2 * (penalised * penalised).sum(axis=-1)
+
+    def gradient(self, X: Array, error: Array, theta: Array) -> Array:
+        """g = scale · Xᵀe + 2·l2·θ. The second part pulls each penalised parameter towards 0."""
+        gradient = self.data_gradient(X, error)
+        if self.l2:
+            gradient[..., self.free :] += self.decay(len(X)) * theta[..., self.free :]
+        return gradient
+
+    def data_gradient(self, X: Array, error: Array) -> Array:
+        """scale · Xᵀe: each error, weighted by the feature that a parameter multiplies."""
         return factor(self.gradient_scale, len(X)) * error.dot(X)
 
-    def costs_of_steps(self, predictions: Array, errors: Array, y: Array) -> Array:
-        """The cost of each of many steps, given their predictions and errors, one step per row."""
-        return self.cost(predictions, y)
+    def decay(self, n: Any) -> Any:
+        """What multiplies θⱼ in the gradient on n rows: 2·l2, where the gradient is the cost's very derivative."""
+        return 2 * self.l2 * self.gradient_per_derivative(n)
 
-    def cost_at(self, X: Array, y: Array, theta: Array) -> Any:
-        prediction = self.predict(X, theta)
-        return self.cost(prediction, y)
+    def gradient_per_derivative(self, n: Any) -> Any:
+        """How many times the cost's derivative the gradient is.
+
+        >>> LeastSquares().gradient_per_derivative(5), LeastSquares(gradient_scale="1/n").gradient_per_derivative(5)
+        (1.0, 0.5)
+        """
+        return factor(self.gradient_scale, n) / (self.loss_slope * factor(self.cost_scale, n))
 
     def gradient_at(self, X: Array, y: Array, theta: Array) -> Array:
         error = self.predict(X, theta) - y
-        return self.gradient(X, error)
+        return self.gradient(X, error, theta)
 
-    def gradients_of_batches(self, batches: Array, errors: Array, sizes: Array) -> Array:
-        """The gradients of many steps at once, each on its own rows. A short batch is padded with rows of zeros."""
+    @abstractmethod
+    def costs_of_steps(self, X: Array, y: Array, thetas: Array, errors: Array) -> Array:
+        """The cost of each of many steps, one per row. It is far faster than `cost_at`, since the errors are known."""
+
+    def data_gradients_of_batches(self, batches: Array, errors: Array, sizes: Array) -> Array:
+        """`data_gradient` for many steps at once, each on its own rows. A short batch is padded with rows of zeros."""
         sums = errors[:, None] @ batches
         scales = factor(self.gradient_scale, sizes[:, None])
         return scales * sums[:, 0]
@@ -77,6 +113,9 @@ class LeastSquares(Objective):
     2.5
     """
 
+    model = "linear"
+    loss_slope = 2.0
+
     def predict(self, X: Array, theta: Array) -> Array:
         """ŷ = Xθ"""
         return X @ theta
@@ -86,31 +125,88 @@ class LeastSquares(Objective):
         error = prediction - y
         return error * error
 
-    def costs_of_steps(self, predictions: Array, errors: Array, y: Array) -> Array:
-        """The same as `cost`, many times faster: Σe² is the dot product of a step's errors with themselves."""
-        totals = np.einsum("ki,ki->k", errors, errors)
-        return factor(self.cost_scale, len(y)) * totals
+    def costs_of_steps(self, X: Array, y: Array, thetas: Array, errors: Array) -> Array:
+        totals = np.einsum("ki,ki->k", errors, errors)  # Σe² is the dot product of a step's errors with themselves
+        return factor(self.cost_scale, len(y)) * totals + self.penalty(thetas)
 
 
-# What a course means when it names one scale. Most give the gradient's, and report the mean squared error.
-# Those that halve the cost give the cost's, and the half cancels the 2 in its derivative.
-CONVENTIONS: dict[Scale, Objective] = {
-    "2/n": LeastSquares(cost_scale="1/n", gradient_scale="2/n"),
-    "1/n": LeastSquares(cost_scale="1/n", gradient_scale="1/n"),
-    "2": LeastSquares(cost_scale="1/n", gradient_scale="2"),
-    "1": LeastSquares(cost_scale="1/n", gradient_scale="1"),
-    "1/(2n)": LeastSquares(cost_scale="1/(2n)", gradient_scale="1/n"),
-    "1/2": LeastSquares(cost_scale="1/2", gradient_scale="1"),
+@dataclass(frozen=True)
+class Logistic(Objective):
+    """Logistic regression, where y is 0 or 1. By default J is the mean log loss, whose derivative is (1/n) Xᵀe.
+
+    >>> X, y, theta = np.ones((2, 1)), np.array([0.0, 1.0]), np.array([0.0])
+    >>> round(float(Logistic().cost_at(X, y, theta)), 4)  # ln 2, for guessing a half
+    0.6931
+    """
+
+    gradient_scale: Scale = "1/n"
+
+    model = "logistic"
+    loss_slope = 1.0
+
+    def predict(self, X: Array, theta: Array) -> Array:
+        """ŷ = σ(Xθ): the probability that y is 1."""
+        return sigmoid(X @ theta)
+
+    def losses(self, prediction: Array, y: Array) -> Array:
+        """−ln of the probability that was given to the true class."""
+        of_true_class = np.where(y == 1, prediction, 1 - prediction)
+        return -np.log(of_true_class)
+
+    def losses_of_scores(self, scores: Array, y: Array) -> Array:
+        """The same from z = Xθ. It stays exact where σ(z) has rounded to 0 or 1."""
+        against_true_class = np.where(y == 1, -scores, scores)
+        return np.logaddexp(0, against_true_class)
+
+    def data_cost_at(self, X: Array, y: Array, theta: Array) -> Any:
+        total = self.losses_of_scores(X @ theta, y).sum()
+        return factor(self.cost_scale, len(y)) * total
+
+    def costs_of_steps(self, X: Array, y: Array, thetas: Array, errors: Array) -> Array:
+        misses = np.abs(errors)  # the probability that was given to the wrong class
+        totals = -np.log1p(-misses).sum(axis=1)
+        for k in np.flatnonzero(misses.max(axis=1) > NEARLY_CERTAIN):
+            totals[k] = self.losses_of_scores(X @ thetas[k], y).sum()
+        return factor(self.cost_scale, len(y)) * totals + self.penalty(thetas)
+
+
+def sigmoid(z: Array) -> Array:
+    """σ(z) = 1 / (1 + e⁻ᶻ), which squeezes any number to between 0 and 1."""
+    return 1 / (1 + np.exp(-z))
+
+
+MODELS: dict[Model, type[Objective]] = {"linear": LeastSquares, "logistic": Logistic}
+
+# What a course means when it names one scale. Most give the gradient's, and report the mean loss.
+# Those that halve the squared error give the cost's, and the half cancels the 2 in its derivative.
+CONVENTIONS: dict[Model, dict[Scale, Objective]] = {
+    "linear": {
+        "2/n": LeastSquares(cost_scale="1/n", gradient_scale="2/n"),
+        "1/n": LeastSquares(cost_scale="1/n", gradient_scale="1/n"),
+        "2": LeastSquares(cost_scale="1/n", gradient_scale="2"),
+        "1": LeastSquares(cost_scale="1/n", gradient_scale="1"),
+        "1/(2n)": LeastSquares(cost_scale="1/(2n)", gradient_scale="1/n"),
+        "1/2": LeastSquares(cost_scale="1/2", gradient_scale="1"),
+    },
+    "logistic": {
+        "1/n": Logistic(cost_scale="1/n", gradient_scale="1/n"),
+        "1": Logistic(cost_scale="1/n", gradient_scale="1"),
+    },
 }
 
 
-def objective_for(convention: object) -> Objective:
-    """The objective that a `convention=` option names.
+def objective_for(convention: object = None, model: object = "linear", l2: float = 0.0) -> Objective:
+    """The objective that these options name. With no convention, the gradient is the derivative of the mean loss.
 
     >>> objective_for("1/(2n)")
-    LeastSquares(cost_scale='1/(2n)', gradient_scale='1/n')
+    LeastSquares(cost_scale='1/(2n)', gradient_scale='1/n', l2=0.0, free=1)
     """
-    for spelling, objective in CONVENTIONS.items():
-        if spelling == convention:
-            return objective
+    conventions = next((CONVENTIONS[name] for name in CONVENTIONS if name == model), None)
+    if conventions is None:
+        raise InputError(f"model is {model!r}.", "Use 'linear' or 'logistic'. For ridge, give l2 too.")
+    for spelling, objective in conventions.items():
+        if convention in (None, spelling):
+            return replace(objective, l2=l2)
+    if model == "logistic":
+        raise InputError(f"convention is {convention!r}.", "Leave it out: the log loss has no 2 to cancel.")
     raise InputError(f"convention is {convention!r}.", "Use '2/n', '1/n' or '1/(2n)'.")

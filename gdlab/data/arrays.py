@@ -1,14 +1,13 @@
 """Turn lists, arrays and DataFrames into the X and y that descent needs, or refuse them with a reason."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from gdlab.core.collinearity import ROUNDING_ONLY, dependent_columns
 from gdlab.core.objective import Array
-from gdlab.data.labels import aligned_target, as_table, column_names, entry_names, positions_by_name
+from gdlab.data.labels import as_table, column_names, entry_names, positions_by_name
 from gdlab.errors import InputError
 
 MAX_FEATURES = 5_000
@@ -16,16 +15,6 @@ LARGEST = 1e100  # the square of a larger number, summed and amplified, overflow
 
 IF_FEATURE_IS_CONSTANT = "The bias does a constant's job, and gdlab adds it for you: leave this column out."
 IF_TARGET_IS_CONSTANT = "There is nothing to predict: choose another target."
-
-
-@dataclass(frozen=True)
-class TrainingData:
-    """Checked data, still in its own units."""
-
-    X: Array  # one row per example, one column per feature
-    y: Array  # flat
-    features: list[str]
-    column_names: list[str]  # what the table itself called the features; empty unless they were renamed
 
 
 def numbers(values: Any, name: str) -> Array:
@@ -42,28 +31,6 @@ def numbers(values: Any, name: str) -> Array:
             f"{name} is not a table of real numbers ({error}).",
             "Give rows of equal length, and encode or drop any text. `gdlab.read_table` does that for a file.",
         ) from None
-
-
-def training_data(X: Any, y: Any, features: Sequence[str] | None) -> TrainingData:
-    """Check what was given to `fit`. `features` renames the columns of X, or puts them in another order."""
-    table = as_table(X)
-    X = numbers(table, "X")
-    y = numbers(aligned_target(table, y), "y")
-    X, y = in_standard_shapes(X, y)
-
-    own_names = column_names(table) or []
-    names = feature_names(features, own_names, X.shape[1])
-    if own_names and own_names != names:
-        order = positions_by_name(own_names, names, "X", may_rename=True)
-        X = X[:, order]
-        own_names = [own_names[j] for j in order]
-    if own_names == names:
-        own_names = []
-
-    X = np.asfortranarray(X)
-    require_usable(X, names, IF_FEATURE_IS_CONSTANT)
-    require_usable(y[:, None], ["y"], IF_TARGET_IS_CONSTANT)
-    return TrainingData(X, y, names, own_names)
 
 
 def in_standard_shapes(X: Array, y: Array) -> tuple[Array, Array]:
@@ -138,12 +105,11 @@ def given_names(table: Any, features: list[str]) -> list[str] | None:
     return column_names(table)
 
 
-def require_usable(columns: Array, names: list[str], if_constant: str) -> None:
-    """Refuse a column that is constant, or that holds NaN, infinity or a huge number."""
+def require_finite(columns: Array, names: list[str]) -> tuple[Array, Array]:
+    """Refuse a column that holds NaN, infinity or a huge number. Return the least and the most of each."""
     low = columns.min(axis=0)
     high = columns.max(axis=0)
-    size = np.maximum(-low, high)
-    is_moderate = size < LARGEST  # False for NaN too
+    is_moderate = np.maximum(-low, high) < LARGEST  # False for NaN too
     if not is_moderate.all():
         j = is_moderate.argmin()
         row = np.argmin(np.abs(columns[:, j]) < LARGEST)
@@ -151,7 +117,13 @@ def require_usable(columns: Array, names: list[str], if_constant: str) -> None:
             f"{names[j]!r} is {columns[row, j]} at row index {row}.",
             f"Drop or fill in that row. Numbers must be finite, and below {LARGEST:g} in size.",
         )
+    return low, high
 
+
+def require_usable(columns: Array, names: list[str], if_constant: str) -> None:
+    """Refuse a column that is constant, or not finite."""
+    low, high = require_finite(columns, names)
+    size = np.maximum(-low, high)
     rounding = np.maximum(1e-14 * size, 1 / LARGEST)
     is_constant = high - low <= rounding
     if is_constant.any():
@@ -163,10 +135,12 @@ def require_independent(standardized: Array, names: list[str]) -> None:
     """Refuse a feature that can be made from others. Then many thetas fit equally well, and none is the answer."""
     n, d = standardized.shape
     if n <= d:
-        raise InputError(f"{n} rows cannot settle {d + 1} parameters.", "Use more rows or fewer features.")
+        raise InputError(
+            f"{n} rows cannot settle {d + 1} parameters.", "Use more rows, fewer features or a penalty (l2)."
+        )
     for column, sources in dependent_columns(standardized, ROUNDING_ONLY):
         others = ", ".join(repr(names[j]) for j in sources)
         raise InputError(
             f"{names[column]!r} is collinear: it can be computed from {others}.",
-            "Leave one of them out (--features chooses the columns of a file).",
+            "Leave one of them out (--drop does that for a file), or add a penalty (l2).",
         )

@@ -10,12 +10,11 @@ from gdlab.errors import InputError
 
 def as_table(values: Any) -> Any:
     """A DataFrame for every other way to write named columns, so that the rest of gdlab meets only one."""
-    is_read_from_file = hasattr(values, "features") and hasattr(values, "X")
-    if not (is_read_from_file or isinstance(values, Mapping) or has_named_rows(values)):
+    if not (is_read_from_file(values) or isinstance(values, Mapping) or has_named_rows(values)):
         return values
     import pandas  # slow to import, and not needed for lists and arrays
 
-    if is_read_from_file:
+    if is_read_from_file(values):
         return pandas.DataFrame(values.X, columns=values.features)
     if is_one_named_row(values):
         values = [values]
@@ -23,6 +22,11 @@ def as_table(values: Any) -> Any:
         return pandas.DataFrame(values)
     except (TypeError, ValueError) as error:
         raise InputError(f"The named columns make no table ({error}).", "Give each as many values.") from None
+
+
+def is_read_from_file(values: Any) -> bool:
+    """Whether this is what `read_table` returns."""
+    return hasattr(values, "features") and hasattr(values, "X") and not hasattr(values, "columns")
 
 
 def is_one_named_row(values: Any) -> bool:

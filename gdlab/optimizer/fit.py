@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -9,10 +10,11 @@ import numpy as np
 
 from gdlab.core.batches import full_batches, mini_batches
 from gdlab.core.descent import descend
-from gdlab.core.objective import objective_for
-from gdlab.core.rule import PlainDescent
+from gdlab.core.objective import Model, objective_for
+from gdlab.core.rates import usual_alpha
+from gdlab.core.rule import Momentum, RuleName
 from gdlab.core.scales import Scale
-from gdlab.data.arrays import training_data
+from gdlab.data.training import training_data
 from gdlab.optimizer import options, stopping
 from gdlab.optimizer.problem import prepare
 from gdlab.optimizer.storing import store
@@ -23,12 +25,19 @@ from gdlab.trace.records import CostHistory
 
 def fit(
     X: Any,
-    y: Any,
+    y: Any = None,
     alpha: float | None = None,
     iterations: int | None = None,
     *,
+    model: Model = "linear",
+    l2: float = 0.0,
+    rule: RuleName = "plain",
+    beta: float | None = None,
+    degree: int = 1,
+    drop: Sequence[str] = (),
+    test: Any = None,
     scale: bool = True,
-    convention: Scale = "2/n",
+    convention: Scale | None = None,
     start: Any = "zeros",
     seed: int = 0,
     batch_size: int | None = None,
@@ -53,6 +62,8 @@ def fit(
     options.check_whole_number("iterations", iterations, least=1)
     options.check_whole_number("batch_size", batch_size, least=1)
     options.check_whole_number("seed", seed, least=0)
+    options.check_whole_number("degree", degree, least=1)
+    options.check_cost("l2", l2)
     options.check_cost("target_cost", target_cost)
     options.check_cost("tolerance", tolerance)
     options.check_cost_history(cost_history)
@@ -63,16 +74,16 @@ def fit(
         return np.random.default_rng(seed)
 
     # What to minimise.
-    objective = objective_for(convention)
-    data = training_data(X, y, features)
+    objective = objective_for(convention, model, float(l2 or 0))
+    data = training_data(X, y, features, model=model, degree=int(degree or 1), drop=drop, test=test, seed=seed)
     problem = prepare(objective, data, scale)
 
     # Where to start.
     parameters = ["bias", *data.features]
-    if isinstance(start, str) and start == "random":
-        theta = rng().standard_normal(len(parameters))
-    else:
-        theta = options.given_start(start, parameters)
+    is_random_start = isinstance(start, str) and start == "random"
+    if is_random_start:
+        start = rng().standard_normal(len(parameters))
+    theta = options.given_start(start, parameters)
 
     # Which rows each step sees.
     if batch_size is None:
@@ -82,9 +93,17 @@ def fit(
         batches = mini_batches(problem.X, problem.y, batch_size, rng())
 
     # How theta moves.
+    update = options.rule_for(rule, float(alpha or 1), beta)
     if alpha is None:
-        alpha = problem.stable_alpha(batch_size)
-    rule = PlainDescent(float(alpha))
+        update = replace(update, alpha=usual_alpha(update, problem.landscape, problem.X, theta, batch_size))
+
+    # When to stop.
+    with np.errstate(all="ignore"):
+        most_steps = stopping.most_steps(problem, iterations, batch_size)
+        ceiling = stopping.cost_ceiling(problem, theta)
+        stopper = stopping.Stopper(most_steps, ceiling, target_cost, tolerance)
+        if iterations is None and batch_size is None:
+            stopping.aim_for_six_digits(stopper, problem, update, theta)
 
     if isinstance(notes, str):
         notes = [notes]
@@ -92,23 +111,26 @@ def fit(
         name=printable(str(name)),
         features=data.features,
         column_names=data.column_names,
-        target=str(target or getattr(y, "name", None) or "y"),
-        alpha=rule.alpha,
+        target=str(target or data.target),
+        alpha=update.alpha,
         convention=objective.gradient_scale,
         cost_scale=objective.cost_scale,
         mean=problem.mean,
         std=problem.std,
         batch_size=batch_size,
         cost_history=cost_history,
-        notes=list(notes),
+        notes=[*notes, *data.notes],
+        model=objective.model,
+        classes=data.classes,
+        l2=objective.l2,
+        update=update.name,
+        beta=getattr(update, "beta", Momentum.beta),
+        encoding=data.encoding,
+        seed=None if seed is None else int(seed),
+        random_start=is_random_start,
+        planned_steps=stopper.most_steps,
     )
 
     with np.errstate(all="ignore"):  # the stopper notices overflow, and the verdict explains it
-        most_steps = stopping.most_steps(problem, iterations, batch_size)
-        ceiling = stopping.cost_ceiling(problem, theta)
-        stopper = stopping.Stopper(most_steps, ceiling, target_cost, tolerance)
-        if iterations is None and batch_size is None:
-            stopping.aim_for_six_digits(stopper, problem, rule, theta)
-
-        steps = descend(objective, rule, theta, batches)
+        steps = descend(objective, update, theta, batches)
         return store(steps, problem, run, theta, stopper, trace)

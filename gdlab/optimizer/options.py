@@ -7,6 +7,7 @@ from typing import Any, get_args
 import numpy as np
 
 from gdlab.core.objective import Array
+from gdlab.core.rule import RULES, Adam, Momentum, Rule
 from gdlab.data.arrays import numbers
 from gdlab.data.labels import as_table, column_names, entry_names, positions_by_name
 from gdlab.errors import InputError
@@ -32,6 +33,20 @@ def check_cost(name: str, value: Any) -> None:
         return
     if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
         raise InputError(f"{name} is {value!r}.", "Give a number, 0 or more.")
+
+
+def rule_for(name: Any, alpha: float, beta: Any) -> Rule:
+    if name not in list(RULES):
+        raise InputError(f"rule is {name!r}.", "Use 'plain', 'momentum' or 'adam'.")
+    if beta is None:
+        return RULES[name](alpha)
+    if name == "plain":
+        raise InputError(
+            "beta is for momentum and Adam.", "Give rule='momentum' (--rule momentum) too, or leave it out."
+        )
+    if not isinstance(beta, Real) or not 0 <= float(beta) < 1:
+        raise InputError(f"beta is {beta!r}.", "Give a number from 0 to below 1, such as 0.9.")
+    return Momentum(alpha, float(beta)) if name == "momentum" else Adam(alpha, float(beta))
 
 
 def check_cost_history(cost_history: Any) -> None:

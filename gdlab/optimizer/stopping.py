@@ -17,6 +17,7 @@ STALLED = np.finfo(float).eps / 8  # of theta's largest entry: a smaller move is
 BATCH_EPOCHS = 50  # batches never settle on six digits, so with no count they stop after this many passes
 SHORT_RUN = 1_000  # steps: enough to show the crawl of a run that cannot get there
 LONG_RUN = 10_000  # steps: past this, each is much like the one before
+BLIND_SHARE = 25  # a run whose end cannot be foreseen gets the cap divided by this
 WORTH_WAITING = 100_000  # steps, for a run that will converge but never have six digits
 
 
@@ -32,9 +33,9 @@ class SixDigits:
 
     def is_met(self, thetas: Array) -> Array:
         coefficients = self.problem.in_data_units(thetas)
-        is_near = np.abs(coefficients - self.best) <= self.allowed
-        converged = self.problem.landscape.converged(thetas)
-        return is_near.all(axis=1) & converged
+        is_near = (np.abs(coefficients - self.best) <= self.allowed).all(axis=1)
+        is_near[is_near] = self.problem.landscape.converged(thetas[is_near])
+        return is_near
 
 
 @dataclass
@@ -48,6 +49,7 @@ class Stopper:
     six_digits: SixDigits | None = None
     out_of_steps: Stop = "limit"  # why the run stopped, if it takes all of `most_steps`
     expects_long_run: bool = False
+    can_stall: bool = True  # with a memory, theta may stand still for a step and then move on
     last_cost: float = math.inf
 
     def first_stop(self, thetas: Array, next_thetas: Array, costs: Array) -> tuple[int, Stop] | None:
@@ -72,7 +74,8 @@ class Stopper:
             reasons["flat"] = np.abs(changes) < self.tolerance
         if self.six_digits is not None:
             reasons["digits"] = self.six_digits.is_met(thetas)
-            reasons["rounding"] = has_stalled(thetas, next_thetas)
+            if self.can_stall:
+                reasons["rounding"] = has_stalled(thetas, next_thetas)
         return reasons
 
 
@@ -107,17 +110,26 @@ def cost_ceiling(problem: FitProblem, start: Array) -> float:
 
 def aim_for_six_digits(stopper: Stopper, problem: FitProblem, rule: Rule, start: Array) -> None:
     """Give the stopper that goal. Then look ahead, and cut the run short if it cannot get there."""
+    landscape = problem.landscape
+    cap = stopper.most_steps
+    if landscape.separation:
+        stopper.most_steps = min(cap, SHORT_RUN)
+        stopper.out_of_steps = "no-best"
+        return
     stopper.six_digits = SixDigits(problem)
     stopper.out_of_steps = "cap"
-    landscape = problem.landscape
+    stopper.can_stall = not rule.remembers
+    can_look_ahead = landscape.thetas_after(np.ones(1), start, rule) is not None
+    if not can_look_ahead:
+        stopper.most_steps = max(SHORT_RUN, cap // BLIND_SHARE)
+        stopper.expects_long_run = True
+        return
     if stopper.tolerance is not None or rule.alpha > landscape.alpha_limit():
         return  # it will stop as flat, or as diverged
 
-    cap = stopper.most_steps
     counts = np.minimum([LONG_RUN, WORTH_WAITING, cap], cap)
     thetas = landscape.thetas_after(counts, start, rule)
-    if thetas is None:
-        return
+    assert thetas is not None
     has_arrived = stopper.six_digits.is_met(thetas)
     if stopper.target_cost is not None:
         has_arrived |= landscape.cost(thetas) <= stopper.target_cost

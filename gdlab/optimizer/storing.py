@@ -4,7 +4,7 @@ Steps are costed, checked and written a block at a time, because NumPy does a th
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -31,7 +31,7 @@ def store(
     if run.batch_size:
         recorded.append("batch")
     brief = stopper.expects_long_run
-    writer = LogWriter(path, run, problem.X, problem.y, start, recorded, brief=brief)
+    writer = LogWriter(path, run, problem.X, problem.y, start, recorded, brief=brief, test=problem.test)
     block = writer.blank_block(min(stopper.most_steps, MOST_AT_A_TIME))
 
     theta = start
@@ -40,9 +40,9 @@ def store(
         records = block[:steps_left]
         taken = islice(steps, len(records))
         if run.batch_size:
-            copy_batch_steps(taken, records)
+            copy_batch_steps(taken, records, run.remembers)
         else:
-            copy_steps(taken, records)
+            copy_steps(taken, records, run.remembers)
 
         thetas = np.vstack([theta, records["next_theta"][:-1]])  # where each step started
         records["cost"] = costs_of(records, thetas, problem, run)
@@ -56,19 +56,23 @@ def store(
     return Trace(writer.finish(stopper.out_of_steps))
 
 
-def copy_steps(steps: Iterable[DescentStep], records: Array) -> None:
+def copy_steps(steps: Iterable[DescentStep], records: Array, remembered: Sequence[str]) -> None:
     predictions = records["prediction"]
     errors = records["error"]
     gradients = records["gradient"]
     next_thetas = records["next_theta"]
+    memories = [records[name] for name in remembered]
     for k, step in enumerate(steps):
         predictions[k] = step.prediction
         errors[k] = step.error
         gradients[k] = step.gradient
         next_thetas[k] = step.next_theta
+        if memories:
+            for memory, part in zip(memories, step.memory):
+                memory[k] = part
 
 
-def copy_batch_steps(steps: Iterable[DescentStep], records: Array) -> None:
+def copy_batch_steps(steps: Iterable[DescentStep], records: Array, remembered: Sequence[str]) -> None:
     """Like `copy_steps`, with the rows of each batch. A short batch is padded with the row number −1."""
     records["batch"] = -1
     for step, record in zip(steps, records):
@@ -78,10 +82,12 @@ def copy_batch_steps(steps: Iterable[DescentStep], records: Array) -> None:
         record["error"][:size] = step.error
         record["gradient"] = step.gradient
         record["next_theta"] = step.next_theta
+        for name, part in zip(remembered, step.memory):
+            record[name] = part
 
 
 def costs_of(records: Array, thetas: Array, problem: FitProblem, run: Run) -> Array:
     """Each step's cost on all the rows. No update depends on the cost, so the loop leaves it until now."""
     if run.batch_size:
         return problem.landscape.cost(thetas)  # the records hold the errors of a few rows only
-    return problem.objective.costs_of_steps(records["prediction"], records["error"], problem.y)
+    return problem.objective.costs_of_steps(problem.X, problem.y, thetas, records["error"])

@@ -21,6 +21,7 @@ class SweptRun:
     curve: Array  # the cost before each step, and after the last
     best_cost: float
     result: dict[str, Any]  # what --json prints
+    notes: list[str]  # on the data
 
 
 def run_sweep(settings: dict[str, Any], rates: list[float], scalings: list[bool]) -> list[SweptRun]:
@@ -60,7 +61,7 @@ def swept_run(trace: Trace) -> SweptRun:
     scaling = "scaled" if trace.run.is_scaled else "unscaled"
     label = f"α {trace.run.alpha:g}, {scaling}"
     best_cost = trace.landscape.best_cost
-    return SweptRun(label, cost_curve(trace), best_cost, result)
+    return SweptRun(label, cost_curve(trace), best_cost, result, trace.run.notes)
 
 
 def table(runs: list[SweptRun]) -> list[str]:
@@ -77,5 +78,7 @@ def table_row(run: SweptRun) -> str:
     verdict = result["verdict"].replace("-", " ")
     if verdict == "converged":
         verdict += f" at step {result['converged_at']}"
-    settings = f"{result['alpha']:>9g}  {scaled:<6}{result['alpha_limit']:>14.4g}{result['iterations']:>10}"
+    settings = (
+        f"{result['alpha']:>9g}  {scaled:<6}{result['alpha_limit'] or float('nan'):>14.4g}{result['iterations']:>10}"
+    )
     return f"{settings}{run.curve[-1]:>14.6g}  {verdict}"

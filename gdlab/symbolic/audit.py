@@ -124,7 +124,7 @@ def finite_differences(cost: ModelFunction, X: Array, y: Array, theta: Array) ->
 
 def _short_run(objective: Objective, features: Array, y: Array, theta: Array) -> ShortRun:
     """Take a few steps with `fit`, or with the bare loop if no convention of `fit` names this objective."""
-    for convention, named_objective in CONVENTIONS.items():
+    for convention, named_objective in CONVENTIONS["linear"].items():
         if named_objective == objective:
             trace = fit(features, y, ALPHA, STEPS, scale=False, start=theta, convention=convention)
             recorded = [trace[k] for k in range(len(trace))]

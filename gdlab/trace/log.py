@@ -18,6 +18,7 @@ import msgspec
 import numpy as np
 
 from gdlab.core.objective import Array
+from gdlab.data.encoding import Encoding
 from gdlab.errors import InputError, require_readable_format
 from gdlab.outputs import TRACE_MAGIC
 from gdlab.trace.checksums import data_check, record_checks
@@ -47,6 +48,7 @@ class Header(msgspec.Struct, forbid_unknown_fields=True):
     fields: dict[str, Size]  # name -> how many numbers, in the order they lie in a record
     full_steps: StepCount  # later records are slim
     data_check: int
+    test_rows: Annotated[int, msgspec.Meta(ge=0, le=2**31)] = 0  # held out. They follow the first theta
 
     def record(self, *, full: bool) -> np.dtype[Any]:
         """The NumPy type of one step's record."""
@@ -66,6 +68,7 @@ def field_widths(run: Run, rows: int, columns: int) -> dict[str, int]:
     return {
         "next_theta": columns,
         "gradient": columns,
+        **dict.fromkeys(run.remembers, columns),
         "cost": 1,
         "batch": rows_per_step,
         "prediction": rows_per_step,
@@ -99,7 +102,7 @@ class Log:
         n = self.header.rows
         d = self.header.columns
         self.data_at = PREAMBLE.size + header_length
-        self.records_at = self.data_at + WORD * (n * d + n + d)
+        self.records_at = self.data_at + WORD * (n * d + n + d + self.header.test_rows * (d + 1))
         if self.size < self.records_at:
             raise self._damaged("it ends before its data does")
         self.steps = self._count_steps()
@@ -108,14 +111,26 @@ class Log:
     @cached_property
     def data(self) -> tuple[Array, Array, Array]:
         """X, y and the first theta."""
+        n = self.header.rows
+        d = self.header.columns
+        columns, y, start, _ = np.split(self._numbers, [n * d, n * d + n, n * d + n + d])
+        return columns.reshape(d, n).T, y, start
+
+    @property
+    def test_data(self) -> tuple[Array, Array]:
+        """X and y of the rows that were held out."""
+        n = self.header.test_rows
+        d = self.header.columns
+        columns, y = np.split(self._numbers[len(self._numbers) - n * (d + 1) :], [n * d])
+        return columns.reshape(d, n).T, y
+
+    @cached_property
+    def _numbers(self) -> Array:
         content = self._read(self.data_at, self.records_at - self.data_at)
         numbers = np.frombuffer(content, "<f8")
         if data_check([numbers], self.version) != self.header.data_check:
             raise self._damaged("its data does not match its checksum")
-        n = self.header.rows
-        d = self.header.columns
-        columns, y, start = np.split(numbers, [n * d, n * d + n])
-        return columns.reshape(d, n).T, y, start
+        return numbers
 
     def blocks(self, first: int, end: int) -> Iterator[Array]:
         """The records of steps first to end − 1, in blocks of bounded size."""
@@ -220,6 +235,8 @@ def run_fits_data(header: Header) -> bool:
     run = header.run
     if len(run.parameters) != header.columns:
         return False
+    if run.encoding and not encoding_fits(run.encoding, len(run.features)):
+        return False
     if run.mean is None and run.std is None:
         return True
     if run.mean is None or run.std is None or not run.bias:
@@ -227,10 +244,18 @@ def run_fits_data(header: Header) -> bool:
     return len(run.mean) == len(run.std) == len(run.features)
 
 
+def encoding_fits(encoding: Encoding, feature_count: int) -> bool:
+    plain_count = len(encoding.plain_names)
+    places = {place for power in encoding.powers for place in power}
+    return plain_count + len(encoding.powers) == feature_count and places <= set(range(plain_count))
+
+
 def fields_fit_run(header: Header) -> bool:
     """Whether a record has the fields that this run needs, each of the right width."""
     fields = header.fields
     if "next_theta" not in fields or "check" in fields or "" in fields:
+        return False
+    if not fields.keys() >= set(header.run.remembers):
         return False
     has_batches = header.run.batch_size is not None
     if has_batches != ("batch" in fields):

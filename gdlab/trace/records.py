@@ -5,9 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gdlab.core.objective import Array, LeastSquares, Objective
-from gdlab.core.rule import PlainDescent, Rule
+from gdlab.core.objective import MODELS, Array, Model, Objective
+from gdlab.core.rule import RULES, Adam, Memory, Momentum, PlainDescent, Rule, RuleName
 from gdlab.core.scales import Scale
+from gdlab.data.encoding import Encoding
 from gdlab.display import HTML_VIEWS
 
 # In the order that one iteration computes them.
@@ -15,8 +16,9 @@ QUANTITIES = ("theta", "prediction", "error", "cost", "gradient", "next_theta")
 
 # Why a run ended. A log that does not say was cut off: killed, or out of disk.
 Stop = Literal[
-    "limit", "digits", "rounding", "cap", "too-slow", "target", "flat", "diverged", "finished", "crashed", "cut-off"
-]
+    "limit", "digits", "rounding", "cap", "too-slow", "target", "flat", "diverged", "finished", "crashed", "cut-off",
+    "no-best",
+]  # fmt: skip
 
 
 # When a run's author notes the cost, if they do: before each update, or after it.
@@ -50,20 +52,59 @@ class Run(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     code: dict[str, CodeLine] = {}  # quantity -> the learner's line that computes it
     notes: list[str] = []
 
+    model: Model = "linear"
+    classes: list[str] = []  # of a logistic model: the labels that became 0 and 1
+    l2: float = 0.0  # the cost has l2 · Σθⱼ² added
+    l2_on_bias: bool = False
+    l2_as_written: tuple[float, Scale] | None = None  # a learner's λ, and the scale that turns it into l2
+    update: RuleName = "plain"
+    beta: float = 0.9
+    averages: bool = False  # see Momentum
+    beta2: float = 0.999
+    epsilon: float = 1e-8
+    # A learner's own ways. The log keeps gdlab's signs whatever these say, and the views show the learner's.
+    error_sign: Literal[1, -1] = 1  # −1: their error is y − ŷ
+    gradient_sign: Literal[1, -1] = 1  # −1: what they compute points downhill
+    parameter_names: list[str] = []  # their name for each entry of theta, such as b and m
+    encoding: Encoding | None = None  # how raw rows become the features, if they are not the same
+    # Of the optimizer's runs, so that one can be made again at another rate.
+    seed: int | None = None
+    random_start: bool = False
+    planned_steps: int | None = None
+
     @property
     def objective(self) -> Objective:
-        return LeastSquares(self.cost_scale, self.convention)
+        free = 1 if self.bias and not self.l2_on_bias else 0
+        return MODELS[self.model](self.cost_scale, self.convention, self.l2, free)
 
     @property
     def rule(self) -> Rule | None:
         """How theta moves. None where a script's updates follow no one rate."""
         if self.alpha is None:
             return None
+        if self.update == "momentum":
+            return Momentum(self.alpha, self.beta, self.averages)
+        if self.update == "adam":
+            return Adam(self.alpha, self.beta, self.beta2, self.epsilon)
         return PlainDescent(self.alpha)
 
     @property
+    def remembers(self) -> tuple[str, ...]:
+        """The names of what the rule keeps from step to step. Each record of the log has them."""
+        return RULES[self.update].remembers
+
+    @property
+    def is_least_squares(self) -> bool:
+        return self.model == "linear" and not self.l2
+
+    @property
+    def best_name(self) -> str:
+        """What to call the theta with the lowest cost."""
+        return "least squares" if self.is_least_squares else "the optimum"
+
+    @property
     def cost_is_mse(self) -> bool:
-        return self.cost_scale == "1/n"
+        return self.is_least_squares and self.cost_scale == "1/n"
 
     @property
     def is_scaled(self) -> bool:
@@ -90,6 +131,8 @@ class Step:
     next_theta: Array
     batch: Array | None  # the rows that prediction, error and gradient are for; None means all
     derived: frozenset[str]  # worked out from the data and theta, because the log does not hold them
+    memory: Memory = ()  # what the rule brings to this step, in the order of `Run.remembers`, ...
+    next_memory: Memory = ()  # ... and what it makes of that
 
     def _repr_html_(self) -> str:
         return HTML_VIEWS["step"](self)

@@ -3,19 +3,23 @@
 import textwrap
 from typing import Any
 
+import numpy as np
+
 from gdlab.text import counted, printable
 from gdlab.trace.log import BULKY
 from gdlab.trace.trace import Trace
-from gdlab.trace.verdict import near_duplicates
+from gdlab.trace.verdict import limit_of, near_duplicates
 
 WIDTH = 80
 MANY_STEPS = 10_000
 
+SCORE_NAMES = {"mse": "MSE", "r2": "R²", "log_loss": "Log loss", "accuracy": "Accuracy"}
 STOP_NOTES = {
-    "digits": "Stopped when every coefficient agreed with least squares to six digits.",
+    "digits": "Stopped when every coefficient agreed with {best} to six digits.",
     "rounding": "Stopped short of six digits: the steps became smaller than the rounding in the predictions.",
     "cap": "Stopped at the cap on steps, before every coefficient had six correct digits.",
     "too-slow": "Kept short: six digits would take more steps than the cap. Give --iterations to go on.",
+    "no-best": "Kept short, since there is no best theta to reach. Give --iterations to go on.",
 }
 
 
@@ -26,7 +30,7 @@ def summary(trace: Trace) -> str:
         wrapped = textwrap.fill(note, WIDTH, initial_indent="  ", subsequent_indent="    ")
         lines.append(wrapped)
     lines += ["", *coefficient_table(trace), ""]
-    lines.append(scores(trace))
+    lines += score_lines(trace)
     lines.append(textwrap.fill(str(trace.verdict), WIDTH))
     return "\n".join(lines)
 
@@ -34,33 +38,51 @@ def summary(trace: Trace) -> str:
 def heading(trace: Trace) -> str:
     run = trace.run
     settings = [counted(len(trace.y), "row")]
+    if run.model == "logistic":
+        settings.append("logistic")
     if run.is_scaled:
         settings.append("scaled")
     if run.alpha is not None:
         settings.append(f"α {run.alpha:g}")
-    if not run.cost_is_mse:
-        settings.append(f"cost ({run.objective.cost_scale})·Σe²")
-    settings.append(f"gradient ({run.objective.gradient_scale})·Xᵀe")
+    if run.update != "plain":
+        settings.append(f"{'Adam' if run.update == 'adam' else 'momentum'} with β {run.beta:g}")
+    if run.cost_scale != "1/n":
+        settings.append(f"cost ({run.cost_scale})·Σ{'e²' if run.model == 'linear' else 'loss'}")
+    if run.l2:
+        settings.append(f"penalty {run.l2:g}·Σθⱼ²")
+    pull = f" + {run.objective.decay(run.batch_size or len(trace.y)):g}·θⱼ" if run.l2 else ""
+    settings.append(f"gradient ({run.objective.gradient_scale})·Xᵀe{pull}")
     if run.batch_size:
         settings.append(f"batches of {run.batch_size}")
     settings.append(counted(len(trace), "step"))
     return f"{run.name}: {', '.join(settings)}"
 
 
-def scores(trace: Trace) -> str:
-    mse = f"MSE {trace.mse:.12g}"
-    r2 = f"R² {trace.r2:.12g}"
-    best = f"(best possible {trace.landscape.best_cost:.12g})"
-    if trace.run.cost_is_mse:
-        return f"{mse} {best}   {r2}"
-    return f"Cost {trace.cost:.12g} {best}\n{mse}   {r2}"
+def score_lines(trace: Trace) -> list[str]:
+    landscape = trace.landscape
+    best = "" if landscape.separation else f" (best possible {landscape.best_cost:.12g})"
+    first, second = score_texts(trace.scores)
+    is_the_cost = trace.run.cost_scale == "1/n" and not trace.run.l2
+    lines = [f"{first}{best}   {second}"]
+    if not is_the_cost:
+        lines = [f"Cost {trace.cost:.12g}{best}", f"{first}   {second}"]
+    if trace.test:
+        lines.append(f"On {counted(len(trace.test.y), 'test row')}: {'   '.join(score_texts(trace.test.scores))}")
+    return lines
+
+
+def score_texts(scores: dict[str, float]) -> list[str]:
+    return [
+        f"{SCORE_NAMES[name]} {'undefined' if np.isnan(value) else f'{value:.12g}'}" for name, value in scores.items()
+    ]
 
 
 def coefficient_table(trace: Trace) -> list[str]:
     columns = {"theta": trace.theta}
     if trace.run.is_scaled:
         columns["in data units"] = trace.coefficients
-    columns["least squares"] = trace.least_squares
+    if not trace.landscape.separation:
+        columns[trace.run.best_name] = trace.least_squares
 
     names = trace.run.parameters
     name_width = max(len(name) for name in names)
@@ -69,14 +91,24 @@ def coefficient_table(trace: Trace) -> list[str]:
     for j, name in enumerate(names):
         cells = [f"{column[j]:>18.10g}" for column in columns.values()]
         lines.append(name.ljust(name_width) + "".join(cells))
+    if not trace.landscape.separation:
+        lines.append(textwrap.fill(how_best_is_found(trace), WIDTH))
     return lines
+
+
+def how_best_is_found(trace: Trace) -> str:
+    """What the table's last column is."""
+    how = "solved for directly by setting the gradient to zero"
+    if trace.run.model == "logistic":
+        how = "found by Newton's method"
+    return f"The last column is where descent is heading: the lowest cost, {how}."
 
 
 def notes_on(trace: Trace) -> list[str]:
     """The run's own notes, and whatever else a reader should know about how it went."""
     notes = list(trace.run.notes)
     if trace.stop in STOP_NOTES:
-        notes.append(STOP_NOTES[trace.stop])
+        notes.append(STOP_NOTES[trace.stop].format(best=trace.run.best_name))
     if trace.verdict.status == "converged" and len(trace) > MANY_STEPS:
         notes += near_duplicates(trace.run, trace.landscape)
     first_slim = trace.log.header.full_steps
@@ -85,24 +117,39 @@ def notes_on(trace: Trace) -> list[str]:
     return notes
 
 
+def held_out_record(trace: Trace) -> dict[str, Any]:
+    if not trace.test:
+        return {}
+    [cost] = trace.test.costs_at(trace.theta[None]).tolist()
+    return {"test": {"rows": len(trace.test.y), "cost": cost, **trace.test.scores}}
+
+
 def summary_record(trace: Trace) -> dict[str, Any]:
     """What `gdlab run --json` prints."""
     return {
         "theta": trace.theta,
         "coefficients": trace.coefficients,
-        "least_squares": trace.least_squares,
+        "least_squares": None if trace.landscape.separation else trace.least_squares,
         "features": trace.run.features,
         "target": trace.run.target,
         "rows": len(trace.y),
         "iterations": len(trace),
         "alpha": trace.run.alpha,
-        "alpha_limit": trace.landscape.alpha_limit(),
+        "alpha_limit": limit_of(trace),
+        "suggested_alpha": trace.verdict.suggested_alpha,
+        "model": trace.run.model,
+        "l2": trace.run.l2,
+        "rule": trace.run.update,
+        "beta": trace.run.beta if trace.run.remembers else None,
+        "classes": trace.run.classes,
         "condition": trace.landscape.condition,
         "convention": trace.run.objective.gradient_scale,
         "cost_scale": trace.run.objective.cost_scale,
         "cost": trace.cost,
-        "mse": trace.mse,
-        "r2": trace.r2,
+        "mse": None,
+        "r2": None,
+        **trace.scores,
+        **held_out_record(trace),
         "verdict": trace.verdict.status,
         "cause": trace.verdict.cause,
         "stop": trace.stop,

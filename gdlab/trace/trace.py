@@ -11,16 +11,19 @@ import numpy as np
 
 from gdlab.core.landscape import Landscape, landscape_of
 from gdlab.core.objective import Array
-from gdlab.core.scores import mean_squared_error, r2_score
-from gdlab.data.arrays import placeholder_names, rows_to_predict
+from gdlab.core.rule import Memory
+from gdlab.core.scores import mean_squared_error, r2_score, scores_of
+from gdlab.data.arrays import placeholder_names
+from gdlab.data.new_rows import plain_rows
 from gdlab.data.scaling import add_bias, unscale
 from gdlab.display import HTML_VIEWS
 from gdlab.errors import InputError
 from gdlab.text import counted
 from gdlab.trace.files import open_log
+from gdlab.trace.held_out import HeldOut
 from gdlab.trace.log import Log
 from gdlab.trace.records import Run, Step, Stop
-from gdlab.trace.verdict import RunProgress, Verdict, verdict_of
+from gdlab.trace.verdict import Verdict, verdict_of
 from gdlab.trace.writer import LogWriter
 
 # A decorator that turns NumPy's warnings off: a run that overflowed is still worth reading.
@@ -61,7 +64,8 @@ class Trace:
 
     def __repr__(self) -> str:
         steps = counted(len(self), "step")
-        return f"<Trace of {self.run.name}: {steps}, MSE {self.mse:.6g}>"
+        score = f"MSE {self.mse:.6g}" if self.run.model == "linear" else f"cost {self.cost:.6g}"
+        return f"<Trace of {self.run.name}: {steps}, {score}>"
 
     def _repr_html_(self) -> str:
         return HTML_VIEWS["trace"](self)
@@ -89,7 +93,7 @@ class Trace:
 
     @property
     def least_squares(self) -> Array:
-        """The coefficients that descent is heading for. One that is only rounding is given as 0."""
+        """The coefficients that descent is heading for, whatever the objective. Mere rounding is given as 0."""
         best = self.in_data_units(self.landscape.best_theta)
         noise = self.landscape.noise(self.in_data_units)
         is_rounding = np.abs(best) < noise / 100
@@ -98,8 +102,14 @@ class Trace:
     @cached_property
     @quietly
     def cost(self) -> float:
-        """The objective's cost at the final theta. Unless the run scales its cost otherwise, this is the MSE."""
-        return float(self.run.objective.cost(self._prediction, self.y))
+        """The objective's cost at the final theta. For least squares at the usual scale, this is the MSE."""
+        return float(self.run.objective.cost_at(self.X, self.y, self.theta))
+
+    @cached_property
+    @quietly
+    def scores(self) -> dict[str, float]:
+        """`mse` and `r2`; or for a logistic model, `log_loss` and `accuracy`."""
+        return scores_of(self.run.model, self.X, self.y, self.theta)
 
     @cached_property
     @quietly
@@ -123,15 +133,15 @@ class Trace:
     @cached_property
     @quietly
     def verdict(self) -> Verdict:
-        last_step = max(len(self) - 1, 0)
-        progress = RunProgress(
-            first_theta=self.theta_at(0),
-            previous_theta=self.theta_at(last_step),
-            last_theta=self.theta,
-            steps=len(self),
-            stop=self.stop,
-        )
-        return verdict_of(self.run, self.landscape, progress)
+        return verdict_of(self)
+
+    @cached_property
+    def test(self) -> HeldOut | None:
+        """The rows that were kept out of the fit, if any were."""
+        if not self.log.header.test_rows:
+            return None
+        X, y = self.log.test_data
+        return HeldOut(X, y, self)
 
     @property
     def recorded(self) -> frozenset[str]:
@@ -163,13 +173,24 @@ class Trace:
 
     @quietly
     def predict(self, X: Any) -> Array:
-        """Predictions for new rows, given in the data's own units. Named columns may come in any order."""
+        """Predictions for new rows or a file of them, in the data's own units. Named columns may come in any order."""
         run = self.run
         may_rename = not knows_column_names(run)
-        rows = rows_to_predict(X, run.features, run.column_names, may_rename=may_rename)
+        return self.predict_from_plain(
+            plain_rows(X, run.features, run.column_names, run.encoding, may_rename=may_rename)
+        )
+
+    @quietly
+    def predict_from_plain(self, rows: Array) -> Array:
+        """The same from numbers in the model's order: with categories encoded, but with no powers yet."""
+        run = self.run
+        if run.encoding:
+            rows = run.encoding.with_powers(rows)
+        if run.is_scaled:  # in the data's units, high powers would cancel each other and lose their digits
+            rows = (rows - np.array(run.mean)) / np.array(run.std)
         if run.bias:
             rows = add_bias(rows)
-        return run.objective.predict(rows, self.coefficients)
+        return run.objective.predict(rows, self.theta)
 
     def theta_at(self, k: int) -> Array:
         """Theta after k updates."""
@@ -184,13 +205,20 @@ class Trace:
     def steps(self, first: int, end: int) -> Iterator[Step]:
         """Steps first to end − 1."""
         theta = self.theta_at(first)
+        memory = self._memory_at(first)
         k = first
         for block in self.log.blocks(first, end):
             for record in block:
-                step = self._step(k, theta, record)
+                step = self._step(k, theta, memory, record)
                 theta = step.next_theta.copy()
+                memory = tuple(part.copy() for part in step.next_memory)
                 k += 1
                 yield step
+
+    def batches(self) -> Iterator[Array]:
+        """The rows of each step, in a run on batches."""
+        for block in self.log.blocks(0, len(self)):
+            yield from map(self._batch_rows, block["batch"])
 
     def save(self, path: str | os.PathLike[str]) -> None:
         self.log.copy_to(Path(path))
@@ -199,8 +227,16 @@ class Trace:
     def _prediction(self) -> Array:
         return self.run.objective.predict(self.X, self.theta)
 
+    def _memory_at(self, k: int) -> Memory:
+        """What the rule remembers after k updates."""
+        names = self.run.remembers
+        if k == 0 or not names:
+            return tuple(np.zeros(self.log.header.columns) for _ in names)
+        [record] = next(self.log.blocks(k - 1, k))
+        return tuple(record[name].copy() for name in names)
+
     @quietly
-    def _step(self, k: int, theta: Array, record: Any) -> Step:
+    def _step(self, k: int, theta: Array, memory: Memory, record: Any) -> Step:
         """A step from its record, with whatever the record lacks worked out."""
         values = {name: record[name].copy() for name in record.dtype.names}
         derived = DERIVABLE.difference(values)
@@ -221,6 +257,8 @@ class Trace:
             next_theta=values["next_theta"],
             batch=batch,
             derived=derived,
+            memory=memory,
+            next_memory=tuple(values[name] for name in self.run.remembers),
         )
 
     def _derive(self, values: dict[str, Any], theta: Array, batch: Array | None) -> None:
@@ -234,7 +272,7 @@ class Trace:
         if "error" not in values:
             values["error"] = values["prediction"] - y
         if "gradient" not in values:
-            values["gradient"] = objective.gradient(X, values["error"])
+            values["gradient"] = objective.gradient(X, values["error"], theta)
         if "cost" not in values:
             values["cost"] = objective.cost_at(self.X, self.y, theta)
 
@@ -257,8 +295,8 @@ def knows_column_names(run: Run) -> bool:
     """Whether the run's names are those of a table's columns. A script's features are named after its variables."""
     if run.column_names:
         return True
-    placeholders = placeholder_names(len(run.features))
-    return run.origin == "optimizer" and run.features != placeholders
+    names = run.encoding.plain_names if run.encoding else run.features
+    return run.origin == "optimizer" and names != placeholder_names(len(names))
 
 
 def load(path: str | os.PathLike[str]) -> Trace:

@@ -1,23 +1,26 @@
-"""Judge a run: did it reach the optimum? If not, why not?"""
+"""Judge a run: did it reach the optimum? If not, why not? Any rate that it names has been tried: see advice.py."""
 
 import math
 from dataclasses import dataclass
 from itertools import islice
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from gdlab.core.landscape import COST_TOLERANCE, PERFECT_FIT, Landscape
 from gdlab.core.objective import Array
+from gdlab.core.scales import SCALES
 from gdlab.data.labels import quoted_names
 from gdlab.text import counted
-from gdlab.trace.departure import Comparison, first_wrong_value
-from gdlab.trace.records import Run, Stop
+from gdlab.trace.advice import TriedRate, better_rate, follows_its_rule
+from gdlab.trace.records import Run
+
+if TYPE_CHECKING:
+    from gdlab.trace.trace import Trace
 
 ILL_CONDITIONED = 30  # from about here, the flat direction takes hundreds of steps at any stable rate
 MOST_NAMED = 5
-BATCH_NOISE = 10  # a step on a batch may raise the cost this many times, and still be sound
-MOVE_TOLERANCE = 1e-3  # of a move's length
+UNEVEN = 10  # with batches, momentum or Adam, a sound run may end at this many times its first cost
 
 EARLY_ENDS = {
     "target": "It stopped at the target cost.",
@@ -25,150 +28,174 @@ EARLY_ENDS = {
     "crashed": "The script ended early.",
     "cut-off": "The log is cut off: the run was stopped, or is still going.",
 }
+WRONG_UPDATE = "Its updates are not steps of gradient descent, so check the update before the rate."
+
+Status = Literal["converged", "not-converged", "diverged", "separable"]
 
 
 @dataclass(frozen=True)
 class Verdict:
     """How a run ended, and the reason in words."""
 
-    status: Literal["converged", "not-converged", "diverged"]
+    status: Status
     cause: str
+    suggested_alpha: float | None = None
 
     def __str__(self) -> str:
         status = self.status.replace("-", " ")
         return f"{status.capitalize()}. {self.cause}"
 
 
-@dataclass(frozen=True)
-class RunProgress:
-    """How far a run went: all that the verdict needs of its steps."""
+def verdict_of(trace: "Trace") -> Verdict:
+    landscape = trace.landscape
+    if landscape.converged(trace.theta):
+        return verdict("converged", [how_near(landscape, trace.theta), stable_rates(trace)])
+    status: Status = "diverged" if has_diverged(trace) else "not-converged"
+    if not follows_its_rule(trace):
+        how_far = "The cost rose." if status == "diverged" else distance_left(trace)
+        return verdict(status, [how_far, WRONG_UPDATE])
+    if landscape.separation and status != "diverged":
+        return verdict("separable", [why_no_minimum(trace)])
 
-    first_theta: Array
-    previous_theta: Array  # before the last update
-    last_theta: Array
-    steps: int
-    stop: Stop
+    tried = better_rate(trace)
+    if status == "diverged":
+        return verdict(status, why_diverged(trace, tried), tried)
+    sentences = [distance_left(trace), EARLY_ENDS.get(trace.stop, "")]
+    if is_past_limit(trace):
+        return verdict(status, sentences + why_diverged(trace, tried), tried)
+    if tried and not is_worth_changing(trace, tried):
+        tried = None
+    return verdict(status, [*sentences, *why_slow(trace, tried), stable_rates(trace)], tried)
 
 
-def verdict_of(run: Run, landscape: Landscape, progress: RunProgress) -> Verdict:
-    if landscape.converged(progress.last_theta):
-        return Verdict("converged", how_near(landscape, progress.last_theta))
-    if has_diverged(run, landscape, progress):
-        return Verdict("diverged", why_diverged(run, landscape))
-    return Verdict("not-converged", why_not_converged(run, landscape, progress))
+def verdict(status: Status, sentences: list[str], tried: TriedRate | None = None) -> Verdict:
+    cause = " ".join(sentence for sentence in sentences if sentence)
+    return Verdict(status, cause, tried.alpha if tried else None)
 
 
-def stable_rates(landscape: Landscape) -> str:
-    return f"Descent on this data is stable for α < {landscape.alpha_limit():.6g}."
+def is_in_batches(trace: "Trace") -> bool:
+    return trace.run.batch_size is not None and trace.run.batch_size < len(trace.y)
+
+
+def limit_of(trace: "Trace") -> float | None:
+    """The rate below which this run's kind of step is sure to converge, if one is known. None is, for batches."""
+    rule = trace.run.rule
+    if rule is None or is_in_batches(trace):
+        return None
+    return trace.landscape.limit_for(rule)
+
+
+def stable_rates(trace: "Trace") -> str:
+    limit = limit_of(trace)
+    if limit is None:
+        return ""
+    if trace.run.model == "logistic":
+        return f"Any α < {limit:.6g} lowers the cost at every step."
+    if trace.run.update == "momentum":
+        return f"Momentum with β = {trace.run.beta:g} is stable on this data for α < {limit:.6g}."
+    return f"Descent on this data is stable for α < {limit:.6g}."
+
+
+def is_past_limit(trace: "Trace") -> bool:
+    """Whether the rate is sure not to converge. Only a quadratic cost has such a sharp edge."""
+    limit = limit_of(trace)
+    if limit is None or trace.run.alpha is None or trace.run.model != "linear":
+        return False
+    return trace.run.alpha >= limit
 
 
 def how_near(landscape: Landscape, theta: Array) -> str:
     if landscape.excess(theta) <= COST_TOLERANCE * landscape.best_cost:
-        nearness = f"within {COST_TOLERANCE:.4%} of the best possible"
+        return f"The cost is within {COST_TOLERANCE:.4%} of the best possible."
+    return f"The cost is the best possible, to within {PERFECT_FIT:g} of y's variance."
+
+
+def why_no_minimum(trace: "Trace") -> str:
+    if trace.landscape.separation == "complete":
+        cause = "A boundary separates the two classes, with no row on the wrong side."
     else:
-        nearness = f"the best possible, to within {PERFECT_FIT:g} of y's variance"
-    return f"The cost is {nearness}. {stable_rates(landscape)}"
+        cause = "A boundary sets some rows of one class apart from all of the other, as a category with one label does."
+    return (
+        f"{cause} So the cost falls for ever as theta grows, and no theta is the best. "
+        "More steps only make the probabilities more extreme. A penalty, such as l2 = 0.01, gives the cost a minimum."
+    )
 
 
-def is_too_fast(run: Run, landscape: Landscape) -> bool:
-    if run.alpha is None:
-        return False
-    return run.alpha >= landscape.alpha_limit()
-
-
-def has_diverged(run: Run, landscape: Landscape, progress: RunProgress) -> bool:
+def has_diverged(trace: "Trace") -> bool:
     """Whether the cost ended above its start, or is rising at a rate past the limit."""
-    if progress.stop == "diverged":
+    if trace.stop == "diverged":
         return True
-    last_cost = landscape.cost(progress.last_theta)
-    ceiling = landscape.cost(progress.first_theta) * (1 + 1e-9)
-    if run.batch_size:
-        ceiling *= BATCH_NOISE
-    if not last_cost <= ceiling:  # written so that NaN counts
+    thetas = [trace.theta_at(0), trace.theta_at(max(len(trace) - 1, 0)), trace.theta]
+    first_cost, previous_cost, last_cost = trace.landscape.cost(np.array(thetas))
+    if is_past_limit(trace) and last_cost > min(first_cost, previous_cost):
         return True
-    if run.batch_size:
-        return False
-    is_rising = last_cost > landscape.cost(progress.previous_theta)
-    return bool(is_rising) and is_too_fast(run, landscape)
+    ceiling = first_cost * (1 + 1e-9)
+    if trace.run.batch_size or trace.run.update != "plain":
+        ceiling *= UNEVEN
+    return not last_cost <= ceiling  # written so that NaN counts
 
 
-def why_diverged(run: Run, landscape: Landscape) -> str:
-    limit = landscape.alpha_limit()
-    if is_too_fast(run, landscape):
-        remedy = f"Try α = {landscape.good_alpha():g}"
-        if needs_scaling(run, landscape):
-            remedy += ", or scale the features"
-        return (
-            f"α = {run.alpha:g} is past this data's stability limit of {limit:.6g}, so each step overshoots "
-            f"the minimum and lands no nearer. {remedy}."
+def why_diverged(trace: "Trace", tried: TriedRate | None) -> list[str]:
+    run = trace.run
+    if is_past_limit(trace):
+        kind = "" if run.update == "plain" else f" for momentum with β = {run.beta:g}"
+        cause = (
+            f"α = {run.alpha:g} is past this data's stability limit of {limit_of(trace):.6g}{kind}, "
+            "so each step overshoots the minimum and lands no nearer."
         )
-    if run.batch_size:
-        return f"Single batches are steeper than the whole data, whose limit is α < {limit:.6g}. Try a smaller α."
-    return f"The cost rose, though a true descent is stable here for α < {limit:.6g}. Check the update."
-
-
-def why_not_converged(run: Run, landscape: Landscape, progress: RunProgress) -> str:
-    sentences = [distance_left(landscape, progress)]
-    if progress.stop in EARLY_ENDS:
-        sentences.append(EARLY_ENDS[progress.stop])
-    if is_too_fast(run, landscape):
-        sentences.append(why_diverged(run, landscape))
+    elif tried and run.alpha and tried.alpha < run.alpha:
+        cause = f"At α = {run.alpha:g} the steps overshoot, and the cost ends above its start."
     else:
-        sentences += why_slow(run, landscape, progress)
-        sentences.append(stable_rates(landscape))
-    return " ".join(sentences)
+        cause = "The cost ends above its start."
+    sentences = [cause, sum_not_mean(trace)]
+    if tried:
+        or_scale = ", or scale the features" if needs_scaling(run, trace.landscape) else ""
+        sentences.append(f"Try α = {tried.alpha:g}{or_scale}.")
+    return sentences
 
 
-def distance_left(landscape: Landscape, progress: RunProgress) -> str:
-    steps = counted(progress.steps, "step")
-    if landscape.cost_is_lowest(progress.last_theta):
-        return f"After {steps} the cost is near its best, but the slopes are not those of least squares."
-    cost = landscape.cost(progress.last_theta)
+def sum_not_mean(trace: "Trace") -> str:
+    _, is_per_row = SCALES[trace.run.convention]
+    rows = trace.run.batch_size or len(trace.y)
+    if is_per_row or rows == 1:
+        return ""
+    return f"The gradient is a sum, never divided by n, so each step is {rows:,} times that of a mean."
+
+
+def distance_left(trace: "Trace") -> str:
+    landscape = trace.landscape
+    steps = counted(len(trace), "step")
+    if landscape.cost_is_lowest(trace.theta):
+        return f"After {steps} the cost is near its best, but the slopes are not those of {trace.run.best_name}."
+    cost = landscape.cost(trace.theta)
     return f"After {steps} the cost is {cost:.6g}, and the best possible is {landscape.best_cost:.6g}."
 
 
-def why_slow(run: Run, landscape: Landscape, progress: RunProgress) -> list[str]:
-    in_batches = run.batch_size is not None and run.batch_size < landscape.rows
-    if in_batches and has_had_time(run, landscape, progress):
-        return ["Each batch pulls towards its own best fit, so theta keeps jittering; a smaller α jitters less."]
-    if not last_update_is_descent(run, landscape, progress):
-        return ["Its last update was not a step of gradient descent, so check the update before the rate."]
+def is_worth_changing(trace: "Trace", tried: TriedRate) -> bool:
+    """A rate within three times of the run's own is much the same advice as a longer run."""
+    alpha = trace.run.alpha or 0
+    return tried.alpha > 3 * alpha or tried.alpha < alpha / 2
 
+
+def why_slow(trace: "Trace", tried: TriedRate | None) -> list[str]:
+    run = trace.run
+    landscape = trace.landscape
     reasons = []
-    good_alpha = landscape.good_alpha()
-    if run.alpha is not None and 0 < run.alpha < good_alpha / 3:
-        reasons.append(f"α = {run.alpha:g} is small: {good_alpha:g} would be faster.")
+    if tried and run.alpha and tried.alpha < run.alpha:
+        jitters = "Each batch pulls towards its own best fit, so theta keeps jittering"
+        cause = jitters if is_in_batches(trace) else "Theta swings to and fro past the minimum"
+        return [f"{cause}. With α = {tried.alpha:g}, the same run ends at {tried.cost:.6g}."]
+    if tried:
+        reasons.append(f"α = {run.alpha:g} is small: {tried.alpha:g} would be faster, and end at {tried.cost:.6g}.")
+    elif is_in_batches(trace):
+        reasons.append("Each batch pulls towards its own best fit, so at a fixed rate theta never quite settles.")
     if ILL_CONDITIONED < landscape.condition < math.inf:
         reasons += why_narrow(run, landscape)
-    if in_batches:
-        return reasons
-    more_steps = steps_needed(run, landscape, progress.last_theta)
+    more_steps = None if is_in_batches(trace) else steps_needed(run, landscape, trace.theta)
     if more_steps:
         rounded = float(f"{more_steps:.2g}")
         reasons.append(f"At this rate it needs about {rounded:,.0f} more steps.")
     return reasons
-
-
-def has_had_time(run: Run, landscape: Landscape, progress: RunProgress) -> bool:
-    """Whether the run took enough steps to get near the optimum."""
-    needed = steps_needed(run, landscape, progress.first_theta)
-    return needed is None or needed <= 3 * progress.steps
-
-
-def last_update_is_descent(run: Run, landscape: Landscape, progress: RunProgress) -> bool:
-    """Whether a learner's last update follows their rule. True if that cannot be checked."""
-    rule = run.rule
-    if run.origin == "optimizer" or rule is None or run.batch_size:
-        return True
-    theta = progress.previous_theta
-    gradient = landscape.gradient(theta)
-    move, _ = rule.move(gradient, rule.first_state(theta))
-
-    # The move is judged as a whole: by how far it lands from where it should, which is 0 when it is right.
-    miss = np.linalg.norm(theta + move - progress.last_theta)
-    allowed = MOVE_TOLERANCE * float(np.linalg.norm(move))
-    landing = Comparison("next_theta", np.array([miss]), np.zeros(1), allowed)
-    return first_wrong_value([landing]) is None
 
 
 def why_narrow(run: Run, landscape: Landscape) -> list[str]:

@@ -25,7 +25,7 @@ IN_MEMORY_BYTES = 8 * 2**20  # a log with no path moves to a temporary file past
 
 
 class LogWriter:
-    """Appends steps to a log. `recorded` names what each step holds, besides next_theta."""
+    """Appends steps to a log. `recorded` names what each step holds, besides next_theta and the rule's memory."""
 
     def __init__(
         self,
@@ -37,8 +37,9 @@ class LogWriter:
         recorded: Sequence[str],
         *,
         brief: bool = False,
+        test: tuple[Array, Array] | None = None,
     ) -> None:
-        data = [np.asfortranarray(part, dtype="<f8") for part in (X, y, start)]
+        data = [np.asfortranarray(part, dtype="<f8") for part in (X, y, start, *(test or ()))]
         self.header = header_for(run, data, recorded, brief)
         self.full = self.header.record(full=True)
         self.slim = self.header.record(full=False)
@@ -95,14 +96,15 @@ class LogWriter:
 
 
 def header_for(run: Run, data: list[Array], recorded: Sequence[str], brief: bool) -> Header:
-    """`data` holds X, y and the first theta."""
+    """`data` holds X, y, the first theta, and any held-out X and y."""
     rows, columns = data[0].shape
     fields = {}
     for name, width in field_widths(run, rows, columns).items():
-        if name == "next_theta" or name in recorded:
+        if name in ("next_theta", *run.remembers, *recorded):
             fields[name] = width
     check = data_check(data, VERSION)
     header = Header(run, rows, columns, fields, full_steps=0, data_check=check)
+    header.test_rows = len(data[4]) if data[3:] else 0
 
     full_bytes = BRIEF_RECORD_BYTES if brief else FULL_RECORD_BYTES
     header.full_steps = full_bytes // header.record(full=True).itemsize

@@ -32,7 +32,7 @@ def explain(found: FoundFit, rule: PlainDescent | None, step: int, moves: Moves,
     move = moves.move[row]
     gradient = moves.gradient[row]
     rule = rule or nearest_rule(move, gradient)
-    expected, _ = rule.move(gradient, state=None)
+    expected, _ = rule.move(gradient, memory=(), count=1)
     from_here_on = moves.move[row:]
     kind, cause = cause_of(found, from_here_on, expected)
 

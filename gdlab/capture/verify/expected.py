@@ -28,7 +28,7 @@ class Moves:
     def against(self, rule: PlainDescent | None) -> Comparison:
         """How far each move is from the rule's, which should be zero. With no rule that is NaN, and so never right."""
         rule = rule or PlainDescent(np.nan)
-        expected_move, _ = rule.move(self.gradient, state=None)
+        expected_move, _ = rule.move(self.gradient, memory=(), count=1)
         gap = self.move - expected_move
         noise = self.noise + 1e-9 * np.abs(self.gradient)  # alpha may itself have been read off a step
         allowed = abs(rule.alpha) * noise + self.tolerance
@@ -63,11 +63,11 @@ class ExpectedValues:
         self.precision = found["precision"]
         self.rounding = rounding_of_sums(self.precision)
 
-        self.gradient_at_zero = objective.gradient(self.X, error=-self.y)
+        self.gradient_at_zero = objective.data_gradient(self.X, error=-self.y)
         # Adding 1 to an entry of theta adds that column of X to the error.
-        self.gradient_per_unit = objective.gradient(self.X, error=self.X.T)
+        self.gradient_per_unit = objective.data_gradient(self.X, error=self.X.T)
         zeros = np.zeros_like(self.y)
-        self.cost_at_zero = objective.cost(zeros, self.y)
+        self.cost_at_zero = objective.data_cost(zeros, self.y)
         self.x_lengths = np.linalg.norm(self.X, axis=0)
         self.y_length = np.linalg.norm(self.y)
 
@@ -101,7 +101,7 @@ class ExpectedValues:
         y = self.y[batches] * is_used
         errors = self.predictions(X, thetas) - y
         sizes = is_used.sum(axis=1)
-        gradients = self.objective.gradients_of_batches(X, errors, sizes)
+        gradients = self.objective.data_gradients_of_batches(X, errors, sizes)
 
         scales = factor(self.objective.gradient_scale, sizes[:, None])
         x_lengths = np.linalg.norm(X, axis=1)

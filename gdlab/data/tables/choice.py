@@ -39,24 +39,27 @@ class ChosenColumn(NamedTuple):
 
 
 def choose_columns(
-    sheet: Sheet, target: str | None, features: Sequence[str] | None
+    sheet: Sheet, target: str | None, features: Sequence[str] | None, drop: Sequence[str], labels: bool
 ) -> tuple[ChosenColumn, list[ChosenColumn]]:
     """The target and the features: by default the last column, and every other one that is of use."""
     reader = ColumnReader(sheet)
     if target is None:
         target = sheet.default_target
-    target_index = _last_column(sheet) if target is None else reader.find(target)
+    dropped = [reader.find(name) for name in drop]
+    target_index = _last_column(sheet, dropped) if target is None else reader.find(target)
     target_name = quoted(reader.names[target_index])
+    if target_index in dropped:
+        raise InputError(f"{target_name} is both the target and dropped.", "Change --target or --drop.")
     how_chosen = "" if target else ", the last column"
     sheet.notes.append(f"The target is {target_name}{how_chosen}.")
-    target_column = reader.read_target(target_index, is_default=target is None)
+    target_column = reader.read_target(target_index, is_default=target is None, may_be_text=labels)
 
     if features is None:
-        return target_column, _useful_features(reader, target_index)
+        return target_column, _useful_features(reader, [target_index, *dropped])
     indexes = [reader.find(feature) for feature in features]
     if target_index in indexes:
         raise InputError(f"{target_name} is both the target and a feature.", "Change --target or --features.")
-    distinct_indexes = dict.fromkeys(indexes)
+    distinct_indexes = dict.fromkeys(j for j in indexes if j not in dropped)
     return target_column, [reader.read(j) for j in distinct_indexes]
 
 
@@ -105,17 +108,22 @@ class ColumnReader:
             raise InputError(f"{quoted(name)} cannot be a feature: {reason}.", "Turn it into numbers first.")
         return _read_categories(name, column, notes)
 
-    def read_target(self, j: int, is_default: bool) -> ChosenColumn:
-        """Read column j, which must hold numbers. Ids can be the target only if they were asked for."""
+    def read_target(self, j: int, is_default: bool, may_be_text: bool) -> ChosenColumn:
+        """Read column j, which must hold numbers or labels. Ids can be the target only if they were asked for."""
         column = self.sheet.columns[j]
         is_unasked_id = is_default and identifies_rows(self.sheet, j)
         if is_numeric(column) and not is_unasked_id:
             return self.read(j)
 
         reason = why_useless(self.sheet, j)
+        or_logistic = ""
         if reason is None and isinstance(column, Column):
+            if may_be_text:
+                return self.read(j)
             filled = [cell for cell in column.cells if cell]
             reason = f"it holds text, such as {quoted(filled[0])}"
+            if len({spelling_key(cell) for cell in column.distinct_cells}) == 2:
+                or_logistic = " To predict which of its two labels a row has, give --model logistic."
         subject = quoted(self.names[j])
         if is_default:
             subject = f"The last column, {subject},"
@@ -125,7 +133,7 @@ class ColumnReader:
                 alternatives.append(self.names[k])
         raise InputError(
             f"{subject} cannot be the target: {reason}.",
-            f"Choose one with --target: {_listed(alternatives)}.",
+            f"Choose one with --target: {_listed(alternatives)}.{or_logistic}",
         )
 
     def _named_like(self, asked: str) -> list[int]:
@@ -159,20 +167,20 @@ def _real_columns(sheet: Sheet) -> list[int]:
     return indexes
 
 
-def _last_column(sheet: Sheet) -> int:
-    """The last column, not counting an unnamed one with a few remarks in it."""
-    indexes = _real_columns(sheet)
+def _last_column(sheet: Sheet, dropped: list[int]) -> int:
+    """The last column that is not dropped, nor an unnamed one with a few remarks in it."""
+    indexes = [j for j in _real_columns(sheet) if j not in dropped] or _real_columns(sheet)
     for j in reversed(indexes):
         if sheet.names[j] or not is_mostly_missing(sheet.columns[j]):
             return j
     return indexes[-1]
 
 
-def _useful_features(reader: ColumnReader, target_index: int) -> list[ChosenColumn]:
+def _useful_features(reader: ColumnReader, left_out: list[int]) -> list[ChosenColumn]:
     sheet = reader.sheet
     features = []
     for j in _real_columns(sheet):
-        if j == target_index:
+        if j in left_out:
             continue
         reason = why_useless(sheet, j)
         if reason:

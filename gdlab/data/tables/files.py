@@ -1,6 +1,8 @@
 """Read a file into a sheet, in the way that suits its format."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from gdlab.data.tables.delimited import BLANKS, find_delimiter, text_rows
@@ -18,18 +20,31 @@ NIST_HEADER = re.compile(r"^Data:(?=[ \t]+y[ \t]+x)", re.MULTILINE)
 
 def read_sheet(path: Path) -> Sheet:
     """The table in a workbook or a text file."""
-    size = path.stat().st_size
-    if size > MAX_BYTES:
-        raise InputError(f"The file is larger than {MAX_BYTES // 10**9} GB.", "Use a sample of its rows.")
+    require_readable_size(path)
     with path.open("rb") as file:
         head = file.read(HEAD_SIZE)
     if head.startswith(WORKBOOK_SIGNATURES):
         return _from_workbook(path)
-    if size > HEAD_SIZE:
+    if path.stat().st_size > HEAD_SIZE:
         sheet = _from_plain_numbers(path, head)
         if sheet:
             return sheet
     return _from_text(decode(path.read_bytes()))
+
+
+@contextmanager
+def errors_naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path.name}: {error.cause}", error.remedy) from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.", "Check the path.") from None
+
+
+def require_readable_size(path: Path) -> None:
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"The file is larger than {MAX_BYTES // 10**9} GB.", "Use a sample of its rows.")
 
 
 def _from_workbook(path: Path) -> Sheet:
@@ -49,10 +64,15 @@ def _from_plain_numbers(path: Path, head: bytes) -> Sheet | None:
     return read_with_numpy(path, first_lines)
 
 
-def _from_text(text: str) -> Sheet:
+def checked_text(text: str) -> str:
     text = text.rstrip("\x1a\0")  # old programs end a file with these
     if not text.strip() or "\0" in text:
         raise InputError("The file is empty, or is not text.", "Save the table as CSV (UTF-8) or .xlsx.")
+    return text
+
+
+def _from_text(text: str) -> Sheet:
+    text = checked_text(text)
     nist_header = NIST_HEADER.search(text, 0, HEAD_SIZE)
     if nist_header:
         return _from_nist(text, nist_header)

@@ -38,7 +38,7 @@ class TableShape(NamedTuple):
     def may_be_header(self, cells: Cells) -> bool:
         """Whether a row has mostly words where the data has numbers."""
         if is_comment(cells):
-            cells = _uncommented(cells)
+            cells = uncommented(cells)
             if len(cells) != self.width:
                 return False
         values = cells
@@ -182,7 +182,7 @@ def _is_units_row(rows: list[Row], index: int, shape: TableShape) -> bool:
     return is_all_units and shape.may_be_header(rows[index - 1].cells)
 
 
-def _uncommented(cells: Cells) -> Cells:
+def uncommented(cells: Cells) -> Cells:
     """The cells without a # in front. numpy.savetxt writes its header as a comment."""
     first, *others = cells
     if first == "#":
@@ -195,7 +195,7 @@ def _column_names(header: Row, below: list[Row], width: int, may_have_row_names:
     cells = header.cells
     names_a_column_hash = len(cells) == width and cells[0] == "#"
     if not names_a_column_hash:
-        cells = _uncommented(cells)
+        cells = uncommented(cells)
     names = [" ".join(cell.split()) for cell in cells]
 
     data = cells_of_width(below, width)

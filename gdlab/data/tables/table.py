@@ -1,18 +1,17 @@
 """Turn the chosen columns into X and y: drop what has gaps or never varies, and encode the categories."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from gdlab.core.objective import Array
+from gdlab.data.encoding import MAX_CELLS, Encoding, Input
 from gdlab.data.tables.cells import first_few, quoted
 from gdlab.data.tables.choice import ChosenColumn
+from gdlab.data.tables.columns import default_name
 from gdlab.data.tables.sheet import Sheet
 from gdlab.errors import InputError
 from gdlab.text import counted
-
-MAX_CELLS = 200_000_000  # of X
 
 RowSelection = Array | slice  # a mask; or a slice of all the rows, which NumPy need not copy
 
@@ -26,25 +25,8 @@ class Table:
     features: list[str]
     target: str
     notes: list[str]  # what was skipped, dropped or encoded, and which column is the target
-
-
-class FeatureSource(NamedTuple):
-    """Where one column of X comes from."""
-
-    column: ChosenColumn
-    level: int | None  # the category that it marks with 1; None for numbers
-
-    @property
-    def name(self) -> str:
-        if self.level is None:
-            return self.column.name
-        return f"{self.column.name}={self.column.levels[self.level]}"
-
-    def values(self, rows: RowSelection) -> Array:
-        values = self.column.values[rows]
-        if self.level is None:
-            return values
-        return np.asarray(values == self.level)
+    encoding: Encoding
+    classes: list[str]  # of a target that is text: the label that each number in y stands for
 
 
 def build_table(sheet: Sheet, target: ChosenColumn, features: list[ChosenColumn]) -> Table:
@@ -52,23 +34,21 @@ def build_table(sheet: Sheet, target: ChosenColumn, features: list[ChosenColumn]
     features = _without_constants(features, target, sheet.notes)
     rows = _complete_rows([*features, target], sheet)
     y = np.array(target.values[rows])
-    _refuse_unlabelled_total(y, target.name)
-
-    sources = []
-    for feature in features:
-        sources += _encode(feature, rows, sheet.notes)
-    if not sources:
+    if not target.levels:
+        _refuse_unlabelled_total(y, target.name)
+    if not features:
         sentences = ["No column is left to predict from.", *sheet.notes]
         raise InputError(" ".join(sentences), "Name some with --features.")
-    if len(y) * len(sources) > MAX_CELLS:
-        raise InputError(f"X would have more than {MAX_CELLS:,} entries.", "Choose fewer --features.")
 
-    shape = (len(y), len(sources))
-    X = np.empty(shape, order="F")
-    for j, source in enumerate(sources):
-        X[:, j] = source.values(rows)
-    names = [source.name for source in sources]
-    return Table(X, y, names, target.name, sheet.notes)
+    inputs, columns = zip(*[_encode(feature, rows, sheet.notes) for feature in features])
+    has_no_header = all(name in ("", default_name(j)) for j, name in enumerate(sheet.names))
+    encoding = Encoding(list(inputs), unnamed_columns=list(sheet.names) if has_no_header else [])
+    names = encoding.plain_names
+    if not names:
+        raise InputError("No column varies in the rows that are used.", "Name others with --features.")
+    if len(y) * len(names) > MAX_CELLS:
+        raise InputError(f"X would have more than {MAX_CELLS:,} entries.", "Choose fewer --features.")
+    return Table(encoding.plain_features(list(columns)), y, names, target.name, sheet.notes, encoding, target.levels)
 
 
 def _without_constants(features: list[ChosenColumn], target: ChosenColumn, notes: list[str]) -> list[ChosenColumn]:
@@ -135,16 +115,17 @@ def _complete_rows(columns: list[ChosenColumn], sheet: Sheet) -> RowSelection:
     return ~is_incomplete
 
 
-def _encode(feature: ChosenColumn, rows: RowSelection, notes: list[str]) -> list[FeatureSource]:
-    """A feature's columns in X. Each category gets one of 0 and 1, except the first, which the bias stands for."""
+def _encode(feature: ChosenColumn, rows: RowSelection, notes: list[str]) -> tuple[Input, Array]:
+    """A feature and its values in these rows. A category keeps only the levels that they have."""
+    values = feature.values[rows]
     if not feature.levels:
-        return [FeatureSource(feature, None)]
-    used_levels = np.unique(feature.values[rows])
+        return Input(feature.name), values
+    used_levels, numbers = np.unique(values, return_inverse=True)
     baseline, *others = used_levels.astype(int).tolist()
     name = quoted(feature.name)
     baseline_name = quoted(feature.levels[baseline])
     notes.append(f"Encoded {name} as {counted(len(others), 'column')} of 0 and 1; the baseline is {baseline_name}.")
-    return [FeatureSource(feature, level) for level in others]
+    return Input(feature.name, [feature.levels[level] for level in (baseline, *others)]), numbers.astype(float)
 
 
 @np.errstate(all="ignore")

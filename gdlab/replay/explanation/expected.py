@@ -43,11 +43,10 @@ def expected_losses(objective: Objective, error: Array, y: Array) -> Array:
 
 def expected_cost(objective: Objective, error: Array, y: Array) -> float:
     """The cost of some rows, given their errors."""
-    return float(objective.cost(y + error, y))
+    return float(objective.data_cost(y + error, y))
 
 
 def expected_move(rule: Rule, theta: Array, gradient: Array) -> Array:
     """The move for this gradient, by a rule that remembers no earlier step."""
-    state = rule.first_state(theta)
-    move, _ = rule.move(gradient, state)
+    move, _ = rule.move(gradient, memory=(), count=1)
     return move

@@ -73,7 +73,7 @@ def formula_results(step: Step, X: Array, y: Array, run: Run, sizes: DataSizes) 
         recorded_cost = np.array([step.cost])
         yield FormulaResult("cost", recorded_cost, np.array([cost]), cost_size)
     if "gradient" not in step.derived:
-        gradient = objective.gradient(X, step.error)
+        gradient = objective.data_gradient(X, step.error)
         yield FormulaResult("gradient", step.gradient, gradient, gradient_sizes)
     rule = run.rule
     if rule is not None:

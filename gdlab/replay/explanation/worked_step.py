@@ -71,7 +71,7 @@ def start_as_step(trace: Trace) -> Step:
     with np.errstate(all="ignore"):
         prediction = objective.predict(trace.X, theta)
         error = prediction - trace.y
-        gradient = objective.gradient(trace.X, error)
+        gradient = objective.data_gradient(trace.X, error)
     return Step(
         index=0,
         theta=theta,

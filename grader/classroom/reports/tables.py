@@ -1,14 +1,13 @@
 """Write results.json and grades.csv. Both go a record at a time, so a class of any size fits in memory."""
 
 import csv
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import json, to_builtins
 
-from gdlab.text import printable
+from gdlab.text import as_spreadsheet_text, printable
 from grader.classroom.records import ClassRun, Concern, StudentRecord
 from grader.records.wording import points
 
@@ -18,9 +17,6 @@ RESULTS_VERSION = 2
 FIRST_COLUMNS = ["student", "name", "status", "score", "max_score"]
 LAST_COLUMNS = ["automatic_score", "override_reason", "late", "file", "feedback", "needs_a_look"]
 LAST_COLUMNS += ["bonus", "late_penalty", "comment", "marked_by"]
-
-FORMULA_STARTS = ("=", "+", "-", "@")
-DASH_OR_NUMBER = re.compile(r"-|-?\d[\d.,]*")
 
 
 def write_results(path: Path, run: ClassRun, concerns: list[Concern], records: Iterable[StudentRecord]) -> None:
@@ -55,10 +51,10 @@ def write_grades(path: Path, run: ClassRun, concerns: list[Concern], records: It
     headers = [*FIRST_COLUMNS, *run.tasks, *LAST_COLUMNS]
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(map(escape_formula, headers))
+        writer.writerow(map(as_spreadsheet_text, headers))
         for record in records:
             row = grade_row(record, run.tasks, reasons[record.student])
-            writer.writerow(map(escape_formula, row))
+            writer.writerow(map(as_spreadsheet_text, row))
 
 
 def grade_row(record: StudentRecord, tasks: Iterable[str], reasons_to_look: list[str]) -> list[str]:
@@ -83,15 +79,3 @@ def grade_row(record: StudentRecord, tasks: Iterable[str], reasons_to_look: list
         printable(record.comment),
         printable("; ".join(dict.fromkeys(record.marked_by.values()))),
     ]
-
-
-def escape_formula(cell: str) -> str:
-    """The cell in a form that a spreadsheet will show, and not work out.
-
-    >>> escape_formula("=1+1"), escape_formula("-2.5")
-    ("'=1+1", '-2.5')
-    """
-    starts_like_formula = cell.lstrip().startswith(FORMULA_STARTS)
-    if starts_like_formula and not DASH_OR_NUMBER.fullmatch(cell):
-        return f"'{cell}"
-    return cell

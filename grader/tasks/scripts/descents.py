@@ -87,7 +87,7 @@ def costs_along(objective: Objective, X: Array, y: Array, thetas: Array) -> Arra
     costs = []
     for block in np.array_split(thetas, block_count):
         predictions = objective.predict(X, block.T).T
-        costs.append(objective.cost(predictions, y))
+        costs.append(objective.data_cost(predictions, y))
     return np.concatenate(costs)
 
 

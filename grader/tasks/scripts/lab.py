@@ -82,12 +82,12 @@ class LabDescent:
 
     def expected_moves(self, descent: TracedDescent) -> Array:
         """For each of the learner's steps, how the lab would move theta from where it then is."""
-        state = self.rule.first_state(descent.thetas[0])
+        memory = self.rule.first_memory(descent.thetas[0])
         moves = np.zeros_like(descent.thetas[:-1])
         for step in range(descent.steps):
             theta = descent.thetas[step]
             gradient = self.objective.gradient_at(descent.X, descent.y, theta)
-            moves[step], state = self.rule.move(gradient, state)
+            moves[step], memory = self.rule.move(gradient, memory, step + 1)
         return moves
 
     def first_wrong_step(self, descent: TracedDescent) -> int | None:

@@ -269,7 +269,7 @@ def objective_descended(data: LinearData, rule: PlainDescent, thetas: Array) -> 
         landed = []
         for theta in thetas[:-1]:
             gradient = objective.gradient_at(data.X, data.y, theta)
-            move, _ = rule.move(gradient, rule.first_state(theta))
+            move, _ = rule.move(gradient, memory=(), count=1)
             landed.append(theta + move)
         if np.allclose(landed, thetas[1:]):
             return objective
