@@ -58,7 +58,7 @@ def test_the_verdict_blames_a_last_update_that_is_not_descent(share_of_move, is_
     thetas[5] = thetas[4] + share_of_move * (thetas[5] - thetas[4])
     run = Run(name="script", features=["a", "b"], alpha=0.1, origin="script")
     verdict = trace_of(run, RIGHT.X, RIGHT.y, thetas).verdict
-    assert (verdict.status, "last update" in verdict.cause) == ("not-converged", is_blamed)
+    assert (verdict.status, "check the update" in verdict.cause) == ("not-converged", is_blamed)
 
 
 @pytest.mark.parametrize("alpha", [0.5, 0.6, 0.05])  # n times, 2·d times and half
