@@ -15,7 +15,7 @@ from gdlab.core.rule import PlainDescent
 from gdlab.data.scaling import add_bias
 from gdlab.optimizer.fit import fit
 from gdlab.symbolic.compare import check_formula
-from gdlab.symbolic.exact import gradient_polynomials
+from gdlab.symbolic.exact import ExactCost, gradient_polynomials
 from gdlab.symbolic.polynomials import symbolic_inputs
 from gdlab.symbolic.shapes import SHAPES, describe_shapes
 
@@ -155,9 +155,9 @@ def _relative_gap(gradient: Array, estimate: Array) -> float:
 def _agrees_on_symbols(code: AuditedCode, objective: Objective, shape: tuple[int, int]) -> bool:
     inputs = symbolic_inputs(*shape)
     as_expressions = np.frompyfunc(lambda polynomial: polynomial.as_expr(), 1, 1)
-    X, y, theta = map(as_expressions, inputs)
+    X, y, theta = map(as_expressions, inputs.arrays)
     polynomials = []
     for entry in code.gradient(X, y, theta):
         exact = sympy.nsimplify(entry, rational=True)  # the code's scale is a float, which stands for a fraction
         polynomials.append(inputs.ring(exact))
-    return polynomials == gradient_polynomials(objective, *shape)
+    return polynomials == gradient_polynomials(ExactCost(objective), *shape)

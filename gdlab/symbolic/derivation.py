@@ -114,7 +114,7 @@ def derive(objective: Objective | None = None, *, convention: ExactConvention = 
     >>> typeset(derive(convention="1/(2n)").gradient, TEXT)
     '(1/n)·Xᵀ(Xθ − y)'
     """
-    objective = chosen_objective(objective, convention)
+    objective = chosen_objective(objective, convention, "linear", 0.0)
     matrix_equations = _all_parameters(objective)
     sections = {
         "One parameter at a time": _one_parameter(objective),
@@ -129,7 +129,7 @@ def derive(objective: Objective | None = None, *, convention: ExactConvention = 
 def _one_parameter(objective: Objective) -> list[DerivationLine]:
     """∂J/∂θⱼ by the chain rule: θⱼ moves each error, and each error moves its row's loss."""
     rows = (i, 1, N)
-    scale = exact_scale(objective)
+    scale = exact_scale(objective.cost_scale)
     error = _row_prediction(objective) - y[i]
     loss: Expression = objective.losses(y[i] + e[i], y[i])  # ŷ = y + e, which gives the loss in terms of e
     cost = scale * sympy.Sum(loss, rows)
@@ -165,7 +165,7 @@ def _all_parameters(objective: Objective) -> list[DerivationLine]:
     SymPy cannot run `losses` on a matrix of unknown size, so Σe² is written here as eᵀe.
     `check_matrix_form` then holds the result to the objective's own losses.
     """
-    scale = exact_scale(objective)
+    scale = exact_scale(objective.cost_scale)
     error = objective.predict(X, THETA) - Y
     error_transposed = sympy.Transpose(error)
     cost = sympy.MatMul(scale, error_transposed, error)

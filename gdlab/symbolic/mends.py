@@ -15,7 +15,8 @@ class Mend(NamedTuple):
 
 
 def mends_of(tree: ast.expr) -> Iterator[Mend]:
-    """The formula with one X transposed, one transpose of X taken away, or one * made a matrix product.
+    """The formula with one X transposed, one transpose of X taken away, one * made a matrix product, or a 0 put
+    before theta[1:].
 
     >>> [(ast.unparse(mend.tree), mend.change) for mend in mends_of(ast.parse("X * e", mode="eval").body)]
     [('X @ e', '@ in place of one *'), ('X.T * e', 'X.T in place of one X')]
@@ -29,6 +30,9 @@ def mends_of(tree: ast.expr) -> Iterator[Mend]:
             case ast.Name(name) if NAMES.get(name) == "X" and node not in transposed:
                 transpose = ast.Attribute(node, "T", ast.Load())
                 yield Mend(_replaced(tree, node, transpose), "X.T in place of one X")
+            case ast.Subscript(ast.Name(name), ast.Slice(ast.Constant(1), None, None)) if NAMES.get(name) == "theta":
+                padded = ast.Name("theta_tilde", ast.Load())
+                yield Mend(_replaced(tree, node, padded), f"np.r_[0, {name}[1:]] in place of {name}[1:]")
             case ast.BinOp(left, ast.Mult(), right):
                 product = ast.BinOp(left, ast.MatMult(), right)
                 yield Mend(_replaced(tree, node, product), "@ in place of one *")

@@ -1,5 +1,6 @@
 """X, y and theta as arrays of symbols. The cost is then a polynomial, and equality is exact."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
@@ -7,11 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from sympy import QQ
-from sympy.polys.rings import ring
 
-from gdlab.core.objective import Array
-
-Polynomial = Any  # SymPy's PolyElement: a dict from exponents to an exact coefficient
+from gdlab.core.objective import Array, Model
+from gdlab.core.symbols.algebra import Polynomial, PolynomialAlgebra, symbols_for
 
 
 class FormulaInputs(NamedTuple):
@@ -20,6 +19,8 @@ class FormulaInputs(NamedTuple):
     X: Array
     y: Array
     theta: Array
+    l2: Polynomial
+    model: Model = "linear"  # says what a formula means by ŷ
 
     @property
     def ring(self) -> Any:
@@ -27,36 +28,48 @@ class FormulaInputs(NamedTuple):
         return self.X[0, 0].ring
 
     @property
+    def arrays(self) -> tuple[Array, Array, Array]:
+        return self.X, self.y, self.theta
+
+    @property
     def entries(self) -> list[Polynomial]:
         """X row by row, then y, then theta."""
         return [*self.X.flat, *self.y, *self.theta]
 
+    @property
+    def has_symbols(self) -> bool:
+        return not self.theta.flat[0].is_ground
+
+    def algebra(self) -> PolynomialAlgebra:
+        return PolynomialAlgebra(list(self.X @ self.theta), len(self.theta))
+
 
 def inputs_from_entries(n: int, d: int, entries: Sequence[Polynomial]) -> FormulaInputs:
-    """Deal out a flat list: to X row by row, then to y, then to theta."""
+    """Deal out a flat list: to X row by row, then to y, then to theta. λ stays a symbol."""
     values = np.array(entries, dtype=object)
     y_start = n * d
     theta_start = y_start + n
     X, y, theta = np.split(values, [y_start, theta_start])
-    return FormulaInputs(X.reshape(n, d), y, theta)
+    return FormulaInputs(X.reshape(n, d), y, theta, symbols_for(n, d).l2)
 
 
 @cache
-def symbolic_inputs(n: int, d: int) -> FormulaInputs:
-    """Inputs with a symbol for every entry. Rows count from 1 and parameters from 0, as in the course."""
-    rows = range(1, n + 1)
-    names = []
-    for i in rows:
-        names += [f"x{i}{j}" for j in range(d)]
-    names += [f"y{i}" for i in rows]
-    names += [f"θ{j}" for j in range(d)]
-    _, *symbols = ring(names, QQ)
-    return inputs_from_entries(n, d, symbols)
+def symbolic_inputs(n: int, d: int, has_ones: bool = False) -> FormulaInputs:
+    """Inputs with a symbol for every entry, but for X's first column if that is ones."""
+    inputs = inputs_from_entries(n, d, symbols_for(n, d).entries)
+    if has_ones:
+        inputs.X[:, 0].fill(inputs.ring.one)
+    return inputs
 
 
 def substitute(polynomial: Polynomial, inputs: FormulaInputs) -> Polynomial:
     """The polynomial with these inputs in place of its symbols."""
-    values = inputs.entries
+    values = [*inputs.entries, inputs.l2]
+    values += inputs.ring.gens[len(values) :]
+    if inputs.model == "logistic" and not inputs.has_symbols:
+        for row, score in zip(symbols_for(*inputs.X.shape).rows, inputs.X @ inputs.theta):
+            sigmoid = 1 / (1 + rounded_exp(-constant_value(score)))
+            values[inputs.ring.index(row.sigmoid)] = inputs.ring(to_coefficient(sigmoid))
     total = inputs.ring.zero
     for powers, coefficient in polynomial.items():
         term = inputs.ring(coefficient)
@@ -65,6 +78,10 @@ def substitute(polynomial: Polynomial, inputs: FormulaInputs) -> Polynomial:
                 term = term * value**power
         total = total + term
     return total
+
+
+def rounded_exp(number: Fraction) -> Fraction:
+    return Fraction(math.exp(number))
 
 
 def to_fraction(coefficient: Any) -> Fraction:

@@ -6,18 +6,21 @@ from functools import cache
 from typing import Literal
 
 from gdlab.core.objective import LeastSquares, Objective
-from gdlab.symbolic.exact import cost_polynomial, gradient_polynomials
+from gdlab.core.scales import Scale
+from gdlab.core.symbols.algebra import Polynomial, symbols_for
+from gdlab.errors import InputError
+from gdlab.symbolic.exact import ExactCost, cost_polynomial, gradient_polynomials
 from gdlab.symbolic.factors import name_factor
-from gdlab.symbolic.polynomials import (
-    FormulaInputs,
-    Polynomial,
-    multiple_in,
-    substitute,
-    symbolic_inputs,
-    to_coefficient,
-    to_fraction,
+from gdlab.symbolic.forms import (
+    GRADIENT_FORM,
+    LINEAR_FORMS,
+    LOGISTIC_FORMS,
+    LOGISTIC_GRADIENT_FORM,
+    PENALTY_FORMS,
+    form_entries,
+    multiples_of,
 )
-from gdlab.symbolic.reading.formula import read_formula
+from gdlab.symbolic.polynomials import substitute, symbolic_inputs, to_fraction
 from gdlab.symbolic.returned import EncodedRun, SymbolicResult, decode_runs
 from gdlab.symbolic.shapes import SHAPES, describe_shapes
 from gdlab.text import counted
@@ -28,30 +31,6 @@ SHOWN_CHARACTERS = 70
 
 SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPT_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-# The matrix forms that can be recognised. Each is shown as written here, and is also the formula that is evaluated.
-# A list is a sum of forms, each with a factor of its own. No form's leading term is in a form after it.
-GRADIENT_FORM = "Xᵀ(Xθ − y)"
-FORMS = [
-    [GRADIENT_FORM, "θ"],
-    ["Σ(Xθ − y)²", "θᵀθ"],
-    ["Σ(Xθ − y)"],
-    ["(Σ(Xθ − y))²"],
-    ["(Xθ − y)"],
-    ["(Xθ − y)²"],
-    ["Xᵀ(Xθ − y)²"],
-    ["Σ(Xᵀ(Xθ − y))"],
-    ["Xᵀ(Xθ + y)"],
-    ["Σ(Xθ + y)²"],
-    ["Σ((Xθ)[:, None] − y)²"],
-    ["(Σ(Xθ − y))·sum(X, axis=0)"],
-    ["Σ(Xθ − y)·θ"],
-    ["(X.T * (Xθ − y))"],
-    ["(X * (Xθ − y)[:, None])"],
-    ["XᵀXθ", "Xᵀy", "θ"],
-    ["Σ(Xθ)²", "yᵀXθ", "Σy²", "Σ(Xθ)", "Σy"],
-    ["Xθ", "y"],
-]
 
 
 @dataclass(frozen=True)
@@ -69,67 +48,101 @@ def read_polynomials(
     runs: list[EncodedRun],
     objective: Objective | None = None,
     has_ones: bool = False,
+    penalty_scale: Scale = "1",
 ) -> RecognisedFormula:
     """Write out what the runs computed, and compare it with the objective's cost or with that cost's derivative.
 
     Each run is (n, d, one entry for each number returned). The objective is by default the mean squared error.
     With `has_ones`, X's first column is ones, as it is for code that takes its bias apart.
+    If the objective has a penalty, that is penalty_scale·λ·Σθⱼ². Raises InputError if the runs cannot be written out.
     """
     results = [result._replace(has_ones=has_ones) for result in decode_runs(runs)]
     expected_shapes = tuple(result.shape for result in results) if has_ones else tuple(SHAPES)
     computes = _formula_of(results)
-    expected = _expected_formula(role, objective or LeastSquares(), expected_shapes, has_ones)
+    cost = ExactCost(objective or LeastSquares(), penalty_scale)
+    expected = _expected_formula(role, cost, expected_shapes, has_ones)
     shapes = describe_shapes([result.shape for result in results])
     return RecognisedFormula(computes == expected, computes, expected, shapes)
 
 
 @cache
-def _expected_formula(role: str, objective: Objective, shapes: tuple[tuple[int, int], ...], has_ones: bool) -> str:
+def _expected_formula(role: str, cost: ExactCost, shapes: tuple[tuple[int, int], ...], has_ones: bool) -> str:
     results = []
     for n, d in shapes:
-        entries = _expected_entries(role, objective, n, d)
+        entries = _expected_entries(role, cost, n, d)
         if has_ones:
-            entries = [substitute(entry, _inputs((n, d), has_ones)) for entry in entries]
+            entries = [substitute(entry, symbolic_inputs(n, d, has_ones)) for entry in entries]
         results.append(SymbolicResult((n, d), entries, has_ones))
     return _formula_of(results)
 
 
-def _expected_entries(role: str, objective: Objective, n: int, d: int) -> list[Polynomial]:
+def _expected_entries(role: str, cost: ExactCost, n: int, d: int) -> list[Polynomial]:
     if role == "cost":
-        return [cost_polynomial(objective, n, d)]
-    return gradient_polynomials(objective, n, d)
+        return [cost_polynomial(cost, n, d)]
+    return gradient_polynomials(cost, n, d)
 
 
 def _formula_of(results: list[SymbolicResult]) -> str:
     """The shortest way to write the results that can be found."""
-    return _matrix_form(results) or _same_in_every_entry(results) or _bias_apart(results) or _first_entry(results[0])
+    data_parts, penalties = map(list, zip(*map(_without_and_with_l2, results)))
+    has_sigmoid = any(map(_has_sigmoid, results))
+    forms = LOGISTIC_FORMS if has_sigmoid else LINEAR_FORMS
+    gradient_form = LOGISTIC_GRADIENT_FORM if has_sigmoid else GRADIENT_FORM
+
+    data = _as_forms(forms, data_parts) or _bias_apart(gradient_form, data_parts)
+    if data and not any(any(penalty.entries) for penalty in penalties):
+        return data
+    penalty = _as_forms(PENALTY_FORMS, penalties) if data else None
+    if data and penalty:
+        is_in_words = data.endswith(("entry", "rest"))
+        return f"{data}, plus {penalty}" if is_in_words else _sum_text([data, penalty])
+    if has_sigmoid:  # its terms would mean nothing to a learner
+        raise InputError("The symbolic result has no known form.")
+    return _first_entry(results[0])
 
 
-def _bias_apart(results: list[SymbolicResult]) -> str | None:
+def _without_and_with_l2(result: SymbolicResult) -> tuple[SymbolicResult, SymbolicResult]:
+    """The terms that have no λ, and the others."""
+    l2 = symbols_for(*result.shape).l2
+    without = [entry.subs(l2, 0) for entry in result.entries]
+    others = [entry - part for entry, part in zip(result.entries, without)]
+    return result._replace(entries=without), result._replace(entries=others)
+
+
+def _has_sigmoid(result: SymbolicResult) -> bool:
+    first_row_symbol = len(symbols_for(*result.shape).entries) + 1
+    return any(any(powers[first_row_symbol:]) for entry in result.entries for powers in entry)
+
+
+def _as_forms(sums: list[list[str]], results: list[SymbolicResult]) -> str | None:
+    return _matrix_form(sums, results) or _same_in_every_entry(sums, results)
+
+
+def _bias_apart(gradient_form: str, results: list[SymbolicResult]) -> str | None:
     """For a gradient whose two parts have lines of their own, and so can have different factors."""
     factors: list[list[Fraction]] = [[], []]
     for result in results:
-        form = _form_entries(GRADIENT_FORM, result.shape, result.has_ones)
+        form = form_entries(gradient_form, result.shape, result.has_ones)
         if not result.has_ones or len(form) != len(result.entries):
             return None
         for values, part in zip(factors, (slice(1), slice(1, None))):
-            multiple = multiple_in(form[part], result.entries[part])
-            if [entry * to_coefficient(multiple) for entry in form[part]] != result.entries[part]:
+            multiples = multiples_of([form[part]], result.entries[part])
+            if multiples is None:
                 return None
-            values.append(multiple)
+            values += multiples
     shapes = [result.shape for result in results]
     bias, weights = (name_factor(values, shapes) if any(values) else "0" for values in factors)
     if bias is None or weights is None:
         return None
     return (
-        f"{_product_text(bias, GRADIENT_FORM)} for the bias, and {_product_text(weights, GRADIENT_FORM)} for the rest"
+        f"{_product_text(bias, gradient_form)} for the bias, and {_product_text(weights, gradient_form)} for the rest"
     )
 
 
-def _matrix_form(results: list[SymbolicResult]) -> str | None:
+def _matrix_form(sums: list[list[str]], results: list[SymbolicResult]) -> str | None:
     if all(_is_zero(result) for result in results):
         return "0"
-    for forms in FORMS:
+    for forms in sums:
         formula = _as_sum_of(forms, results)
         if formula:
             return formula
@@ -144,15 +157,15 @@ def _as_sum_of(forms: list[str], results: list[SymbolicResult]) -> str | None:
     """The results as a sum of these forms, if each then has a factor that can be named."""
     multiples_by_shape = []
     for result in results:
-        multiples = _multiples_of(forms, result)
+        parts = [form_entries(form, result.shape, result.has_ones) for form in forms]
+        multiples = multiples_of(parts, result.entries)
         if multiples is None:
             return None
         multiples_by_shape.append(multiples)
 
     shapes = [result.shape for result in results]
     terms = []
-    for form in forms:
-        values = [multiples[form] for multiples in multiples_by_shape]
+    for form, values in zip(forms, zip(*multiples_by_shape)):
         if not any(values):
             continue
         factor = name_factor(values, shapes)
@@ -162,39 +175,7 @@ def _as_sum_of(forms: list[str], results: list[SymbolicResult]) -> str | None:
     return _sum_text(terms)
 
 
-def _multiples_of(forms: list[str], result: SymbolicResult) -> dict[str, Fraction] | None:
-    """How many times the result holds each form. None if something is left over."""
-    multiples = {}
-    remainder = list(result.entries)
-    for form in forms:
-        form_entries = _form_entries(form, result.shape, result.has_ones)
-        if len(form_entries) != len(result.entries):
-            return None
-        multiple = multiple_in(form_entries, remainder)
-        for index, entry in enumerate(form_entries):
-            remainder[index] = remainder[index] - entry * to_coefficient(multiple)
-        multiples[form] = multiple
-    return None if any(remainder) else multiples
-
-
-@cache
-def _form_entries(form: str, shape: tuple[int, int], has_ones: bool) -> list[Polynomial]:
-    formula = read_formula(form)
-    value = formula(_inputs(shape, has_ones))
-    return list(value.flat)
-
-
-def _inputs(shape: tuple[int, int], has_ones: bool) -> FormulaInputs:
-    inputs = symbolic_inputs(*shape)
-    if not has_ones:
-        return inputs
-    X = inputs.X.copy()
-    for row in X:
-        row[0] = inputs.ring.one
-    return inputs._replace(X=X)
-
-
-def _same_in_every_entry(results: list[SymbolicResult]) -> str | None:
+def _same_in_every_entry(sums: list[list[str]], results: list[SymbolicResult]) -> str | None:
     first_entries = []
     for shape, entries, has_ones in results:
         if len(entries) < 2:
@@ -203,7 +184,7 @@ def _same_in_every_entry(results: list[SymbolicResult]) -> str | None:
         if any(entry != first for entry in entries):
             return None
         first_entries.append(SymbolicResult(shape, [first], has_ones))
-    form = _matrix_form(first_entries)
+    form = _matrix_form(sums, first_entries)
     return f"{form} in every entry" if form else None
 
 

@@ -5,8 +5,9 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 
+from gdlab.core.symbols.algebra import Polynomial
 from gdlab.errors import InputError
-from gdlab.symbolic.polynomials import Polynomial, symbolic_inputs, to_coefficient
+from gdlab.symbolic.polynomials import symbolic_inputs, to_coefficient
 
 MAX_TERMS = 2_000  # in all runs together
 MAX_BITS = 1_100  # of a numerator or denominator: enough for any float
@@ -15,7 +16,7 @@ Exponent = Annotated[int, msgspec.Meta(ge=0, le=99)]
 Size = Annotated[int, msgspec.Meta(ge=2, le=8)]
 
 # One returned number: [numerator, denominator, exponents] for each term.
-# The exponents are those of X row by row, then of y, then of theta.
+# The exponents are in the order of `symbols_for`.
 Terms = list[tuple[int, int, list[Exponent]]]
 Entries = Annotated[list[Terms], msgspec.Meta(max_length=100)]
 EncodedRun = tuple[Size, Size, Entries]

@@ -7,7 +7,10 @@ from grader.authoring.bench import Bench
 from grader.authoring.starter import starter_in_step, starter_path
 from grader.exercise.load import Exercise
 from grader.records.result import RIGHT, TaskResult
-from grader.tasks.functions.diagnose.algebra import model_of
+from grader.tasks.functions.cases import Cases
+from grader.tasks.functions.models.descents import descent_of
+from grader.tasks.functions.models.objectives import model_of
+from grader.tasks.functions.models.paths import solution_loop
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,34 @@ def check_solution(bench: Bench) -> ExerciseCheck:
     problems = [why_failed(task) for task in result.tasks if task.status not in RIGHT]
     notes = [f"{notice.where}: {notice.message}".removeprefix(": ") for notice in result.notices]
     for name, task in exercise.spec.tasks.items():
-        if task.role in ("cost", "gradient") and not model_of(bench.cases, name):
-            notes.append(f"{name} is not the {task.role} of plain least squares, so its `role` adds nothing.")
+        note = note_on_role(bench.cases, name) if task.role else None
+        if note:
+            notes.append(note)
     return ExerciseCheck(claim, problems, notes)
+
+
+def note_on_role(cases: Cases, name: str) -> str | None:
+    """Why a task's `role` does less than its author expects, if it does."""
+    role = cases.kinds[name].task.role
+    if role in ("cost", "gradient") and not model_of(cases, name):
+        return (
+            f"The visible cases do not show {name} to be the {role} of one linear, ridge or logistic regression, "
+            "so its `role` adds nothing. If it is, add a case with 3 or more rows, in which no parameter or λ is 0."
+        )
+    if role != "loop":
+        return None
+    loop = solution_loop(cases, name)
+    if loop is None:
+        return (
+            f"{name} does not take its first parameters and a count of steps, and return the last parameters, "
+            "so its `role` adds nothing."
+        )
+    if descent_of(cases, loop) is None:
+        return (
+            f"{name} does not take the steps of plain descent, momentum or Adam on a linear or logistic regression, "
+            "so its first wrong step will have no replay."
+        )
+    return None
 
 
 def why_failed(task: TaskResult) -> str:

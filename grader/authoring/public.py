@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from gdlab.core.objective import LeastSquares
+from gdlab.core.objective import LeastSquares, Logistic
 from gdlab.text import counted, decode
 from grader.authoring.folders import TEMPLATES
 from grader.authoring.markers import gaps
@@ -102,16 +102,16 @@ def tasks_that_gdlab_passes(exercise: Exercise) -> dict[str, str]:
 
 
 def gdlab_functions() -> Iterator[Callable[..., Any]]:
-    """The functions that gdlab's mathematical modules define, and the methods of its least squares."""
+    """The functions that gdlab's mathematical modules define, and the methods of its objectives."""
     for module_name in MATHEMATICS:
         module = import_module(module_name)
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module_name:
                 yield function
-    objective = LeastSquares()
-    yield objective.predict
-    yield objective.cost_at
-    yield objective.gradient_at
+    for objective in (LeastSquares(), Logistic()):
+        yield objective.predict
+        yield objective.cost_at
+        yield objective.gradient_at
 
 
 def passes(cases: Cases, name: str, function: Callable[..., Any]) -> bool:

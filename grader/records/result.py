@@ -9,6 +9,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gdlab.core.scales import Scale
 from gdlab.source import TooMuch
 from gdlab.text import one_line
 
@@ -42,12 +43,23 @@ class WrongStep(Struct, frozen=True):
     X: list[list[float]]
     y: list[float]
     alpha: float
-    convention: Literal["2/n", "1/n", "1/(2n)", "2", "1", "1/2"]  # the gradient's Scale, whose module loads NumPy
+    convention: Scale  # the gradient's
     thetas: list[list[float | None]]  # None stands for NaN or infinity, which JSON lacks
     right_thetas: list[list[float]]
     costs: list[float | None] | None = None  # as the learner's history has them
     right_costs: list[float] | None = None
     own_alpha: float | None = None  # the learner's rate, where it was seen not to be `alpha`
+    # The rest are the settings of these names in a trace's `Run`.
+    model: Literal["linear", "logistic"] = "linear"
+    cost_scale: Scale = "1/n"
+    l2: float = 0.0
+    l2_on_bias: bool = False
+    l2_as_written: tuple[float, Scale] | None = None
+    update: Literal["plain", "momentum", "adam"] = "plain"
+    beta: float = 0.9
+    averages: bool = False
+    beta2: float = 0.999
+    epsilon: float = 1e-8
 
 
 class Place(Struct, frozen=True):

@@ -121,7 +121,7 @@ def test_against_a_cost(formula, kind, factor):
         ("2/n * (X.T", "brackets"),
         ("1/2m * X.T @ e", "/2m"),
         ("alpha * X.T @ e", "alpha"),
-        ("np.exp(theta)", "np.exp"),
+        ("np.tanh(theta)", "np.tanh"),
         ("X @ error", r"\(3, 2\).*\(3,\)"),
         ("np.dot(X)", "arguments"),
         ("theta[7]", "index"),

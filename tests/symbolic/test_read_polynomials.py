@@ -18,8 +18,10 @@ def runs_of(code):
         X = X.reshape(n, d)
         result = eval(code, {"np": np, "X": X, "y": y, "theta": theta, "n": n, "d": d, "e": X @ theta - y})
         polynomials = [sympy.Poly(entry, *names) for entry in np.ravel(result)]
+        unused = [0] * (1 + 4 * n)  # λ, and each row's symbols for its sigmoid
         entries = [
-            [[*Fraction(float(c)).as_integer_ratio(), list(powers)] for powers, c in p.terms()] for p in polynomials
+            [[*Fraction(float(c)).as_integer_ratio(), [*powers, *unused]] for powers, c in p.terms()]
+            for p in polynomials
         ]
         runs.append((n, d, entries))
     return runs
@@ -81,7 +83,7 @@ def test_anything_else_is_unequal_and_short(code):
     assert not formula.equal and len(formula.computes) < 120
 
 
-POWERS = [0] * 11
+POWERS = [0] * 24
 
 
 @pytest.mark.parametrize(
@@ -93,7 +95,7 @@ POWERS = [0] * 11
         [(3, 2, [[[1, 0, POWERS]]])],
         [(3, 2, [[["1", 1, POWERS]]])],
         [(3, 2, [[[1, 1, [0]]]])],
-        [(3, 2, [[[1, 1, [-1] * 11]]])],
+        [(3, 2, [[[1, 1, [-1] * 24]]])],
         [(3, 2, [[[10**5000, 1, POWERS]]])],
         [(3, 2, [[[1, 1, POWERS]] * 2])],
         [(3, 2, [[[1, 1, [a, b, *POWERS[2:]]] for a in range(50) for b in range(50)]])],

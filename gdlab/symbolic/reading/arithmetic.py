@@ -10,8 +10,9 @@ from sympy import QQ
 from sympy.polys.matrices import DomainMatrix
 
 from gdlab.core.objective import Array
+from gdlab.core.symbols.algebra import NotPolynomial, Polynomial
 from gdlab.errors import InputError
-from gdlab.symbolic.polynomials import Polynomial, constant_value, to_coefficient
+from gdlab.symbolic.polynomials import FormulaInputs, constant_value, rounded_exp, to_coefficient
 from gdlab.symbolic.reading.vocabulary import UnreadableFormula
 
 MAX_POWER = 8
@@ -21,10 +22,6 @@ MAX_DIGITS = 300
 LARGEST_NUMBER = 10**MAX_DIGITS
 
 NumberFunction = Callable[[Fraction], Fraction | int]
-
-
-class NotPolynomial(Exception):
-    """The operation works on numbers, but not on symbols."""
 
 
 class ShapeMismatch(InputError):
@@ -43,9 +40,10 @@ def too_large(reason: str) -> UnreadableFormula:
 class Arithmetic:
     """The operations that a formula may use, under NumPy's names. A single number is an array with no axes."""
 
-    def __init__(self, ring: Any, is_proof: bool) -> None:
-        self.ring = ring
-        self.is_proof = is_proof  # then nothing may be rounded
+    def __init__(self, inputs: FormulaInputs) -> None:
+        self.ring = inputs.ring
+        self.algebra = inputs._replace(theta=inputs.theta.ravel()).algebra()
+        self.is_proof = inputs.has_symbols  # then nothing may be rounded
         self.work = 0
 
     def array(self, value: Any) -> Array:
@@ -87,7 +85,10 @@ class Arithmetic:
         return result
 
     def divide(self, a: Array, b: Array) -> Array:
-        reciprocals = self._map_numbers(lambda number: 1 / number, b, "division by X, y or theta")
+        if all(entry.is_ground for entry in b.flat):
+            reciprocals = self._map_numbers(lambda number: 1 / number, b, "division")
+        else:
+            reciprocals = self._map_symbols(self.algebra.reciprocal, b)
         return self.multiply(a, reciprocals)
 
     def power(self, base: Array, exponent: Array) -> Array:
@@ -130,10 +131,24 @@ class Arithmetic:
         return self._map_numbers(_sign, a, "sign")
 
     def sqrt(self, a: Array) -> Array:
-        """The square root: the one operation that rounds, and so never takes part in a proof."""
+        """The square root: it rounds, and so never takes part in a proof."""
         if self.is_proof:
             raise NotPolynomial("a square root")
         return self._map_numbers(_square_root, a, "a square root")
+
+    def exp(self, a: Array) -> Array:
+        if self.is_proof:
+            return self._map_symbols(self.algebra.exp, a)
+        return self._map_numbers(rounded_exp, a, "exp")
+
+    def log(self, a: Array) -> Array:
+        if self.is_proof:
+            return self._map_symbols(self.algebra.log, a)
+        return self._map_numbers(_logarithm, a, "a logarithm")
+
+    def sigmoid(self, a: Array) -> Array:
+        one = self.number(1)
+        return self.divide(one, self.add(one, self.exp(self.array(-a))))
 
     def norm(self, a: Array) -> Array:
         squares = self.square(a)
@@ -163,11 +178,18 @@ class Arithmetic:
             raise NotPolynomial(name)
         try:
             numbers = [function(constant_value(entry)) for entry in a.flat]
-        except (ZeroDivisionError, ValueError):
+        except (ArithmeticError, ValueError):
             raise UndefinedValue("The formula divides by zero, or takes the root of a negative number.") from None
         entries = [self._constant(number) for number in numbers]
         result = np.array(entries, dtype=object)
         return self.array(result.reshape(a.shape))
+
+    def _map_symbols(self, function: Callable[[Polynomial], Polynomial], a: Array) -> Array:
+        try:
+            entries = [function(entry) for entry in a.flat]
+        except ZeroDivisionError:
+            raise UndefinedValue("The formula divides by zero.") from None
+        return self.array(np.array(entries, dtype=object).reshape(a.shape))
 
     def _combine(self, operation: Callable[..., Any], a: Array, b: Array, verb: str) -> Array:
         """Apply one of NumPy's operations to two arrays, whose shapes may not fit."""
@@ -178,6 +200,8 @@ class Arithmetic:
                 f"The formula tries to {verb} arrays of shapes {a.shape} and {b.shape}.",
                 "X is n×d, y has n entries and theta has d.",
             ) from None
+        if self.algebra.identities:
+            return self._map_symbols(self.algebra.simplified, self.array(result))
         return self.array(result)
 
     def _spend(self, work: int) -> None:
@@ -211,6 +235,10 @@ def _sign(number: Fraction) -> int:
     if number == 0:
         return 0
     return 1 if number > 0 else -1
+
+
+def _logarithm(number: Fraction) -> Fraction:
+    return Fraction(math.log(number))
 
 
 def _square_root(number: Fraction) -> Fraction:

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import math
+import operator
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
@@ -11,12 +12,13 @@ import numpy as np
 
 from gdlab.core.objective import Array
 from gdlab.symbolic.polynomials import FormulaInputs
-from gdlab.symbolic.reading.arithmetic import MAX_ENTRIES, Arithmetic, ShapeMismatch, too_large, whole_number
+from gdlab.symbolic.reading.arithmetic import MAX_ENTRIES, ShapeMismatch, too_large, whole_number
+from gdlab.symbolic.reading.building import ArrayBuilding
 from gdlab.symbolic.reading.notation import parse
 from gdlab.symbolic.reading.sums import as_loops
 from gdlab.symbolic.reading.vocabulary import HOW_TO_WRITE, NAMES, UnreadableFormula
 
-# The names in OPERATORS and FUNCTIONS are those of Arithmetic's methods.
+# The names in OPERATORS and FUNCTIONS are those of the evaluator's methods.
 OPERATORS: dict[type, str] = {
     ast.Add: "add",
     ast.Sub: "subtract",
@@ -25,7 +27,19 @@ OPERATORS: dict[type, str] = {
     ast.Div: "divide",
     ast.Pow: "power",
 }
-FUNCTIONS = {*OPERATORS.values(), "product", "square", "sum", "mean", "abs", "sign", "sqrt", "norm", "inv"}
+COMPARISONS = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+}
+FUNCTIONS = {
+    *OPERATORS.values(),
+    *("product", "square", "sum", "mean", "abs", "sign", "sqrt", "norm", "inv", "exp", "log", "sigmoid"),
+    *("join", "append", "insert", "arange", "ones", "zeros", "eye", "diag", "where"),
+}
 SHAPE_FUNCTIONS = {"len", "transpose", "ravel", "float", "item", "reshape", "array", "squeeze"}
 ALIASES = {
     "matmul": "dot",
@@ -34,8 +48,11 @@ ALIASES = {
     "absolute": "abs",
     "flatten": "ravel",
     "asarray": "array",
+    "ln": "log",
+    **dict.fromkeys(["σ", "sigma", "expit", "logistic", "g"], "sigmoid"),
+    **dict.fromkeys(["concatenate", "hstack", "vstack"], "join"),
 }
-MODULES = {"np", "numpy", "np.linalg", "numpy.linalg", "math"}
+MODULES = {"np", "numpy", "np.linalg", "numpy.linalg", "math", "special", "scipy.special"}
 
 
 class ParsedFormula:
@@ -49,8 +66,7 @@ class ParsedFormula:
         try:
             return self._value(inputs)
         except ShapeMismatch:
-            X, y, theta = inputs
-            as_columns = FormulaInputs(X, y[:, None], theta[:, None])
+            as_columns = inputs._replace(y=inputs.y[:, None], theta=inputs.theta[:, None])
             with suppress(ShapeMismatch):
                 return self._value(as_columns)
             raise
@@ -66,21 +82,26 @@ def read_formula(text: str) -> ParsedFormula:
     return ParsedFormula(as_loops(tree, "flat"))
 
 
-class FormulaEvaluator(Arithmetic):
+class FormulaEvaluator(ArrayBuilding):
     """Gives each node of a formula's tree its value at some inputs."""
 
     def __init__(self, inputs: FormulaInputs) -> None:
-        X, y, theta = inputs
-        has_symbols = not X[0, 0].is_ground
-        super().__init__(inputs.ring, is_proof=has_symbols)
+        super().__init__(inputs)
+        X, y, theta = inputs.arrays
         n, d = X.shape
-        prediction = X @ theta
+        score = X @ theta
+        prediction = self.sigmoid(score) if inputs.model == "logistic" else score
+        mask = np.array([self.ring(int(j > 0)) for j in range(d)], dtype=object).reshape(theta.shape)
         self.names = {
             "X": X,
             "y": y,
             "theta": theta,
             "n": self.number(n),
             "d": self.number(d),
+            "l2": self.array(inputs.l2),
+            "mask": mask,
+            "theta_tilde": mask * theta,
+            "score": score,
             "prediction": prediction,
             "error": prediction - y,
         }
@@ -102,6 +123,10 @@ class FormulaEvaluator(Arithmetic):
                 return self.array(-self.value(operand))
             case ast.BinOp():
                 return self._operation(node)
+            case ast.Compare(left, [sign], [right]) if type(sign) in COMPARISONS:
+                return self.compare(COMPARISONS[type(sign)], self.value(left), self.value(right))
+            case ast.Subscript(ast.Attribute(_, "r_"), ast.Tuple() as pieces):
+                return self._argument(pieces)
             case ast.Attribute():
                 return self._attribute(node)
             case ast.Subscript():
@@ -140,7 +165,8 @@ class FormulaEvaluator(Arithmetic):
             case ast.Call(ast.Name("sum"), [operand], []):
                 return self._builtin_sum(self.value(operand))
         name, operands = _function_and_operands(node)
-        values = [self.value(operand) for operand in operands]
+        evaluate = self._argument if name in ("join", "append", "array", "diag") else self.value
+        values = [evaluate(operand) for operand in operands]
         options = {}
         for keyword in node.keywords:
             options[str(keyword.arg)] = self.value(keyword.value)
@@ -155,6 +181,15 @@ class FormulaEvaluator(Arithmetic):
         if result is None:
             raise ShapeMismatch(f"The arguments do not suit {name} in {_excerpt(node)}.", HOW_TO_WRITE)
         return result
+
+    def _argument(self, node: ast.expr) -> Array:
+        """A value that may be written as a list. Anywhere else a list is refused, since [0] + [1] is not a sum."""
+        match node:
+            case ast.List(pieces) | ast.Tuple(pieces):
+                return self.join(*map(self._argument, pieces))
+            case ast.Starred(piece):
+                return self.value(piece)
+        return self.value(node)
 
     def _builtin_sum(self, terms: Array) -> Array:
         """Python's own sum, which adds up rows where NumPy's adds up everything."""

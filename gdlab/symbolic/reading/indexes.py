@@ -6,7 +6,7 @@ xᵢⱼ, x_{ij} and x_j^(i) become x["ij"] or x["ji"], and Σ_{i=1}^{n} becomes 
 import re
 import unicodedata
 
-from gdlab.symbolic.reading.vocabulary import NAMES, SIZES, UnreadableFormula
+from gdlab.symbolic.reading.vocabulary import NAMES, SINGLE_NUMBERS, UnreadableFormula
 
 SUBSCRIPTS = re.compile("[ᵢⱼₖₗₙ₀-₉₌]+(?:,[ᵢⱼₖ])?")
 SUPERSCRIPTS = re.compile("[⁽⁾ⁱʲᵏⁿᵐᴺᴹᵈᵖ⁻¹]+")
@@ -20,7 +20,7 @@ INDEX = (
     r"|\(\s*[ijk](?:\s*,\s*[ijk])?\s*\)"
     rf"|[ij]{{1,2}}{WORD_ENDS}"
 )
-ARRAY_SPELLINGS = [spelling for spelling in NAMES if NAMES[spelling] not in SIZES]
+ARRAY_SPELLINGS = [spelling for spelling in NAMES if NAMES[spelling] not in SINGLE_NUMBERS]
 ARRAY = "|".join(sorted(ARRAY_SPELLINGS, key=len, reverse=True))
 INDEXED = rf"(?P<array>{ARRAY})(?P<indexes>(?:{INDEX}){{1,2}})"
 

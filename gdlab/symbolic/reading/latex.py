@@ -13,6 +13,19 @@ SYMBOLS = {
     "alpha": "alpha",
     "eta": "eta",
     "lambda": "λ",
+    "sigma": "σ",
+    "exp": "exp",
+    "ln": "ln",
+    "log": "log",
+    "odot": "⊙",
+    "circ": "⊙",
+    "ge": "≥",
+    "geq": "≥",
+    "ne": "≠",
+    "neq": "≠",
+    "dots": "…",
+    "ldots": "…",
+    "cdots": "…",
     "sum": "Σ",
     "Sigma": "Σ",
     "nabla": "∇",
@@ -32,7 +45,7 @@ SYMBOLS = {
     "{": "(",
     "}": ")",
 }
-FONTS = r"math(?:bf|rm|sf|it)|boldsymbol|bm|pmb|vec|text(?:bf|rm|it)?|operatorname"
+FONTS = r"math(?:bf|rm|sf|it|bb)|boldsymbol|bm|pmb|vec|text(?:bf|rm|it)?|operatorname"
 # What only arranges a formula on the page.
 SPACING = re.compile(
     r"\\(?:begin|end)\{[a-z*]+\}|\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle|(?:no)?limits|bf|rm)(?![a-zA-Z])"
@@ -42,7 +55,7 @@ COMMAND = re.compile(r"\\([a-zA-Z]+|.?)")
 
 # In a Python string with no r in front, \theta is a tab and "heta".
 ESCAPES = {"\a": "a", "\b": "b", "\f": "f", "\n": "n", "\r": "r", "\t": "t", "\v": "v"}
-ESCAPED = re.compile(r"[\a\x08\f\v]|\t(?=heta|op\b|imes|ext|frac)|\n(?=abla|olimits)|\r(?=ight|Vert|angle|m\b)")
+ESCAPED = re.compile(r"[\a\x08\f\v]|\t(?=heta|op\b|imes|ilde|ext|frac)|\n(?=abla|olimits)|\r(?=ight|Vert|angle|m\b)")
 
 
 def from_latex(text: str) -> str:
@@ -88,6 +101,9 @@ def _read_command(command: re.Match[str]) -> tuple[str, str]:
         symbol, rest = _read_argument(rest)
         symbol = re.sub("^[yY]", "ŷ", symbol.strip())  # on θ, a hat only says that it is an estimate
         return symbol, rest
+    if name in ("tilde", "widetilde"):
+        symbol, rest = _read_argument(rest)
+        return symbol.strip() + "\N{COMBINING TILDE}", rest
     if re.fullmatch(FONTS, name):
         return _read_argument(rest)
     raise UnreadableFormula(

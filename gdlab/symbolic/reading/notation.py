@@ -8,6 +8,7 @@ import warnings
 from gdlab.errors import InputError
 from gdlab.symbolic.reading.indexes import ARRAY, INDEXED, SUM, indexed_token, sum_token, with_plain_indexes
 from gdlab.symbolic.reading.latex import from_latex
+from gdlab.symbolic.reading.shorthands import with_plain_exponentials, with_plain_penalty
 from gdlab.symbolic.reading.vocabulary import HOW_TO_WRITE, NAMES, UnreadableFormula
 
 MAX_LENGTH = 1_000
@@ -26,7 +27,9 @@ REWRITES = [
     (r"\.\*", "*"),
     (r"\.\^", "^"),
     (r"[·⋅×∙•]", "@"),
-    ("∗", "*"),
+    ("[∗⊙∘]", "*"),
+    ("≥", ">="),
+    ("≠", "!="),
     (r"[−–]", "-"),
     ("²", "**2 "),
     ("³", "**3 "),
@@ -35,7 +38,7 @@ REWRITES = [
 ]
 SQUARE_BRACKETS = re.compile(r"\[([^\[\]:,]*)\]")
 TOKEN = re.compile(
-    rf"{SUM}|{INDEXED}|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\.\s*[A-Za-z_]+|[A-Za-z_][A-Za-z_0-9]*|\*\*|\S"
+    rf"{SUM}|{INDEXED}|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\.\s*[A-Za-z_]+|[A-Za-z_][A-Za-z_0-9]*|\*\*|[<>!=]=|\S"
 )
 AS_IN_PYTHON = {"^": "**", "{": "(", "}": ")"}
 OPENING = ("(", "[")
@@ -96,7 +99,7 @@ def _parse_python(code: str) -> ast.expr:
 
 
 def _why_unreadable(code: str) -> str:
-    unknown_sign = re.search(r'[^\w\s+\-*/@()\[\].,:="]', code)
+    unknown_sign = re.search(r'[^\w\s+\-*/@()\[\].,:="<>]', code)
     if unknown_sign:
         return f"it has {unknown_sign[0]!r}, which gdlab does not know"
     if not _brackets_match(code):
@@ -113,6 +116,8 @@ def _brackets_match(text: str) -> bool:
 def _as_python(text: str) -> str:
     """The right side of a formula, as the text of a Python expression."""
     text = TYPED_HAT.sub("ŷ", text)
+    text = with_plain_exponentials(text)
+    text = with_plain_penalty(text, is_blackboard=TRANSPOSE.search(text) is not None)
     text = with_plain_indexes(text)
     _refuse_numbered_entry(text)
     if _has_sum_for_sigma(text):

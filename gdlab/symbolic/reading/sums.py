@@ -15,7 +15,7 @@ Orientation = Literal["flat", "column", "row"]
 ORIENTATIONS: tuple[Orientation, ...] = ("flat", "column", "row")
 ONE_EXAMPLE = {"flat": "X[{}]", "column": "X[{}, :, None]", "row": "X[{}, None]"}
 
-ONE_PER_ROW = {"y", "prediction", "error"}
+ONE_PER_ROW = {"y", "score", "prediction", "error"}
 
 
 def has_textbook_notation(tree: ast.expr) -> bool:
@@ -145,7 +145,7 @@ class LoopRewriter:
     def _letter_to_sum(self, summand: ast.expr) -> str:
         """The letter of a bare Σ. It runs over the rows, unless it works out one row's prediction, as in Σθₖxₖ."""
         letters = _letters_in(summand)
-        names = _names_in(summand)
+        names = names_in(summand)
         features = letters - self.row_letters
         is_prediction = "theta" in names and names.isdisjoint(ONE_PER_ROW)
         if self.row and features and is_prediction:
@@ -199,7 +199,7 @@ def _spellings_in(tree: ast.expr) -> set[str]:
     return {node.id for node in nodes if isinstance(node, ast.Name)}
 
 
-def _names_in(tree: ast.expr) -> set[str]:
+def names_in(tree: ast.expr) -> set[str]:
     """The known names in a formula, as gdlab spells them."""
     spellings = _spellings_in(tree)
     return {NAMES[spelling] for spelling in spellings if spelling in NAMES}

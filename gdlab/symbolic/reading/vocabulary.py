@@ -8,8 +8,12 @@ SYNONYMS = {
     "theta": "theta θ Theta Θ w W weights beta β",
     "n": "n m N M n_samples",
     "d": "d p D n_features",
-    "prediction": "prediction predictions predicted pred y_pred y_predicted y_hat yhat Y_hat Y_pred ŷ Ŷ h",
+    "prediction": "prediction predictions predicted pred y_pred y_predicted y_hat yhat Y_hat Y_pred ŷ Ŷ h prob probs",
     "error": "error errors err e",
+    "score": "score scores z logits",
+    "l2": "l2 λ lam lambda_ lambd lamda lmbda",
+    "mask": "mask",  # 0 for the bias, and 1 for every other parameter
+    "theta_tilde": "theta_tilde theta_reg",  # theta, with 0 in place of the bias
 }
 
 
@@ -22,7 +26,7 @@ def _names_by_spelling() -> dict[str, str]:
 
 
 NAMES = _names_by_spelling()
-SIZES = ("n", "d")
+SINGLE_NUMBERS = ("n", "d", "l2")
 INDEX_LETTERS = ("i", "j", "k", "l")
 
 HOW_TO_WRITE = "Write one expression in X, y, theta and n, with + - * / ** @ .T, np.dot, np.sum and np.mean."

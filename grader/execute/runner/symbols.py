@@ -1,17 +1,16 @@
 """Run a function on symbols in place of numbers, to see the formula that it computes."""
 
-from collections.abc import Callable
-from fractions import Fraction
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-import sympy
 
-Terms = list[list[Any]]  # [numerator, denominator, exponents], the exponents over X, y and theta in turn
+from gdlab.core.symbols.algebra import PolynomialAlgebra, symbols_for
+from gdlab.core.symbols.number import symbolic_array, value_of
+
+Terms = list[list[Any]]  # [numerator, denominator, exponents], the exponents in the order of `symbols_for`
 Argument = tuple[str, int]  # which part of the model it is, and how many axes it has
-
-MAX_DENOMINATOR = 10_000
-ROUNDING = 1e-13
 
 
 def polynomials(
@@ -24,20 +23,31 @@ def polynomials(
     runs = []
     has_bias = any(part == "bias" for part, _ in arguments)
     for n, d in shapes:
-        inputs = symbolic_inputs(n, d)
-        ring = polynomial_ring(inputs)
-        X, y, theta = inputs.values()
-        first = int(has_bias)
-        parts = {"X": X[:, first:], "y": y, "weights": theta[first:], "bias": theta[:1]}
+        parts, algebra = symbolic_parts(n, d, has_bias)
         try:
-            result = function(*[with_axes(parts[part], axes) for part, axes in arguments])
+            with logaddexp_spelled_out():
+                result = function(*[with_axes(parts[part], axes) for part, axes in arguments])
             results = [result[place] for place in order] if len(order) > 1 else [result]
             entries = [entry for value in results for entry in np.asarray(value, dtype=object).flat]
-            terms = [terms_of(ring(entry)) for entry in entries]
+            terms = [terms_of(value_of(entry, algebra)) for entry in entries]
         except Exception:
             return []
         runs.append([n, d, terms])
     return runs
+
+
+def symbolic_parts(n: int, d: int, has_bias: bool) -> tuple[dict[str, Any], PolynomialAlgebra]:
+    """An array of symbols for each part of the model, and what does their arithmetic."""
+    symbols = symbols_for(n, d)
+    entries = np.array([*symbols.entries, symbols.l2], dtype=object)
+    X, y, theta, l2 = np.split(entries, np.cumsum([n * d, n, d]))
+    X = X.reshape(n, d)
+    if has_bias:
+        X[:, 0].fill(symbols.l2.ring.one)
+    algebra = PolynomialAlgebra(list(X @ theta), d)
+    first = int(has_bias)
+    parts = {"X": X[:, first:], "y": y, "weights": theta[first:], "bias": theta[:1], "l2": l2}
+    return {name: symbolic_array(part, algebra) for name, part in parts.items()}, algebra
 
 
 def with_axes(array: np.ndarray, axes: int) -> Any:
@@ -47,30 +57,19 @@ def with_axes(array: np.ndarray, axes: int) -> Any:
     return array.ravel() if axes == 1 else array.reshape(len(array), -1)
 
 
-def symbolic_inputs(n: int, d: int) -> dict[str, Any]:
-    return {
-        "X": sympy.symarray("x", (n, d)),
-        "y": sympy.symarray("y", n),
-        "theta": sympy.symarray("theta", d),
-    }
-
-
-def polynomial_ring(inputs: dict[str, Any]) -> Any:
-    """What turns an expression in these inputs' symbols into a polynomial."""
-    symbols = []
-    for array in inputs.values():
-        symbols.extend(array.flat)
-    return sympy.ring(symbols, sympy.RR)[0]
+@contextmanager
+def logaddexp_spelled_out() -> Iterator[None]:
+    """NumPy's own takes only plain numbers, and it is the usual way to write a log loss that cannot overflow."""
+    original = np.logaddexp
+    vars(np)["logaddexp"] = lambda a, b: np.log(np.exp(a) + np.exp(b))
+    try:
+        yield
+    finally:
+        vars(np)["logaddexp"] = original
 
 
 def terms_of(polynomial: Any) -> Terms:
-    """A polynomial's terms, with fractions for coefficients. Python has turned 2/3 into 0.666…, so turn it back."""
     terms = []
     for exponents, coefficient in polynomial.terms():
-        number = float(coefficient)
-        fraction = Fraction(number).limit_denominator(MAX_DENOMINATOR)
-        if abs(fraction - number) > ROUNDING:
-            raise ValueError("not a simple fraction")
-        if fraction:
-            terms.append([fraction.numerator, fraction.denominator, list(exponents)])
+        terms.append([int(coefficient.numerator), int(coefficient.denominator), list(exponents)])
     return terms

@@ -12,6 +12,7 @@ examiner      what the marking loop talks to. Read this first
 runs          starts each run of the file, and keeps them all
 caller        one run, through all the cases
 observation   the trials of one task, and what they add up to
+models/       the objective and the rule that a task is about
 long_run      a loop that goes wrong late
 dependencies  which task uses which
 retries       runs with the solution standing in for a failed function

@@ -6,7 +6,7 @@ from grader.execute.attempt import Attempt
 from grader.records.outcome import Failure, Outcome
 from grader.tasks.functions.calls import Call
 from grader.tasks.functions.cases import Cases
-from grader.tasks.functions.long_run import long_call_for
+from grader.tasks.functions.long_run import is_steady, long_call_for
 from grader.tasks.functions.observation import Observation, Observations, Trial
 
 
@@ -71,7 +71,7 @@ class Caller:
         failure = trial.actual.failure
         if failure and failure.name == "RecursionError":  # a right loop may be written as recursion
             return observation
-        if right_parts.isdisjoint(trial.wrong):
+        if right_parts.isdisjoint(trial.wrong) or not is_steady(self.cases, call):
             return observation
         return observation.adding([trial])
 

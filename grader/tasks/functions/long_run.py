@@ -8,15 +8,19 @@ import ast
 import operator
 from dataclasses import replace
 
+from gdlab.core.rule import Momentum
 from grader.execute.code import Code
 from grader.exercise.roles import COUNT_NAME, RATE_NAME, STOPPING_NAME, count_name, names_like
 from grader.tasks.functions.calls import Call
 from grader.tasks.functions.cases import Cases
+from grader.tasks.functions.models.descents import Descent, descent_of
+from grader.tasks.functions.models.paths import solution_loop
 
 STEPS = 1_200  # past the 1,000 that most labs take
 LARGEST_CAP = 10_000  # a run is made longer to pass a number in the code, up to this one
 MARGIN = 1.2  # ... by this factor
 SHORT_STEPS = 8  # the run goes as far as this many steps at the case's own rate, at most
+ROUNDING = 1e-12  # far more than another order of the same arithmetic changes in a step
 FORMULA_NUMBERS = (0, 0.5, 1, 2)  # the numbers of the formulas themselves
 
 OPERATIONS = {
@@ -29,8 +33,7 @@ OPERATIONS = {
 
 def long_call_for(code: Code, cases: Cases, name: str) -> Call | None:
     """The long run that this learner's function needs, if it needs one and the solution can answer it."""
-    short = cases.calls(name).visible[0]
-    if not long_call(short):
+    if not count_name(cases.calls(name).visible[0].inputs):
         return None
     other_tasks = set(cases.kinds) - {name}
     statements = code.statements_behind(name, stop_at=other_tasks)
@@ -39,29 +42,62 @@ def long_call_for(code: Code, cases: Cases, name: str) -> Call | None:
         return None
     if not steps or not cases.exercise.solution:  # a bundle has the answer for one length only
         steps = STEPS
-    call = long_call(short, steps)
+    call = long_call(cases, name, steps)
     if call and cases.can_answer(call):
         return call
     return None
 
 
-def long_call(short: Call, steps: int = STEPS) -> Call | None:
-    """The short call, stretched to this many steps. None unless one argument counts steps and one is their rate."""
-    counts = names_like(COUNT_NAME, int, short.inputs)
-    rates = names_like(RATE_NAME, float, short.inputs)
-    if len(counts) != 1 or len(rates) != 1:
+def long_call(cases: Cases, name: str, steps: int = STEPS) -> Call | None:
+    """The smallest call, stretched to this many steps. None unless one argument counts steps and one is their rate."""
+    short = cases.calls(name).visible[0]
+    count = count_name(short.inputs)
+    descent = descent_with_settings(cases, short)
+    rate = rate_name(short, descent)
+    if not count or not rate:
         return None
-    [count] = counts
-    [rate] = rates
 
     short_steps = min(max(short.inputs[count], 1), SHORT_STEPS)
     shrink = short_steps / steps
-    small_rate = rounded(short.inputs[rate] * shrink)
-    inputs = {count: steps, rate: small_rate}
-    for name in names_like(STOPPING_NAME, float, short.inputs):
-        inputs[name] = rounded(short.inputs[name] * shrink**2)
-    call = short.varied(f"{steps} steps", **inputs)
-    return replace(call, is_long_run=True)
+    title = f"{steps} steps"
+    rule = descent.rule if descent else None
+    if isinstance(rule, Momentum) and not rule.averages:
+        shrink *= 1 - rule.beta  # over a long run, the velocity grows to 1/(1 − β) gradients
+        title = f"{steps} small steps"
+    inputs = {count: steps, rate: rounded(short.inputs[rate] * shrink)}
+    for tolerance in names_like(STOPPING_NAME, float, short.inputs):
+        inputs[tolerance] = rounded(short.inputs[tolerance] * shrink**2)
+    return replace(short.varied(title, **inputs), is_long_run=True)
+
+
+def descent_with_settings(cases: Cases, short: Call) -> Descent | None:
+    """The solution's descent, if the task has numbers such as λ or β that could be taken for its rate."""
+    settings = [name for name, value in short.inputs.items() if type(value) is float]
+    settings = [name for name in settings if not STOPPING_NAME.fullmatch(name)]
+    if len(settings) == 1 and RATE_NAME.fullmatch(settings[0]):
+        return None
+    loop = solution_loop(cases, short.task)
+    return descent_of(cases, loop) if loop else None
+
+
+def rate_name(short: Call, descent: Descent | None) -> str | None:
+    """The argument that the solution uses as its rate, or else the only one that is named like a rate."""
+    if descent:
+        return descent.task_rule.arguments["alpha"]
+    rates = names_like(RATE_NAME, float, short.inputs)
+    return rates[0] if len(rates) == 1 else None
+
+
+def is_steady(cases: Cases, call: Call) -> bool:
+    """Whether the solution's result on a long run survives a little rounding. Adam's may not, and then none is right.
+
+    A bundle holds only the runs that do.
+    """
+    if not cases.exercise.solution:
+        return True
+    nudged = {name: value * (1 + ROUNDING) for name, value in call.inputs.items() if type(value) is float}
+    outcome = cases.outcome(call.varied("rounded otherwise", **nudged))
+    return outcome is not None and not cases.trial(call, outcome).wrong
 
 
 def steps_asked(call: Call) -> int | None:

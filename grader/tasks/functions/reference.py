@@ -12,7 +12,7 @@ from grader.tasks.functions.calls import Call, with_no_steps
 from grader.tasks.functions.cases import Cases
 from grader.tasks.functions.examiner import FunctionExaminer
 from grader.tasks.functions.locate.solution_values import SolutionValues
-from grader.tasks.functions.long_run import long_call
+from grader.tasks.functions.long_run import is_steady, long_call
 from grader.tasks.functions.pasted.in_variables import VariableReruns
 from grader.tasks.functions.runs import FileRuns
 
@@ -43,8 +43,8 @@ class FunctionReference(Reference):
             yield self._entry(SOLUTION, call)
         if calls.steps:
             yield self._entry(SOLUTION, with_no_steps(calls.visible[0]))
-        long = long_call(calls.visible[0])
-        if long and self.cases.can_answer(long):
+        long = long_call(self.cases, name)
+        if long and self.cases.can_answer(long) and is_steady(self.cases, long):
             yield self._entry(SOLUTION, long)
 
     def _entries_of_mistakes(self, name: str) -> Iterator[Entry]:

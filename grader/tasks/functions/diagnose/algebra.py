@@ -1,27 +1,22 @@
 """The formula that a learner's cost or gradient computes, found by running it on SymPy's symbols."""
 
+import dataclasses
 from dataclasses import dataclass
-from itertools import permutations, product
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
-from gdlab.core.objective import LeastSquares
-from gdlab.core.scales import Scale
 from gdlab.errors import InputError
 from gdlab.symbolic.shapes import ONE_FEATURE_SHAPES, SHAPES
 from grader.execute.attempt import Attempt, Garbled
 from grader.execute.executor import Stopped
 from grader.records.result import Diagnosis
-from grader.tasks.functions.calls import Call
-from grader.tasks.functions.cases import Cases
-from grader.tasks.functions.diagnose.linear import Reading, readings
+from grader.tasks.functions.models.objectives import TaskModel, model_of
 from grader.tasks.functions.runs import FileRuns
 
 SECONDS = 1.0
 SYMBOLS_MODULE = "grader.execute.runner.symbols"  # the part of the runner that loads SymPy
-COST_SCALES: dict[Scale, Scale] = {"1/n": "2/n", "1/(2n)": "1/n", "1": "2", "1/2": "1"}  # each with its gradient's
 
 Term = tuple[int, int, list[int]]  # a numerator, a denominator, and each symbol's exponent
 Polynomial = list[Term]
@@ -40,19 +35,10 @@ class CodeFormula:
     legend: str  # what its letters stand for, if the task's own are others
 
 
-@dataclass(frozen=True)
-class Model:
-    """How a task's solution is the cost of least squares, or its gradient."""
-
-    reading: Reading
-    scale: Scale  # of the cost
-    order: tuple[int, ...]  # in which the returned values make up the gradient
-
-
 def formula_of_code(runs: FileRuns, name: str) -> CodeFormula | None:
     """What a cost or a gradient computes.
 
-    None where the code cannot run on symbols, or the exercise is not about least squares.
+    None where the code cannot run on symbols, or the solution's is no objective that gdlab knows.
     """
     model = model_of(runs.cases, name)
     if model is None:
@@ -66,12 +52,14 @@ def formula_of_code(runs: FileRuns, name: str) -> CodeFormula | None:
         return None
 
 
-def run_on_symbols(runs: FileRuns, name: str, model: Model) -> Polynomials:
+def run_on_symbols(runs: FileRuns, name: str, model: TaskModel) -> Polynomials:
     """Call the function in a child of its own. Whatever goes wrong there costs no point, so the run is not kept."""
     cases = runs.cases
     inputs = cases.calls(name).visible[0].inputs
     reading = model.reading
     parts = {reading.X: "X", reading.y: "y", reading.weights: "weights", reading.bias: "bias"}
+    if model.objective.l2_argument:
+        parts[model.objective.l2_argument] = "l2"
     has_one_feature = np.ndim(inputs[reading.X]) == 1 or np.ndim(inputs[reading.weights]) == 0
     request: dict[str, Any] = {
         "name": name,
@@ -98,39 +86,22 @@ def import_sympy() -> None:
     from gdlab.symbolic import read_polynomials  # noqa: F401
 
 
-def read_formula(role: Any, polynomials: Polynomials, model: Model) -> CodeFormula:
+def read_formula(role: Any, polynomials: Polynomials, model: TaskModel) -> CodeFormula:
     from gdlab.symbolic import read_polynomials  # loads SymPy
 
     bias = model.reading.bias
-    formula = read_polynomials(role, polynomials, LeastSquares(cost_scale=model.scale), has_ones=bool(bias))
-    legend = f"θ is {bias} and then {model.reading.weights}, and X has a first column of ones" if bias else ""
-    return CodeFormula(role, formula.computes, formula.expected, formula.shapes, formula.equal, legend)
-
-
-def model_of(cases: Cases, name: str) -> Model | None:
-    """The one under which the solution's results come out, on every visible case."""
-    task = cases.kinds[name].task
-    if task.role not in ("cost", "gradient") or len(task.parts) > 2 or task.check:
-        return None
-    calls = cases.calls(name).visible
-    for reading in readings(calls[0].inputs):
-        for scale, order in product(COST_SCALES, permutations(range(len(task.parts)))):
-            model = Model(reading, scale, order)
-            if len(task.args) == 2 + len(reading.parameters) and all(fits(model, cases, call) for call in calls):
-                return model
-    return None
-
-
-def fits(model: Model, cases: Cases, call: Call) -> bool:
-    data = model.reading.data(call.inputs)
-    answers = [cases.expected(call).parts[place] for place in model.order]
-    if data is None or not all(answer.numeric for answer in answers):
-        return False
-    objective = LeastSquares(cost_scale=model.scale, gradient_scale=COST_SCALES[model.scale])
-    function = objective.cost_at if cases.kinds[call.task].task.role == "cost" else objective.gradient_at
-    ours = np.ravel(function(data.X, data.y, data.theta))
-    solutions = np.concatenate([answer.data.ravel() for answer in answers])
-    return ours.size == solutions.size and np.allclose(solutions, ours)
+    l2_argument = model.objective.l2_argument
+    objective = model.objective.unpenalised
+    meanings = []
+    if bias:
+        meanings.append(f"θ is {bias} and then {model.reading.weights}, and X has a first column of ones")
+    if l2_argument:
+        objective = dataclasses.replace(objective, l2=1.0)  # any penalty at all: λ is a symbol
+        meanings.append(f"λ is {l2_argument}")
+    if objective.model == "logistic":
+        meanings.append("σ is the sigmoid")
+    formula = read_polynomials(role, polynomials, objective, bool(bias), model.objective.penalty_scale)
+    return CodeFormula(role, formula.computes, formula.expected, formula.shapes, formula.equal, "; ".join(meanings))
 
 
 def with_formula(diagnosis: Diagnosis, formula: CodeFormula | None) -> Diagnosis:
