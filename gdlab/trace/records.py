@@ -1,6 +1,6 @@
 """The plain records that a trace is made of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from msgspec import Struct
@@ -133,6 +133,7 @@ class Step:
     derived: frozenset[str]  # worked out from the data and theta, because the log does not hold them
     memory: Memory = ()  # what the rule brings to this step, in the order of `Run.remembers`, ...
     next_memory: Memory = ()  # ... and what it makes of that
+    run: Run | None = field(default=None, repr=False, compare=False)  # so that a notebook can label the numbers
 
     def _repr_html_(self) -> str:
         return HTML_VIEWS["step"](self)

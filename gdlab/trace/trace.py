@@ -183,6 +183,11 @@ class Trace:
     @quietly
     def predict_from_plain(self, rows: Array) -> Array:
         """The same from numbers in the model's order: with categories encoded, but with no powers yet."""
+        return self.run.objective.predict(self.rows_of_X(rows), self.theta)
+
+    @quietly
+    def rows_of_X(self, rows: Array) -> Array:
+        """Such numbers as descent would see them: with their powers, scaled, and after the bias's 1."""
         run = self.run
         if run.encoding:
             rows = run.encoding.with_powers(rows)
@@ -190,7 +195,7 @@ class Trace:
             rows = (rows - np.array(run.mean)) / np.array(run.std)
         if run.bias:
             rows = add_bias(rows)
-        return run.objective.predict(rows, self.theta)
+        return rows
 
     def theta_at(self, k: int) -> Array:
         """Theta after k updates."""
@@ -259,6 +264,7 @@ class Trace:
             derived=derived,
             memory=memory,
             next_memory=tuple(values[name] for name in self.run.remembers),
+            run=self.run,
         )
 
     def _derive(self, values: dict[str, Any], theta: Array, batch: Array | None) -> None:
