@@ -1,6 +1,7 @@
 """Judge a typed formula: is it equal to the right one, off by a factor, or different?"""
 
 import ast
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -19,7 +20,7 @@ from gdlab.symbolic.mends import mends_of
 from gdlab.symbolic.polynomials import FormulaInputs, multiple_in, to_coefficient
 from gdlab.symbolic.reading.arithmetic import ShapeMismatch
 from gdlab.symbolic.reading.formula import ParsedFormula, read_formula
-from gdlab.symbolic.reading.notation import parse
+from gdlab.symbolic.reading.notation import MAX_LENGTH, parse
 from gdlab.symbolic.reading.shorthands import FOR_THE_REST, with_p_for_probability
 from gdlab.symbolic.reading.sums import ORIENTATIONS, as_loops, has_textbook_notation, names_in
 from gdlab.symbolic.reading.vocabulary import UnreadableFormula
@@ -81,7 +82,7 @@ def check_gradient(formula: str, cost: ExactCost, l2: Fraction | None = None) ->
     has_ones = bool(objective.l2 and objective.free)
     if objective.model == "logistic":
         formula = with_p_for_probability(formula)
-    condition = FOR_THE_REST.search(formula) if has_ones else None
+    condition = FOR_THE_REST.search(formula) if has_ones and len(formula) <= MAX_LENGTH else None
     tree = parse(formula[: condition.start()] if condition else formula)
     writes_l2 = "l2" in names_in(tree)
     expectation = Expectation(
@@ -95,6 +96,26 @@ def check_gradient(formula: str, cost: ExactCost, l2: Fraction | None = None) ->
     if condition:
         return _judge_readings(tree, replace(expectation, subject="the gradient for j ≥ 1"), skips_bias=True)
     return _judge_readings(tree, expectation)
+
+
+def cost_with_gradient(formula: str, costs: Iterable[ExactCost]) -> ExactCost | None:
+    """The first of these costs whose derivative the formula is."""
+    with suppress(InputError):
+        tree = parse(formula)
+        readings = [ParsedFormula(as_loops(tree, orientation)) for orientation in ORIENTATIONS]
+        if not has_textbook_notation(tree):
+            del readings[1:]
+        for cost in costs:
+            objective = cost.objective
+            if bool(objective.l2) != ("l2" in names_in(tree)):
+                continue
+            has_ones = bool(objective.l2 and objective.free)
+            expectation = Expectation(partial(derived_gradient, cost), "", objective.model, has_ones=has_ones)
+            for reading in readings:
+                with suppress(InputError, NotPolynomial):
+                    if _factor_between(reading, expectation) == "1":
+                        return cost
+    return None
 
 
 def _judge_readings(tree: ast.expr, expectation: Expectation, skips_bias: bool = False) -> FormulaVerdict:

@@ -15,6 +15,7 @@ from gdlab.errors import InputError
 from gdlab.symbolic.polynomials import FormulaInputs, substitute, symbolic_inputs
 
 N = sympy.Symbol("n", integer=True, positive=True)  # the number of rows
+LARGEST_L2 = 1e12
 
 # The conventions whose gradient is the derivative of their cost. That of "1/n" is half of it.
 ExactConvention = Literal["2/n", "1/(2n)"]
@@ -35,8 +36,8 @@ def chosen_objective(objective: Objective | None, convention: ExactConvention, m
             f"A gradient cannot be derived for the convention {convention!r}.",
             "Use '2/n' for the mean squared error, or '1/(2n)' for half of it, whose gradient has 1/n.",
         )
-    if isinstance(l2, bool) or not isinstance(l2, int | float) or not 0 <= l2 < np.inf:
-        raise InputError(f"l2 is {l2!r}.", "Give a number that is 0 or more, such as 0.1.")
+    if isinstance(l2, bool) or not isinstance(l2, int | float) or not 0 <= l2 <= LARGEST_L2:
+        raise InputError(f"l2 is {l2!r}.", f"Give a number from 0 to {LARGEST_L2:g}, such as 0.1.")
     if objective is None:
         return objective_for(None if convention == "2/n" else convention, model, l2)
     if (convention, model, l2) != ("2/n", "linear", 0):

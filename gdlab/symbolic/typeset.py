@@ -1,5 +1,6 @@
 """A SymPy expression as the course writes it, in plain text or LaTeX."""
 
+import re
 from typing import Any, NamedTuple
 
 import sympy
@@ -7,6 +8,18 @@ import sympy
 from gdlab.symbolic.exact import N
 
 Expression = Any
+
+# Where one sign begins another, the longer is first.
+SIGNS_IN_LATEX = {
+    **{"θ̃": r"\tilde{\theta}", "m̂": r"\hat{m}", "ŝ": r"\hat{s}", "ŷ": r"\hat{y}", "ℓ": r"\ell", "∇": r"\nabla "},
+    **{"θ": r"\theta", "σ": r"\sigma", "λ": r"\lambda", "α": r"\alpha", "β": r"\beta", "ε": r"\varepsilon"},
+    **{"₁": "_1", "₂": "_2", "₃": "_3", "²": "^2", "ᵀ": r"^\top", "′": "'"},
+    **{"×": r"\times", "−": "-", "·": r"\cdot", "≥": r"\geq", "Σ": r"\sum"},
+}
+# The course's order: a term with one of these comes after those without, as in βv + g. Factors go by how they start.
+LAST_TERMS = ("λ", "P", "ε", "g₁", "g₂", "1 - ", "g")
+FACTOR_ORDER = ("α", "β", "λ", "y", "ŷ", "", "(", "g", "log", "x", "θ")
+SIGN = re.compile("|".join(SIGNS_IN_LATEX))
 
 
 class TypesetStyle(NamedTuple):
@@ -24,11 +37,18 @@ class TypesetStyle(NamedTuple):
     minus: str
     between_factors: str
     derivative: str
+    quotient: str  # of expressions. `fraction` is for the numbers in front of a product
+    brackets_quotients: bool
+    power: str
+    long_power: str
+    root: str
+    absolute: str
+    logarithm: str
 
 
 TEXT = TypesetStyle(
     symbols={},
-    index_letters={"i": "ᵢ", "j": "ⱼ", "k": "ₖ"},
+    index_letters={"i": "ᵢ", "j": "ⱼ", "k": "ₖ", "0": "₀"},
     subscript="{}",
     square="{}²",
     transpose="{}ᵀ",
@@ -39,9 +59,16 @@ TEXT = TypesetStyle(
     minus="−",
     between_factors="",
     derivative="∂{}/∂{}",
+    quotient="{}/{}",
+    brackets_quotients=True,
+    power="{}^{}",
+    long_power="{}^({})",
+    root="√{}",
+    absolute="|{}|",
+    logarithm="ln {}",
 )
 LATEX = TypesetStyle(
-    symbols={"θ": r"\theta", "∇J": r"\nabla J"},
+    symbols=SIGNS_IN_LATEX,
     index_letters={},
     subscript="_{{{}}}",
     square="{}^2",
@@ -53,6 +80,13 @@ LATEX = TypesetStyle(
     minus="-",
     between_factors=" ",
     derivative=r"\frac{{\partial {}}}{{\partial {}}}",
+    quotient=r"\frac{{{}}}{{{}}}",
+    brackets_quotients=False,
+    power="{}^{{{}}}",
+    long_power="{}^{{{}}}",
+    root=r"\sqrt{{{}}}",
+    absolute="|{}|",
+    logarithm=r"\ln {}",
 )
 
 
@@ -74,6 +108,21 @@ def typeset(expression: Expression, style: TypesetStyle) -> str:
         case sympy.Pow() if expression.exp == 2:
             base = _as_factor(expression.base, style)
             return style.square.format(base)
+        case sympy.Pow() if expression.exp == sympy.S.Half:
+            return style.root.format(_as_factor(expression.base, style))
+        case sympy.Pow() if expression.exp.is_negative:
+            return _product(expression, style)
+        case sympy.Pow() | sympy.exp():
+            base = "e" if isinstance(expression, sympy.exp) else _as_factor(expression.base, style)
+            exponent = typeset(expression.exp, style)
+            return (style.power if len(exponent) == 1 else style.long_power).format(base, exponent)
+        case sympy.log():
+            return style.logarithm.format(_as_factor(expression.args[0], style)).replace(" (", "(", 1)
+        case sympy.Abs():
+            return style.absolute.format(typeset(expression.args[0], style))
+        case sympy.Function():
+            argument = typeset(expression.args[0], style)
+            return _name(expression.name, style) + style.brackets.format(argument)
         case sympy.Sum():
             counter = _subscript(expression.variables, style)
             summand = _as_factor(expression.function, style)
@@ -85,13 +134,23 @@ def typeset(expression: Expression, style: TypesetStyle) -> str:
         case sympy.Indexed():
             array = typeset(expression.base, style)
             return array + _subscript(expression.indices, style)
-    name = str(expression)
-    return style.symbols.get(name, name)
+    return _name(str(expression), style).replace("-", style.minus)
+
+
+def sentence_in_latex(sentence: str) -> str:
+    """A sentence with a few signs of mathematics in it."""
+    text = SIGN.sub(lambda sign: f"${SIGNS_IN_LATEX[sign[0]]}$", sentence.replace("_", r"\_"))
+    return text.replace("$$", "")  # two signs side by side share one pair of dollars
+
+
+def _name(name: str, style: TypesetStyle) -> str:
+    return SIGN.sub(lambda sign: style.symbols.get(sign[0], sign[0]), name)
 
 
 def _terms(expression: Expression, style: TypesetStyle) -> str:
     """A sum, with the terms that are subtracted last."""
-    terms = [typeset(term, style) for term in expression.args]
+    in_order = sorted(expression.args, key=lambda term: [letter in str(term) for letter in LAST_TERMS])
+    terms = [typeset(term, style) for term in in_order]
     terms.sort(key=lambda term: term.startswith(style.minus))
     text = " + ".join(terms)
     return text.replace(f"+ {style.minus}", f"{style.minus} ")
@@ -100,21 +159,51 @@ def _terms(expression: Expression, style: TypesetStyle) -> str:
 def _product(expression: Expression, style: TypesetStyle) -> str:
     """A product, with its numbers and n gathered in front."""
     coefficient = sympy.S.One
-    others = []
+    above = []
+    below = []
     for factor in _factors_of(expression):
         if not factor.is_Matrix and factor.free_symbols <= {N}:
             coefficient *= factor
+        elif not factor.is_Matrix and factor.is_Pow and factor.exp.is_negative:
+            below.append(factor.base**-factor.exp)
         else:
-            others.append(factor)
+            above.append(factor)
     if not expression.is_Matrix:
-        others.sort(key=lambda factor: str(factor).startswith("θ"))  # xθ, as in Xθ
-    texts = [_as_factor(factor, style) for factor in others]
-    return _coefficient(coefficient, style) + style.between_factors.join(texts)
+        above.sort(key=_place_in_product)
+    if not below:
+        return _coefficient(coefficient, style) + _side_by_side(above, style)
+
+    if coefficient.is_negative and len(above) == 1 and above[0].is_Add:  # (1 − y)/u, and not −(y − 1)/u
+        coefficient = -coefficient
+        above = [-above[0]]
+    below.sort(key=_place_in_product)
+    numerator = _side_by_side(above, style) or "1"
+    denominator = _side_by_side(below, style)
+    if style.brackets_quotients and len(below) > 1:
+        denominator = style.brackets.format(denominator)
+    if not style.brackets_quotients:  # a fraction's line does the work of brackets
+        numerator = typeset(above[0], style) if len(above) == 1 else numerator
+        denominator = typeset(below[0], style) if len(below) == 1 else denominator
+    return _coefficient(coefficient, style) + style.quotient.format(numerator, denominator)
+
+
+def _place_in_product(factor: Expression) -> int:
+    text = "(" if factor.is_Add else str(factor)
+    start = max((start for start in FACTOR_ORDER if text.startswith(start)), key=len)
+    return FACTOR_ORDER.index(start)
+
+
+def _side_by_side(factors: list[Expression], style: TypesetStyle) -> str:
+    text = ""
+    for factor in factors:
+        gap = style.between_factors or ("·" if isinstance(factor, sympy.log) else "")
+        text += (gap if text else "") + _as_factor(factor, style)
+    return text
 
 
 def _factors_of(product: Expression) -> list[Expression]:
     factors = []
-    for part in product.args:
+    for part in product.args if isinstance(product, sympy.Mul) else [product]:
         if part.is_Matrix:
             factors.append(part)
         else:

@@ -48,6 +48,13 @@ def note_on_role(cases: Cases, name: str) -> str | None:
             f"The visible cases do not show {name} to be the {role} of one linear, ridge or logistic regression, "
             "so its `role` adds nothing. If it is, add a case with 3 or more rows, in which no parameter or λ is 0."
         )
+    if role == "formula":
+        [verdict] = cases.expected(cases.calls(name).visible[0]).parts
+        if not str(verdict.data).startswith("equal"):
+            return (
+                f"The solution's {name} is the gradient of no linear, ridge or logistic regression, "
+                "so its `role` cannot tell a right formula from a wrong one."
+            )
     if role != "loop":
         return None
     loop = solution_loop(cases, name)

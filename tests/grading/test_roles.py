@@ -90,12 +90,25 @@ def test_a_replay_has_the_solutions_objective_and_rule(grader, task, old, new, s
     assert not np.allclose(own[step].next_theta, right[step].next_theta)
 
 
-def test_a_bundle_finds_the_same_descent(grader, tmp_path):
+FORMULA = "X.T @ (sigmoid(X @ theta) - y) / n + lam / n * mask * theta"
+
+
+def assert_formulas_are_held_to_the_solutions_cost(grader):
+    assert graded(grader, FORMULA, "(1/m)(Xᵀ(h − y) + λθ̃)")["formula"].status == "passed"
+    assert "penalises the bias" in graded(grader, "mask * theta", "theta")["formula"].diagnosis.message
+
+
+def test_a_formula_is_held_to_the_solutions_cost(grader):
+    assert_formulas_are_held_to_the_solutions_cost(grader)
+
+
+def test_a_bundle_finds_the_same_descent_and_cost(grader, tmp_path):
     staff = shutil.copytree(FOLDER, tmp_path / "staff")
     (staff / "roles.py").write_text("")
     write_bundle(find_exercise(staff), tmp_path / "out")
     task, old, new, *_ = LOOPS[-1]
     with local_grader(find_exercise(tmp_path / "out"), seed=1) as students:
+        assert_formulas_are_held_to_the_solutions_cost(students)
         wrong_step = graded(students, old, new)[task].diagnosis.wrong_step
     assert wrong_step and wrong_step == graded(grader, old, new)[task].diagnosis.wrong_step
 

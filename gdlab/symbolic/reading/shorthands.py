@@ -6,7 +6,7 @@ THETA = r"(?:θ|theta|w|β|beta)"
 
 # e is also the error, as in e^2, e^T and e^{(i)}. To any other power, it is Euler's number.
 POWER_OF_E = r"(?<![a-zA-Z_.])(?:np\.|math\.)?e\s*(?:\^|\*\*)\s*"
-POWER_OF_ERROR = r"[({]\s*\(?\s*(?:[ijklnT⊤]|\d+)\s*[)}]"
+POWER_OF_ERROR = r"[({]\s*\(?\s*(?:[ijklnT⊤]|[-\d./]+)\s*[)}]"
 EXPONENTIALS = [
     (rf"{POWER_OF_E}(?=[({{])(?!{POWER_OF_ERROR})", " exp"),
     (rf"{POWER_OF_E}([-−]\s*[^\W\d]+|z\w*)(?=\s*[)}}+])", r" exp(\1)"),
@@ -15,8 +15,10 @@ EXPONENTIALS = [
     (rf"\bh\s*\((?=\s*(?:X\s*[@*·]?\s*{THETA}|{THETA}|z))", " σ("),
 ]
 
-FROM_ONE = r"j\s*(?:(?:≥|>=)\s*1|(?:>|≠|!=)\s*0)"
-FOR_THE_REST = re.compile(rf"[\s,;]*(?:\(\s*for\s*{FROM_ONE}\s*\)|(?:for|,)\s*{FROM_ONE})[\s.$]*$")
+FROM_ONE = r"j\s*(?:(?:≥|>=|\\geq?)\s*1|(?:>|≠|!=|\\neq?)\s*0)"
+# A condition after the formula, as it is typed: "for j ≥ 1", "(for j > 0)" or ", \quad j \geq 1".
+BEFORE_CONDITION = r"(?:,|;|\\q?quad|(?:\(\s*)?for|\\text\{\s*for\s*\})\s*"
+FOR_THE_REST = re.compile(rf"(?:{BEFORE_CONDITION}){{1,4}}\(?{FROM_ONE}\)?[\s.$]*$")
 AFTER_THE_BIAS = (
     rf"\*?\s*{THETA}\s*(?:\[\s*1\s*:\s*\]|\(\s*2\s*:\s*end\s*\)|_\s*\{{\s*1\s*:\s*[dnp]?\s*\}})"
     rf"|{THETA}\s*(?:₁|_?\s*\{{?1\}}?)\s*,[^\[\]()]*(?:…|\.\.\.)[^\[\]()]*"

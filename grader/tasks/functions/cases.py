@@ -25,7 +25,7 @@ class Cases:
     def __init__(self, key: Key) -> None:
         self.key = key
         self.exercise = key.exercise
-        self.kinds = {name: kind_of(name, key.exercise.spec) for name in key.exercise.spec.tasks}
+        self.kinds = {name: kind_of(name, key) for name in key.exercise.spec.tasks}
         self.checks = Checks(key.exercise)
         self._calls: dict[str, Calls] = {}
         self._expected: dict[tuple[str, str], Outcome] = {}

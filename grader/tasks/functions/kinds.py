@@ -9,10 +9,14 @@ from typing import Any, Protocol
 
 from gdlab.errors import InputError
 from gdlab.text import one_line
-from grader.exercise.spec import Spec, Tolerance
+from grader.exercise.key import Key
+from grader.exercise.spec import Tolerance
 from grader.records.outcome import Failure, FailureKind, Outcome, Value
 from grader.tasks.functions.calls import Call, Calls, with_probes
 from grader.tasks.functions.compare import same
+from grader.tasks.functions.staff_code import StaffFile
+
+LABEL_FOLLOWS = ", for "  # in a formula's outcome, between the verdict and the cost that it is about
 
 
 class LoadedFile(Protocol):
@@ -29,7 +33,9 @@ class Kind(ABC):
     can_be_pasted = True  # whether a result that is typed in, and not computed, is a wrong answer
     can_be_mended = True  # whether it makes sense to search for an edit with which the task passes
 
-    def __init__(self, name: str, spec: Spec) -> None:
+    def __init__(self, name: str, key: Key) -> None:
+        spec = key.exercise.spec
+        self.key = key
         self.name = name
         self.task = spec.tasks[name]
         self.entries = spec.entries_of([name])  # what it takes from the learner's file
@@ -121,32 +127,50 @@ class VariablesKind(Kind):
 
 
 class FormulaKind(VariablesKind):
-    """A variable that holds a gradient as text. SymPy judges it."""
+    """A variable that holds a gradient as text. SymPy holds it to the cost whose gradient the solution's is."""
 
     can_be_pasted = False
     can_be_mended = False
+    label: str | None = None  # of that cost, once it is known
 
     def observe(self, file: LoadedFile, calls: list[Call]) -> list[Outcome]:
         outcome = file.read(self.task.variables, in_full=False)
+        if self.label is None and calls:
+            self.label = self.label_of_solution(calls[0])
         return [self.judged(outcome)] * len(calls)
+
+    def label_of_solution(self, call: Call) -> str:
+        """A bundle has no solution, but the label is in its stored outcome."""
+        from grader.tasks.functions.models.formulas import label_of
+
+        if self.key.exercise.solution:
+            formulas = StaffFile(self.key, ()).read(self.task.variables, in_full=False).parts
+            return label_of(formulas[0].data) if formulas and formulas[0].kind == "text" else ""
+        stored = self.key.outcome((), self.name, call.name, work_out=lambda: None)
+        return str(stored.parts[0].data).partition(LABEL_FOLLOWS)[2] if stored and stored.parts else ""
 
     def judged(self, outcome: Outcome) -> Outcome:
         """Put SymPy's verdict in place of the text, so that all spellings of a formula compare equal."""
-        from gdlab.symbolic import UnreadableFormula, check_formula
+        from gdlab.symbolic import UnreadableFormula
+        from gdlab.symbolic.compare import check_gradient
+        from grader.tasks.functions.models.formulas import costs_by_label
 
         if outcome.failure:
             return outcome
         [formula] = outcome.parts
         if formula.kind != "text":
             return failed("formula", "Write the formula as text, in quotes.")
+        cost = costs_by_label().get(self.label or "")
+        if cost is None:
+            raise InputError(f"key.json asks for an unknown gradient in {self.name}.", "Restore it as you got it.")
         try:
-            verdict = check_formula(formula.data)
+            verdict = check_gradient(formula.data, cost)
         except UnreadableFormula as error:
             return failed("unreadable", one_line(error))
         except InputError as error:
             return failed("formula", one_line(error))
         summary = f"factor {verdict.factor}" if verdict.kind == "factor" else verdict.kind
-        value = Value("text", summary)
+        value = Value("text", summary + LABEL_FOLLOWS + self.label if self.label else summary)
         return Outcome([value], remark=verdict.message)
 
 
@@ -162,5 +186,5 @@ KINDS: dict[str, type[Kind]] = {
 }
 
 
-def kind_of(name: str, spec: Spec) -> Kind:
-    return KINDS[spec.tasks[name].kind](name, spec)
+def kind_of(name: str, key: Key) -> Kind:
+    return KINDS[key.exercise.spec.tasks[name].kind](name, key)

@@ -2,11 +2,11 @@ name: two_classes
 title: Logistic regression, with the bias apart
 tasks:
   sigmoid: {args: [z]}
-  compute_cost: {args: [X, y, w, b]}
-  compute_gradient: {args: [X, y, w, b], returns: [dj_db, dj_dw]}
+  compute_cost: {args: [X, y, w, b], role: cost}
+  compute_gradient: {args: [X, y, w, b], returns: [dj_db, dj_dw], role: gradient}
   predict: {args: [X, w, b]}
-  compute_cost_reg: {args: [X, y, w, b, lambda_]}
-  compute_gradient_reg: {args: [X, y, w, b, lambda_], returns: [dj_db, dj_dw]}
+  compute_cost_reg: {args: [X, y, w, b, lambda_], role: cost}
+  compute_gradient_reg: {args: [X, y, w, b, lambda_], returns: [dj_db, dj_dw], role: gradient}
 cases:
   four-rows:
     inputs:

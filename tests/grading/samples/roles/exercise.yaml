@@ -9,6 +9,7 @@ tasks:
   adam: {args: [X, labels, theta, strength, eta, b2, gamma, iterations], role: loop}
   absolute_cost: {args: [X, y, theta], role: cost}
   sign_descent: {args: [X, y, theta, eta, iterations], role: loop}
+  formula: {variables: [formula], role: formula}
 cases:
   three-rows:
     inputs:

@@ -1,5 +1,7 @@
 import numpy as np
 
+formula = "X.T @ (sigmoid(X @ theta) - y) / n + lam / n * mask * theta"  # SOLUTION
+
 
 def ridge_cost(X, y, theta, alpha):
     return np.mean((X @ theta - y) ** 2) / 2 + alpha / (2 * len(y)) * np.sum(theta[1:] ** 2)  # SOLUTION
