@@ -52,7 +52,7 @@ def note_on_role(cases: Cases, name: str) -> str | None:
         [verdict] = cases.expected(cases.calls(name).visible[0]).parts
         if not str(verdict.data).startswith("equal"):
             return (
-                f"The solution's {name} is the gradient of no linear, ridge or logistic regression, "
+                f"The solution's {name} is not the gradient of any cost that gdlab knows, "
                 "so its `role` cannot tell a right formula from a wrong one."
             )
     if role != "loop":
@@ -60,12 +60,12 @@ def note_on_role(cases: Cases, name: str) -> str | None:
     loop = solution_loop(cases, name)
     if loop is None:
         return (
-            f"{name} does not take its first parameters and a count of steps, and return the last parameters, "
-            "so its `role` adds nothing."
+            f"gdlab cannot find the count of steps and the first parameters among the arguments of {name}, "
+            "with the last parameters among its results, so its `role` adds nothing."
         )
     if descent_of(cases, loop) is None:
         return (
-            f"{name} does not take the steps of plain descent, momentum or Adam on a linear or logistic regression, "
+            f"The steps of {name} match no descent that gdlab knows (plain, momentum or Adam, on a regression), "
             "so its first wrong step will have no replay."
         )
     return None

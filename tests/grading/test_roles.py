@@ -40,6 +40,7 @@ def test_right_costs_and_gradients_are_proved(grader):
     for name, formula in {
         "ridge_cost": "(1/(2n))·Σ(Xθ − y)² + (1/(2n))·λ·(θ₁² + θ₂² + …)",
         "ridge_gradient": "(2/n)·Xᵀ(Xθ − y) + 2·λ·θ",
+        "line_gradient": "(1/n)·Xᵀ(Xθ − y)",
         "log_loss": f"−{LOG_LOSS}",
         "logistic_gradient": "(1/n)·Xᵀ(σ(Xθ) − y) + (1/n)·λ·[0, θ₁, θ₂, …]",
     }.items():

@@ -21,7 +21,7 @@ def polynomials(
     If it returns several values, `order` is the one in which they are joined.
     """
     runs = []
-    has_bias = any(part == "bias" for part, _ in arguments)
+    has_bias = any("bias" in part for part, _ in arguments)
     for n, d in shapes:
         parts, algebra = symbolic_parts(n, d, has_bias)
         try:
@@ -46,7 +46,14 @@ def symbolic_parts(n: int, d: int, has_bias: bool) -> tuple[dict[str, Any], Poly
         X[:, 0].fill(symbols.l2.ring.one)
     algebra = PolynomialAlgebra(list(X @ theta), d)
     first = int(has_bias)
-    parts = {"X": X[:, first:], "y": y, "weights": theta[first:], "bias": theta[:1], "l2": l2}
+    parts = {
+        "X": X[:, first:],
+        "y": y,
+        "weights": theta[first:],
+        "bias": theta[:1],
+        "bias and weights": theta,
+        "l2": l2,
+    }
     return {name: symbolic_array(part, algebra) for name, part in parts.items()}, algebra
 
 

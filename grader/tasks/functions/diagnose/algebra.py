@@ -58,6 +58,8 @@ def run_on_symbols(runs: FileRuns, name: str, model: TaskModel) -> Polynomials:
     inputs = cases.calls(name).visible[0].inputs
     reading = model.reading
     parts = {reading.X: "X", reading.y: "y", reading.weights: "weights", reading.bias: "bias"}
+    if reading.adds_ones:
+        parts[reading.weights] = "bias and weights"
     if model.objective.l2_argument:
         parts[model.objective.l2_argument] = "l2"
     has_one_feature = np.ndim(inputs[reading.X]) == 1 or np.ndim(inputs[reading.weights]) == 0
@@ -95,12 +97,14 @@ def read_formula(role: Any, polynomials: Polynomials, model: TaskModel) -> CodeF
     meanings = []
     if bias:
         meanings.append(f"θ is {bias} and then {model.reading.weights}, and X has a first column of ones")
+    if model.reading.adds_ones:
+        meanings.append("X has had a first column of ones added")
     if l2_argument:
         objective = dataclasses.replace(objective, l2=1.0)  # any penalty at all: λ is a symbol
         meanings.append(f"λ is {l2_argument}")
     if objective.model == "logistic":
         meanings.append("σ is the sigmoid")
-    formula = read_polynomials(role, polynomials, objective, bool(bias), model.objective.penalty_scale)
+    formula = read_polynomials(role, polynomials, objective, model.reading.lacks_ones, model.objective.penalty_scale)
     return CodeFormula(role, formula.computes, formula.expected, formula.shapes, formula.equal, "; ".join(meanings))
 
 

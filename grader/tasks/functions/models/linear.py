@@ -33,6 +33,11 @@ class Reading:
     y: str
     weights: str
     bias: str | None
+    adds_ones: bool = False  # X has no such column either, and the bias is the first of the weights
+
+    @property
+    def lacks_ones(self) -> bool:
+        return self.adds_ones or self.bias is not None
 
     @property
     def parameters(self) -> list[str]:
@@ -42,10 +47,11 @@ class Reading:
     def data(self, inputs: Mapping[str, Any]) -> LinearData | None:
         """None unless X has a row for each y, and a column for each weight."""
         X, y, weights = (np.asarray(inputs[name], dtype=float) for name in (self.X, self.y, self.weights))
-        X = X.reshape(-1, 1) if X.ndim == 1 and self.bias else X
-        if X.shape != (y.size, weights.size) or y.size < 2 or (self.bias and np.size(inputs[self.bias]) != 1):
+        X = X.reshape(-1, 1) if X.ndim == 1 and self.lacks_ones else X
+        columns = weights.size - 1 if self.adds_ones else weights.size
+        if X.shape != (y.size, columns) or y.size < 2 or (self.bias and np.size(inputs[self.bias]) != 1):
             return None
-        if self.bias:
+        if self.lacks_ones:
             X = np.column_stack([np.ones(len(X)), X])
         theta = np.concatenate([np.ravel(inputs[name]) for name in self.parameters])
         return LinearData(X, y.ravel(), theta.astype(float))
@@ -57,10 +63,10 @@ def readings(inputs: Mapping[str, Any]) -> Iterator[Reading]:
     arrays = [name for name in names if np.ndim(inputs[name])]
     for X, y in permutations(arrays, 2):
         others = [name for name in names if name not in (X, y)]
-        for weights, bias in [*((name, None) for name in others), *permutations(others, 2)]:
-            reading = Reading(X, y, weights, bias)
-            if reading.data(inputs):
-                yield reading
+        candidates = [Reading(X, y, weights, None) for weights in others]
+        candidates += [Reading(X, y, weights, bias) for weights, bias in permutations(others, 2)]
+        candidates += [Reading(X, y, weights, None, adds_ones=True) for weights in others]
+        yield from (reading for reading in candidates if reading.data(inputs))
 
 
 def is_numbers(value: Any) -> bool:

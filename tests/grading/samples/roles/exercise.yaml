@@ -7,6 +7,7 @@ tasks:
   ridge_descent: {args: [X, y, theta, alpha, step, iterations], returns: [theta, costs], role: loop}
   momentum: {args: [X, y, theta, gamma, eta, iterations], role: loop}
   adam: {args: [X, labels, theta, strength, eta, b2, gamma, iterations], role: loop}
+  line_gradient: {args: [x, y, theta], role: gradient}
   absolute_cost: {args: [X, y, theta], role: cost}
   sign_descent: {args: [X, y, theta, eta, iterations], role: loop}
   formula: {variables: [formula], role: formula}
@@ -15,6 +16,7 @@ cases:
     inputs:
       X: [[1.0, 0.5], [1.0, -2.0], [1.0, 3.0]]
       features: [[0.5, 1.0], [-2.0, 0.25], [3.0, -1.0]]
+      x: [0.5, -2.0, 3.0]
       y: [2.0, -1.0, 4.5]
       labels: [1, 0, 0]
       theta: [0.25, -0.75]
@@ -32,6 +34,7 @@ cases:
     inputs:
       X: [[1.0, 0.5], [1.0, -2.0], [1.0, 3.0], [1.0, 1.0], [1.0, -0.5]]
       features: [[0.5, 1.0], [-2.0, 0.25], [3.0, -1.0], [1.0, 1.0], [0.0, 2.0]]
+      x: [0.5, -2.0, 3.0, 1.0, -0.5]
       y: [2.0, -1.0, 4.5, 0.0, 1.0]
       labels: [1, 0, 0, 1, 1]
       gamma: 0.5

@@ -58,6 +58,13 @@ def adam(X, labels, theta, strength, eta, b2, gamma, iterations):
     # END SOLUTION
 
 
+def line_gradient(x, y, theta):
+    # BEGIN SOLUTION
+    A = np.c_[np.ones(len(x)), x]
+    return A.T @ (A @ theta - y) / len(y)
+    # END SOLUTION
+
+
 def absolute_cost(X, y, theta):
     return np.mean(np.abs(X @ theta - y))  # SOLUTION
 
