@@ -93,6 +93,14 @@ class Run(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """The names of what the rule keeps from step to step. Each record of the log has them."""
         return RULES[self.update].remembers
 
+    def sign_of(self, quantity: str) -> int:
+        """−1 if the run's author has this quantity, or this part of the memory, the other way round."""
+        if quantity == "error":
+            return self.error_sign
+        if quantity in ("gradient", "velocity", "average"):
+            return self.gradient_sign
+        return 1
+
     @property
     def is_least_squares(self) -> bool:
         return self.model == "linear" and not self.l2
