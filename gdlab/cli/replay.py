@@ -60,6 +60,7 @@ def print_step(trace: "Trace", other: "Trace | None", k: int | None, as_json: bo
     import textwrap
 
     from gdlab.replay.explanation.timeline import opening_step
+    from gdlab.replay.step_record import step_record
     from gdlab.replay.terminal import step_text
     from gdlab.replay.terminal.text_area import WIDTH
     from gdlab.trace import compare
@@ -79,20 +80,6 @@ def print_step(trace: "Trace", other: "Trace | None", k: int | None, as_json: bo
         last_step = len(trace) - 1
         command = command_line("gdlab", "replay", trace.path, "--step", last_step)
         say(f"\nAnother step:  {command}")
-
-
-def step_record(trace: "Trace", k: int) -> dict[str, Any]:
-    """What --json prints: the numbers of step k, in full."""
-    from gdlab.replay.explanation.worked_step import step_at
-    from gdlab.trace import QUANTITIES
-
-    step = step_at(trace, k)
-    record: dict[str, Any] = {"step": step.index}
-    for quantity in QUANTITIES:
-        record[quantity] = getattr(step, quantity)
-    record["batch"] = step.batch
-    record["derived"] = sorted(step.derived)
-    return record
 
 
 def has_terminal() -> bool:
@@ -154,15 +141,19 @@ def diff(path: Path, other: Path, as_json: bool) -> None:
     from gdlab.trace import compare, load
 
     trace = load(path)
-    departure = compare.diff(trace, load(other))
+    other_trace = load(other)
+    departure = compare.diff(trace, other_trace)
+    settings = compare.settings_differences(trace.run, other_trace.run)
     if as_json:
         record: dict[str, Any] = {"same": departure is None}
         for key in ("step", "quantity", "kind", "message"):
             record[key] = getattr(departure, key, None)
+        record["settings"] = settings
         say_json(record)
     elif departure:
         command = command_line("gdlab", "replay", path, "--against", other)
         say(f"{departure}\n\nSee it:  {command}")
     else:
-        say(f"The two runs are the same, through {counted(len(trace), 'step')}.")
+        same = "have the same numbers" if settings else "are the same"
+        say(" ".join([f"The two runs {same}, through {counted(len(trace), 'step')}.", *settings]))
     raise SystemExit(0 if departure is None else 1)

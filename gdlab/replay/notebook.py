@@ -5,6 +5,8 @@ from html import escape
 
 from gdlab.errors import InputError
 from gdlab.replay.explanation.digits import column, number
+from gdlab.replay.explanation.expected import penalty_pulls
+from gdlab.replay.explanation.own_ways import in_own_signs, theta_names
 from gdlab.replay.page import player_html
 from gdlab.trace import Step, Trace
 
@@ -22,7 +24,9 @@ def trace_html(trace: Trace) -> str:
 
 
 def step_html(step: Step) -> str:
-    """A step's own numbers, by row and by parameter. A Step holds no data and no names."""
+    """A step's own numbers, by row and by parameter. They have the signs of the run's author."""
+    if step.run:
+        step = in_own_signs(step, step.run)
     by_row = table_html(row_columns(step))
     row_count = len(step.error)
     if row_count > MOST_ROWS:
@@ -46,18 +50,28 @@ def row_columns(step: Step) -> Columns:
 
 
 def parameter_columns(step: Step) -> Columns:
-    parameters = range(len(step.theta))
-    columns = {"": [f"θ<sub>{j}</sub>" for j in parameters]}
-    for quantity in ("theta", "gradient", "next_theta"):
-        values = getattr(step, quantity)
-        columns[title_of(quantity, step)] = column(values.tolist())
-    return columns
+    run = step.run
+    values = {"theta": step.theta, title_of("gradient", step): step.gradient}
+    if run and run.l2:
+        values["of which penalty"] = run.gradient_sign * penalty_pulls(run, step)
+    for name, before, after in zip(run.remembers if run else (), step.memory, step.next_memory):
+        values[name] = before
+        values[f"next {name}"] = after
+    values["next_theta"] = step.next_theta
+
+    labels = [f"θ<sub>{j}</sub>" for j in range(len(step.theta))]
+    if run:
+        labels = [f"{label} {escape(name)}" for label, name in zip(labels, theta_names(run))]
+    return {"": labels} | {title: column(numbers.tolist()) for title, numbers in values.items()}
 
 
 def title_of(quantity: str, step: Step) -> str:
+    notes = []
+    if step.run and step.run.sign_of(quantity) == -1:
+        notes.append("y − ŷ" if quantity == "error" else "downhill")
     if quantity in step.derived:
-        return f"{quantity} (derived)"
-    return quantity
+        notes.append("derived")
+    return f"{quantity} ({', '.join(notes)})" if notes else quantity
 
 
 def table_html(columns: Columns) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,14 +18,17 @@ from gdlab.errors import InputError
 from gdlab.replay import figures
 from gdlab.replay.explanation.captions import settings_of
 from gdlab.replay.explanation.digits import number
-from gdlab.replay.explanation.timeline import cost_curve, sample_steps
+from gdlab.replay.explanation.scores import scores_remark
+from gdlab.replay.explanation.timeline import cost_curve, held_out_curve, sample_steps
 from gdlab.replay.figures import MOVING, ORANGE, LabelledCurve, as_label
-from gdlab.replay.framing import fit_view, path_view
+from gdlab.replay.fit_view import fit_view
+from gdlab.replay.framing import path_view
 from gdlab.text import counted
 from gdlab.trace import Trace
 from gdlab.trace.trace import quietly
 
 STILLS = (".png", ".svg", ".pdf")
+LETTERS_PER_INCH = 11  # of a title
 GIF_FRAMES = 36
 MS_PER_FRAME = 160
 MS_ON_LAST_FRAME = 1500
@@ -43,23 +47,21 @@ def sheet(trace: Trace, kinds: Sequence[str], against: Trace | None = None) -> F
     down = math.ceil(count / across)
     size = (1.8 + 4.6 * across, 0.5 + 3.8 * down)
     figure = Figure(figsize=size, layout="constrained")
-    settings = ", ".join(settings_of(trace))
-    figure.suptitle(f"{as_label(trace.run.name)}: {settings}", fontsize=11)
+    settings = as_label(", ".join(settings_of(trace)), most=200)
+    title = f"{as_label(trace.run.name)}: {settings}"
+    figure.suptitle(textwrap.fill(title, int(LETTERS_PER_INCH * size[0])), fontsize=11)
 
     for place, kind in enumerate(kinds, 1):
         last_place = down * across if place == count else place
         ax = figure.add_subplot(down, across, (place, last_place))
         if kind == "cost" and against is not None:
-            mine = (trace.run.name, cost_curve(trace))
-            theirs = (f"other: {against.run.name}", cost_curve(against))
-            best = trace.landscape.best_cost
-            figures.plot_curves([mine, theirs], best, ax)
+            figures.plot_cost(trace, ax, against)
         else:
             figures.PLOTS[kind](trace, ax)
     return figure
 
 
-def sweep_figure(name: str, curves: Sequence[LabelledCurve], best: float) -> Figure:
+def sweep_figure(name: str, curves: Sequence[LabelledCurve], best: float | None) -> Figure:
     """A figure with the cost curves of a sweep."""
     figure = Figure(figsize=(8, 4.8), layout="constrained")
     figure.suptitle(f"{as_label(name)}: {counted(len(curves), 'run')}", fontsize=11)
@@ -111,11 +113,13 @@ class AnimationStage:
         self.fit_axes.set_ylim(self.fit_view.y_range)
         figures.plot_path(trace, self.path_axes)
         figures.plot_cost(trace, self.cost_axes)
-        self.title = self.figure.suptitle(" ", fontsize=11)
+        self.title = self.figure.suptitle(self.title_at(0), fontsize=11)
+        self.title.set_alpha(0)  # it takes its room in the backdrop, but leaves no ink there
         for artist in self.moving_artists():
             artist.remove()
         self.canvas.draw()
         self.backdrop = self.canvas.copy_from_bbox(self.figure.bbox)
+        self.title.set_alpha(1)
 
     def frame(self, k: int) -> Image.Image:
         """The picture after k updates."""
@@ -136,8 +140,16 @@ class AnimationStage:
             figures.draw_trail(self.path_axes, trace, self.path_view, k)
         cost = figures.drawable(self.costs[k])
         self.cost_axes.plot(k, cost, "o", **COST_MARK)
+        test_cost = held_out_curve(trace, [k])
+        if test_cost is not None:
+            self.cost_axes.plot(k, figures.drawable(test_cost), "D", mfc="none", **COST_MARK)
+        self.title.set_text(self.title_at(k))
+
+    def title_at(self, k: int) -> str:
+        trace = self.trace
         when = f"step {k:,}" if k < len(trace) else f"after {counted(k, 'step')}"
-        self.title.set_text(f"{as_label(trace.run.name)}: {when}, cost {number(self.costs[k])}")
+        scores = scores_remark(trace, trace.thetas[k])
+        return f"{as_label(trace.run.name)}: {when}, cost {number(self.costs[k])}\n{scores}".strip()
 
     def moving_artists(self) -> list[Artist]:
         artists = []

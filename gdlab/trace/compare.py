@@ -1,6 +1,7 @@
 """Compare two traces, and say where the first departs from the second."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from gdlab.core.objective import Array
 from gdlab.errors import InputError
 from gdlab.text import counted
 from gdlab.trace.departure import Comparison, WrongValue, first_wrong_value
-from gdlab.trace.records import QUANTITIES, Step
+from gdlab.trace.records import QUANTITIES, Run, Step
 from gdlab.trace.trace import Trace
 
 TOLERANCE = 1e-9  # two ways of summing the same numbers agree far better than this
@@ -34,10 +35,46 @@ def diff(trace: Trace, other: Trace, tolerance: float = TOLERANCE) -> Departure 
     """How `trace` departs from `other`, which is taken to be right. None if they are the same run."""
     if not isinstance(trace, Trace) or not isinstance(other, Trace):
         raise InputError("diff compares two traces.", "Open a file with gdlab.load first.")
+    departure = first_departure(trace, other, tolerance)
+    if departure is None:
+        return None
+    sentences = [*settings_differences(trace.run, other.run), departure.message]
+    return replace(departure, message=" ".join(sentences))
+
+
+def first_departure(trace: Trace, other: Trace, tolerance: float) -> Departure | None:
     message = data_difference(trace, other, tolerance)
     if message:
         return Departure(0, "data", "data", message)
     return departure_in_steps(trace, other, tolerance) or departure_at_end(trace, other, tolerance)
+
+
+def settings_differences(run: Run, other: Run) -> list[str]:
+    """A sentence for each of the model, the penalty and the rule that two runs do not share."""
+    settings = [
+        ("models", run.model, other.model),
+        ("rules", rule_words(run), rule_words(other)),
+    ]
+    is_same_strength = math.isclose(run.l2, other.l2, rel_tol=TOLERANCE)
+    if not is_same_strength or (run.l2 and run.objective.free != other.objective.free):
+        settings.insert(1, ("penalties", penalty_words(run), penalty_words(other)))
+    return [f"The {what} differ: {mine} here, and {theirs} there." for what, mine, theirs in settings if mine != theirs]
+
+
+def penalty_words(run: Run) -> str:
+    if not run.l2:
+        return "none"
+    on_bias = " on the bias too" if run.bias and run.l2_on_bias else ""
+    return f"l2 = {run.l2:.9g}{on_bias}"
+
+
+def rule_words(run: Run) -> str:
+    if run.update == "momentum":
+        averaged = "averaged " if run.averages else ""
+        return f"{averaged}momentum (β = {run.beta:.9g})"
+    if run.update == "adam":
+        return f"Adam (β = {run.beta:.9g} and {run.beta2:.9g}, ε = {run.epsilon:.9g})"
+    return "plain descent"
 
 
 def agree(actual: Array, expected: Array, tolerance: float) -> bool:
@@ -169,7 +206,8 @@ def comparisons_of(
 
 def describe_wrong_value(wrong: WrongValue, step: Step, expected_step: Step, tolerance: float) -> Difference:
     if wrong.quantity != "next_theta":
-        return describe(wrong.actual, wrong.expected)
+        sign = step.run.sign_of(wrong.quantity) if step.run else 1
+        return describe(sign * wrong.actual + 0.0, sign * wrong.expected + 0.0)  # adding 0.0 turns -0.0 into 0.0
     actual = np.array([step.theta, step.next_theta])
     expected = np.array([expected_step.theta, expected_step.next_theta])
     return describe_move(actual, expected, tolerance)

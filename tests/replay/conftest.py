@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 import gdlab
 from gdlab.trace import CodeLine, Run, trace_of
@@ -51,6 +52,36 @@ def premiums(**settings):
     return gdlab.fit(X, y, features=list(columns), name="premiums", **settings), X, y
 
 
+def exams(features=2, rows=60, noise=1.0, ring=False, **settings):
+    """Invented marks, and whether each student passed. With no noise, a boundary separates the classes."""
+    rng = np.random.default_rng(5)
+    X = rng.normal(60, 12, size=(rows, features)).round(1)
+    standard = (X - 60) / 12
+    merit = 1.4 - (standard**2).sum(axis=1) if ring else standard @ np.linspace(2, 1, features)
+    y = np.where(merit + noise * rng.logistic(size=rows) > 0, "pass", "fail")
+    names = [f"exam{j + 1}" for j in range(features)]
+    return gdlab.fit(X, y, **{"model": "logistic", "features": names, "name": "exams", "iterations": 25, **settings})
+
+
+def wave(**settings):
+    """One feature, and a y that no straight line fits."""
+    rng = np.random.default_rng(2)
+    x = rng.uniform(0, 6, 24).round(2)
+    y = (np.sin(x) + rng.normal(0, 0.2, 24)).round(2)
+    return gdlab.fit(x, y, **{"degree": 4, "test": 0.25, "name": "wave", "iterations": 25, **settings})
+
+
+def in_own_ways(error_sign=-1, gradient_sign=-1, update="plain", **settings):
+    """A learner's ridge on the houses, with the cost (1/(2n))·(Σe² + 3·Σw²), logged in gdlab's signs."""
+    lab = gdlab.run_lab("housing", iterations=6, convention="1/(2n)", l2=0.3, rule=update)
+    own = {"error_sign": error_sign, "gradient_sign": gradient_sign, "l2_as_written": (3.0, "1/(2n)")}
+    run = replace(lab.run, origin="script", parameter_names=["b", "w1", "w2"], mean=None, std=None, **own, **settings)
+    recorded = {name: [getattr(step, name) for step in lab] for name in ("error", "gradient", "cost")}
+    for place, name in enumerate(run.remembers):
+        recorded[name] = [step.next_memory[place] for step in lab]
+    return trace_of(run, lab.X, lab.y, lab.thetas, **recorded)
+
+
 RUNS = {
     "lab": lambda: gdlab.run_lab("housing", iterations=320),
     "one feature": lambda: gdlab.run_lab("line", iterations=40),
@@ -70,6 +101,13 @@ RUNS = {
     "one parameter": lambda: by_hand(columns=slice(1, 2), bias=False, features=["size"]),
     "no alpha": lambda: by_hand(alpha=None),
     "overflow": lambda: by_hand(12, alpha=1e40),
+    "ridge with momentum": lambda: gdlab.run_lab("housing", l2=0.1, rule="momentum", iterations=12),
+    "adam on batches": lambda: exams(4, l2=0.01, rule="adam", batch_size=16, test=0.2, alpha=0.1),
+    "s-curve": lambda: exams(1),
+    "curved boundary": lambda: exams(ring=True, noise=0.2, degree=2, test=0.2, l2=0.001),
+    "separable": lambda: exams(noise=0, alpha=50),
+    "polynomial": wave,
+    "own ways": lambda: in_own_ways(update="adam"),
     "hostile names": lambda: by_hand(
         name=HOSTILE[0], features=HOSTILE, target=HOSTILE[1], code={"gradient": CodeLine(*HOSTILE)}, notes=HOSTILE
     ),
@@ -90,6 +128,16 @@ def runs():
 @pytest.fixture(scope="session")
 def learner():
     return by_hand
+
+
+@pytest.fixture(scope="session")
+def classifier():
+    return exams
+
+
+@pytest.fixture(scope="session")
+def own_ways():
+    return in_own_ways
 
 
 @pytest.fixture(scope="session")

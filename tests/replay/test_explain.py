@@ -1,13 +1,13 @@
-"""The worked arithmetic, redone in exact fractions from the digits on show."""
+"""The worked arithmetic, redone to hundreds of places from the digits on show."""
 
 import re
-from fractions import Fraction
+from decimal import Decimal, localcontext
 
 import numpy as np
 import pytest
 
 import gdlab
-from gdlab.replay.explanation.formulas import definitions_of, derivation
+from gdlab.replay.explanation.formulas import Formulas
 from gdlab.replay.explanation.names import cells_wide
 from gdlab.replay.explanation.timeline import cost_curve, events_of
 from gdlab.replay.explanation.worked_step import Explainer, step_at
@@ -26,25 +26,34 @@ def some_steps(trace):
 
 
 def exactly(text):
-    python = re.sub(NUMBER, r"F('\g<0>')", text).replace("×", "*").replace("−", "-")
-    return eval(python, {"F": Fraction})
+    """What the digits of an expression give. No function's value can be mistaken for a number on show."""
+    python = re.sub(NUMBER, r"D('\g<0>')", text)
+    python = re.sub(r"√(D\(.*?\))", r"\1.sqrt()", python)
+    for symbol, spelling in {"×": "*", "−": "-", "²": "**2", "^": "**"}.items():
+        python = python.replace(symbol, spelling)
+    with localcontext() as context:
+        context.prec = 60 if re.search("ln|exp", text) else 700
+        return eval(python, {"D": Decimal, "ln": Decimal.ln, "exp": Decimal.exp, "σ": lambda z: 1 / (1 + (-z).exp())})
 
 
-def equations(step):
+def equations(step, error_sign=1):
     """Every equation that a view can show."""
     for i, y in enumerate(step.y):
         guess, e = step.prediction.cells[i], step.error.cells[i]
         terms = [f"{p.theta} × {x[i]}" for p, x in zip(step.parameters, step.x)]
-        yield " + ".join(terms), step.prediction.signs[i], guess
-        yield f"{guess} − {y}", step.error.signs[i], e
-        yield f"{e} × {e}", step.square.signs[i], step.square.cells[i]
+        score = step.z or step.prediction
+        yield " + ".join(terms), score.signs[i], score.cells[i]
+        if step.z:
+            yield step.prediction.arithmetic[i], step.prediction.signs[i], guess
+        yield " − ".join([guess, y][::error_sign]), step.error.signs[i], e
+        yield step.loss.arithmetic[i] if step.z else f"{e} × {e}", step.loss.signs[i], step.loss.cells[i]
         for x, products in zip(step.x, step.products):
             yield f"{e} × {x[i]}", products.signs[i], products.cells[i]
-    for column in [step.error, step.square, *step.products]:
+    for column in [step.error, step.loss, *step.products]:
         yield " + ".join([*column.cells, column.rest or "0"]), column.total_sign, column.total
-    yield step.cost_equation
+    yield from filter(None, [step.theta_squares, step.cost_equation])
     for parameter in step.parameters:
-        yield from filter(None, [parameter.gradient, parameter.move, parameter.update])
+        yield from filter(None, [parameter.gradient, *parameter.memory, parameter.move, parameter.update])
 
 
 def rounding_in(text):
@@ -53,27 +62,98 @@ def rounding_in(text):
     return 0.006 * len(sizes) * max(1, *sizes)
 
 
-def test_no_equation_is_false(any_run):
-    for k in some_steps(any_run):
-        step = worked(any_run, k)
+def assert_no_equation_is_false(trace):
+    for k in some_steps(trace):
+        step = worked(trace, k)
         assert not step.slips
-        for left, sign, right in equations(step):
+        for left, sign, right in equations(step, trace.run.error_sign):
             if re.search("inf|nan", left + right):
                 assert sign == "→"
                 continue
             gap = abs(exactly(left) - exactly(right))
-            assert sign == ("≈" if gap else "="), (left, sign, right)
+            assert sign == ("≈" if gap > Decimal("1e-300") else "="), (left, sign, right)
             assert gap <= rounding_in(f"{left} {right}"), (left, sign, right)
+
+
+def test_no_equation_is_false(any_run):
+    assert_no_equation_is_false(any_run)
+
+
+def by_numpy(trace, model, l2, rule):
+    """Every number of each step, from the definitions. Only the data and the batches are the trace's."""
+    theta, m, v = np.zeros((3, len(trace.theta)))
+    for t, step in enumerate(trace, start=1):
+        rows = np.arange(len(trace.y)) if step.batch is None else step.batch
+        z = trace.X @ theta
+        prediction = z if model == "linear" else 1 / (1 + np.exp(-z))
+        error = prediction - trace.y
+        loss = error**2 if model == "linear" else -trace.y * np.log(prediction) - (1 - trace.y) * np.log(1 - prediction)
+        g = (2 if model == "linear" else 1) * trace.X[rows].T @ error[rows] / len(rows)
+        g[1:] += 2 * l2 * theta[1:]
+        memory, direction = [], g
+        if rule == "momentum":
+            v = 0.9 * v + g
+            memory, direction = [v], v
+        if rule == "adam":
+            m, v = 0.9 * m + 0.1 * g, 0.999 * v + 0.001 * g**2
+            memory = [m, v, m / (1 - 0.9**t), v / (1 - 0.999**t)]
+            direction = memory[2] / (np.sqrt(memory[3]) + 1e-8)
+        penalty = l2 * theta[1:] @ theta[1:]
+        theta = theta - 0.1 * direction
+        costs = [loss[rows].mean() + penalty, loss.mean() + penalty]
+        yield np.array([z, prediction, error, loss]), costs, np.array([g, *memory, -0.1 * direction, theta])
+
+
+@pytest.mark.parametrize("batch_size", [None, 16])
+@pytest.mark.parametrize("rule", ["plain", "momentum", "adam"])
+@pytest.mark.parametrize("l2", [0, 0.05])
+@pytest.mark.parametrize("model", ["linear", "logistic"])
+def test_each_kind_of_run_shows_what_numpy_gives(model, l2, rule, batch_size):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(40, 2))
+    y = X @ [2, -1] + 1 + rng.normal(size=40)
+    y = y if model == "linear" else (y > 0) * 1.0
+    trace = gdlab.fit(X, y, 0.1, 7, model=model, l2=l2, rule=rule, batch_size=batch_size)
+    assert_no_equation_is_false(trace)
+    for k, (by_row, costs, by_parameter) in enumerate(by_numpy(trace, model, l2, rule)):
+        step = worked(trace, k)
+        columns = [step.z or step.prediction, step.prediction, step.error, step.loss]
+        shown = np.array([column.cells for column in columns], float)
+        np.testing.assert_allclose(shown, by_row[:, np.array(step.rows) - 1], atol=0.005)
+        np.testing.assert_allclose([float(step.cost_equation.right), float(step.cost)], costs, rtol=1e-3)
+        lines = [[p.gradient, *p.memory, p.move, p.update] for p in step.parameters]
+        shown = np.array([[line.right for line in own_lines] for own_lines in lines], float)
+        np.testing.assert_allclose(shown.T, by_parameter, rtol=6e-3, atol=1e-12)
+        text = " ".join(step_text(trace, k).split())
+        assert all(str(line) in text for line in [step.cost_equation, step.parameters[1].gradient, *lines[2][1:-2]])
+
+
+@pytest.mark.parametrize("update", ["plain", "momentum", "adam"])
+@pytest.mark.parametrize("error_sign, gradient_sign", [(1, 1), (1, -1), (-1, 1), (-1, -1)])
+def test_a_learners_signs_hold_through_every_equation(own_ways, error_sign, gradient_sign, update):
+    trace = own_ways(error_sign, gradient_sign, update)
+    assert_no_equation_is_false(trace)
+    theta, step = trace[3].theta, worked(trace, 3)
+    error = trace.X @ theta - trace.y
+    gradient = (trace.X.T @ error + 3 * theta * [0, 1, 1]) / 5
+    np.testing.assert_allclose(np.array(step.error.cells, float), error_sign * error, rtol=1e-3)
+    np.testing.assert_allclose([float(p.gradient.right) for p in step.parameters], gradient_sign * gradient, rtol=1e-3)
+    assert all(", so it rises" in parameter.direction for parameter in step.parameters)
+    text = step_text(trace, 3)
+    assert ("e = y − ŷ" in text) == (error_sign == -1)
+    assert ("θ ← θ + α·" in text) == (gradient_sign == -1)
+    assert ("g = −(1/n)" in text) == (error_sign != gradient_sign)
+    assert "(1/(2n)) Σ e² + (λ/(2n)) Σ θ²" in text and "λ 3" in text and "\n w2 " in text and "e·size" in text
 
 
 def test_the_numbers_are_those_of_the_log(any_run):
     for k in some_steps(any_run):
         step, shown = step_at(any_run, k), worked(any_run, k)
         rows = list(range(len(any_run.y))) if step.batch is None else step.batch.tolist()
-        error = step.error[[rows.index(row - 1) for row in shown.rows]]
+        error = any_run.run.error_sign * step.error[[rows.index(row - 1) for row in shown.rows]]
         for texts, values, slack in [
             ([shown.cost], step.cost, 0),
-            ([p.gradient.right for p in shown.parameters], step.gradient, 0),
+            ([p.gradient.right for p in shown.parameters], any_run.run.gradient_sign * step.gradient, 0),
             ([p.update.right for p in shown.parameters], step.next_theta, 1e-3 * np.abs(np.nan_to_num(step.theta))),
             (shown.error.cells, error, 1e-3 * np.abs(np.nan_to_num(error)).max()),
             (shown.y, any_run.y[np.array(shown.rows) - 1], 0.005),
@@ -88,6 +168,7 @@ def test_text_fits_80_columns_and_obeys_no_name(any_run):
             assert max(map(cells_wide, text.split("\n"))) <= 80
             assert "\x1b" not in text
             assert text.isascii() == ascii_only
+            assert "?" not in text or any_run.run.origin == "script"  # a letter with no spelling
 
 
 def test_the_first_step_of_three_houses_as_done_on_paper():
@@ -210,11 +291,18 @@ def test_data_with_nan_can_still_be_read(learner):
     assert "→ nan" in text and "best" not in text
 
 
-@pytest.mark.parametrize("convention", ["2/n", "1/n", "1/(2n)", "2", "1", "1/2"])
-def test_the_code_on_show_takes_the_logged_step(convention):
-    trace = gdlab.run_lab("housing", convention=convention, iterations=3)
-    names = {"X": trace.X, "y": trace.y, "n": 5, "alpha": 0.1, "theta": trace[2].theta}
-    exec("\n".join(definition.code for definition in definitions_of(trace.run).values()), names)
+@pytest.mark.parametrize("l2, rule", [(0, "plain"), (0.1, "momentum"), (0.1, "adam")])
+@pytest.mark.parametrize("convention", ["2/n", "1/n", "1/(2n)", "2", "1", "1/2", "logistic"])
+def test_the_code_on_show_takes_the_logged_step(classifier, convention, l2, rule):
+    settings = {"iterations": 3, "l2": l2, "rule": rule, "alpha": 0.1}
+    if convention == "logistic":
+        trace = classifier(**settings)
+    else:
+        trace = gdlab.run_lab("housing", convention=convention, **settings)
+    assert_no_equation_is_false(trace)
+    names = {"np": np, "X": trace.X, "y": trace.y, "n": len(trace.y), "theta": trace[2].theta, "t": 3, **settings}
+    names.update(zip("vm", reversed(trace[2].memory)), beta=0.9, beta1=0.9, beta2=0.999, epsilon=1e-8)
+    exec("\n".join(definition.code for definition in Formulas(trace).definitions().values()), names)
     for quantity in ("prediction", "error", "cost", "gradient"):
         np.testing.assert_allclose(names[quantity], getattr(trace[2], quantity))
     np.testing.assert_allclose(names["theta"], trace[2].next_theta)
@@ -225,7 +313,7 @@ def test_the_derivation_is_the_one_that_sympy_finds():
         return re.sub(r"[ᵢⱼ·\s]", "", text)
 
     derived = bare(gdlab.derive().text())
-    lines = [formula for formula, _ in derivation(gdlab.run_lab("three-houses").run.objective)]
+    lines = [formula for formula, _ in Formulas(gdlab.run_lab("three-houses")).derivation()]
     assert [bare(line) in derived for line in lines] == [True] * 4
 
 

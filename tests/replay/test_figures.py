@@ -33,7 +33,9 @@ def test_one_scaled_feature_is_drawn_in_its_own_units(runs):
     np.testing.assert_allclose(lines["fit"][:, 1], 0.3 * lines["fit"][:, 0])
 
 
-@pytest.mark.parametrize("name", ["overflow", "no step", "one parameter", "hostile names", "wide", "perfect fit"])
+@pytest.mark.parametrize(
+    "name", ["overflow", "no step", "one parameter", "hostile names", "wide", "perfect fit", "separable"]
+)
 def test_odd_runs_draw_without_a_warning(runs, name):
     figure = pictures.sheet(runs[name](), list(figures.PLOTS))
     figure.set_layout_engine("none")  # laying out is most of the time, and none of the risk

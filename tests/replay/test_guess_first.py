@@ -66,7 +66,9 @@ def test_an_update_is_judged_on_its_move(visit, housing):
     )
 
 
-@pytest.mark.parametrize("name", ["lab", "premiums", "batches", "unscaled", "diverged", "no bias", "no alpha"])
+@pytest.mark.parametrize(
+    "name", ["lab", "premiums", "batches", "unscaled", "diverged", "no bias", "no alpha", "own ways"]
+)
 def test_no_uphill_or_idle_update_is_right(visit, runs, name):
     trace = runs[name]()
     html = page_html(trace)
@@ -168,6 +170,11 @@ def test_the_box_is_ready_at_every_question(visit, housing, width):
         assert box_is_ready(page)
     page.keyboard.type("g8\n")
     assert page.input_value("#step") == "8" and box_is_ready(page)
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_the_box_is_ready_below_adams_long_working(visit, runs, width):
+    assert box_is_ready(visit(page_html(runs["adam on batches"]()), at(2, "update"), width=width))
 
 
 def test_keys_edit_a_guess_once_it_is_begun(visit, housing):

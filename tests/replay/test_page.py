@@ -131,7 +131,9 @@ def test_every_run_draws_on_a_phone(visit, any_run):
         page.keyboard.press(key)
     assert step_of(page) == max(len(any_run) - 1, 0)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert page.locator("#parameters tbody th").all_text_contents() == any_run.run.parameters
+    assert page.locator("#parameters tbody th").all_text_contents() == (
+        any_run.run.parameter_names or any_run.run.parameters
+    )
     assert not page.locator("img").count()
 
 

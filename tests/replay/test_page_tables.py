@@ -97,7 +97,7 @@ def test_raw_values_keep_their_digits_in_any_unit(visit):
 
 
 @pytest.mark.parametrize("width", [1280, 900, 360])
-@pytest.mark.parametrize("names", ["lab", "premiums", "diverged", "batches", "lab+diverged"])
+@pytest.mark.parametrize("names", ["lab", "premiums", "diverged", "batches", "lab+diverged", "adam on batches"])
 def test_numbers_are_whole_and_columns_steady(visit, runs, names, width):
     page = visit(page_html(*(runs[name]() for name in names.split("+"))), width=width)
     for phase in PHASES:

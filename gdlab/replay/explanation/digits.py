@@ -25,6 +25,24 @@ class WorkedLine(NamedTuple):
         return " ".join(self)
 
 
+class Arithmetic(NamedTuple):
+    """The left of an equation, and what its digits give exactly."""
+
+    text: str
+    value: Decimal
+
+    def plus(self, other: "Arithmetic") -> "Arithmetic":
+        return Arithmetic(f"{self.text} {plus(other.text)}", self.value + other.value)
+
+    def negated(self) -> "Arithmetic":
+        """For a product, which changes its sign with its first number."""
+        text = self.text[1:] if self.text.startswith("-") else f"-{self.text}"
+        return Arithmetic(text, -self.value)
+
+    def giving(self, result: str, is_wrong: bool = False) -> WorkedLine:
+        return WorkedLine(self.text, sign_between(self.value, result, is_wrong), result)
+
+
 def magnitude(value: float) -> int:
     """The power of ten of a number's first digit."""
     return math.floor(math.log10(abs(value)))

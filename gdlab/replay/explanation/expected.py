@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdlab.core.objective import Array, Objective
-from gdlab.core.rule import Rule
-from gdlab.trace import Step, Trace
+from gdlab.core.objective import Array, Logistic, Objective, sigmoid
+from gdlab.core.scales import factor
+from gdlab.trace import Run, Step, Trace
 
 
 @dataclass(frozen=True)
@@ -36,17 +36,27 @@ def rows_seen(trace: Trace, step: Step) -> tuple[Array, Array]:
     return trace.X[step.batch], trace.y[step.batch]
 
 
-def expected_losses(objective: Objective, error: Array, y: Array) -> Array:
-    """What each row costs, given its error."""
-    return objective.losses(y + error, y)
+def expected_losses(objective: Objective, step: Step, X: Array, y: Array) -> Array:
+    """What each row costs, given the step's errors, or for the log loss its predictions."""
+    if not isinstance(objective, Logistic):
+        return objective.losses(y + step.error, y)
+    # A probability may have rounded to 0 or 1. So take the loss from the score, unless the two disagree.
+    scores = X @ step.theta
+    losses = objective.losses_of_scores(scores, y)
+    disagrees = ~np.isclose(step.prediction, sigmoid(scores), rtol=1e-5, atol=1e-12)
+    losses[disagrees] = objective.losses(step.prediction[disagrees], y[disagrees])
+    return losses
 
 
-def expected_cost(objective: Objective, error: Array, y: Array) -> float:
-    """The cost of some rows, given their errors."""
-    return float(objective.data_cost(y + error, y))
+def penalty_pulls(run: Run, step: Step) -> Array:
+    """The penalty's part of each entry of the gradient, in gdlab's signs."""
+    objective = run.objective
+    pulls = objective.decay(len(step.error)) * step.theta
+    pulls[: objective.free] = 0
+    return pulls
 
 
-def expected_move(rule: Rule, theta: Array, gradient: Array) -> Array:
-    """The move for this gradient, by a rule that remembers no earlier step."""
-    move, _ = rule.move(gradient, memory=(), count=1)
-    return move
+def expected_cost(objective: Objective, losses: Array, theta: Array) -> float:
+    """The cost of some rows, given their losses."""
+    scale = factor(objective.cost_scale, len(losses))
+    return float(scale * losses.sum() + objective.penalty(theta))

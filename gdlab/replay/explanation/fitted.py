@@ -7,6 +7,9 @@ from msgspec import Struct
 
 from gdlab.core.objective import Array
 from gdlab.replay.explanation.digits import data_column, number, plus, rounded_like
+from gdlab.replay.explanation.own_ways import class_names
+from gdlab.replay.explanation.scores import held_out_remark, score_text, scores_text
+from gdlab.replay.explanation.timeline import excess_curve
 from gdlab.trace import Run, Trace
 
 MOST_NAMED = 3
@@ -19,7 +22,7 @@ class CoefficientRow(Struct):
 
     parameter: int
     value: str
-    least_squares: str
+    best: str  # empty if no theta is the best
     weight: str  # empty for the bias
     share: float  # of the largest weight
 
@@ -28,8 +31,9 @@ class ModelSummary(Struct):
     """The model after the last step, as text."""
 
     headline: str
-    r2: str
-    best_r2: str
+    scores: str
+    notes: list[str]
+    best_name: str  # empty if no theta is the best
     coefficients: list[CoefficientRow]  # the weightiest first, and the bias last
 
 
@@ -38,13 +42,24 @@ def first_feature(run: Run) -> int:
     return 1 if run.bias else 0
 
 
+def reference_theta(trace: Trace) -> Array:
+    """The theta that charts and weights go by: the best, or if there is none, the run's own with the lowest cost."""
+    if not trace.landscape.separation:
+        return trace.landscape.best_theta
+    excess = np.nan_to_num(excess_curve(trace), nan=np.inf)
+    return trace.thetas[excess.argmin()]
+
+
+def reference_name(trace: Trace) -> str:
+    return "this run's lowest cost" if trace.landscape.separation else "the best fit"
+
+
 def weights_of(trace: Trace) -> Array:
-    """For each parameter, how far one standard deviation of its feature moves the best fit's prediction.
+    """For each parameter, how far one standard deviation of its feature moves Xθ, at the reference theta.
 
     Coefficients cannot be compared as they stand, since each is in its own feature's unit.
     """
-    landscape = trace.landscape
-    return np.abs(landscape.best_theta) * landscape.spreads
+    return np.abs(reference_theta(trace)) * trace.landscape.spreads
 
 
 def parameters_by_weight(trace: Trace) -> list[int]:
@@ -60,14 +75,45 @@ def parameters_by_weight(trace: Trace) -> list[int]:
 def model_summary(trace: Trace, order: list[int]) -> ModelSummary:
     """The model's score and coefficients. `order` is that of `parameters_by_weight`."""
     rows = coefficient_rows(trace, order)
+    headline = f"{final_score_remark(trace)} {weightiest_remark(trace, rows)}".strip()
+    scores = f"{scores_text(trace.scores)}. {held_out_remark(trace, trace.theta)}".strip()
+    best_name = "" if trace.landscape.separation else trace.run.best_name
+    return ModelSummary(headline, scores[0].upper() + scores[1:], model_notes(trace), best_name, rows)
+
+
+def final_score_remark(trace: Trace) -> str:
+    """The one score that goes beside the verdict."""
+    name = "accuracy" if trace.run.model == "logistic" else "r2"
+    if not math.isfinite(trace.scores[name]) or not np.isfinite(trace.theta).all():
+        return ""
+    remark = f"Final {score_text(name, trace.scores[name])}"
+    if trace.test:
+        remark += f"; on the test rows, {score_text(name, trace.test.scores[name])}"
+    return f"{remark}."
+
+
+def model_notes(trace: Trace) -> list[str]:
+    """How to read the scores, the coefficients and the weights."""
+    run = trace.run
     landscape = trace.landscape
-    best_r2 = math.nan
-    if landscape.baseline_cost:
-        best_r2 = 1 - landscape.best_cost / landscape.baseline_cost
-    headline = weightiest_remark(trace, rows)
-    if math.isfinite(trace.r2):
-        headline = f"Final R² {number(trace.r2)}. {headline}".strip()
-    return ModelSummary(headline, number(trace.r2), number(best_r2), rows)
+    output = "the prediction"
+    on_scores = "An R² of 1 is a perfect fit, and 0 is as good as always guessing the mean."
+    if run.model == "logistic":
+        output = "the score z"
+        on_scores = f"A row is classed as {class_names(run)[1]} from z = 0 up. Accuracy is the share classed rightly."
+    elif run.is_least_squares and landscape.baseline_cost:
+        on_scores += f" The best possible is {number(1 - landscape.best_cost / landscape.baseline_cost)}."
+    if run.l2:
+        on_scores += " The scores leave the penalty out."
+    units = "in the units of the X that descent saw"
+    if run.is_scaled:
+        units = "in the data's own units, with the scaling undone"
+    return [
+        on_scores,
+        f"A coefficient is what one more unit of its feature adds to {output}, {units}.",
+        f"A weight is how far one standard deviation of the feature moves {output}, at {reference_name(trace)}. "
+        "Features that move together can trade weight, and weight does not show cause.",
+    ]
 
 
 def coefficient_rows(trace: Trace, order: list[int]) -> list[CoefficientRow]:
@@ -81,7 +127,7 @@ def coefficient_rows(trace: Trace, order: list[int]) -> list[CoefficientRow]:
         row = CoefficientRow(
             parameter=j,
             value=number(values[j]),
-            least_squares=number(best_values[j]),
+            best="" if trace.landscape.separation else number(best_values[j]),
             weight="" if is_bias else number(weights[j]),
             share=round(float(shares[j]), 3),
         )
@@ -92,7 +138,7 @@ def coefficient_rows(trace: Trace, order: list[int]) -> list[CoefficientRow]:
 def weightiest_remark(trace: Trace, rows: list[CoefficientRow]) -> str:
     """A sentence that names the features which matter most, where some matter more than others."""
     features = [row for row in rows if row.weight]
-    if len(features) < 2 or trace.landscape.condition > COLLINEAR:
+    if len(features) < 2 or trace.landscape.separation or trace.landscape.condition > COLLINEAR:
         return ""
     least_share = features[-1].share
     names = []

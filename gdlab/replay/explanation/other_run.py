@@ -6,8 +6,9 @@ from msgspec import Struct
 from gdlab.core.objective import Array
 from gdlab.errors import InputError
 from gdlab.replay.explanation.digits import number, rounded_like
+from gdlab.replay.explanation.own_ways import in_own_signs
 from gdlab.replay.explanation.worked_step import WorkedStep
-from gdlab.trace import Step, Trace
+from gdlab.trace import Run, Step, Trace
 from gdlab.trace.compare import TOLERANCE
 
 
@@ -45,8 +46,13 @@ def diverged(trace: Trace) -> bool:
         return False
 
 
-def compare_steps(step: Step, worked: WorkedStep, other: Step) -> dict[str, OtherValues]:
-    """The other step's values, for each quantity that the two can be compared in. `worked` explains `step`."""
+def compare_steps(run: Run, step: Step, worked: WorkedStep, other: Step) -> dict[str, OtherValues]:
+    """The other step's values, for each quantity that the two can be compared in. `worked` explains `step`.
+
+    Both steps are given the signs of `run`, which is this one's.
+    """
+    step = in_own_signs(step, run)
+    other = in_own_signs(other, run)
     my_cost = np.array([step.cost])
     their_cost = np.array([other.cost])
     values = {"cost": other_values(my_cost, their_cost, [worked.cost])}

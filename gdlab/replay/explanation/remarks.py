@@ -5,20 +5,43 @@ import math
 import numpy as np
 
 from gdlab.replay.explanation.digits import number
+from gdlab.replay.explanation.own_ways import theta_names
+from gdlab.replay.explanation.rules import WorkedRule
 from gdlab.replay.explanation.scales import WORDINGS
 from gdlab.trace import Step, Trace
 
 
-def direction_remark(slope: float, before: float, after: float, on_batch: bool = False) -> str:
-    """Which way one parameter goes, and whether its slope accounts for that.
+def direction_remarks(rule: WorkedRule, step: Step) -> list[str]:
+    """Which way each parameter goes, and what accounts for that. The step is in the run's own signs."""
+    sign = rule.run.gradient_sign
+    slope_name = "slope" if sign == 1 else "g"
+    the_slope = f"this step's {slope_name}" if step.batch is None else f"this batch's {slope_name}"
+    moves = (step.next_theta - step.theta).tolist()
+    slopes = step.gradient.tolist()
+    if not step.next_memory:
+        subject = "The slope" if step.batch is None else "This batch's slope"
+        if sign == -1:
+            subject = f"{the_slope.capitalize()}, which points downhill,"
+        return [direction_remark(subject, slope, move, sign, ": that is uphill") for slope, move in zip(slopes, moves)]
 
-    >>> direction_remark(-3.0, 1.0, 1.3), direction_remark(-3.0, 1.0, 0.7)
-    ('The slope is negative, so it rises.', 'The slope is negative, yet it falls: that is uphill.')
+    subject = f"The {rule.subject.replace('slope', slope_name)}"
+    remarks = []
+    for slope, remembered, move in zip(slopes, rule.slopes(step).tolist(), moves):
+        remark = direction_remark(subject, remembered, move, sign)
+        if slope * remembered < 0:
+            remark += f" Earlier steps outweigh {the_slope}, which has the other sign."
+        remarks.append(remark)
+    return remarks
+
+
+def direction_remark(subject: str, slope: float, move: float, uphill_sign: int = 1, if_against: str = "") -> str:
+    """Which way one parameter goes, and whether a slope accounts for that.
+
+    >>> direction_remark("The slope", -3.0, 0.3), direction_remark("The slope", -3.0, -0.3)
+    ('The slope is negative, so it rises.', 'The slope is negative, yet it falls.')
     """
-    move = after - before
     if not (math.isfinite(slope) and math.isfinite(move)):
         return "It is no longer a finite number."
-    subject = "This batch's slope" if on_batch else "The slope"
     if slope == 0 and move == 0:
         return f"{subject} is zero, so it stays."
     if slope == 0:
@@ -28,10 +51,10 @@ def direction_remark(slope: float, before: float, after: float, on_batch: bool =
     if move == 0:
         return f"{subject} is {sign}, but it does not move."
     verb = "rises" if move > 0 else "falls"
-    is_downhill = (slope < 0) == (move > 0)
+    is_downhill = (uphill_sign * slope < 0) == (move > 0)
     if is_downhill:
         return f"{subject} is {sign}, so it {verb}."
-    return f"{subject} is {sign}, yet it {verb}: that is uphill."
+    return f"{subject} is {sign}, yet it {verb}{if_against}."
 
 
 def step_remark(trace: Trace, step: Step, has_slips: bool) -> str:
@@ -47,7 +70,7 @@ def step_remark(trace: Trace, step: Step, has_slips: bool) -> str:
     if has_slips:
         # The recorded cost may be on another scale, so measure both ends afresh.
         cost = objective.cost_at(trace.X, trace.y, step.theta)
-        cost_name = WORDINGS[objective.cost_scale].cost_name
+        cost_name = WORDINGS[objective.cost_scale].cost_name if trace.run.is_least_squares else "formula's cost"
         return cost_remark(cost, next_cost, cost_name + rows)
 
     about_move = move_remark(trace, step)
@@ -60,19 +83,23 @@ def move_remark(trace: Trace, step: Step) -> str:
     move = step.next_theta - step.theta
     if not np.isfinite(move).all():
         return ""
-    if trace.run.bias:
+    run = trace.run
+    names = theta_names(run)
+    errors_alone_move_bias = run.bias and not run.remembers and not (run.l2 and run.l2_on_bias)
+    if errors_alone_move_bias:
+        bias = "the bias" if names[0] == "bias" else names[0]
         all_too_low = step.error.max() < 0
         if move[0] > 0 and all_too_low:
-            return f"{every_prediction(step)} is too low, so the bias rises."
+            return f"{every_prediction(step)} is too low, so {bias} rises."
         all_too_high = step.error.min() > 0
         if move[0] < 0 and all_too_high:
-            return f"{every_prediction(step)} is too high, so the bias falls."
+            return f"{every_prediction(step)} is too high, so {bias} falls."
 
     j = int(np.abs(move).argmax())
     if move[j] == 0:
         return "Nothing moves."
     verb = "rises" if move[j] > 0 else "falls"
-    return f"The largest move is in {trace.run.parameters[j]}, which {verb}."
+    return f"The largest move is in {names[j]}, which {verb}."
 
 
 def every_prediction(step: Step) -> str:

@@ -11,7 +11,7 @@ class ScaleWording(NamedTuple):
     in_code: str  # what stands before the sum, in Python
     applied: str  # a sum with the scale applied, as one would do it on paper
     twice: str  # the scale of the derivative of a cost that has this one
-    of_squares: str  # what the scale makes of the squared errors
+    of_losses: str  # what the scale makes of the rows' losses
     cost_name: str
 
 
@@ -21,7 +21,7 @@ WORDINGS: dict[Scale, ScaleWording] = {
         in_code="2 / n * ",
         applied="2 × {sum} / {n}",
         twice="4/n",
-        of_squares="twice the mean",
+        of_losses="twice the mean",
         cost_name="doubled mean squared error",
     ),
     "1/n": ScaleWording(
@@ -29,7 +29,7 @@ WORDINGS: dict[Scale, ScaleWording] = {
         in_code="1 / n * ",
         applied="{sum} / {n}",
         twice="2/n",
-        of_squares="the mean",
+        of_losses="the mean",
         cost_name="mean squared error",
     ),
     "1/(2n)": ScaleWording(
@@ -37,7 +37,7 @@ WORDINGS: dict[Scale, ScaleWording] = {
         in_code="1 / (2 * n) * ",
         applied="{sum} / (2 × {n})",
         twice="1/n",
-        of_squares="half the mean",
+        of_losses="half the mean",
         cost_name="halved mean squared error",
     ),
     "2": ScaleWording(
@@ -45,7 +45,7 @@ WORDINGS: dict[Scale, ScaleWording] = {
         in_code="2 * ",
         applied="2 × {sum}",
         twice="4",
-        of_squares="twice the sum",
+        of_losses="twice the sum",
         cost_name="doubled sum of squared errors",
     ),
     "1": ScaleWording(
@@ -53,7 +53,7 @@ WORDINGS: dict[Scale, ScaleWording] = {
         in_code="",
         applied="{sum}",
         twice="2",
-        of_squares="the sum",
+        of_losses="the sum",
         cost_name="sum of squared errors",
     ),
     "1/2": ScaleWording(
@@ -61,7 +61,7 @@ WORDINGS: dict[Scale, ScaleWording] = {
         in_code="1 / 2 * ",
         applied="{sum} / 2",
         twice="1",
-        of_squares="half the sum",
+        of_losses="half the sum",
         cost_name="halved sum of squared errors",
     ),
 }

@@ -24,6 +24,7 @@ PLAYER = Path(__file__).parent / "player"
 SCRIPTS = (
     "dom.js",
     "plot.js",
+    "fit_chart.js",
     "charts.js",
     "heading.js",
     "worked.js",

@@ -1,21 +1,34 @@
 """The page's three charts as geometry. Every position runs from 0 to 1; the page only stretches them."""
 
 import math
-from itertools import combinations_with_replacement
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from gdlab.core.objective import Array
-from gdlab.replay.contours import contours_of
+from gdlab.replay.contours import contours_in_view
 from gdlab.replay.explanation.digits import magnitude, number, written
-from gdlab.replay.explanation.timeline import FEW_STEPS, cost_curve, sample_steps, timeline_positions
-from gdlab.replay.framing import Range, cost_range, fit_view, path_view, sample_rows
+from gdlab.replay.explanation.own_ways import theta_names
+from gdlab.replay.explanation.timeline import (
+    FEW_STEPS,
+    best_cost_of,
+    cost_curve,
+    held_out_curve,
+    sample_steps,
+    timeline_positions,
+)
+from gdlab.replay.fit_view import PlacedRows, fit_view
+from gdlab.replay.framing import Range, cost_range, path_view, sample_rows
 from gdlab.trace import Step, Trace
 
 MOST_POINTS = 150
-MOST_AXES = 60  # parameters that the path offers; their contours take the square of this
-CONTOUR_RAYS = 12  # the page joins their ends with a smooth curve
+MOST_TEST_POINTS = 75
+CURVED_BOUNDARY_NUMBERS = 300  # about how many it takes to draw one
+# By model: the parameters that the path offers, whose contours take the square of this, and the rays of each contour.
+# The page joins the rays' ends with a smooth curve. A logistic cost is dearer to measure, and its contours less even.
+MOST_AXES = {"linear": 60, "logistic": 6}
+CONTOUR_RAYS = {"linear": 12, "logistic": 72}
 OTHER_STEPS = 500  # drawn of the other run's curves
 OFF_CHART = 1000  # no position is further out than this
 LABEL_ROOM = 0.08  # of the cost axis, added below the best cost for its label
@@ -69,49 +82,74 @@ def linear_axis(label: str, limits: Range) -> Json:
 
 
 class FitChart:
-    """The predictions beside the data."""
+    """The model beside the data."""
 
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
         self.objective = trace.run.objective
         self.view = fit_view(trace)
         self.rows = sample_rows(len(trace.y), MOST_POINTS)
+        test = self.view.test
+        self.test = test.at(sample_rows(len(test.y), MOST_TEST_POINTS)) if test else None
+        self.test_moves = self.view.kind == "predicted" and trace.run.model == "linear"
+
+    def numbers_per_step(self) -> int:
+        """About how much a step adds to the page, in numbers as long as those of the tables. These are half as long."""
+        view = self.view
+        if view.kind == "boundary":
+            return CURVED_BOUNDARY_NUMBERS // 2 if len(view.grid) > 4 else 0
+        test_count = len(self.test.y) if self.test and self.test_moves else 0
+        return (len(self.rows) + len(view.grid) + test_count) // 2
 
     def backdrop(self) -> Json:
         """What is the same at every step."""
         view = self.view
-        row_count = len(self.trace.y)
-        is_sample = len(self.rows) < row_count
+        samples = []
+        if len(self.rows) < len(self.trace.y):
+            samples.append(f"{len(self.rows)} of {len(self.trace.y):,} rows")
+        if self.test and view.test and len(self.test.y) < len(view.test.y):
+            samples.append(f"{len(self.test.y)} of {len(view.test.y):,} test rows")
         return {
+            "kind": view.kind,
             "across": linear_axis(view.x_label, view.x_range),
             "up": linear_axis(view.y_label, view.y_range),
-            "x": positions(view.x[self.rows], view.x_range),
-            "y": self.heights(self.trace.y[self.rows]),
-            "perfect": self.heights(view.x_range) if view.ends is None else None,
-            "sample": f"{len(self.rows)} of {row_count:,} rows" if is_sample else "",
+            "training": self.points(view.training.at(self.rows)),
+            "test": self.points(self.test) if self.test else None,
+            "guide": None if view.guide is None else self.heights(view.guide),
+            "sample": ", ".join(samples),
         }
 
+    def points(self, rows: PlacedRows) -> Json:
+        points = {"x": positions(rows.across, self.view.x_range), "y": self.heights(rows.up)}
+        if self.trace.run.model == "logistic":
+            points["classes"] = (rows.y == 1).astype(int).tolist()
+        return points
+
     def at(self, step: Step, table_rows: list[int], other_step: Step | None) -> Json:
-        """The predictions at one step: of the sampled rows, of the table's rows, and of the other run."""
+        """The model at one step, its predictions for the sampled rows and the table's, and the other run's."""
         view = self.view
         rows = np.array(table_rows) - 1
-        sampled = self.predictions(step, self.rows)
-        mine = self.predictions(step, rows)
-        geometry = {
-            "predictions": self.heights(sampled, decimals=3),
-            "x": positions(view.x[rows], view.x_range),
-            "y": self.heights(self.trace.y[rows]),
-            "mine": self.heights(mine),
-            "line": None,
-            "theirs": None,
-        }
-        if view.ends is not None:
-            line = self.objective.predict(view.ends, step.theta)
-            geometry["line"] = self.heights(line)
+        geometry = self.points(view.training.at(rows))
+        if view.kind != "predicted":
+            geometry["model"] = self.model(step.theta)
+            if other_step is not None:
+                geometry["otherModel"] = self.model(other_step.theta)
+        if view.kind == "boundary":
+            return geometry
+
+        geometry["predictions"] = self.heights(self.predictions(step, self.rows), decimals=3)
+        geometry["mine"] = self.heights(self.predictions(step, rows))
         if other_step is not None:
-            theirs = self.predictions(other_step, rows)
-            geometry["theirs"] = self.heights(theirs)
+            geometry["theirs"] = self.heights(self.predictions(other_step, rows))
+        if self.test and self.test_moves:
+            geometry["tested"] = self.heights(self.objective.predict(self.test.X, step.theta), decimals=3)
         return geometry
+
+    def model(self, theta: Array) -> Any:
+        """The outlines of class 1's side of a boundary; or a curve's heights, evenly from left to right."""
+        if self.view.kind == "boundary":
+            return [outline.round(3).tolist() for outline in self.view.region(theta)]
+        return self.heights(self.objective.predict(self.view.grid, theta), decimals=3)
 
     def heights(self, values: Any, decimals: int = 4) -> Any:
         return positions(values, self.view.y_range, decimals)
@@ -131,7 +169,7 @@ class PathChart:
         self.trace = trace
         self.other = other
         self.view = path_view(trace, other)
-        weightiest = by_weight[:MOST_AXES]
+        weightiest = by_weight[: MOST_AXES[trace.run.model]]
         wanted = {0, *weightiest, *self.view.pair}
         self.offered = [j for j in by_weight if j in wanted]
         ranges = np.array(self.view.ranges)
@@ -139,13 +177,15 @@ class PathChart:
 
     def geometry(self, steps: list[int]) -> Json:
         trace = self.trace
-        best = trace.landscape.best_theta[self.offered]
+        contours, contour_note = self.contours()
         geometry = {
             "axes": [self.axis_of(j) for j in self.offered],
             "parameters": self.offered,
             "pair": self.view.pair,
-            "best": positions(best, self.limits),
-            "contours": self.contours(),
+            "centre": positions(self.view.centre[self.offered], self.limits),
+            "centreIsBest": not trace.landscape.separation,
+            "contours": contours,
+            "contourNote": contour_note,
             "theta": self.trail(trace, steps),
             "next": self.trail(trace, np.add(steps, 1)),
             "otherTheta": None,
@@ -158,7 +198,7 @@ class PathChart:
         return geometry
 
     def axis_of(self, parameter: int) -> Json:
-        name = self.trace.run.parameters[parameter]
+        name = theta_names(self.trace.run)[parameter]
         return linear_axis(name, self.view.ranges[parameter])
 
     def trail(self, trace: Trace, steps: Any) -> list[Any]:
@@ -168,12 +208,11 @@ class PathChart:
         by_step = positions(thetas[:, self.offered], self.limits)
         return list(zip(*by_step))
 
-    def contours(self) -> Json:
-        """The contours of every pair on offer, under a key such as "1,2", with the lower parameter first."""
-        in_order = sorted(self.offered)
-        pairs = list(combinations_with_replacement(in_order, 2))
-        landscape = self.trace.landscape
-        contours = contours_of(landscape, self.view.ranges, pairs, CONTOUR_RAYS)
+    def contours(self) -> tuple[Json, str]:
+        """The contours of each pair on offer, under a key such as "1,2" with the lower parameter first; and a note."""
+        pairs = list(combinations(sorted(self.offered), 2)) or [self.view.pair]
+        ray_count = CONTOUR_RAYS[self.trace.run.model]
+        contours, note = contours_in_view(self.trace.landscape, self.view, pairs, ray_count)
         packed = {}
         for (i, j), lines in contours.items():
             packed[f"{i},{j}"] = {
@@ -181,37 +220,44 @@ class PathChart:
                 "stretch": round(lines.stretch, 3),
                 "distances": lines.distances.round(4).tolist(),
             }
-        return packed
+        return packed, note
 
 
 class CostChart:
     """The cost by step, on a logarithmic scale."""
 
-    def __init__(self, trace: Trace, other: Trace | None) -> None:
-        self.best = trace.landscape.best_cost
+    def __init__(self, trace: Trace, other: Trace | None, steps: list[int]) -> None:
+        self.best = best_cost_of(trace)
         self.curves = [cost_curve(trace)]
+        self.steps = [*steps, len(self.curves[0]) - 1]
+        self.test_costs = held_out_curve(trace, self.steps)
+        self.best_label = "best possible"
+        if other is not None and other.run.objective != trace.run.objective:
+            self.best_label = "this run's best possible"
         self.last_step = len(trace)
         if other is not None:
             self.curves.append(cost_curve(other))
             self.last_step = max(len(trace), len(other))
-        self.low, self.high = cost_range(self.curves, self.best)
+        test_curves = [] if self.test_costs is None else [self.test_costs]
+        self.low, self.high = cost_range(self.curves + test_curves, self.best)
         self.low_power = math.log10(self.low)
         self.high_power = math.log10(self.high)
 
-    def geometry(self, steps: list[int]) -> Json:
+    def geometry(self) -> Json:
         mine = self.curves[0]
         other_line = None
         if len(self.curves) > 1:
             theirs = self.curves[1]
             their_steps = sample_steps(len(theirs), OTHER_STEPS)
-            other_line = self.line(theirs, their_steps)
+            other_line = self.line(theirs[their_steps], their_steps)
         return {
             "across": self.step_axis(),
             "up": self.cost_axis(),
-            "curve": self.line(mine, [*steps, len(mine) - 1]),
+            "curve": self.line(mine[self.steps], self.steps),
+            "test": None if self.test_costs is None else self.line(self.test_costs, self.steps),
             "other": other_line,
-            "best": self.heights(self.best) if self.best > 0 else None,
-            "bestLabel": f"best possible {number(self.best)}",
+            "best": self.heights(self.best) if self.best else None,
+            "bestLabel": f"{self.best_label} {number(self.best)}" if self.best else "",
         }
 
     def heights(self, costs: Any) -> Any:
@@ -221,9 +267,9 @@ class CostChart:
         powers = np.log10(positive_costs)
         return positions(powers, limits)
 
-    def line(self, curve: Array, steps: list[int]) -> list[tuple[float, float]]:
+    def line(self, costs: Array, steps: list[int]) -> list[tuple[float, float]]:
         across = step_positions(steps, self.last_step)
-        up = self.heights(curve[steps])
+        up = self.heights(costs)
         return list(zip(across, up))
 
     def step_axis(self) -> Json:
@@ -238,6 +284,10 @@ class CostChart:
     def cost_axis(self) -> Json:
         powers = round_numbers(self.low_power, self.high_power, least_gap=1)
         ticks = [10.0**power for power in powers]
+        if len(ticks) < 2:
+            decades = range(math.floor(self.low_power), math.ceil(self.high_power))
+            round_costs = [multiple * 10.0**power for power in decades for multiple in (1, 2, 5)]
+            ticks = [cost for cost in round_costs if self.low <= cost <= self.high]
         if len(ticks) < 2:
             ticks = round_numbers(self.low, self.high)
         tick_positions = self.heights(ticks)

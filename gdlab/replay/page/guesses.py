@@ -5,18 +5,19 @@ is zero but for rounding is rightly called 0. And where a recorded number breaks
 """
 
 import math
-from decimal import Decimal
+from decimal import Decimal, localcontext
 
 import numpy as np
 from msgspec import Struct
 
 from gdlab.core.landscape import ROUNDING
-from gdlab.core.objective import Array
+from gdlab.core.objective import Array, sigmoid
 from gdlab.core.scales import factor
-from gdlab.replay.explanation.digits import WorkedLine, number
-from gdlab.replay.explanation.expected import DataSizes, expected_move
+from gdlab.replay.explanation.digits import EXACT, WorkedLine, number
+from gdlab.replay.explanation.expected import DataSizes
+from gdlab.replay.explanation.formulas import Formulas
+from gdlab.replay.explanation.own_ways import sum_sign
 from gdlab.replay.explanation.worked_step import WorkedStep
-from gdlab.trace import Run
 
 SAME = 0.005  # two answers this close need not be listed apart: the page allows more
 CLEAR_MOVE = 50  # units of theta's last digit on show. A smaller move cannot be judged from the next theta.
@@ -40,9 +41,10 @@ class AnswerFinder:
     `by_hand` is what the digits on show give. `noise` is the size below which a value is only rounding.
     """
 
-    def __init__(self, run: Run, sizes: DataSizes) -> None:
-        self.objective = run.objective
-        self.rule = run.rule
+    def __init__(self, formulas: Formulas, sizes: DataSizes) -> None:
+        self.run = formulas.run
+        self.objective = formulas.objective
+        self.rule = formulas.rule
         self.sizes = sizes
 
     def answers(self, worked: WorkedStep, n: int) -> GuessAnswers:
@@ -58,13 +60,16 @@ class AnswerFinder:
         answers = GuessAnswers()
         self.add_predictions(answers, worked, theta, row_noise)
         self.add_errors(answers, worked, row_noise)
-        self.add_gradients(answers, worked, scale, gradient_noise)
-        self.add_updates(answers, worked, theta, gradient_noise)
+        self.add_gradients(answers, worked, n, gradient_noise)
+        with localcontext(EXACT):
+            self.add_updates(answers, worked, gradient_noise)
         return answers
 
     def add_predictions(self, answers: GuessAnswers, worked: WorkedStep, theta: Array, noise: float) -> None:
-        X = as_numbers(worked.x).T
-        by_hand = self.objective.predict(X, theta).tolist()
+        if worked.z:
+            by_hand = sigmoid(as_numbers(worked.z.cells)).tolist()
+        else:
+            by_hand = (as_numbers(worked.x).T @ theta).tolist()
         for i, shown in enumerate(worked.prediction.cells):
             sign = worked.prediction.signs[i]
             right = right_answers(shown, sign, by_hand[i], noise)
@@ -75,34 +80,34 @@ class AnswerFinder:
         for i, shown in enumerate(worked.error.cells):
             sign = worked.error.signs[i]
             prediction = float(worked.prediction.cells[i])
-            by_hand = prediction - float(worked.y[i])
+            by_hand = self.run.error_sign * (prediction - float(worked.y[i]))
             right = right_answers(shown, sign, by_hand, noise)
             if right:
                 answers.error[i] = right
 
-    def add_gradients(self, answers: GuessAnswers, worked: WorkedStep, scale: float, noise: list[float]) -> None:
+    def add_gradients(self, answers: GuessAnswers, worked: WorkedStep, n: int, noise: list[float]) -> None:
+        scale = sum_sign(self.run) * factor(self.objective.gradient_scale, n)
         for j, parameter in enumerate(worked.parameters):
             gradient = parameter.gradient
             by_hand = scale * float(worked.products[j].total)
+            if self.objective.l2 and j >= self.objective.free:
+                by_hand += self.run.gradient_sign * self.objective.decay(n) * float(parameter.theta)
             right = right_answers(gradient.right, gradient.sign, by_hand, noise[j])
             if right:
                 answers.gradient[j] = right
 
-    def add_updates(self, answers: GuessAnswers, worked: WorkedStep, theta: Array, gradient_noise: list[float]) -> None:
-        if self.rule is None or worked.parameters[0].move is None:
+    def add_updates(self, answers: GuessAnswers, worked: WorkedStep, gradient_noise: list[float]) -> None:
+        if worked.parameters[0].move is None:
             # No formula gives the moves, so they are on show, and only the addition is left to do.
             for j, parameter in enumerate(worked.parameters):
                 answers.update[j] = moves_on_show(parameter.update)
             return
 
-        gradient_texts = [parameter.gradient.right for parameter in worked.parameters]
-        gradient = as_numbers(gradient_texts)
-        moves_by_hand = expected_move(self.rule, theta, gradient).tolist()
         for j, parameter in enumerate(worked.parameters):
             move = parameter.move
             assert move is not None  # a step has a move for every parameter, or for none
-            by_hand = moves_by_hand[j]
-            noise = abs(self.rule.alpha) * gradient_noise[j]
+            by_hand = float(self.rule.move_arithmetic(parameter.gradient.right, parameter.memory).value)
+            noise = abs(self.rule.signed_alpha) * gradient_noise[j]
             right = right_answers(move.right, move.sign, by_hand, noise)
             if right:
                 answers.update[j] = right

@@ -8,12 +8,13 @@ from msgspec import Struct
 
 from gdlab.core.objective import Array
 from gdlab.replay.explanation import captions, fitted
-from gdlab.replay.explanation.formulas import PHASE_OF, PHASES, definitions_of, derivation
+from gdlab.replay.explanation.formulas import PHASE_OF, PHASES
 from gdlab.replay.explanation.names import short_names
 from gdlab.replay.explanation.other_run import OtherValues, compare_steps, divergence_remark, other_name
+from gdlab.replay.explanation.own_ways import class_names, has_named_classes, theta_names
 from gdlab.replay.explanation.timeline import events_of, opening_step, sample_steps
 from gdlab.replay.explanation.worked_step import Explainer, WorkedStep, step_at
-from gdlab.replay.page.charts import MOST_POINTS, CostChart, FitChart, Json, PathChart, step_positions
+from gdlab.replay.page.charts import CostChart, FitChart, Json, PathChart, step_positions
 from gdlab.replay.page.guesses import AnswerFinder, GuessAnswers
 from gdlab.trace import Step, Trace
 from gdlab.trace.compare import diff
@@ -25,6 +26,7 @@ MOST_STEPS = 1500
 FEWEST_STEPS = 6
 MOST_NUMBERS = 400_000  # in all the frames together, which keeps the page well under 5 MB
 MOST_WORK = 200_000_000  # entries of X, summed over the steps that are explained
+LOGISTIC_WORK = 40  # a row's exponentials and logarithms take about as long as this many entries
 
 
 class StepFrame(Struct):
@@ -51,16 +53,16 @@ class PageRecorder:
         self.events = events_of(trace, self.departure)
         self.step_count = max(len(trace), 1)
         event_steps = [event.step for event in self.events]
-        most = affordable_steps(trace, is_compared=other is not None)
+        self.fit_chart = FitChart(trace)
+        most = affordable_steps(trace, self.fit_chart.numbers_per_step(), is_compared=other is not None)
         must_keep = [opening, *event_steps]
         self.steps = sample_steps(self.step_count, most, keep=must_keep)
 
         # Two runs share a picture only if their thetas mean the same.
-        self.shares_data = other is not None and has_same_data(trace, other)
+        self.shares_data = other is not None and other.run.model == trace.run.model and has_same_data(trace, other)
         self.by_weight = fitted.parameters_by_weight(trace)
-        self.fit_chart = FitChart(trace)
         self.explainer = Explainer(trace, TABLE_ROWS)
-        self.answer_finder = AnswerFinder(trace.run, self.explainer.sizes)
+        self.answer_finder = AnswerFinder(self.explainer.formulas, self.explainer.sizes)
         self.frames = self.all_frames()
         opening_place = self.steps.index(opening)
         self.opening_frame = self.frames[opening_place]
@@ -79,7 +81,7 @@ class PageRecorder:
         answers = self.answer_finder.answers(worked, len(step.error))
         drawn_step = other_step if self.shares_data else None
         fit = self.fit_chart.at(step, worked.rows, drawn_step)
-        other_values = compare_steps(step, worked, other_step) if other_step else {}
+        other_values = compare_steps(self.trace.run, step, worked, other_step) if other_step else {}
         return StepFrame(worked, answers, fit, other_values)
 
     def recording(self) -> Json:
@@ -93,6 +95,7 @@ class PageRecorder:
     def about_run(self) -> Json:
         trace = self.trace
         run = trace.run
+        formulas = self.explainer.formulas
         return {
             "name": run.name,
             "settings": captions.settings_of(trace),
@@ -103,8 +106,13 @@ class PageRecorder:
             "caveats": captions.caveats_of(run),
             "comparison": self.comparison(),
             "phases": PHASES,
-            "definitions": definitions_of(run),
-            "derivation": derivation(run.objective),
+            "definitions": formulas.definitions(),
+            "derivation": formulas.derivation(),
+            "lossSymbol": formulas.loss,
+            "errorIsFlipped": run.error_sign == -1,
+            "memory": [line._asdict() for line in formulas.rule.memory_formulas],
+            "penalised": formulas.penalty is not None,
+            "biasIsFree": bool(run.objective.free),
         }
 
     def about_model(self) -> Json:
@@ -113,8 +121,12 @@ class PageRecorder:
         for frame in self.frames:
             rows_on_show.update(frame.worked.rows)
         return {
-            "parameters": run.parameters,
-            "labels": short_names(run.parameters, NAME_WIDTH),
+            "parameters": theta_names(run),
+            "labels": short_names(theta_names(run), NAME_WIDTH),
+            "columns": run.parameters,
+            "columnLabels": short_names(run.parameters, NAME_WIDTH),
+            "classes": short_names(class_names(run), NAME_WIDTH) if run.model == "logistic" else None,
+            "classesAreNamed": has_named_classes(run),
             "bias": run.bias,
             "scaled": run.is_scaled,
             "scaling": fitted.scaling_formulas(run),
@@ -141,11 +153,11 @@ class PageRecorder:
     def charts(self) -> Json:
         other_on_same_data = self.other if self.shares_data else None
         path_chart = PathChart(self.trace, other_on_same_data, self.by_weight)
-        cost_chart = CostChart(self.trace, self.other)
+        cost_chart = CostChart(self.trace, self.other, self.steps)
         return {
             "fit": self.fit_chart.backdrop(),
             "path": path_chart.geometry(self.steps),
-            "cost": cost_chart.geometry(self.steps),
+            "cost": cost_chart.geometry(),
         }
 
     def comparison(self) -> Json | None:
@@ -195,16 +207,19 @@ def read_steps(trace: Trace, wanted: list[int]) -> Iterator[Step]:
         yield step_at(trace, k)
 
 
-def affordable_steps(trace: Trace, is_compared: bool) -> int:
+def affordable_steps(trace: Trace, fit_numbers: int, is_compared: bool) -> int:
     """How many steps a page can keep, and still be small and quick to build."""
     rows, parameters = trace.X.shape
     table_rows = min(rows, TABLE_ROWS + 1)
-    numbers_per_parameter = 2 * table_rows + 14
+    numbers_per_parameter = 2 * table_rows + 14 + 12 * len(trace.run.remembers)
     if is_compared:
         numbers_per_parameter += 8
     numbers_per_step = numbers_per_parameter * (parameters + 2)
-    numbers_per_step += min(rows, MOST_POINTS) // 2
+    numbers_per_step += fit_numbers
     work_per_step = rows * (parameters + 10)
+    if trace.run.model == "logistic":
+        numbers_per_step += 6 * table_rows
+        work_per_step += rows * LOGISTIC_WORK
 
     by_size = MOST_NUMBERS // numbers_per_step
     by_time = MOST_WORK // work_per_step

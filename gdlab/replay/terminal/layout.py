@@ -1,21 +1,26 @@
 """A worked step as lines of text."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from gdlab.errors import InputError
 from gdlab.replay.explanation.captions import caveats_of, settings_of, step_range, timing_note
-from gdlab.replay.explanation.digits import bracketed, number, plus
+from gdlab.replay.explanation.digits import WorkedLine, bracketed, number, plus
 from gdlab.replay.explanation.fitted import first_feature
-from gdlab.replay.explanation.formulas import definitions_of
+from gdlab.replay.explanation.formulas import LOG_LOSS, SCORE, Formulas
 from gdlab.replay.explanation.names import short_name, short_names
 from gdlab.replay.explanation.other_run import compare_steps, divergence_remark, other_name
+from gdlab.replay.explanation.own_ways import has_named_classes, theta_names
 from gdlab.replay.explanation.row_table import WorkedColumn
+from gdlab.replay.explanation.timeline import best_cost_of
 from gdlab.replay.explanation.worked_step import WorkedStep
 from gdlab.replay.terminal.text_area import TextArea, TextLine
 from gdlab.trace import Step, Trace
 
 NAME_WIDTH = 14
+CLASS_WIDTH = 10
 RUN_NAME_WIDTH = 24
+INDENT = " " * 9  # under the name of a phase
 
 # The spaces before each column of a table.
 EQUATION_GAPS = (0, 1, 1)
@@ -24,19 +29,34 @@ SIDE_BY_SIDE_GAPS = (0, 4)
 COMPARISON_GAPS = (0, 3, 3, 3)
 
 
-class StepLayout:
-    """The parts of the text view. Where not every parameter fits, those from `first_parameter` on are shown."""
+class EquationBlock(NamedTuple):
+    """A title, and under it an equation for each parameter on show."""
 
-    def __init__(self, trace: Trace, worked: WorkedStep, area: TextArea, first_parameter: int = 0) -> None:
+    phase: str
+    title: str
+    equations: list[WorkedLine]
+
+
+class StepLayout:
+    """The parts of the text view. Where not every parameter fits, those from `first_parameter` on are shown.
+
+    Where not every line fits, only the phase in `focus` has its details: the sigmoid, the loss, the memory.
+    """
+
+    def __init__(
+        self, trace: Trace, worked: WorkedStep, area: TextArea, first_parameter: int = 0, focus: str | None = None
+    ) -> None:
         self.trace = trace
         self.run = trace.run
         self.worked = worked
         self.area = area
         self.first_parameter = first_parameter
-        self.definitions = definitions_of(self.run)
+        self.focus = focus
+        self.formulas = Formulas(trace)
+        self.definitions = self.formulas.definitions()
         self.ellipsis = area.spelled("…")
-        names = [area.spelled(name) for name in self.run.parameters]
-        self.names = short_names(names, NAME_WIDTH, self.ellipsis)
+        self.column_names = self.shortened(self.run.parameters, NAME_WIDTH)
+        self.names = self.shortened(theta_names(self.run), NAME_WIDTH)
 
     def text(self, comparison: Sequence[TextLine] = ()) -> str:
         """All the parts, with a blank line between them."""
@@ -52,6 +72,13 @@ class StepLayout:
 
     def formula(self, quantity: str) -> str:
         return self.definitions[quantity].formula
+
+    def shortened(self, names: list[str], width: int) -> list[str]:
+        spelled = [self.area.spelled(name) for name in names]
+        return short_names(spelled, width, self.ellipsis)
+
+    def has_details(self, phase: str) -> bool:
+        return self.focus in (None, phase)
 
     def short_run_name(self, name: str) -> str:
         spelled = self.area.spelled(name)
@@ -75,9 +102,10 @@ class StepLayout:
 
     def best_cost_note(self) -> str:
         try:
-            return f" (best {number(self.trace.landscape.best_cost)})"
+            best = best_cost_of(self.trace)
         except InputError:  # data that holds NaN has no best cost, but its steps can still be read
             return ""
+        return " (no minimum)" if best is None else f" (best {number(best)})"
 
     # Predict and error
 
@@ -91,16 +119,48 @@ class StepLayout:
             features.pop()
             table = self.row_table(features)
 
-        lines = [TextLine(self.prediction_line(), "predict")]
-        error_line = self.error_line()
-        lines += self.area.wrapped(error_line, "error", indent=" " * 9)
-        lines += [TextLine(text) for text in table]
+        lines = [TextLine(text) for text in table]
         left_out = self.left_out_note(len(features))
-        lines += self.area.wrapped(left_out)
-        return lines
+        return self.row_formulas() + lines + self.area.wrapped(left_out)
+
+    def row_formulas(self) -> list[TextLine]:
+        """The first two phases, each worked out for the table's first row."""
+        worked = self.worked
+        lines = [TextLine(self.prediction_line(), "predict")]
+        if worked.z and self.has_details("predict"):
+            lines += self.detail(f"{self.formula('prediction')}: {first_equation(worked.prediction)}", "predict")
+
+        error = f"ERROR    {self.formula('error')}"
+        details = []
+        if worked.z and self.has_details("error"):
+            error += f"   {LOG_LOSS}"
+            details += self.detail(f"row {worked.rows[0]}'s loss: {first_equation(worked.loss)}", "error")
+        if worked.theta_squares and self.has_details("error"):
+            details.append(TextLine(self.theta_squares_line(worked.theta_squares), "error"))
+        if not details:
+            return lines + self.cost_lines(f"{error}   ")
+        return lines + self.area.wrapped(error, "error", INDENT) + details + self.cost_lines(INDENT)
+
+    def cost_lines(self, start: str) -> list[TextLine]:
+        """The cost's formula and its arithmetic, which goes below if the two do not fit on a line."""
+        where = "on this batch " if self.run.batch_size else ""
+        formula = f"{start}{where}{self.formula('cost')}:"
+        arithmetic = str(self.worked.cost_equation)
+        together = self.area.wrapped(f"{formula} {arithmetic}", "error", INDENT)
+        if len(together) == 1:
+            return together
+        return self.area.wrapped(formula, "error", INDENT) + self.detail(arithmetic, "error")
+
+    def detail(self, text: str, phase: str) -> list[TextLine]:
+        return self.area.wrapped(INDENT + text, phase, INDENT)
+
+    def theta_squares_line(self, squares: WorkedLine) -> str:
+        but_bias = ", without the bias" if self.run.objective.free else ""
+        terms = squares.left.split(" + ")
+        return self.sum_line(f"{INDENT}Σ θ²{but_bias}:", terms, f"{squares.sign} {squares.right}")
 
     def prediction_line(self) -> str:
-        """The first row's prediction, with as many of its terms as fit."""
+        """The first row's Xθ: its prediction, or for a logistic model its score."""
         worked = self.worked
         terms = []
         for parameter, x in zip(worked.parameters, worked.x):
@@ -108,25 +168,25 @@ class StepLayout:
         if self.run.bias:
             terms[0] = worked.parameters[0].theta
 
-        start = f"PREDICT  {self.formula('prediction')}   row {worked.rows[0]}: {terms[0]}"
-        result = f"{worked.prediction.signs[0]} {worked.prediction.cells[0]}"
+        formula = SCORE if worked.z else self.formula("prediction")
+        column = worked.z or worked.prediction
+        return self.sum_line(
+            f"PREDICT  {formula}   row {worked.rows[0]}:", terms, f"{column.signs[0]} {column.cells[0]}"
+        )
+
+    def sum_line(self, start: str, terms: list[str], result: str) -> str:
+        """A sum on one line, with as many of its terms as fit."""
         room_for_terms = self.area.width // 8
         most_terms = min(len(terms), room_for_terms)
         for count in range(most_terms, 0, -1):
             later_terms = [plus(term) for term in terms[1:count]]
             if count < len(terms):
                 later_terms.append("+ …")
-            line = " ".join([start, *later_terms, result])
+            line = " ".join([start, terms[0], *later_terms, result])
             line = self.area.spelled(line)
             if self.area.fits([line]):
                 break
         return line
-
-    def error_line(self) -> str:
-        cost = self.formula("cost")
-        if self.run.batch_size:
-            cost = f"on this batch {cost}"
-        return f"ERROR    {self.formula('error')}   {cost}: {self.worked.cost_equation}"
 
     def left_out_note(self, features_shown: int) -> str:
         """Which rows and features the table leaves out, or nothing if it has them all."""
@@ -147,21 +207,30 @@ class StepLayout:
         row_numbers = [str(row) for row in worked.rows]
         columns = [self.table_column("row", row_numbers, rest="rest", total="Σ")]
         for j in features:
-            name = self.names[j]
-            columns.append(self.table_column(name, worked.x[j]))
+            columns.append(self.table_column(self.column_names[j], worked.x[j]))
+        if worked.z:
+            columns.append(self.table_column("z", worked.z.cells))
         columns.append(self.table_column("ŷ", worked.prediction.cells))
-        columns.append(self.table_column("y", worked.y))
+        columns.append(self.table_column("y", self.y_cells()))
         columns.append(self.summed_column("e", worked.error))
+        if worked.z:
+            columns.append(self.summed_column("loss", worked.loss))
         for j in features:
-            title = f"e·{self.names[j]}"
+            title = f"e·{self.column_names[j]}"
             columns.append(self.summed_column(title, worked.products[j]))
 
-        for gap in (3, 2):
+        for gap in (3, 2, 1) if worked.z and len(features) == 1 else (3, 2):
             gaps = [1] + [gap] * len(columns)
             table = self.area.table(columns, gaps)
             if self.area.fits(table):
                 break
         return table
+
+    def y_cells(self) -> list[str]:
+        if not has_named_classes(self.run):
+            return self.worked.y
+        classes = self.shortened(self.run.classes, CLASS_WIDTH)
+        return [f"{classes[y == '1']} {y}" for y in self.worked.y]
 
     def table_column(self, title: str, cells: list[str], rest: str = "", total: str = "") -> list[str]:
         if self.worked.other_rows:
@@ -177,35 +246,53 @@ class StepLayout:
     # Gradient and update
 
     def parameters(self, most: int | None = None) -> list[TextLine]:
-        """Gradient and update side by side, or one above the other if their numbers are long."""
-        area = self.area
+        """The gradient, the rule's memory and the update: two side by side, unless their numbers are long."""
         shown = self.parameters_on_show(most)
         names = [self.names[j] for j in shown]
-        parameters = [self.worked.parameters[j] for j in shown]
-        gradients = transposed([parameter.gradient for parameter in parameters])
-        updates = transposed([parameter.update for parameter in parameters])
-
-        gradient_title = f"GRADIENT  {self.formula('gradient')}"
-        left = [gradient_title, *self.named_equations(names, gradients)]
-        update_lines = area.table(updates, EQUATION_GAPS)
-        right = [self.update_title(), *update_lines]
-        side_by_side = area.table([left, right], SIDE_BY_SIDE_GAPS, left_aligned=2)
+        blocks = self.equation_blocks(shown)
         lines = []
-        if area.fits(side_by_side):
-            for text, update in zip(side_by_side, right):
-                spelled_update = area.spelled(update)
-                lines.append(TextLine(text, "gradient", spelled_update))
-            return lines
-
-        named_updates = self.named_equations(names, updates)
-        below = [self.update_title(), *named_updates]
-        for phase, texts in [("gradient", left), ("update", below)]:
-            lines += [TextLine(area.spelled(text), phase) for text in texts]
+        while blocks:
+            block = blocks.pop(0)
+            columns = [names, *transposed(block.equations)]
+            left = [block.title, *self.area.table(columns, NAMED_EQUATION_GAPS, left_aligned=1)]
+            pair = self.side_by_side(left, block.phase, blocks[0]) if blocks else []
+            if pair:
+                blocks.pop(0)
+            lines += pair or self.one_block(left, block.phase)
         return lines
 
-    def named_equations(self, names: list[str], equation_columns: list[Sequence[str]]) -> list[str]:
-        columns = [names, *equation_columns]
-        return self.area.table(columns, NAMED_EQUATION_GAPS, left_aligned=1)
+    def equation_blocks(self, shown: range) -> list[EquationBlock]:
+        rule = self.formulas.rule
+        parameters = [self.worked.parameters[j] for j in shown]
+        gradients = [parameter.gradient for parameter in parameters]
+        blocks = [EquationBlock("gradient", f"GRADIENT  {self.formula('gradient')}", gradients)]
+        if parameters[0].memory and self.has_details("update"):
+            for place, memory in enumerate(rule.memory_formulas):
+                equations = [parameter.memory[place] for parameter in parameters]
+                word = "MEMORY" if memory.field else "CORRECTED"
+                blocks.append(EquationBlock("update", f"{word}  {memory.formula}", equations))
+            moves = [parameter.move for parameter in parameters if parameter.move]
+            if moves:
+                blocks.append(EquationBlock("update", f"MOVE  {rule.move_formula}", moves))
+        updates = [parameter.update for parameter in parameters]
+        return [*blocks, EquationBlock("update", self.update_title(), updates)]
+
+    def side_by_side(self, left: list[str], phase: str, block: EquationBlock) -> list[TextLine]:
+        """Lines with a block of the update beside them, or none if that is too wide."""
+        area = self.area
+        right = [block.title, *area.table(transposed(block.equations), EQUATION_GAPS)]
+        texts = area.table([left, right], SIDE_BY_SIDE_GAPS, left_aligned=2)
+        if not area.fits(texts):
+            return []
+        return [TextLine(text, phase, area.spelled(update)) for text, update in zip(texts, right)]
+
+    def one_block(self, texts: list[str], phase: str) -> list[TextLine]:
+        """A line that is too long even by itself goes on below."""
+        lines = []
+        for text in map(self.area.spelled, texts):
+            fits = self.area.fits([text])
+            lines += [TextLine(text, phase)] if fits else self.area.wrapped(text, phase, INDENT)
+        return lines
 
     def update_title(self) -> str:
         has_rule = self.worked.parameters[0].move is not None
@@ -231,7 +318,7 @@ class StepLayout:
             return self.area.wrapped(f"COMPARE  The other run ({name}) has ended.") + warning
 
         other_step = other[step.index]
-        others = compare_steps(step, self.worked, other_step)
+        others = compare_steps(self.run, step, self.worked, other_step)
         cost = others["cost"]
         rows = [
             ("COMPARE", "this run", f"other ({name})", "difference"),
@@ -252,6 +339,7 @@ class StepLayout:
         worked = self.worked
         texts = list(worked.slips.values())
         texts.append(worked.remark)
+        texts.append(worked.scores)
         texts += caveats_of(self.run)
         if worked.derived:
             texts.append(f"Not in the log, so derived from the data and θ: {', '.join(worked.derived)}.")
@@ -270,6 +358,10 @@ class StepLayout:
                 texts.append(text)
                 lines += self.area.wrapped(text, indent="     ")
         return lines
+
+
+def first_equation(column: WorkedColumn) -> WorkedLine:
+    return WorkedLine(column.arithmetic[0], column.signs[0], column.cells[0])
 
 
 def transposed(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:

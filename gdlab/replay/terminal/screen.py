@@ -4,11 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gdlab.core.objective import Array
 from gdlab.replay.explanation.captions import last_step, step_advice, step_range, timing_note
 from gdlab.replay.explanation.formulas import PHASE_OF, PHASES
-from gdlab.replay.explanation.timeline import cost_curve, events_of, opening_step, timeline_positions
+from gdlab.replay.explanation.timeline import (
+    best_cost_of,
+    cost_curve,
+    events_of,
+    held_out_curve,
+    opening_step,
+    timeline_positions,
+)
 from gdlab.replay.explanation.worked_step import Explainer, step_at
-from gdlab.replay.framing import cost_range
+from gdlab.replay.framing import Range, cost_range
 from gdlab.replay.terminal.layout import StepLayout
 from gdlab.replay.terminal.text_area import TextArea, TextLine
 from gdlab.trace import Step, Trace
@@ -50,8 +58,6 @@ class Screen:
         self.departure = None if against is None else diff(trace, against)
         self.events = events_of(trace, self.departure)
         self.costs = cost_curve(trace)
-        best_cost = trace.landscape.best_cost
-        self.cost_range = cost_range([self.costs], best_cost)
         self.last = last_step(trace)
 
         self.k = opening_step(trace, self.departure)
@@ -132,15 +138,22 @@ class Screen:
         return body
 
     def bodies(self, area: TextArea, height: int) -> Iterator[list[TextLine]]:
-        """Ways to show the step, from the fullest to the barest: fewer parameters, and then fewer rows."""
+        """Ways to show the step, from the fullest to the barest.
+
+        First go parameters, then the other phases' details, then rows, and last the table if the phase can spare it.
+        """
         step = step_at(self.trace, self.k)
         parameter_count = len(self.trace.theta)
+        timeline = self.timeline(area)
         many_rows = max(5, height - 24)
-        for rows, fewest_parameters in [(many_rows, 3), (2, 1)]:
-            worked = Explainer(self.trace, rows).explain(step)
-            layout = StepLayout(self.trace, worked, area, self.first_parameter)
-            top = [*layout.heading(), self.timeline(area)]
-            table = layout.rows()
+        choices = [(many_rows, 3, None), (many_rows, 3, self.phase), (2, 1, self.phase), (0, 1, self.phase)]
+        if self.phase != "update":
+            choices.pop()
+        for rows, fewest_parameters, focus in choices:
+            worked = Explainer(self.trace, max(rows, 1)).explain(step)
+            layout = StepLayout(self.trace, worked, area, self.first_parameter, focus)
+            top = [*layout.heading(), *timeline]
+            table = layout.rows() if rows else layout.row_formulas()
             remarks = self.remarks(layout)
             most = min(parameter_count, height)
             fewest = min(parameter_count, fewest_parameters)
@@ -161,34 +174,36 @@ class Screen:
             return [lines, comparison]
         return [lines]
 
-    def timeline(self, area: TextArea) -> TextLine:
-        """The phases, and the cost as a sparkline."""
+    def timeline(self, area: TextArea) -> list[TextLine]:
+        """The phases, and the cost as a sparkline. Any test cost goes under it, on the same scale."""
         phases = ""
         for phase in PHASES:
             phases += f"[{phase}]" if phase == self.phase else f" {phase} "
         room = area.width - len(phases) - 8
         step_count = self.last + 1
         length = clamped(min(room, step_count), 2, MOST_BARS)
-        return TextLine(f"{phases}  cost {self.sparkline(length)}")
-
-    def sparkline(self, length: int) -> str:
-        """The cost curve as a row of bars, with a mark for this step."""
-        steps = np.arange(self.last + 1)
-        positions = timeline_positions(steps, self.last)
+        positions = timeline_positions(np.arange(step_count), self.last)
         bar_of_step = np.round(positions * (length - 1))
-        bar_numbers = np.arange(length)
-        step_of_bar = np.searchsorted(bar_of_step, bar_numbers, side="right") - 1
+        step_of_bar = np.searchsorted(bar_of_step, np.arange(length), side="right") - 1
+        here = int(bar_of_step[self.k])
 
-        low, high = self.cost_range
-        costs = np.nan_to_num(self.costs[step_of_bar], nan=high)
-        log_costs = np.log(costs.clip(low, high))
+        test_costs = held_out_curve(self.trace, step_of_bar)
+        curves = [self.costs] if test_costs is None else [self.costs, test_costs]
+        limits = cost_range(curves, best_cost_of(self.trace))
+        lines = [TextLine(f"{phases}  cost {self.sparkline(self.costs[step_of_bar], limits, here)}")]
+        if test_costs is not None:
+            lines.append(TextLine(f"{' ' * len(phases)}  test {self.sparkline(test_costs, limits, here)}"))
+        return lines
+
+    def sparkline(self, costs: Array, limits: Range, here: int) -> str:
+        """Costs as a row of bars, with a mark in place of the one at this step."""
+        low, high = limits
+        log_costs = np.log(np.nan_to_num(costs, nan=high).clip(low, high))
         bars = ASCII_BARS if self.ascii_only else BARS
         top_level = len(bars) - 0.01
-        log_range = np.log([low, high])
-        levels = np.interp(log_costs, log_range, [0, top_level])
+        levels = np.interp(log_costs, np.log(limits), [0, top_level])
 
         letters = [bars[int(level)] for level in levels]
-        here = int(bar_of_step[self.k])
         letters[here] = "|" if self.ascii_only else "●"
         return "".join(letters)
 
@@ -197,7 +212,7 @@ class Screen:
         code = []
         for quantity, definition in layout.definitions.items():
             if PHASE_OF[quantity] == self.phase and definition.code:
-                code.append(f"{definition.where}  {definition.code}".strip())
+                code += f"{definition.where}  {definition.code}".strip().split("\n")
         lines = layout.area.wrapped(";  ".join(code), self.phase)
         lines += layout.area.wrapped(self.news(), "event")
         return lines + layout.remarks()

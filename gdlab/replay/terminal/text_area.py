@@ -38,7 +38,7 @@ class TextArea:
     def wrapped(self, text: str, phase: str = "", indent: str = "") -> list[TextLine]:
         """A paragraph as lines. An empty one has none."""
         text = self.spelled(text)
-        extra_cells = cells_wide(text) - len(text)  # textwrap takes every letter for one cell
+        extra_cells = max(cells_wide(text) - len(text), 0)  # textwrap takes every letter for one cell
         room = max(self.width // 2, self.width - extra_cells)
         parts = textwrap.wrap(text, room, subsequent_indent=indent)
         return [TextLine(part, phase) for part in parts]

@@ -1,93 +1,13 @@
-// The three charts. Each draws its backdrop when it is made, and `draw` puts one step on it.
+// The Path and Cost charts. Each draws its backdrop when it is made, and `draw` puts one step on it.
 //
 // Python sends every position, in the units of plot.js.
 
-import { clamp, nearest, show, spaced, svg, typeset } from "./dom.js";
-import { Plot, isKnown, isOnChart } from "./plot.js";
+import { nearest, show, spaced, svg, typeset } from "./dom.js";
+import { Plot, isKnown, isOnChart, pointsOf, sideToSide } from "./plot.js";
 
 const STAR = "M0-9L2.4-3.2L8.6-2.8L3.8 1.2L5.3 7.3L0 4L-5.3 7.3L-3.8 1.2L-8.6-2.8L-2.4-3.2z";
 const MOST_PATH_DOTS = 80;
 const SHORTEST_ARROW = 14; // pixels
-
-function pointsOf(across, up) {
-  return across.map((u, i) => [u, up[i]]);
-}
-
-// The ends of a line that crosses the whole chart.
-function sideToSide([left, right]) {
-  return [[0, left], [1, right]];
-}
-
-export class FitChart {
-  constructor(element, { fit }) {
-    const plot = new Plot(element, fit.across, fit.up);
-    this.plot = plot;
-    this.fit = fit;
-    this.data = pointsOf(fit.x, fit.y);
-    // With several features, predicted stands against actual, and a perfect fit lies on the diagonal.
-    this.hasDiagonal = fit.perfect !== null;
-    if (this.hasDiagonal) show(plot.backdrop, plot.line(sideToSide(fit.perfect), "guide"));
-    else show(plot.backdrop, plot.dots(this.data, "cloud"));
-  }
-
-  draw(view) {
-    const { plot } = this;
-    const { line, predictions, x } = view.frame.fit;
-    const hasCrowd = this.data.length > x.length; // more rows than the table has
-    show(
-      plot.marks,
-      hasCrowd && this.crowd(predictions),
-      line && plot.line(sideToSide(line), "line predict"),
-      x.map((_, i) => this.tableRow(view, i)),
-    );
-    show(plot.labels, !view.hiding && this.errorLabel(view, hasCrowd));
-  }
-
-  crowd(predictions) {
-    const predicted = pointsOf(this.fit.x, predictions);
-    const errors = this.data.map((point, i) => [point, predicted[i]]);
-    return [
-      this.plot.strokes(errors, "line thin error crowd"),
-      this.hasDiagonal && this.plot.dots(predicted, "predict cloud"),
-    ];
-  }
-
-  // One row of the table: its y, its prediction, and the error between them.
-  tableRow({ frame, row }, i) {
-    const { plot, hasDiagonal } = this;
-    const { x, y, mine, theirs } = frame.fit;
-    const u = x[i];
-    const actual = [u, y[i]];
-    const predicted = [u, mine[i]];
-    const errorEnd = mine[i] === null ? null : clamp(mine[i], 0, 1);
-    const isChosen = i === row;
-    const target = { x: plot.x(u) - 8, width: 16, height: plot.height };
-    return [
-      plot.line([actual, [u, errorEnd]], spaced("line error", isChosen ? "chosen" : "thin")),
-      hasDiagonal ? plot.dot(actual, 3, "ring") : plot.dot(actual, 4, "dot"),
-      theirs && plot.dot([u, theirs[i]], 7.5, "ring other"),
-      isChosen && plot.dot(predicted, 11, "halo predict"),
-      plot.dot(predicted, hasDiagonal ? 5 : 3.8, "dot predict"),
-      errorEnd !== mine[i] && plot.arrowhead([u, errorEnd], actual, "dot error"),
-      svg("rect", { class: "target", ...target, "data-row": frame.worked.rows[i] }),
-    ];
-  }
-
-  // The label stands halfway along the error; in a crowd, past its outer end.
-  errorLabel({ frame, row }, hasCrowd) {
-    const { x, y, mine } = frame.fit;
-    const actual = y[row];
-    const predicted = clamp(mine[row] ?? actual, 0, 1);
-    let v = (actual + predicted) / 2;
-    if (hasCrowd) {
-      const inner = this.hasDiagonal ? actual : predicted;
-      const outer = this.hasDiagonal ? predicted : actual;
-      v = outer + 0.06 * Math.sign(outer - inner);
-    }
-    const text = `e = ${typeset(frame.worked.error.cells[row])}`;
-    return this.plot.label([x[row], v - 0.02], text, "label error");
-  }
-}
 
 export class PathChart {
   // `across` and `up` are the two parameters to cross.
@@ -103,15 +23,15 @@ export class PathChart {
     this.nextThetas = crossed(path.next);
     this.otherThetas = crossed(path.otherTheta);
 
-    const best = [path.best[i], path.best[j]];
+    const centre = [path.centre[i], path.centre[j]];
     const wholePath = [...this.thetas, this.nextThetas.at(-1)];
     const otherPath = crossed(path.otherPath);
     show(
       plot.backdrop,
-      contourLines(plot, best, path.contours, across, up),
+      contourLines(plot, centre, path.contours, across, up),
       plot.line(untilLost(wholePath), "line thin update faint"),
       otherPath && plot.line(untilLost(otherPath), "line other"),
-      svg("path", { class: "star", d: STAR, transform: `translate(${plot.at(best)})` }),
+      path.centreIsBest && svg("path", { class: "star", d: STAR, transform: `translate(${plot.at(centre)})` }),
     );
   }
 
@@ -148,13 +68,13 @@ function untilLost(points) {
   return points.slice(0, lost + 1);
 }
 
-// Python found how far each contour lies along rays from the best theta, in the valley's own axes: see contours.py.
-function contourLines(plot, best, contours, across, up) {
+// Python found how far each contour lies along rays from the centre, in the valley's own axes: see contours.py.
+function contourLines(plot, centre, contours, across, up) {
   const key = [Math.min(across, up), Math.max(across, up)].join(",");
   if (!(key in contours)) return null;
   const { degrees, stretch, distances } = contours[key];
   const transform = spaced(
-    `translate(${plot.at(best)})`,
+    `translate(${plot.at(centre)})`,
     `scale(${plot.width} ${-plot.height})`,
     across > up && "matrix(0 1 1 0 0 0)", // swaps the axes
     `rotate(${degrees})`,
@@ -201,11 +121,13 @@ export class CostChart {
     this.element = element;
     this.plot = plot;
     this.best = cost.best;
+    this.test = cost.test;
     this.curve = cost.curve.map(([u, v]) => [u, v === null ? null : Math.min(v, 1.1)]);
     show(
       plot.backdrop,
       cost.best !== null && this.bestLine(cost.bestLabel),
       plot.line(this.curve, "line error faint"),
+      cost.test && plot.line(cost.test, "line test faint"),
       cost.other && plot.line(cost.other, "line other"),
     );
   }
@@ -227,6 +149,8 @@ export class CostChart {
       plot.line([[0, 0], ...past, [u, 0]], "area error"),
       plot.line([[u, floor], [u, 1]], "guide"),
       plot.line(past, "line error"),
+      this.test && plot.line(this.test.slice(0, index + 1), "line test"),
+      this.test && plot.shapes([this.test[index]], "diamond", "test hollow"),
     );
     const text = `J = ${typeset(worked.cost)}`;
     const label = isOnChart(v) ? plot.label([u, v + 0.05], text, "label error") : plot.notice(text);

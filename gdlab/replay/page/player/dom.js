@@ -65,10 +65,13 @@ function changeToMatch(old, fresh) {
   show(old, [...fresh.childNodes]);
 }
 
-// Python writes the numbers. This only sets them in better type: -1.5e+08 becomes −1.5e8.
+const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+// Python writes the numbers. This only sets them in better type: -1.5e+08 becomes −1.5e8, and 0.9^12 becomes 0.9¹².
 export function typeset(text) {
   const shortExponent = text.replace(/e\+?(-?)0*(?=\d)/g, "e$1");
-  return shortExponent.replaceAll("-", "−");
+  const raised = shortExponent.replace(/\^(\d+)/g, (_, power) => power.replace(/\d/g, (digit) => SUPERSCRIPTS[digit]));
+  return raised.replaceAll("-", "−");
 }
 
 // A name that may break after an underscore or the like, before it has to break in the middle of a word.
@@ -77,14 +80,16 @@ export function breakable(name) {
   return [first, others.map((piece) => [html("wbr", {}), piece])];
 }
 
-const HUES = { ŷ: "predict", e: "error", J: "error", g: "gradient", θ: "update" };
+const HUES = { z: "predict", ŷ: "predict", loss: "error", e: "error", J: "error", g: "gradient", θ: "update" };
+const WORDS = ["ln", "exp", "if", "is", "else"];
 
 // A formula, with each symbol in its quantity's colour.
 export function symbols(formula) {
-  const pieces = formula.split(/([ŷeJgθαxXyn])/);
+  const pieces = formula.split(/(\^t|\b(?:loss|ln|exp|if|is|else)\b|[mv]\u0302?|[ŷeJgθαxXynzλβε])/);
   return pieces.map((piece, i) => {
     const isSymbol = i % 2 === 1; // split puts what it matched at the odd places
-    if (!isSymbol) return piece;
+    if (!isSymbol || WORDS.includes(piece)) return piece;
+    if (piece === "^t") return html("sup", {}, html("var", {}, "t"));
     return html("var", { class: HUES[piece] ?? "plain" }, piece);
   });
 }

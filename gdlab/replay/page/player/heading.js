@@ -2,10 +2,9 @@
 
 import { breakable, html, present, show, spaced, symbols, typeset } from "./dom.js";
 
-const SLICE_NOTE = "The contours hold the other parameters at their best values, and the path is projected onto them.";
-
 // `part` finds an element of the player by its id.
 export function describeRun(part, run) {
+  part("worked").classList.toggle("roomy", hasLongWorking(run));
   show(part("name"), breakable(run.name));
   show(part("settings"), run.settings.join(" · "));
   show(part("verdict"), run.comparison ? comparisonVerdict(run) : ownVerdict(run));
@@ -19,6 +18,22 @@ export function describeRun(part, run) {
 // With more than two parameters, the Path shows only two of them.
 export function isSlice(run) {
   return run.parameters.length > 2;
+}
+
+// A sigmoid, a penalty or a memory adds lines to the working.
+function hasLongWorking(run) {
+  return Boolean(run.classes) || run.penalised || run.memory.length > 0;
+}
+
+// What a reader should know of the Path's contours.
+function contourNotes(run) {
+  const { centreIsBest, contourNote } = run.path;
+  const values = centreIsBest ? "best values" : "values at this run's lowest cost";
+  return spaced(
+    isSlice(run) && `The contours hold the other parameters at their ${values}, and the path is projected onto them.`,
+    !centreIsBest && "No θ is the best, so only contours above this run's lowest cost are drawn.",
+    contourNote && `The Path has ${contourNote}.`,
+  );
 }
 
 function paragraph(...children) {
@@ -51,22 +66,22 @@ function comparisonVerdict(run) {
 // A comparison takes the verdict's place on the page, so the verdict comes here.
 function helpNotes(run) {
   const verdict = run.comparison && statusSentence(run) + run.verdict;
-  const notes = present([verdict, run.notes, isSlice(run) && SLICE_NOTE]);
+  const notes = present([verdict, run.notes, contourNotes(run)]);
   return notes.map((note) => paragraph(note));
 }
 
 function coefficientTable(run) {
-  const titles = ["parameter", "coefficient", "least squares", "weight"];
+  const titles = present(["parameter", "coefficient", run.model.best_name, "weight"]);
   const headings = titles.map((title) => html("th", { scope: "col" }, title));
   const head = html("tr", {}, headings, html("td", { class: "share" }));
   const rows = run.model.coefficients.map((coefficient) => coefficientRow(run, coefficient));
   return [html("thead", {}, head), html("tbody", {}, rows)];
 }
 
-function coefficientRow(run, { parameter, value, least_squares, weight, share }) {
+function coefficientRow(run, { parameter, value, best, weight, share }) {
   const name = breakable(run.parameters[parameter]);
   const nameCell = html("th", { scope: "row", class: "name" }, name);
-  const numbers = [value, least_squares, weight].map(typeset);
+  const numbers = [...present([value, best]), weight].map(typeset);
   const numberCells = numbers.map((text) => html("td", {}, text));
   const bar = html("span", { class: "bar" });
   bar.style.setProperty("--share", share);
@@ -74,20 +89,11 @@ function coefficientRow(run, { parameter, value, least_squares, weight, share })
   return html("tr", {}, nameCell, numberCells, barCell);
 }
 
-function modelNotes({ model, scaled }) {
-  const units = scaled ? "in the data's own units, with the scaling undone" : "in the units of the X that descent saw";
+function modelNotes({ model }) {
   return [
     html("h2", {}, "The model after the last step"),
-    paragraph(
-      html("b", {}, `R² ${typeset(model.r2)}`),
-      `; the best possible is ${typeset(model.best_r2)}. `,
-      "1 is a perfect fit, and 0 is as good as always guessing the mean.",
-    ),
-    paragraph(`A coefficient is what one more unit of its feature adds to the prediction, ${units}.`),
-    paragraph(
-      "A weight is how far one standard deviation of the feature moves the best fit's prediction. ",
-      "Features that move together can trade weight, and weight does not show cause.",
-    ),
+    paragraph(html("b", {}, typeset(model.scores))),
+    model.notes.map((note) => paragraph(note)),
   ];
 }
 
@@ -96,21 +102,42 @@ function legendKey(look, text) {
 }
 
 function describeCharts(part, run) {
-  show(
-    part("fit-note"),
-    legendKey("predict", "● prediction"),
-    legendKey("plain", run.fit.perfect ? "○ actual" : "● actual"),
-    legendKey("error", "│ error"),
-    run.fit.sample,
-  );
-  const pathNotes = isSlice(run) ? ["a slice", "through ★, the best θ"] : ["★ the best θ"];
-  show(part("path-note"), pathNotes.map((text) => [html("span", {}, text), " "]));
-  part("path-note").title = isSlice(run) ? SLICE_NOTE : "";
+  show(part("fit-note"), fitKeys(run), run.fit.sample);
+  if (run.fit.kind === "boundary") part("fit").ariaLabel = "The rows of both classes, and the boundary between them";
+  show(part("path-note"), pathNotes(run).map((text) => [html("span", {}, text), " "]));
+  part("path-note").title = contourNotes(run);
   show(part("cost-note"), costNote(run));
 }
 
-function costNote({ comparison, batches }) {
-  if (comparison) return [legendKey("error", "— this run"), legendKey("other", `- - ${comparison.name}`)];
+function fitKeys({ fit, classes }) {
+  if (!classes) {
+    return [
+      legendKey("predict", "● prediction"),
+      legendKey("plain", fit.guide ? "○ actual" : "● actual"),
+      legendKey("error", "│ error"),
+      fit.test && legendKey("test", "◇ test"),
+    ];
+  }
+  const model = { boundary: "— ŷ = ½", curve: "— ŷ", predicted: "● ŷ" }[fit.kind];
+  return [
+    legendKey("class-0", `● ${classes[0]}`),
+    legendKey("class-1", `▲ ${classes[1]}`),
+    fit.test && legendKey("plain", "○△ test"),
+    legendKey("predict", model),
+  ];
+}
+
+function pathNotes(run) {
+  const { centreIsBest, contourNote } = run.path;
+  const estimated = contourNote && "estimated;";
+  if (!centreIsBest) return present([estimated, isSlice(run) && "a slice;", "no θ is the best"]);
+  return present([estimated, isSlice(run) ? ["a slice", "through ★, the best θ"] : "★ the best θ"]);
+}
+
+function costNote({ comparison, batches, cost, penalised }) {
+  const test = cost.test && legendKey("test", penalised ? "◇ test, without the penalty" : "◇ test");
+  if (comparison) return [legendKey("error", "— this run"), test, legendKey("other", `- - ${comparison.name}`)];
+  if (test) return [legendKey("error", "● training"), test, "log scale"];
   if (batches) return "on all rows, before each update; log scale";
   return "before each update, on a log scale";
 }

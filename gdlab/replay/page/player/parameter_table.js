@@ -1,4 +1,4 @@
-// The table with a row for each parameter: θ, g and the next θ.
+// The table with a row for each parameter: θ, g, what the rule remembers, and the next θ.
 
 import { columnHeading, comparedColumns, isCompared, numberCell, resultLabel } from "./cells.js";
 import { breakable, html, spaced, symbols } from "./dom.js";
@@ -8,9 +8,16 @@ const PARAMETER_PHASES = ["gradient", "update"];
 
 // The sets of columns to try, fullest first. The other run's columns take the place of some.
 export function parameterLayouts(view) {
-  if (!isCompared(view, PARAMETER_PHASES)) return [[thetaColumn, gradientColumn, nextThetaColumn]];
+  if (!isCompared(view, PARAMETER_PHASES)) return ownLayouts(view);
   const resultColumn = view.phase === "gradient" ? gradientColumn : nextThetaColumn;
   return [[thetaColumn, resultColumn], [resultColumn]];
+}
+
+function ownLayouts(view) {
+  const memory = view.phase === "update" ? memoryColumns(view) : [];
+  const plain = [thetaColumn, gradientColumn, nextThetaColumn];
+  if (memory.length === 0) return [plain];
+  return [[thetaColumn, gradientColumn, ...memory, nextThetaColumn], [thetaColumn, ...memory, nextThetaColumn], plain];
 }
 
 export function parameterTable(view, layout) {
@@ -48,7 +55,9 @@ function thetaColumn(view) {
     head: columnHeading(view, "theta", symbols("θ"), "theta before this update"),
     cell(j) {
       const { theta } = view.worked.parameters[j];
-      const isInput = view.phase === "predict" || isAtParameter(view, j, "update");
+      const isPenalised = view.run.penalised && !(view.run.biasIsFree && j === 0);
+      const isInPenalty = isPenalised && (view.phase === "error" || isAtParameter(view, j, "gradient"));
+      const isInput = view.phase === "predict" || isAtParameter(view, j, "update") || isInPenalty;
       return numberCell(view, theta, { ...about, parameter: j, isInput });
     },
   };
@@ -62,6 +71,25 @@ function gradientColumn(view) {
       const about = aboutResult(view, j, "gradient", sign);
       const isInput = isAtParameter(view, j, "update");
       return numberCell(view, gradient, { ...about, isInput });
+    },
+  };
+}
+
+// A column for each number that the rule keeps for the next step.
+function memoryColumns({ run, worked }) {
+  if (!worked.parameters[0].memory) return [];
+  const kept = [...run.memory.keys()].filter((place) => run.memory[place].field);
+  return kept.map((place) => (view) => memoryColumn(view, place));
+}
+
+function memoryColumn(view, place) {
+  const { symbol, meaning, field } = view.run.memory[place];
+  return {
+    head: columnHeading(view, `memory ${place}`, ["next ", symbols(symbol)], `${meaning}, after this step`),
+    cell(j) {
+      const [, sign, value] = view.worked.parameters[j].memory[place];
+      const isInput = isAtParameter(view, j, "update");
+      return numberCell(view, value, { phase: "update", parameter: j, quantity: field, isInput, isWrong: sign === "≠" });
     },
   };
 }

@@ -2,9 +2,10 @@
 // and every control moves.
 
 import { AddressWriter, openingCursor, readAddress } from "./address.js";
-import { CostChart, FitChart, PathChart } from "./charts.js";
+import { CostChart, PathChart } from "./charts.js";
 import { listen } from "./controls.js";
 import { clamp, html, nearest, show } from "./dom.js";
+import { FitChart } from "./fit_chart.js";
 import { judge } from "./guess.js";
 import { describeRun, hideCrowdedLabels } from "./heading.js";
 import { Tables } from "./tables.js";

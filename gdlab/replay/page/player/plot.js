@@ -13,6 +13,22 @@ export function isKnown([u, v]) {
   return u !== null && v !== null;
 }
 
+export function pointsOf(across, up) {
+  return across.map((u, i) => [u, up[i]]);
+}
+
+// The points of a line that crosses the whole chart, from its heights at even intervals.
+export function sideToSide(heights) {
+  return heights.map((v, i) => [i / (heights.length - 1), v]);
+}
+
+// Each is drawn from its own middle.
+const SHAPES = {
+  circle: "m-3.3 0a3.3 3.3 0 1 0 6.6 0a3.3 3.3 0 1 0-6.6 0z",
+  triangle: "m0-4.4l4.2 7.2h-8.4z",
+  diamond: "m0-4.4l4.4 4.4l-4.4 4.4l-4.4-4.4z",
+};
+
 function shortened(text, most) {
   if (text.length <= most) return text;
   return text.slice(0, most - 1) + "…";
@@ -121,6 +137,18 @@ export class Plot {
   dots(points, look) {
     const pairs = points.map((point) => [point, point]);
     return this.strokes(pairs, `dots ${look}`);
+  }
+
+  // Many marks of one of the SHAPES, as one element.
+  shapes(points, shape, look) {
+    const marks = points.filter(isKnown).map((point) => `M${this.at(point)}${SHAPES[shape]}`);
+    return svg("path", { class: `shapes ${look}`, d: marks.join("") });
+  }
+
+  // Closed loops, as one element.
+  outlines(loops, look) {
+    const closed = loops.map((points) => `M${points.map((point) => this.at(point)).join("L")}z`);
+    return svg("path", { class: look, d: closed.join("") });
   }
 
   dot([u, v], radius, look) {

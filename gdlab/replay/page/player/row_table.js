@@ -1,4 +1,4 @@
-// The table with a row for each example: x, ŷ, y, e, e² and e·x.
+// The table with a row for each example: x, ŷ, y, e, its loss and e·x. A logistic run adds z and the class.
 
 import { columnHeading, comparedColumns, numberCell, totalText } from "./cells.js";
 import { html, present, spaced, symbols } from "./dom.js";
@@ -8,21 +8,23 @@ const MOST_FEATURES = 4;
 // For each phase, the kinds of column to show, from the fullest set to the barest.
 const ROW_COLUMNS = {
   predict: [
-    "raw x prediction y error square",
-    "raw x prediction y error",
-    "raw x prediction",
-    "x prediction",
+    "raw x z prediction class y error loss",
+    "raw x z prediction class y error",
+    "raw x z prediction class",
+    "raw x z prediction",
+    "x z prediction",
     "prediction",
   ],
   error: [
-    "raw x prediction y error square",
-    "x prediction y error square",
-    "prediction y error square",
+    "raw x z prediction class y error loss",
+    "x z prediction class y error loss",
+    "prediction class y error loss",
+    "prediction y error loss",
     "prediction y error",
     "error",
   ],
   gradient: [
-    "x prediction y error square products",
+    "x prediction y error loss products",
     "x prediction y error products",
     "x error products",
     "error products",
@@ -87,10 +89,12 @@ function rowColumns(view, { kinds, features }) {
   const hasRaw = has("raw") && view.run.scaled;
   return present([
     features.map((j) => [hasRaw && rawColumn(view, j), has("x") && xColumn(view, j)]),
+    has("z") && view.worked.z && scoreColumn(view),
     has("prediction") && predictionColumn(view),
+    has("class") && view.run.classesAreNamed && classColumn(view),
     has("y") && yColumn(view),
     has("error") && errorColumn(view),
-    has("square") && squareColumn(view),
+    has("loss") && lossColumn(view),
     has("products") && features.map((j) => productColumn(view, j)),
     comparedColumns(view, ["predict", "error"]),
   ]);
@@ -119,9 +123,9 @@ function rowResultCell(view, quantity, phase, i, isInput) {
 }
 
 function featureHeading(view, kind, j, caption) {
-  const { labels, parameters } = view.run;
-  const label = [labels[j], caption && html("small", {}, caption)];
-  return columnHeading(view, `${kind} ${j}`, label, parameters[j]);
+  const { columnLabels, columns } = view.run;
+  const label = [columnLabels[j], caption && html("small", {}, caption)];
+  return columnHeading(view, `${kind} ${j}`, label, columns[j]);
 }
 
 function rawColumn(view, j) {
@@ -142,6 +146,21 @@ function xColumn(view, j) {
       const isInput = isUsed && i === view.row;
       return rowCell(view, view.worked.x[j], i, { ...about, isInput });
     },
+  };
+}
+
+function scoreColumn(view) {
+  return {
+    head: columnHeading(view, "z", symbols("z"), "score"),
+    cell: (i) => rowCell(view, view.worked.z.cells, i, { phase: "predict", isInput: isAtRow(view, i, "predict") }),
+  };
+}
+
+function classColumn(view) {
+  const { run, worked } = view;
+  return {
+    head: columnHeading(view, "class", "class"),
+    cell: (i) => html("td", { class: "raw" }, run.classes[worked.y[i]]),
   };
 }
 
@@ -181,15 +200,16 @@ function errorColumn(view) {
   };
 }
 
-function squareColumn(view) {
-  const head = columnHeading(view, "square", symbols("e²"), "squared error");
-  return summedColumn(view, head, view.worked.square, { phase: "error" });
+function lossColumn(view) {
+  const title = view.worked.z ? "log loss" : "squared error";
+  const head = columnHeading(view, "loss", symbols(view.run.lossSymbol), title);
+  return summedColumn(view, head, view.worked.loss, { phase: "error" });
 }
 
 function productColumn(view, j) {
-  const { labels, parameters } = view.run;
-  const label = [symbols("e·"), labels[j]];
-  const head = columnHeading(view, `products ${j}`, label, `error times ${parameters[j]}`);
+  const { columnLabels, columns } = view.run;
+  const label = [symbols("e·"), columnLabels[j]];
+  const head = columnHeading(view, `products ${j}`, label, `error times ${columns[j]}`);
   const about = { phase: "gradient", parameter: j, isInput: isSumming(view, j) };
   return summedColumn(view, head, view.worked.products[j], about);
 }

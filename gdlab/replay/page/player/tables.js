@@ -66,6 +66,7 @@ function widestTexts(run) {
     }
   };
   for (const frame of run.frames) measureFrame(frame, measure);
+  measure("class", run.classes ?? []);
   for (const texts of Object.values(run.raw)) {
     texts.forEach((text, j) => measure(`raw ${j}`, [text]));
   }
@@ -77,12 +78,14 @@ function measureFrame({ worked, other }, measure) {
   measure("prediction", worked.prediction.cells);
   measure("y", worked.y);
   measure("error", cellsAndSums(worked.error));
-  measure("square", cellsAndSums(worked.square));
-  worked.parameters.forEach(({ theta, gradient, update }, j) => {
+  measure("loss", cellsAndSums(worked.loss));
+  measure("z", worked.z?.cells ?? []);
+  worked.parameters.forEach(({ theta, gradient, update, memory = [] }, j) => {
     measure(`x ${j}`, worked.x[j]);
     measure(`products ${j}`, cellsAndSums(worked.products[j]));
     measure("theta", [theta]);
     measure("gradient", [gradient.at(-1)]);
+    memory.forEach((line, place) => measure(`memory ${place}`, [line.at(-1)]));
     measure("next_theta", [update.at(-1)]);
   });
   for (const [quantity, values] of Object.entries(other)) {

@@ -20,7 +20,8 @@ function added([first, ...others]) {
 }
 
 function equationLine(label, [arithmetic, sign, result]) {
-  return { label, terms: [arithmetic], sign, result };
+  const terms = arithmetic.split(/ (?=[+−/] )/); // the places where a long line may break
+  return { label, terms, sign, result };
 }
 
 // The line that gives one cell of a column.
@@ -41,26 +42,36 @@ function predictLines({ run, worked, row, parameter }) {
     const isBias = run.bias && j === 0;
     return isBias ? theta : `${theta} × ${bracketed(worked.x[j][row])}`;
   });
-  const lines = [cellLine("ŷ", added(terms), worked.prediction, row)];
+  const { z, prediction } = worked;
+  const lines = z
+    ? [cellLine("z", added(terms), z, row), cellLine("ŷ", [prediction.arithmetic[row]], prediction, row)]
+    : [cellLine("ŷ", added(terms), prediction, row)];
   const scaling = run.scaling[parameter];
-  const remark = scaling && `Scaled ${run.parameters[parameter]} = ${typeset(scaling)}.`;
-  return { lines, asked: 0, remark };
+  const remark = spaced(
+    z && `ŷ is the probability of ${run.classes[1]}.`,
+    scaling && `Scaled ${run.columns[parameter]} = ${typeset(scaling)}.`,
+  );
+  return { lines, asked: lines.length - 1, remark };
 }
 
 function errorLines({ run, worked, row }) {
-  const { prediction, error, square } = worked;
-  const difference = `${prediction.cells[row]} − ${bracketed(worked.y[row])}`;
+  const { prediction, error, loss, theta_squares } = worked;
+  const operands = [prediction.cells[row], worked.y[row]];
+  const [first, second] = run.errorIsFlipped ? operands.toReversed() : operands;
+  const difference = `${first} − ${bracketed(second)}`;
+  const lossArithmetic = loss.arithmetic?.[row] ?? `(${error.cells[row]})²`;
   const costLabel = [run.batches && "batch ", symbols("J")];
-  const lines = [
+  const lines = present([
     cellLine("e", [difference], error, row),
-    cellLine("e²", [`(${error.cells[row]})²`], square, row),
-    totalLine(square),
+    cellLine(run.lossSymbol, [lossArithmetic], loss, row),
+    totalLine(loss),
+    theta_squares && equationLine(symbols("Σ θ²"), theta_squares),
     equationLine(costLabel, worked.cost_equation),
-  ];
-  return { lines, asked: 0 };
+  ]);
+  return { lines, asked: 0, remark: run.penalised && run.biasIsFree && "Σ θ² leaves out the bias." };
 }
 
-function gradientLines({ worked, row, parameter }) {
+function gradientLines({ run, worked, row, parameter }) {
   const products = worked.products[parameter];
   const product = `${worked.error.cells[row]} × ${bracketed(worked.x[parameter][row])}`;
   const { gradient, direction } = worked.parameters[parameter];
@@ -69,23 +80,28 @@ function gradientLines({ worked, row, parameter }) {
     totalLine(products),
     equationLine(symbols("g"), gradient),
   ];
-  return { lines, asked: 2, remark: direction };
+  const isFree = run.penalised && run.biasIsFree && parameter === 0;
+  // Under a rule with a memory, the gradient alone does not say which way θ goes.
+  const remark = spaced(isFree && "The bias has no penalty.", run.memory.length === 0 && direction);
+  return { lines, asked: 2, remark };
 }
 
 function updateLines(view) {
-  const { move, update, direction, in_data_units } = view.worked.parameters[view.parameter];
+  const { memory = [], move, update, direction, in_data_units } = view.worked.parameters[view.parameter];
+  const memoryLines = memory.map((line, place) => equationLine(symbols(view.run.memory[place].symbol), line));
+  const asked = memoryLines.length;
   const updateLine = equationLine(["next ", symbols("θ")], update);
   let remark = direction;
   if (view.run.scaled) remark += ` In the data's own units it is then ${typeset(in_data_units)}.`;
 
-  if (!move) return { lines: [updateLine], asked: 0, remark };
+  if (!move) return { lines: [...memoryLines, updateLine], asked, remark };
   if (asksForMove(view) || !view.hiding) {
-    return { lines: [equationLine("move", move), updateLine], asked: 0, remark };
+    return { lines: [...memoryLines, equationLine("move", move), updateLine], asked, remark };
   }
   // A line for the move would give the answer away, so its arithmetic goes into the question.
-  const [moveArithmetic] = move;
-  const terms = [thetaBefore(update), plus(moveArithmetic)];
-  return { lines: [{ ...updateLine, terms }], asked: 0 };
+  const [firstTerm, ...laterTerms] = equationLine("move", move).terms;
+  const terms = [thetaBefore(update), plus(firstTerm), ...laterTerms];
+  return { lines: [...memoryLines, { ...updateLine, terms }], asked };
 }
 
 // Theta before an update, with enough digits for the move to show.
@@ -133,16 +149,25 @@ function arithmeticList(lines, phase) {
 }
 
 function codeLine({ code, where, name }, phase) {
-  if (!code) return null;
-  const source = where || (name && `your ${name}`);
-  return html("p", { class: `code ${phase}` }, html("code", {}, code), html("small", {}, source));
+  if (!code) return name && html("p", { class: "remark" }, "In your code this is ", html("code", {}, name), ".");
+  return html("p", { class: `code ${phase}` }, html("code", {}, code), html("small", {}, where));
+}
+
+// Formulas on one line, which breaks only between two of them if it can.
+function formulaLine(formulas, look) {
+  if (formulas.length === 0) return null;
+  const pieces = formulas.map((formula, i) => {
+    const comma = i < formulas.length - 1 && ",\u2003";
+    return html("span", {}, symbols(formula), comma);
+  });
+  return html("p", { class: look }, pieces);
 }
 
 function paragraphs(look, texts) {
   return present(texts).map((text) => html("p", { class: look }, text));
 }
 
-// The elements of the Why panel: formula, arithmetic, code and remarks.
+// The elements of the Why panel: formula, arithmetic, remarks and code.
 export function working(view) {
   const { run, worked, phase, hiding } = view;
   const { lines, asked, remark } = WORKING_OF[phase](view);
@@ -150,7 +175,8 @@ export function working(view) {
   if (phase === "error" && !hiding) quantities.push("cost");
   const definitions = quantities.map((quantity) => run.definitions[quantity]);
   const formulas = definitions.map((definition) => definition.formula);
-  const formula = html("p", { class: "formula" }, symbols(formulas.join(",\u2003")));
+  const parts = definitions.flatMap((definition) => definition.parts);
+  const formula = [formulaLine(formulas, "formula"), formulaLine(parts, "formula parts")];
   const code = definitions.map((definition) => codeLine(definition, phase));
 
   if (hiding) {
@@ -158,9 +184,10 @@ export function working(view) {
     const linesSoFar = [...lines.slice(0, asked), unanswered];
     return [formula, arithmeticList(linesSoFar, phase), code];
   }
-  const slips = quantities.map((quantity) => worked.slips[quantity]);
+  const remembered = phase === "update" ? run.memory.map(({ field }) => field) : [];
+  const slips = [...remembered, ...quantities].map((quantity) => worked.slips[quantity]);
   const remarks = [remark, phase === "error" && otherCostRemark(view)];
-  return [formula, arithmeticList(lines, phase), paragraphs("slip", slips), code, paragraphs("remark", remarks)];
+  return [formula, arithmeticList(lines, phase), paragraphs("slip", slips), paragraphs("remark", remarks), code];
 }
 
 function otherCostRemark({ run, frame }) {
@@ -175,6 +202,7 @@ export function footnote({ run, frame, worked, phase, hiding }) {
   const batch = run.batches ? " in this batch" : "";
   const notes = spaced(
     worked.other_rows && `Shown: the ${worked.rows.length} largest errors${batch}. “rest” sums ${worked.other_rows}.`,
+    !hiding && worked.scores && typeset(worked.scores),
     run.batches && !hiding && `The cost on all rows is ${typeset(worked.cost)}.`,
     worked.derived.length > 0 && `Not recorded, but derived from the data and θ: ${worked.derived.join(", ")}.`,
     run.comparison && !frame.other.cost && "The other run has ended.",
