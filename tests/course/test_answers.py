@@ -12,6 +12,8 @@ from grader.records.result import Submission
 
 SAMPLES = Path(__file__).with_name("samples")
 START = "np.random.default_rng().random((2, 1))"
+BOOLEANS = "probability(X, theta) >= threshold"
+RIDGE_AS_MORE_ROWS = "np.linalg.lstsq(np.vstack([X, np.sqrt(n * l2) * D]), np.append(y, [0] * d), rcond=None)[0]"
 
 # exercise -> (text in its sample, what is written instead, the task at fault, the diagnosis)
 SLIPS = {
@@ -70,6 +72,53 @@ SLIPS = {
             "generator-made-again",
         ),
     ],
+    "prediction": [
+        ("rng.shuffle(indices)", "rng.permutation(indices)", "split", "not-shuffled"),
+        ("X[indices], y[indices]", "X[indices], y", "split", "rows-out-of-step"),
+        ("np.ceil(len(X) * fraction)", "len(X) * fraction", "split", "test-count-not-rounded-up"),
+        ("int(np.ceil(len(X) * fraction))", "np.ceil(len(X) * fraction)", "split", "count-not-an-integer"),
+        ("np.std(X, axis=0)", "np.std(X, axis=0, ddof=1)", "train", "std-sample-ddof"),
+        ("(house - mean) / std", "house", "predict", "predicts-on-raw-features"),
+        ("(house - mean) / std", "(house - X.mean(0)) / X.std(0)", "predict", "scaled-by-own-statistics"),
+        ("theta[0] + ", "", "predict", "intercept-left-out"),
+        ("train(X_tr, y_tr,", "train(X, y,", "evaluate", "trained-on-all-rows"),
+        ("*model", "*train(rows, prices, alpha, iterations)", "evaluate", "refitted-on-test-rows"),
+    ],
+    "ridge": [
+        ("[:, 1:]", "", "powers", "powers-begin-at-zero"),
+        ("w = theta[1:]", "w = theta", "cost", "bias-penalised"),
+        ("l2 * w.dot(w)", "l2 / (2 * m) * w.dot(w)", "cost", "penalty-divided-by-2n"),
+        ("weights[0] = 0", "pass", "gradient", "bias-penalised"),
+        ("l2 * weights", "l2 * weights / 2", "gradient", "penalty-halved"),
+        ("theta.copy()", "theta", "gradient", "bias-zeroed-too-soon"),
+        ("cost(X, y, theta, l2)\n", "cost(X, y, theta, 0)\n", "gradient_descent", "history-without-penalty"),
+        ("l2 * D", "l2 * D / n", "solve", "equations-missing-n"),
+        ("candidate), 0)", "candidate), candidate)", "choose_l2", "scored-with-penalty"),
+        ("cost(X_held, y_held,", "cost(X, y,", "choose_l2", "scored-on-training-rows"),
+    ],
+    "momentum": [
+        ("g + velocity", "(1 - beta) * g + velocity", "momentum_step", "velocity-averaged"),
+        ("theta - new_velocity", "theta - velocity", "momentum_step", "steps-with-old-velocity"),
+        ("v = beta * v +", "v = beta * 0 +", "momentum_descent", "memory-not-carried"),
+        ("+ 2 * miss", "+ (1 - beta) * 2 * miss", "momentum_descent", "velocity-averaged"),
+        ("(s_hat) + 1e-8", "(s_hat + 1e-8)", "adam_step", "epsilon-inside-root"),
+        ("m_hat / (math.sqrt(s_hat)", "m[j] / (math.sqrt(s[j])", "adam_step", "no-bias-correction"),
+        ("0.999**t", "0.9**t", "adam_step", "correction-with-other-beta"),
+        ("i + 1", "i", "adam_descent", "count-from-zero"),
+        ("i + 1", "1", "adam_descent", "correction-ignores-t"),
+    ],
+    "logistic_regression": [
+        ("1 + np.tanh", "1 - np.tanh", "sigmoid", "sigmoid-mirrored"),
+        ("sigmoid(np.dot(X, theta))", "np.dot(X, sigmoid(theta))", "probability", "sigmoid-before-product"),
+        (") - (1 - y)", ") + (1 - y)", "log_loss", "minus-on-one-term"),
+        ("/ len(y)\n\n\n", "/ (2 * len(y))\n\n\n", "log_loss", "cost-halved"),
+        ("sigmoid(row @ theta)", "row @ theta", "gradient", "no-sigmoid"),
+        ("total / len(X)", "2 * total / len(X)", "gradient", "gradient-extra-2"),
+        ("np.array(theta, dtype=float)", "theta", "gradient_descent", "mutates-argument"),
+        ("p < threshold", "p <= threshold", "classify", "tie-goes-to-zero"),
+        ("in probability(X, theta)]", "in X @ theta]", "classify", "no-sigmoid"),
+        ("truth == guess", "truth == guess == 1", "accuracy", "only-ones-count"),
+    ],
 }
 
 
@@ -111,6 +160,18 @@ def test_a_right_answer_in_another_style_gets_full_marks(grade, name):
 def test_a_slip_is_named_and_costs_only_its_own_task(grade, name, old, new, task, id):
     code = sample(name).replace(START, "np.random.rand(2, 1)")  # the starter's own start
     assert faults(grade(name, edited(code, old, new))) == {task: id}
+
+
+@pytest.mark.parametrize(
+    "name, old, new",
+    [
+        ("logistic_regression", "[0 if p < threshold else 1 for p in probability(X, theta)]", BOOLEANS),
+        ("logistic_regression", "h = probability(X, theta)", "h = np.clip(probability(X, theta), 1e-7, 1 - 1e-7)"),
+        ("ridge", "np.linalg.inv(X.T @ X / n + l2 * D) @ X.T @ y / n", RIDGE_AS_MORE_ROWS),
+    ],
+)
+def test_another_right_way_to_write_one_line(grade, name, old, new):
+    assert faults(grade(name, edited(sample(name), old, new))) == {}
 
 
 @pytest.mark.parametrize("start", ["np.zeros((2, 1))", "np.ones((2, 1))"])

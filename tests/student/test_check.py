@@ -38,7 +38,7 @@ def checked_file(done):
 
 def test_start_lays_out_every_exercise_and_no_solution(fresh_course):
     for name in built_in_names():
-        expected = {"README.md", "exercise.yaml", f"{name}.py", f"{name}.ipynb"}
+        expected = {"README.md", "exercise.yaml", f"{name}.py", f"{name}.ipynb", *find_exercise(name).spec.files}
         assert {path.name for path in (fresh_course / name).iterdir()} == expected
         # Of two untouched files, `check` takes the newer.
         script = fresh_course / name / f"{name}.py"
