@@ -71,6 +71,10 @@ cases:
     inputs:
       X: [[1.0, 0.5, -2.0], [1.0, -1.5, 1.0], [1.0, 2.5, 3.5]]
       theta: [-0.25, 0.5, -0.375]
+  small-scores:  # each is between 0 and 1, and so could pass for a probability
+    like: three-rows
+    tasks: [log_loss]
+    inputs: {theta: [0.5, 0.125]}
   integer-data:
     inputs:
       X: [[1, 2, -1], [1, 0, 3], [1, -3, 2], [1, 4, 1], [1, 1, -2]]

@@ -45,7 +45,7 @@ def solve(X, y, l2):
 def choose_l2(X, y, X_held, y_held, choices):
     """Solve on X and y with each l2 in `choices`. Return best_l2, errors.
 
-    errors has the plain MSE on the held-out rows for each choice, in order. best_l2 is the choice with the lowest.
+    errors is a list of each choice's plain MSE on the held-out rows. best_l2 is the choice with the lowest.
     """
     # TODO: for each choice, learn from the training rows and score on the held-out rows
     raise NotImplementedError

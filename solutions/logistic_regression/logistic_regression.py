@@ -82,3 +82,10 @@ if __name__ == "__main__":
     new_listings = np.loadtxt("new_listings.csv", delimiter=",", skiprows=1)
     for (markup, viewings), p in zip(new_listings, probability(prepare(new_listings), theta)):
         print(f"Markup {markup:.0f}, {viewings:.0f} viewings: probability {p:.3f}")
+
+    markups, sold = np.loadtxt("one_street.csv", delimiter=",", skiprows=1, unpack=True)
+    street = np.column_stack([np.ones(len(sold)), (markups - markups.mean()) / markups.std()])
+    for iterations in (100, 10000):
+        theta, costs = gradient_descent(street, sold, np.zeros(2), alpha=1, iterations=iterations)
+        share = accuracy(sold, classify(street, theta, 0.5))
+        print(f"One street, {iterations} steps: accuracy {share:.0f}, weight of the markup {theta[1]:.2f}")

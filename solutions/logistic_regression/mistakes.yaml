@@ -34,6 +34,7 @@ mistakes:
     changes:
       - {in: probability, replace: sigmoid(X @ theta), with: X @ theta}
       - {in: gradient, replace: &p "probability(X, theta)", with: X @ theta}
+      - {in: log_loss, replace: *p, with: X @ theta}
       - {in: classify, replace: *p, with: X @ theta}
 
   sigmoid-twice:
@@ -136,6 +137,12 @@ mistakes:
     changes:
       - {in: gradient, replace: X.T @ error, with: 2 * X.T @ error}
 
+  gradient-of-linear-regression:
+    message: This is the gradient of linear regression, (2/n) Xᵀ(Xθ − y). Here the error is p − y, and there is no 2.
+    question: What is this model's prediction for a row?
+    changes:
+      - {in: gradient, with: return 2 / len(y) * X.T @ (X @ theta - y)}
+
   gradient-not-averaged:
     message: The gradient is n times too large.
     question: The cost has 1/n in front. What happens to that when you differentiate?
@@ -190,6 +197,13 @@ mistakes:
     question: The gradient points towards a higher cost. Should a step go with it or against it?
     changes:
       - {in: gradient_descent, replace: theta - alpha, with: theta + alpha}
+
+  averaged-twice:
+    message: Each step is n times too short, as if the gradient were divided by n a second time.
+    question: Is your gradient an average already?
+    parts: [theta]
+    changes:
+      - {in: gradient_descent, replace: alpha *, with: alpha / len(y) *}
 
   history-after-update:
     message: The history is one step ahead. It holds the cost after each update, and should hold the cost before.

@@ -213,13 +213,14 @@ mistakes:
       - {in: momentum_descent, replace: np.zeros(len(theta)), with: [np.ones(len(theta)), theta, "gradient(X, y, theta)"]}
       - {in: adam_descent, replace: squares = np.zeros, with: squares = np.ones}
 
-  count-from-zero:
-    message: It divides by zero or gives NaN, as Adam does when its first update has t = 0.
-    question: What is 1 − β⁰?
+  adam-blows-up:
+    message: It blows up or gives NaN. Two ways to that in Adam are a first update with t = 0, and a negative s under the root.
+    question: What are t, average and squares when the first two updates begin?
     overflows: true
     raises: division by zero
     changes:
       - {in: adam_descent, replace: "range(1, iterations + 1)", with: range(iterations)}
+      - {in: adam_descent, replace: "theta, average, squares = ", with: "theta, squares, average = "}
 
   count-is-the-total:
     message: Every update is corrected as if it were the last. t should count 1, 2, 3, …
@@ -235,6 +236,13 @@ mistakes:
     changes:
       - {in: momentum_descent, replace: &fresh "g = gradient(X, y, theta)", with: &stale "g = g if cost_history[1:] else gradient(X, y, theta)"}
       - {in: adam_descent, replace: *fresh, with: *stale}
+
+  gradient-looks-ahead:
+    message: These are the steps of Nesterov's momentum, which takes the gradient further on. This lab takes it at theta.
+    question: At which theta does the lesson work out g?
+    parts: [theta]
+    changes:
+      - {in: momentum_descent, replace: *fresh, with: "g = gradient(X, y, theta - alpha * beta * velocity)"}
 
   gradient-missing-2:
     message: The steps are those of a gradient with 1/n. This lab steps with 2/n.

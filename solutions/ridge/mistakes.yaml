@@ -21,6 +21,12 @@ mistakes:
     changes:
       - {in: powers, replace: np.column_stack, with: np.array}
 
+  powers-end-to-end:
+    message: The powers are joined end to end, in one flat array. Each should be a column of a matrix.
+    question: What shape should four houses and degree 3 give?
+    changes:
+      - {in: powers, replace: np.column_stack, with: np.hstack}
+
   powers-reversed:
     message: The highest power comes first. It should come last.
     question: Which column should be x itself?
@@ -103,6 +109,12 @@ mistakes:
         replace: np.sum(theta[1:] ** 2)
         with: ["np.sum(theta[1:])", "np.sum(np.abs(theta[1:]))", "np.linalg.norm(theta[1:])"]
 
+  penalty-not-summed:
+    message: There is one result for each weight. Their squares should be added up, so that J is one number.
+    question: What does the Σ in the penalty do?
+    changes:
+      - {in: cost, replace: "np.sum(theta[1:] ** 2)", with: "theta[1:] ** 2"}
+
   square-of-sum:
     message: This is what adding the weights first and squaring afterwards gives. Those of opposite sign then cancel.
     question: What should weights of +10 and −10 cost?
@@ -140,6 +152,12 @@ mistakes:
     changes:
       - {in: gradient, replace: "l2 * theta[1:]", with: "l2 * np.sum(theta[1:])"}
 
+  penalty-one-entry-short:
+    message: It behaves as adding the weights' part to the whole gradient does. That part is one entry shorter.
+    question: How many entries has theta[1:], and to which entries of the gradient do they belong?
+    changes:
+      - {in: gradient, replace: "slopes[1:] +=", with: "slopes = slopes +"}
+
   penalty-replaces-slope:
     message: The weights' entries hold only the penalty's part. The errors' part is lost.
     question: With l2 = 0, what should the gradient be?
@@ -167,11 +185,14 @@ mistakes:
       - {in: gradient_descent, replace: "cost(X, y, theta, l2)", with: "mse(X, y, theta)"}
 
   penalty-counted-twice:
-    message: The steps are those of a penalty twice as strong.
+    message: The steps are those of a penalty that is applied a second time, in whole or in part.
     question: Does your gradient have the penalty's part in it already?
     parts: [theta]
     changes:
       - {in: gradient_descent, replace: "gradient(X, y, theta, l2)", with: "gradient(X, y, theta, 2 * l2)"}
+      - in: gradient_descent
+        replace: theta - alpha
+        with: [theta * (1 - alpha * l2) - alpha, theta * (1 - 2 * alpha * l2) - alpha]
 
   history-after-update:
     message: The history is one step ahead. It holds the cost after each update, and should hold the cost before.
@@ -218,6 +239,12 @@ mistakes:
     question: XᵀX is a sum over the rows. What was the gradient multiplied by, to be rid of its 1/n?
     changes:
       - {in: solve, replace: "len(y) * ", with: ""}
+
+  equations-of-another-course:
+    message: This solves (XᵀX + l2·I) θ = Xᵀy, as many books do. This course has n·l2·D, where D leaves the bias free.
+    question: In which two ways does the lesson's equation differ from yours?
+    changes:
+      - {in: solve, replace: len(y) * l2 * D, with: l2 * np.eye(len(D))}
 
   columns-for-rows:
     message: This solves the equations with the number of columns for n. n is the number of rows.

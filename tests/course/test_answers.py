@@ -104,7 +104,7 @@ SLIPS = {
         ("(s_hat) + 1e-8", "(s_hat + 1e-8)", "adam_step", "epsilon-inside-root"),
         ("m_hat / (math.sqrt(s_hat)", "m[j] / (math.sqrt(s[j])", "adam_step", "no-bias-correction"),
         ("0.999**t", "0.9**t", "adam_step", "correction-with-other-beta"),
-        ("i + 1", "i", "adam_descent", "count-from-zero"),
+        ("i + 1", "i", "adam_descent", "adam-blows-up"),
         ("i + 1", "1", "adam_descent", "correction-ignores-t"),
     ],
     "logistic_regression": [

@@ -48,6 +48,12 @@ def test_a_notebook_is_valid_and_holds_all_of_its_starter(fresh_course, name):
     assert set(filter(None, starter.lines[starter.tree.body[0].end_lineno :])) <= set(notebook.lines)
 
 
+@pytest.mark.parametrize("name", built_in_names())
+def test_a_notebook_asks_for_every_file_that_comes_with_its_exercise(fresh_course, name):
+    first_cell = nbformat.read(fresh_course / name / f"{name}.ipynb", as_version=4).cells[0].source
+    assert [file for file in find_exercise(name).spec.files if f'"{file}"' not in first_cell] == []
+
+
 @pytest.mark.parametrize("in_bundle", [False, True])
 def test_a_finished_notebook_passes_in_its_kernel_and_as_a_file(course, bundle, answer, tmp_path, in_bundle):
     name = "multivariate" if in_bundle else "real_estate"
