@@ -20,6 +20,7 @@ tasks:
       - Put the scores through your sigmoid, after the product and not before.
   log_loss:
     args: [X, y, theta]
+    role: cost
     points: 2
     tolerance: &lenient {relative: 2e-5}  # room for an epsilon in the logarithm, or a gradient by finite differences
     hints:
@@ -28,6 +29,7 @@ tasks:
       - The logarithm of a probability is negative, so a minus goes in front of both terms. Then take np.mean.
   gradient:
     args: [X, y, theta]
+    role: gradient
     points: 2
     tolerance: *lenient
     hints:
@@ -36,6 +38,7 @@ tasks:
   gradient_descent:
     args: [X, y, theta, alpha, iterations]
     returns: [theta, cost_history]
+    role: loop
     points: 2
     tolerance: *lenient
     hints:

@@ -17,6 +17,7 @@ tasks:
   momentum_descent:
     args: [X, y, theta, alpha, beta, iterations]
     returns: [theta, cost_history]
+    role: loop
     points: 2
     hints:
       - Before the loop, make the velocity with np.zeros(len(theta)). Made inside it, it would forget every step.
@@ -34,6 +35,7 @@ tasks:
   adam_descent:
     args: [X, y, theta, alpha, iterations]
     returns: [theta, cost_history]
+    role: loop
     points: 2
     hints:
       - This is momentum_descent with two arrays of zeros to carry, in place of one.

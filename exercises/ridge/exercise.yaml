@@ -15,12 +15,14 @@ tasks:
       - Make a list of the columns, and join them with np.column_stack.
   cost:
     args: [X, y, theta, l2]
+    role: cost
     points: 2
     hints:
       - The first part is mse(X, y, theta), which the file gives you.
       - theta[1:] is every parameter but the bias. Square those, add them up, and multiply by l2.
   gradient:
     args: [X, y, theta, l2]
+    role: gradient
     points: 2
     tolerance: &lenient {relative: 2e-5}  # room for a gradient by finite differences
     hints:
@@ -30,6 +32,7 @@ tasks:
   gradient_descent:
     args: [X, y, theta, l2, alpha, iterations]
     returns: [theta, cost_history]
+    role: loop
     points: 2
     tolerance: *lenient
     hints:

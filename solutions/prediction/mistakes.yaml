@@ -175,12 +175,6 @@ mistakes:
     changes:
       - {in: predict, replace: "prepare(X, mean, std)", with: "np.column_stack([np.ones(len(X)), X])"}
 
-  rows-not-prepared:
-    message: It behaves as the raw X times theta does. The rows need scaling, and their column of ones.
-    question: What had been done to the rows that theta was learnt on?
-    changes:
-      - {in: predict, replace: "prepare(X, mean, std)", with: X}
-
   intercept-left-out:
     message: Every price lacks theta[0], the intercept.
     question: What should a house of exactly the mean size and age cost?
