@@ -44,6 +44,7 @@ def predicted(home, text, *options, trace="houses.gdtrace"):
         "Age;note;AREA;Size\n10;cheap;South ;100,0\n",
         "\ufeffNew houses\n\n" + HEADER + "7,100,south,10,\n",
         "100,south,10\n",
+        "size,area,age\n(sq ft),-,years\n100,south,10\n",
     ],
 )
 def test_one_raw_row_is_encoded_and_scaled_as_the_training_rows_were(home, text):
@@ -69,7 +70,7 @@ def test_every_row_has_a_prediction_or_none(home):
     [
         ("size,area,age\n100,east,1\n100,west,1\n", ["Line 3", "'west'", "'east', 'north', 'south'"]),
         ("size,area,ages\n100,east,1\n", ["no column 'age'", "'ages'"]),
-        ("size,area,age\nbig,east,1\n", ["Line 2", "'big'"]),
+        ("size,area,age\nbig,east,1\n", ["Line 2", "'big'", "Correct it, or empty the cell"]),
         ("width,town,years\n100,east,1\n", ["names none", "'size', 'area', 'age'"]),
         ("size,area,age\n", ["no rows"]),
     ],

@@ -21,10 +21,10 @@ from gdlab.data.tables.cells import MISSING, count_words, first_few, has_number,
 from gdlab.data.tables.columns import Column
 from gdlab.data.tables.delimited import find_delimiter, text_rows
 from gdlab.data.tables.files import HEAD_SIZE, WORKBOOK_SIGNATURES, checked_text, errors_naming, require_readable_size
-from gdlab.data.tables.layout import TableLayout, TableShape, is_comment, uncommented
+from gdlab.data.tables.layout import UNIT, TableLayout, TableShape, is_comment, uncommented
 from gdlab.data.tables.rows import Cells, Row, first_rows, note_skipped
 from gdlab.data.tables.usefulness import spelling_key
-from gdlab.data.tables.values import FileNumberStyle, checked_values
+from gdlab.data.tables.values import FileNumberStyle, checked_values, refuse_words
 from gdlab.data.tables.workbook import workbook_rows
 from gdlab.errors import InputError
 from gdlab.text import counted, decode, with_plain_newlines
@@ -117,7 +117,16 @@ def layout_for(rows: list[Row], wanted: list[Input], encoding: Encoding, notes: 
         names, header, start = names_by_order(rows[0], wanted, encoding), (), 0
         notes.append(f"There is no header, so the columns are taken to be: {first_few(names, 30)}.")
     numeric = [place_of(column.name, names) for column in wanted if not column.levels]
+    if header and start < len(rows) and holds_units(rows[start].cells, numeric):
+        note_skipped([rows[start]], "of units", notes)
+        start += 1
     return TableLayout(names, header, start, TableShape(len(names), numeric))
+
+
+def holds_units(cells: Cells, numeric: list[int]) -> bool:
+    """A row of dashes alone is a row of gaps, and `m` may be a category. So a number's place must hold a unit."""
+    has_unit = any(cell.lower() not in MISSING for j, cell in enumerate(cells) if j in numeric)
+    return has_unit and all(UNIT.fullmatch(cell) for cell in cells)
 
 
 def names_in(cells: Cells) -> list[str]:
@@ -154,6 +163,7 @@ def place_of(name: str, names: list[str]) -> int:
 
 def read_column(column: Column, wanted: Input, style: FileNumberStyle, notes: list[str]) -> Array:
     if not wanted.levels:
+        refuse_words(column, "Correct it, or empty the cell to skip its row.")
         return checked_values(column, style, notes)
     levels = levels_of(column.cells, wanted)
     for cell, level in levels.items():

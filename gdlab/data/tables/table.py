@@ -107,7 +107,7 @@ def _complete_rows(columns: list[ChosenColumn], sheet: Sheet) -> RowSelection:
     is_incomplete = np.any(list(gaps.values()), axis=0)
     names = first_few([quoted(name) for name in gaps], 5)
     if is_incomplete.all():
-        raise InputError(f"Every row lacks a value in {names}.", "Leave such columns out with --features.")
+        raise InputError(f"Every row lacks a value in {names}.", "Leave such columns out with --drop.")
     incomplete_rows = np.flatnonzero(is_incomplete).tolist()
     lines = [str(sheet.lines[row]) for row in incomplete_rows]
     word = "line" if len(lines) == 1 else "lines"

@@ -63,7 +63,7 @@ def checked_values(column: Column, style: FileNumberStyle, notes: list[str]) -> 
 
 
 def _read_closely(column: Column, style: FileNumberStyle, notes: list[str]) -> Array:
-    _refuse_words(column)
+    refuse_words(column, "Correct it, empty the cell to skip its row, or leave the column out with --drop.")
     _check_units(column, notes)
     mark = _decimal_mark(column, style)
     values = column.values_with_mark(mark)
@@ -76,10 +76,9 @@ def _read_closely(column: Column, style: FileNumberStyle, notes: list[str]) -> A
     return values
 
 
-def _refuse_words(column: Column) -> None:
+def refuse_words(column: Column, remedy: str) -> None:
     for cell, number in column.distinct_cells.items():
         if number is None:
-            remedy = "Correct it, empty the cell to skip its row, or leave the column out with --features."
             column.refuse(cell, "which otherwise holds numbers", remedy)
 
 

@@ -97,7 +97,7 @@ class WorkedMomentum(WorkedRule):
 
 
 class WorkedAdam(WorkedRule):
-    direction = "m̂/(√v̂ + ε)"
+    direction = "m̂/(√ŝ + ε)"
     subject = "average slope"
 
     def __init__(self, run: Run) -> None:
@@ -105,17 +105,17 @@ class WorkedAdam(WorkedRule):
         self.adam = Adam(1.0, run.beta, run.beta2, run.epsilon)
         self.memory_formulas = [
             MemoryFormula("m", "m ← β₁·m + (1 − β₁)·g", "the average gradient", "average"),
-            MemoryFormula("v", "v ← β₂·v + (1 − β₂)·g²", "the average squared gradient", "squares"),
+            MemoryFormula("s", "s ← β₂·s + (1 − β₂)·g²", "the average squared gradient", "squares"),
             MemoryFormula("m̂", "m̂ = m/(1 − β₁^t)", "m, corrected for its start at 0"),
-            MemoryFormula("v̂", "v̂ = v/(1 − β₂^t)", "v, corrected for its start at 0"),
+            MemoryFormula("ŝ", "ŝ = s/(1 − β₂^t)", "s, corrected for its start at 0"),
         ]
 
     def code(self) -> str:
         return (
             "m = beta1 * m + (1 - beta1) * gradient\n"
-            "v = beta2 * v + (1 - beta2) * gradient**2\n"
-            "m_hat, v_hat = m / (1 - beta1**t), v / (1 - beta2**t)\n"
-            "theta = theta - alpha * m_hat / (v_hat**0.5 + epsilon)"
+            "s = beta2 * s + (1 - beta2) * gradient**2\n"
+            "m_hat, s_hat = m / (1 - beta1**t), s / (1 - beta2**t)\n"
+            "theta = theta - alpha * m_hat / (s_hat**0.5 + epsilon)"
         )
 
     def slopes(self, step: Step) -> Array:
@@ -133,14 +133,14 @@ class WorkedAdam(WorkedRule):
         parts = [*step.memory, *step.next_memory, *adam.corrected(step.next_memory, count)]
         lines = []
         for j, gradient in enumerate(gradients):
-            old_m, old_v, m, v, fair_m, fair_v = (number(part[j]) for part in parts)
+            old_m, old_s, m, s, fair_m, fair_s = (number(part[j]) for part in parts)
             average = times(adam.beta, old_m).plus(times(1 - adam.beta, gradient))
-            squares = times(adam.beta2, old_v).plus(times_square(1 - adam.beta2, gradient))
+            squares = times(adam.beta2, old_s).plus(times_square(1 - adam.beta2, gradient))
             own_lines = [
                 average.giving(m, wrong["average"][j]),
-                squares.giving(v, wrong["squares"][j]),
+                squares.giving(s, wrong["squares"][j]),
                 divided(m, average_divisor).giving(fair_m),
-                divided(v, squares_divisor).giving(fair_v),
+                divided(s, squares_divisor).giving(fair_s),
             ]
             lines.append(own_lines)
         return lines
