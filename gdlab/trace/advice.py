@@ -121,6 +121,8 @@ def same_batches(trace: "Trace") -> Iterator[Batch]:
 def follows_its_rule(trace: "Trace") -> bool:
     """Whether a learner's first and last updates are those of their rule. If not, no rate is to blame."""
     run = trace.run
+    if run.update_is_right is not None:  # capture has checked every step
+        return run.update_is_right
     if run.origin == "optimizer" or len(trace) == 0:
         return True
     if run.rule is None:  # there is no one rate to check them with

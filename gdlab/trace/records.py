@@ -66,6 +66,8 @@ class Run(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     error_sign: Literal[1, -1] = 1  # −1: their error is y − ŷ
     gradient_sign: Literal[1, -1] = 1  # −1: what they compute points downhill
     parameter_names: list[str] = []  # their name for each entry of theta, such as b and m
+    alpha_is_written: bool = True  # False: α was read off a script's steps, and is no number that its author typed
+    update_is_right: bool | None = None  # whether every step of a script follows its rule. None: not checked
     encoding: Encoding | None = None  # how raw rows become the features, if they are not the same
     # Of the optimizer's runs, so that one can be made again at another rate.
     seed: int | None = None

@@ -49,7 +49,8 @@ class Verdict:
 def verdict_of(trace: "Trace") -> Verdict:
     landscape = trace.landscape
     if landscape.converged(trace.theta):
-        return verdict("converged", [how_near(landscape, trace.theta), stable_rates(trace)])
+        limit = stable_rates(trace) if follows_its_rule(trace) else ""
+        return verdict("converged", [how_near(landscape, trace.theta), limit])
     status: Status = "diverged" if has_diverged(trace) else "not-converged"
     if not follows_its_rule(trace):
         how_far = "The cost rose." if status == "diverged" else distance_left(trace)
@@ -59,18 +60,28 @@ def verdict_of(trace: "Trace") -> Verdict:
 
     tried = better_rate(trace)
     if status == "diverged":
-        return verdict(status, why_diverged(trace, tried), tried)
+        return with_advice(trace, status, why_diverged(trace, tried), tried)
     sentences = [distance_left(trace), EARLY_ENDS.get(trace.stop, "")]
     if is_past_limit(trace):
-        return verdict(status, sentences + why_diverged(trace, tried), tried)
+        return with_advice(trace, status, sentences + why_diverged(trace, tried), tried)
     if tried and not is_worth_changing(trace, tried):
         tried = None
-    return verdict(status, [*sentences, *why_slow(trace, tried), stable_rates(trace)], tried)
+    return with_advice(trace, status, [*sentences, *why_slow(trace, tried), stable_rates(trace)], tried)
 
 
 def verdict(status: Status, sentences: list[str], tried: TriedRate | None = None) -> Verdict:
     cause = " ".join(sentence for sentence in sentences if sentence)
     return Verdict(status, cause, tried.alpha if tried else None)
+
+
+def with_advice(trace: "Trace", status: Status, sentences: list[str], tried: TriedRate | None) -> Verdict:
+    """A verdict that may name a rate. If α is no number in the script, it says what to multiply theirs by instead."""
+    run = trace.run
+    if tried is None or run.alpha_is_written or not run.alpha:
+        return verdict(status, sentences, tried)
+    multiple = tried.alpha / run.alpha
+    advice = f"The script's own rate is at another scale than α: multiply it by {multiple:.3g}."
+    return verdict(status, [*sentences, advice])
 
 
 def is_in_batches(trace: "Trace") -> bool:
@@ -80,7 +91,7 @@ def is_in_batches(trace: "Trace") -> bool:
 def limit_of(trace: "Trace") -> float | None:
     """The rate below which this run's kind of step is sure to converge, if one is known. None is, for batches."""
     rule = trace.run.rule
-    if rule is None or is_in_batches(trace):
+    if rule is None or is_in_batches(trace) or trace.run.update_is_right is False:
         return None
     return trace.landscape.limit_for(rule)
 
