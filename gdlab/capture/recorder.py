@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from gdlab.capture.recognise import MethodReader
+from gdlab.capture.search.models import targets_of
+from gdlab.capture.search.settings import AS_A_MEAN, method_settings
 from gdlab.capture.search.values import precision_of
 from gdlab.capture.sink import Ending, FileLine, FoundFit
 from gdlab.capture.verify.build import TraceBuilder
@@ -18,12 +21,14 @@ from gdlab.errors import InputError
 from gdlab.trace import CodeLine, Trace
 
 BLOCK_STEPS = 256
+UNKNOWN_UPDATE = "The steps are not those of plain descent, momentum or Adam, with or without an L2 penalty."
 
 
 class Recorder:
     """Makes a trace from the thetas that a loop hands it.
 
     X is the data as the loop sees it. If theta is one longer than X is wide, theta[0] is the bias.
+    The model, the penalty and the rule are read off the first steps.
 
     >>> with Recorder([1, 2], [3, 5], start=[0, 0]) as recorder:
     ...     recorder.step([0.8, 1.3])
@@ -40,11 +45,12 @@ class Recorder:
         start: Any,
         *,
         alpha: float | None = None,
-        convention: Scale = "2/n",
+        convention: Scale | None = None,
         batch_size: int | None = None,
         trace: str | os.PathLike[str] | None = None,
     ) -> None:
-        objective = objective_for(convention)
+        self.convention = convention
+        self.objective = objective_for(convention)
         x_precision = precision_of(np.asarray(X))
         start_precision = precision_of(np.asarray(start))
         y = numbers(y, "y").flatten()
@@ -62,8 +68,9 @@ class Recorder:
         self.batches: list[Array] = []
 
         path = None if trace is None else Path(trace)
-        self.builder = TraceBuilder("recording", no_code, path, objective.cost_scale)
-        found = FoundFit(
+        self.builder = TraceBuilder("recording", no_code, path)
+        self.has_begun = False
+        self.found = FoundFit(
             loop=("", 0),
             X=X[:, self.order],
             y=y,
@@ -73,7 +80,7 @@ class Recorder:
             batch_size=batch_size,
             evidence="told",
             alpha=None if alpha is None else float(alpha),
-            convention=objective.gradient_scale,
+            convention=self.objective.gradient_scale,
             precision=max(x_precision, start_precision),
             names={"y": "y"},
             lines={},
@@ -81,8 +88,46 @@ class Recorder:
             recorded=["batch"] if batch_size else [],
             flipped=[],
             cost_history="none",
+            settings={},
+            held=[],
+            clipping=0.0,
+            divides_penalty=False,
+            entry_lines=[],
+            unfamiliar=UNKNOWN_UPDATE,
+            notes=[],
         )
+
+    @np.errstate(all="ignore")
+    def begin(self) -> None:
+        """Read the method off the steps so far, and start the trace."""
+        found = self.found
+        path = np.array([found["start"], *self.thetas])
+        reader = MethodReader(found["X"], found["y"], path, self.batches, found["precision"])
+        method = reader.method()
+        given_scale = self.objective.gradient_scale if self.convention else None
+        scale = given_scale or objective_for(model=method.model).gradient_scale
+        averages = False
+        if method.rule == "adam":
+            scale = method.scale
+        elif found["alpha"]:
+            scale, averages = reader.scale_at(found["alpha"], method, given_scale) or (scale, False)
+
+        cost_scale = self.objective.cost_scale
+        if method.pull and self.batch_size:
+            cost_scale = AS_A_MEAN.get(cost_scale, cost_scale)
+        settings = method_settings(method, cost_scale, self.batch_size or self.rows, found["y"])
+        settings["averages"] = averages
+        settings["alpha_is_written"] = bool(found["alpha"] or self.convention) or method.rule == "adam"
+        if method.held:
+            settings["parameter_names"] = [f"theta[{entry}]" for entry in self.order]
+        found["settings"] = settings
+        found["convention"] = scale
+        found["y"] = targets_of(method.model, found["y"])
+        found["held"] = list(method.held)
+        has_short_batch = any(rows.min() < 0 for rows in self.batches)
+        found["divides_penalty"] = has_short_batch and not method.pull_follows_rows
         self.builder.begin(found)
+        self.has_begun = True
 
     def step(self, theta: Any, rows: Any = None) -> None:
         """Record theta after an update. With a batch_size, `rows` are the row numbers that the update used."""
@@ -112,6 +157,10 @@ class Recorder:
 
     def flush(self) -> None:
         """Send the steps so far to the builder."""
+        if not self.thetas:
+            return
+        if not self.has_begun:
+            self.begin()
         block = {"next_theta": np.array(self.thetas)}
         if self.batch_size:
             block["batch"] = np.array(self.batches)

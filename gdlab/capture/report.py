@@ -12,7 +12,11 @@ from gdlab.trace.summary import summary, summary_record
 
 ROLES = ("theta", "X", "y", "alpha", "prediction", "error", "gradient", "cost")
 
-MOST_SERIOUS_FIRST = ("shape", "not-finite", "fault", "ambiguous", "one-row", "steady", "no-data")
+MOST_SERIOUS_FIRST = (
+    *("shape", "not-finite", "fault", "unfamiliar", "ambiguous", "one-row", "one-class", "matrix"),
+    *("steady", "no-match", "no-data", "no-table"),
+)
+ORDINARY = ("steady", "no-match", "no-data", "no-table", "matrix")  # any script has loops that merely change numbers
 MISS_MESSAGES = {
     "shape": "In step 0 of the {loop}, {names} turns from {shapes[0]} into {shapes[1]}.",
     "not-finite": "In step 0 of the {loop}, {names} becomes NaN or infinite.",
@@ -20,9 +24,18 @@ MISS_MESSAGES = {
     "one-row": "The {loop} moves {names} by the gradient of the same single row in every pass.",
     "fault": "gdlab failed while reading the {loop}: {names}.",
     "ambiguous": "The {loop} changes {names}, and more than one set of data would explain how.",
-    "no-data": "The {loop} changes {names}, but not by least squares on any data in sight. "
-    "Logistic regression, networks and other models cannot be traced.",
+    "one-class": "The {loop} moves {names} as logistic regression would, but its first rows are all of one class.",
+    "unfamiliar": "The {loop} fits {names} to data by a method that gdlab cannot follow, so it is not judged.",
+    "matrix": "The {loop} changes {names}, a matrix of shape {shapes[0]}, as softmax regression or a network would.",
+    "no-table": "The {loop} changes {names}, and reads no table of data. "
+    "The minimum of a function with no data cannot be traced.",
+    "no-match": "The {loop} changes {names}, but gdlab could not match that to linear or logistic regression "
+    "on any data in sight.",
+    "no-data": "The {loop} changes {names}, but not by least squares on any data in sight.",
 }
+WHAT_IS_FOLLOWED = (
+    "gdlab follows linear and logistic regression, with or without an L2 penalty, by plain descent, momentum or Adam."
+)
 NO_LOOP = (
     "No for or while loop kept updating Python, NumPy or pandas numbers. "
     "The tensors of PyTorch, TensorFlow and JAX are not read."
@@ -30,9 +43,12 @@ NO_LOOP = (
 
 # What to try if there is no trace.
 ON_THE_COMMAND_LINE = (
-    "If it is linear regression, name its variables, as in --theta b,w --x X --y y, or record it with gdlab.Recorder."
+    "If it is linear or logistic regression, name its variables, as in --theta b,w --x X --y y, "
+    "or record it with gdlab.Recorder."
 )
-IN_PYTHON = 'If it is linear regression, name its variables with theta="b,w", x="X", y="y", or use gdlab.Recorder.'
+IN_PYTHON = (
+    'If it is linear or logistic regression, name its variables with theta="b,w", x="X", y="y", or use gdlab.Recorder.'
+)
 ALREADY_NAMED = (
     "Check the names. The loop must change theta, and see x and y with the same number of rows. "
     "Theta has one entry for each column of x, and may have one more for the bias."
@@ -73,8 +89,13 @@ def findings_record(capture: Capture) -> dict[str, Any]:
             "kind": capture.departure.kind,
             "message": capture.departure.message,
         }
+    record = summary_record(trace)
+    if capture.unfollowed is not None and not trace.run.remembers:
+        record["rule"] = None
     return {
-        **summary_record(trace),
+        **record,
+        "unfollowed": capture.unfollowed,
+        "parameter_names": trace.run.parameter_names,
         "loop": capture.loop,
         "names": trace.run.names,
         "recorded": sorted(trace.recorded),
@@ -94,13 +115,27 @@ def captures_of(builder: TraceBuilder, remedy: str) -> list[Capture]:
     if builder.captures:
         return builder.captures
     cause = NO_LOOP
-    if builder.misses:
-        # Of loops that are equally puzzling, take the outermost, which ends its probe last.
-        miss = min(reversed(builder.misses), key=rank_of_miss)
+    miss = likeliest_miss(builder)
+    if miss:
         cause = why_missed(miss, builder.code_at)
         if miss["why"] in ("shape", "not-finite"):
             remedy = "Mend that and trace it again."
+        elif miss["why"] in ("unfamiliar", "matrix"):
+            remedy = WHAT_IS_FOLLOWED
     raise InputError(f"No trace of {builder.name}. {cause}", remedy)
+
+
+def likeliest_miss(builder: TraceBuilder) -> Miss | None:
+    """Of loops that are equally puzzling, this takes the outermost, which ends its probe last."""
+    return min(reversed(builder.misses), key=rank_of_miss, default=None)
+
+
+def why_ended_with_no_trace(builder: TraceBuilder) -> str:
+    """What to say of a script that failed. Mending the failure may gain nothing, if its loop had already run."""
+    miss = likeliest_miss(builder)
+    if miss is None:
+        return f"No trace of {builder.name}: it ended before any descent was found."
+    return f"No trace of {builder.name}, which ended early. {why_missed(miss, builder.code_at)}"
 
 
 def rank_of_miss(miss: Miss) -> int:
@@ -108,12 +143,12 @@ def rank_of_miss(miss: Miss) -> int:
 
 
 def other_troubles(builder: TraceBuilder) -> list[str]:
-    """A sentence on each loop that looks like a fit gone wrong. Any script has loops that merely change numbers."""
+    """A sentence on each loop that looks like a fit gone wrong."""
     loops_with_a_fit = {capture.loop for capture in builder.captures}
     troubles = []
     for miss in builder.misses:
         loop = builder.code_at(miss["loop"]).where
-        is_ordinary = miss["why"] in ("steady", "no-data")
+        is_ordinary = miss["why"] in ORDINARY
         if not is_ordinary or loop in loops_with_a_fit:
             troubles.append(why_missed(miss, builder.code_at))
     return troubles
@@ -124,4 +159,5 @@ def why_missed(miss: Miss, code_at: CodeAt) -> str:
     names = ", ".join(miss["names"])
     shapes = [shape_text(tuple(shape)) for shape in miss["shapes"]]
     message = MISS_MESSAGES[miss["why"]]
-    return message.format(loop=f"loop at {where}", names=names, shapes=shapes)
+    sentence = message.format(loop=f"loop at {where}", names=names, shapes=shapes)
+    return f"{sentence} {miss['seen']}".rstrip()

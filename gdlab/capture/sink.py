@@ -6,6 +6,8 @@ from typing import Any, Literal, Protocol, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
+from gdlab.core.scales import Scale
+
 MOST_FITS = 32  # of one script. Later ones are not traced
 
 Array = NDArray[Any]  # not the objective's alias: importing that module would put answers into the sandbox
@@ -16,6 +18,7 @@ Block = dict[str, Array]  # some steps: for each quantity, an array with one row
 EvidenceKind = Literal[
     "descent",  # every move is the gradient times one rate
     "changing-rate",  # every move is along the gradient
+    "penalty-sign",  # every move is descent, but that the penalty pushes theta away from 0
     "own-rates",  # each entry of theta follows the gradient at a rate of its own
     "one-by-one",  # each entry's gradient is worked out after the entries before it have moved
     "broadcast",  # every prediction is compared with every y
@@ -38,7 +41,40 @@ Ending = Literal["finished", "interrupted", "data-changed", "lost"]
 Doubt = Literal["", "last", "data"]
 
 CostHistory = Literal["before", "after", "none"]  # whether the script notes the cost before or after its update
-MissReason = Literal["no-data", "steady", "one-row", "shape", "not-finite", "ambiguous", "fault"]
+MissReason = Literal[
+    "no-data",  # no data in sight explains the moves by least squares, which is all that was looked for
+    "no-match",  # nor by any other method
+    "no-table",  # the loop reads no data at all
+    "matrix",  # its parameters are a matrix
+    "unfamiliar",  # it fits some data, by a method that gdlab does not know
+    "steady",
+    "one-row",
+    "one-class",
+    "shape",
+    "not-finite",
+    "ambiguous",
+    "fault",
+]
+
+
+class RunSettings(TypedDict, total=False):
+    """Fields of the trace's `Run`, which explains them. Those that are left out are as in plain least squares."""
+
+    model: Literal["linear", "logistic"]
+    classes: list[str]
+    cost_scale: Scale
+    l2: float
+    l2_on_bias: bool
+    l2_as_written: tuple[float, Scale] | None
+    update: Literal["plain", "momentum", "adam"]
+    beta: float
+    averages: bool
+    beta2: float
+    epsilon: float
+    error_sign: Literal[1, -1]
+    gradient_sign: Literal[1, -1]
+    parameter_names: list[str]
+    alpha_is_written: bool
 
 
 class FoundFit(TypedDict):
@@ -61,6 +97,13 @@ class FoundFit(TypedDict):
     recorded: list[str]  # what each block holds besides next_theta
     flipped: list[str]  # the quantities that the script keeps with the other sign
     cost_history: CostHistory
+    settings: RunSettings
+    held: list[int]  # the entries of theta that the script never moves
+    clipping: float  # how near to 0 and 1 the script may stop its probabilities
+    divides_penalty: bool  # whether a short batch has a larger penalty, since λ is divided by its rows
+    entry_lines: list[FileLine]  # the line that works out each entry's new value, if they have one each
+    unfamiliar: str  # a sentence on signs of a method that gdlab does not know. Then a departure is not blamed
+    notes: list[str]
 
 
 class Miss(TypedDict):
@@ -70,10 +113,13 @@ class Miss(TypedDict):
     why: MissReason
     names: list[str]
     shapes: list[list[int]]  # for "shape": before and after
+    seen: str  # a sentence on what else stood out, or ""
 
 
 class Sink(Protocol):
     """Receives a script's fits, one after another: begin, any number of blocks of steps, end."""
+
+    wants_only_least_squares: bool  # by plain descent. A loop of any other method is then a slip, or a miss
 
     def begin(self, found: FoundFit) -> None: ...
 
@@ -90,6 +136,8 @@ class Sink(Protocol):
 
 class Tape:
     """A sink that keeps its calls in a list, to be played to another sink in another process."""
+
+    wants_only_least_squares = False
 
     def __init__(self) -> None:
         self.calls: list[list[Any]] = []

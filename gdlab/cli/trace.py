@@ -61,8 +61,7 @@ def trace(
 
     troubles = report.other_troubles(builder)
     if status and not builder.captures and not builder.error:
-        ended = f"No trace of {script.stem}: it ended before any descent was found."
-        say("\n".join(["", ended, *troubles]), err=True)
+        say(f"\n{report.why_ended_with_no_trace(builder)}", err=True)
         raise SystemExit(status)
     remedy = report.remedy_for(pointers, report.ON_THE_COMMAND_LINE)
     captures = report.captures_of(builder, remedy)

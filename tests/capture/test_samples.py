@@ -15,12 +15,10 @@ from gdlab.trace import CodeLine
 
 SAMPLES = Path(__file__).parent / "samples"
 NAMES = sorted(path.stem for path in SAMPLES.glob("*.py"))
-TRACED = [name for name in NAMES if not name.startswith(("refused_", "sibling_"))]
+TRACED = [name for name in NAMES if not name.startswith(("refused_", "sibling_", "held_"))]
 
 DEPARTURES = {
     "bug_uphill": (0, "uphill"),
-    "bug_bias_never_updated": (0, "frozen"),
-    "bug_weight_never_updated": (0, "frozen"),
     "bug_one_by_one": (0, "one-by-one"),
     "bug_broadcast": (0, "broadcast"),
     "bug_sums_never_reset": (1, "entry"),
@@ -31,8 +29,6 @@ DEPARTURES = {
     "bug_first_move_looks_rounded": (0, "entry"),
     "finite_differences": (0, "nearly"),
     "bug_error_outside_the_loop": (1, "stale"),
-    "adagrad_without_an_error": (0, "entry"),
-    "momentum": (1, "entry"),
 }
 LENGTHS = {"several_rates": [30, 30, 30], "second_fit_on_other_data": [30, 30], "data_changes_late": [40]}
 
@@ -89,16 +85,14 @@ def test_loop_in_a_sibling_module(monkeypatch):
     [
         ("theta_grows", {"shape"}),
         ("gap_in_data", {"not-finite"}),
-        ("logistic", {"no-data"}),
-        ("stochastic_logistic", {"no-data"}),
         ("grid_scan", set()),
-        ("parabola_with_named_numbers", {"no-data"}),
+        ("parabola_with_named_numbers", {"no-table"}),
         ("last_row_only", {"one-row"}),
         ("steady_moves", {"steady"}),
-        ("network", {"no-data"}),
-        ("perceptron", {"no-data"}),
-        ("parabola", {"no-data"}),
-        ("closed_form", {"no-data"}),
+        ("network", {"matrix"}),
+        ("perceptron", {"no-match"}),
+        ("parabola", {"no-table"}),
+        ("closed_form", {"no-match"}),
     ],
 )
 def test_other_loops_are_refused(name, reasons):
@@ -112,7 +106,7 @@ def test_other_loops_are_refused(name, reasons):
     [
         ("theta_grows", ["theta"], [[2, 1], [2, 5]]),
         ("gap_in_data", ["w"], []),
-        ("logistic", ["w", "b"], []),
+        ("network", ["W"], [[3, 4]]),
     ],
 )
 def test_a_refusal_names_the_variables(name, variables, shapes):
@@ -147,7 +141,8 @@ def test_settings_and_recorded_values(name, alpha, convention, recorded, history
         scale = {"2/n": 2 / len(y), "1/n": 1 / len(y), "2": 2, "1": 1}[convention]
         np.testing.assert_allclose(step.error, X @ step.theta - y, atol=1e-9)
         np.testing.assert_allclose(step.gradient, scale * X.T @ step.error, atol=1e-9)
-        assert step.cost == pytest.approx(np.mean((trace.X @ step.theta - trace.y) ** 2))
+        share = {"1/n": 1, "1/(2n)": 0.5}[trace.run.cost_scale]
+        assert step.cost == pytest.approx(share * np.mean((trace.X @ step.theta - trace.y) ** 2))
 
 
 def test_each_quantity_shows_every_line_that_works_it_out():

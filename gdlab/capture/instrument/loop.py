@@ -23,7 +23,7 @@ from gdlab.capture.sink import Array, Miss
 if TYPE_CHECKING:
     from gdlab.capture.instrument.session import CaptureSession
 
-PASSES = 6  # looked at before each search
+PASSES = 6  # looked at before the first search
 
 
 class RunningLoop:
@@ -62,7 +62,7 @@ class RunningLoop:
             snapshot = self.look(probe)
             probe.add_pass(self.snapshot, snapshot)
             self.snapshot = snapshot
-            if probe.passes % PASSES == 0:
+            if is_time_to_search(probe.passes):
                 self.ignore()
                 self.session.decide(self, is_running=True)
 
@@ -171,6 +171,12 @@ class RunningLoop:
         else:
             namespaces = namespaces_of(self.frames()[scope])
         return eval(compiled(place.text), *namespaces)
+
+
+def is_time_to_search(passes: int) -> bool:
+    """After the first few passes, and again whenever their number has doubled."""
+    rounds, rest = divmod(passes, PASSES)
+    return rest == 0 and rounds.bit_count() == 1
 
 
 def ignore_pass() -> None:

@@ -27,6 +27,7 @@ from gdlab.capture.search.variables import carried_variables
 from gdlab.capture.sink import MOST_FITS, Ending, Miss, Sink
 
 MOST_PASSES = 48  # to probe, if the first rows of the data are all alike
+MOST_PASSES_OF_ONE_CLASS = 768  # ... or if their labels are, as in a table that is sorted by class
 FEWEST_PASSES = 3  # a shorter inner loop is probed on into its next run
 CHANCES = 2  # for one loop to show a fit
 
@@ -80,7 +81,7 @@ class CaptureSession:
         self.waiting.pop(loop.site, None)
         if loop.site not in self.probes:
             facts = {loop.scope: facts_at(loop.site)}
-            probe = Probe(loop.scope, facts, self.pointers, self.effort)
+            probe = Probe(loop.scope, facts, self.pointers, self.effort, self.sink.wants_only_least_squares)
             self.probes[loop.site] = probe
         loop.snapshot = loop.look(self.probes[loop.site])
         loop.tick = loop.probe_pass
@@ -117,6 +118,8 @@ class CaptureSession:
 
     def needs_more_passes(self, probe: Probe, miss: Miss | None) -> bool:
         """Whether the first rows were all alike, or a theta that the user has named may be slow to start."""
+        if miss and miss["why"] == "one-class":
+            return probe.passes < MOST_PASSES_OF_ONE_CLASS
         if probe.passes >= MOST_PASSES:
             return False
         if miss:
@@ -214,7 +217,7 @@ class CaptureSession:
         self.probes.pop(loop.site, None)
         self.dismissed.add(loop.site)
         where = facts_at(loop.site).where
-        miss = Miss(loop=where, why="fault", names=[repr(error)], shapes=[])
+        miss = Miss(loop=where, why="fault", names=[repr(error)], shapes=[], seen="")
         self.sink.miss(miss)
         if self.followed_site == loop.site:
             self.end_fit("lost")

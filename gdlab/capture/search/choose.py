@@ -44,12 +44,12 @@ def each_with_all_rows(fits: list[MatchedFit], pools: list[ColumnPool]) -> Itera
             yield complete
 
 
-def remoteness(fit: MatchedFit) -> tuple[int, bool]:
-    """How many of the columns the loop never mentions, and whether the features are not simply one table."""
+def remoteness(fit: MatchedFit) -> tuple[int, int, bool]:
+    """How many entries are held, how many of the columns the loop never mentions, and whether X is not one table."""
     unmentioned = count_unmentioned(fit.pool, np.array(fit.layout))
     features = without_ones(fit.layout[:-1])
     tables = [without_ones(table) for table in fit.pool.tables]
-    return int(unmentioned), features not in tables
+    return len(fit.method.held), int(unmentioned), features not in tables
 
 
 def without_ones(columns: list[int]) -> list[int]:

@@ -159,7 +159,8 @@ class ColumnPool:
                 label = series_name
             column = PoolColumn(place, transposed, position, label)
             versions = [table[:, position].astype(float) for table in tables]
-            number = self.add(column, versions, place_is_mentioned and is_picked, apart)
+            may_be_labels = not (self.is_fixed or probe.only_least_squares) and (versions[0] == 1).all()
+            number = self.add(column, versions, place_is_mentioned and is_picked, apart or may_be_labels)
             numbers.append(number)
 
         is_a_helpers = place.scope != probe.scope and place.scope in probe.facts

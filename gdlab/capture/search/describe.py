@@ -3,12 +3,17 @@
 from bisect import bisect_right
 
 from gdlab.capture.search.columns import ONES
+from gdlab.capture.search.costs import cost_note
+from gdlab.capture.search.hints import clipping_of
 from gdlab.capture.search.match import MatchedFit
+from gdlab.capture.search.models import targets_of
 from gdlab.capture.search.places import Place
 from gdlab.capture.search.probe import Probe
 from gdlab.capture.search.roles import Roles
+from gdlab.capture.search.settings import cost_scale_of, divides_penalty, method_settings, written_penalty
+from gdlab.capture.search.unfamiliar import other_cost, other_rule, unseen_penalty
 from gdlab.capture.search.variables import sizes_of, starts_of
-from gdlab.capture.sink import FileLine, FoundFit
+from gdlab.capture.sink import FileLine, FoundFit, RunSettings
 
 
 def describe_fit(probe: Probe, fit: MatchedFit, roles: Roles) -> FoundFit:
@@ -41,10 +46,12 @@ def describe_fit(probe: Probe, fit: MatchedFit, roles: Roles) -> FoundFit:
         recorded.append("batch")
         batch_size = max(fit.pool.rows)
 
+    settings = settings_of(probe, fit, roles)
+    history = roles.cost.totals.history if roles.cost and roles.cost.scale else "none"
     return FoundFit(
         loop=probe.loop.where,
         X=fit.data.matrix(columns),
-        y=fit.data.values(target),
+        y=targets_of(fit.method.model, fit.data.values(target)),
         start=fit.path[0, fit.order],
         bias=has_bias,
         features=[feature.label for feature in features],
@@ -58,8 +65,77 @@ def describe_fit(probe: Probe, fit: MatchedFit, roles: Roles) -> FoundFit:
         further_lines=further_lines,
         recorded=recorded,
         flipped=roles.flipped,
-        cost_history=roles.cost_history,
+        cost_history=history,
+        settings=settings,
+        held=[fit.order.index(entry) for entry in fit.method.held],
+        clipping=clipping_of(probe) if fit.method.model == "logistic" else 0.0,
+        divides_penalty=divides_penalty(probe, fit, roles.convention),
+        entry_lines=entry_lines(probe, fit),
+        unfamiliar=unfamiliar_signs(probe, fit, roles),
+        notes=notes_on(roles, settings),
     )
+
+
+def settings_of(probe: Probe, fit: MatchedFit, roles: Roles) -> RunSettings:
+    cost_scale = cost_scale_of(fit, roles.cost)
+    labels = fit.data.values(fit.data_layout[-1])
+    settings = method_settings(fit.method, cost_scale, max(fit.pool.rows), labels)
+    settings["l2_as_written"] = written_penalty(probe, settings["l2"], len(labels))
+    settings["averages"] = roles.averages
+    settings["error_sign"] = -1 if "error" in roles.opposite else 1
+    settings["gradient_sign"] = -1 if "gradient" in roles.opposite else 1
+    settings["parameter_names"] = parameter_names(fit)
+    settings["alpha_is_written"] = roles.alpha_is_written
+    return settings
+
+
+def parameter_names(fit: MatchedFit) -> list[str]:
+    """The script's name for each entry of theta, the bias first."""
+    names = []
+    for variable in fit.variables:
+        text = variable.place.text
+        names += [text] if variable.size == 1 else [f"{text}[{entry}]" for entry in range(variable.size)]
+    return [names[entry] for entry in fit.order]
+
+
+def entry_lines(probe: Probe, fit: MatchedFit) -> list[FileLine]:
+    """Where each entry's new value is worked out, the bias first. Empty unless each has a number of its own."""
+    if fit.is_descent:
+        return []
+    lines = []
+    for new_values in fit.path[1:, fit.order].T:
+        holders = [place for place, values in probe.scalars.items() if (values == new_values).all()]
+        own_lines = [line for place in holders if not place.is_slice and (line := probe.line_of(place))]
+        if not own_lines:
+            return []
+        lines.append(min(own_lines))
+    return lines
+
+
+def unfamiliar_signs(probe: Probe, fit: MatchedFit, roles: Roles) -> str:
+    if probe.only_least_squares:
+        return ""
+    if roles.own_rates:
+        return f"The parameters have rates of their own: {joined_texts(roles.own_rates)}."
+    if fit.evidence == "own-rates" or fit.method.rule != "plain":
+        return ""
+    cost = other_cost(probe, fit) if fit.evidence in ("told", "changing-rate") else ""
+    return cost or other_rule(probe, fit.variables) or unseen_penalty(probe, fit)
+
+
+def notes_on(roles: Roles, settings: RunSettings) -> list[str]:
+    """Where the script's variables are not just what the trace holds."""
+    notes = []
+    if "error" in roles.opposite:
+        notes.append(f"The script's {joined_texts(roles.places['error'])} is y − prediction.")
+    elif "gradient" in roles.opposite:
+        notes.append(f"The script's {joined_texts(roles.places['gradient'])} points downhill, against the gradient.")
+    if roles.velocity and roles.velocity[1]:
+        places, multiple = roles.velocity
+        notes.append(f"The script's {joined_texts(places)} is {multiple} times the trace's velocity.")
+    if roles.cost:
+        notes.append(cost_note(roles.cost, settings["l2"], settings["l2_on_bias"]))
+    return [note for note in notes if note]
 
 
 def joined_texts(places: list[Place]) -> str:
@@ -68,7 +144,7 @@ def joined_texts(places: list[Place]) -> str:
 
 def bias_first(fit: MatchedFit, places: list[Place]) -> list[Place]:
     """Where there is a place for each variable of theta, move the bias's to the front."""
-    if len(places) == 1:
+    if len(places) != len(fit.variables):
         return places
     starts = starts_of(sizes_of(fit.variables))
     position = bisect_right(starts, fit.order[0]) - 1

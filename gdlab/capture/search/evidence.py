@@ -10,9 +10,9 @@ import numpy as np
 
 from gdlab.capture.search.columns import ONES
 from gdlab.capture.search.gradients import ENTRIES, STEPS, LayoutGradients
-from gdlab.capture.search.rates import FLOAT64_LIMIT, Mask, common_rate, times
+from gdlab.capture.search.rates import FLOAT64_LIMIT, Mask, common_rate
 from gdlab.capture.search.witnesses import cost_in_sight, error_in_sight, gradient_in_sight, rate_in_sight
-from gdlab.capture.sink import EvidenceKind
+from gdlab.capture.sink import Array, EvidenceKind
 
 # Names that suggest a loop draws batches.
 DRAWING = re.compile(r"^(rand|shuffle|sample$|choice|permutation|integers)|batch_?size", re.IGNORECASE)
@@ -36,9 +36,14 @@ def descent_tests(tested: LayoutGradients) -> Results:
         mean_noise = tested.noise / tested.rows
         yield "descent", tested.at_one_rate(mean_gradient, mean_noise) & is_linear
 
+    if shows_directions(tested):
+        yield "changing-rate", along_the_gradient(tested, tested.gradient)
+
+
+def shows_directions(tested: LayoutGradients) -> bool:
+    """Whether several steps move more than one entry. A single entry is along any gradient, at some rate."""
     shows_a_direction = np.count_nonzero(tested.move, axis=1) > 1
-    if shows_a_direction.sum() > 2:
-        yield "changing-rate", along_the_gradient(tested)
+    return bool(shows_a_direction.sum() > 2)
 
 
 def may_be_logistic(tested: LayoutGradients) -> Mask:
@@ -49,14 +54,14 @@ def may_be_logistic(tested: LayoutGradients) -> Mask:
     return hardly_changes.all(axis=1) & y_is_zeros_and_ones
 
 
-def along_the_gradient(tested: LayoutGradients) -> Mask:
+def along_the_gradient(tested: LayoutGradients, gradient: Array) -> Mask:
     """The layouts in which each step goes downhill, at a rate of its own."""
-    rates, agrees = common_rate(tested.move, tested.gradient, tested.noise, tested.tolerance, ENTRIES)
+    rates, agrees = common_rate(tested.move, gradient, tested.noise, tested.tolerance, ENTRIES)
     passed = tested.in_every_update(agrees & (rates > 0))
     # On one row, the step of any model at all is along that row. And float32 blurs directions.
     needs_a_witness = tested.rows.min() == 1 or tested.rounding > FLOAT64_LIMIT
     if needs_a_witness and passed.any():
-        passed &= error_in_sight(tested) | rate_in_sight(tested)
+        passed &= error_in_sight(tested) | rate_in_sight(tested, gradient)
     return passed
 
 
@@ -80,7 +85,8 @@ def slip_tests(tested: LayoutGradients) -> Results:
         if tested.move.any(axis=1).all():
             has_cost = cost_in_sight(tested)
             # Such steps never touch y, so only the script's cost can show which column that is.
-            yield "subtracted-x", has_cost & aims_at_a_feature(tested)
+            if tested.model == "linear":
+                yield "subtracted-x", has_cost & aims_at_a_feature(tested)
             yield "cost", has_cost
     if tested.steps > 4 and tested.rounding < FLOAT64_LIMIT:
         yield "gradient", gradient_in_sight(tested)
@@ -112,11 +118,7 @@ def update_slips(tested: LayoutGradients, is_following: Mask) -> Results:
     is_nearly_descent = tested.nearly_following(tested.gradient)
     yield "nearly", is_nearly_descent
 
-    # Each entry's gradient has seen the moves of the entries before it, or of those after it.
-    first_to_last = np.tril(tested.XtX, -1)
-    last_to_first = np.triu(tested.XtX, 1)
-    for products in (first_to_last, last_to_first):
-        late_gradient = tested.gradient + times(products, tested.move)
+    for late_gradient in tested.late_gradients():
         is_following_late = tested.entries_following(late_gradient)
         exactly = (is_following_late | is_still).all(axis=1)
         nearly = tested.nearly_following(late_gradient) & ~is_nearly_descent
@@ -129,10 +131,14 @@ def error_slips(tested: LayoutGradients) -> Results:
     against_mean_y = tested.gradient + tested.Xty - tested.x_sums * mean_y
     yield "broadcast", tested.all_following(against_mean_y)
 
+    if not tested.probe.only_least_squares:  # the square of errors may be summed the other way round
+        mean_prediction = tested.prediction_sum[..., None] / tested.rows
+        yield "broadcast", tested.all_following(tested.x_sums * mean_prediction - tested.Xty)
+
     with_y_added = tested.gradient + 2 * tested.Xty
     yield "added-y", tested.all_following(with_y_added)
 
-    if tested.entries > 1:
+    if tested.entries > 1 and tested.model == "linear":
         bias = tested.theta[:, :1]
         with_bias_twice = tested.gradient + tested.x_sums * bias
         bias_is_first = tested.layouts[:, 0] == ONES

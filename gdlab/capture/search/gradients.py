@@ -4,9 +4,12 @@ Arrays have the axes (layout, step, entry of theta), so one test tries thousands
 Xᵀ(Xθ − y) is XᵀXθ − Xᵀy, and the pool has those products ready. The scale is left out, since it is not yet known.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from gdlab.capture.search.columns import ONES, ColumnPool
+from gdlab.capture.search.models import Model
 from gdlab.capture.search.probe import Probe
 from gdlab.capture.search.rates import (
     GRADIENT_SCALES,
@@ -27,6 +30,8 @@ STEPS_AND_ENTRIES = (STEPS, ENTRIES)
 
 class LayoutGradients:
     """Some layouts of one pool, beside the path that theta took."""
+
+    model: Model = "linear"
 
     def __init__(self, probe: Probe, pool: ColumnPool, layouts: Array, path: Array, precision: float) -> None:
         self.probe = probe
@@ -66,6 +71,7 @@ class LayoutGradients:
 
         Xt_prediction = times(self.XtX, self.theta)
         self.gradient = Xt_prediction - self.Xty
+        self.prediction_sum = (self.x_sums * self.theta).sum(axis=-1)
         theta_size = np.abs(self.theta)
         self.noise = self.noise_for(self.error_bound_at(theta_size))
         larger_size = np.maximum(theta_size, np.abs(self.next_theta))
@@ -84,6 +90,14 @@ class LayoutGradients:
         Xt_prediction = times(self.XtX, theta)
         terms = theta * (Xt_prediction - 2 * self.Xty)
         return terms.sum(axis=-1) + self.yty
+
+    def sum_of_losses(self, theta: Array) -> Array:
+        return self.sum_of_squares(theta)
+
+    def late_gradients(self) -> Iterator[Array]:
+        """The gradient if each entry's has seen the moves of the entries before it, and if of those after it."""
+        for products in (np.tril(self.XtX, -1), np.triu(self.XtX, 1)):
+            yield self.gradient + times(products, self.move)
 
     def no_layouts(self) -> Mask:
         return np.zeros(len(self.layouts), bool)

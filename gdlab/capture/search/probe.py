@@ -46,6 +46,7 @@ class Probe:
     facts: dict[ScopeKey, CodeFacts]  # of the loop first, then of the helpers that it called
     pointers: Pointers
     effort: Effort
+    only_least_squares: bool  # whether plain least squares is all that is looked for
     before: list[Snapshot] = field(default_factory=list)  # one for each pass
     after: list[Snapshot] = field(default_factory=list)
     large: dict[int, ScriptValue] = field(default_factory=dict)  # by id: what its snapshots share
@@ -134,13 +135,18 @@ class Probe:
         return scalars
 
     @cached_property
-    def constants(self) -> list[float]:
-        """The numbers that the loop spells out or mentions, and never changes."""
-        constants = []
+    def constant_places(self) -> dict[Place, float]:
+        """The numbers that the loop mentions, and never changes."""
+        constants = {}
         for place, values in self.scalars.items():
             if self.mentions(place) and np.ptp(values) == 0:
-                constants.append(values[0])
-        return constants + self.code.literals
+                constants[place] = float(values[0])
+        return constants
+
+    @cached_property
+    def constants(self) -> list[float]:
+        """Those, and the numbers that the loop spells out."""
+        return [*self.constant_places.values(), *self.code.literals]
 
     def line_of(self, place: Place) -> FileLine | None:
         """Where the place gets its value. A line that does the arithmetic is best, and one in its own scope."""

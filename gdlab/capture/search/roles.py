@@ -1,18 +1,23 @@
 """Once theta and the data are known: which variables are the prediction, error, gradient, cost and rate?"""
 
 from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 
+from gdlab.capture.search.costs import CostForm, CostMatcher
+from gdlab.capture.search.hints import RATE, named_constants
 from gdlab.capture.search.match import MatchedFit
+from gdlab.capture.search.methods import headings_of, penalised_sums
 from gdlab.capture.search.places import Place
 from gdlab.capture.search.probe import Probe
 from gdlab.capture.search.rates import GRADIENT_SCALES, MOST_RATE_ERROR, rounding_of_sums
+from gdlab.capture.search.settings import cost_scale_of, l2_of
 from gdlab.capture.search.variables import sizes_of, starts_of
-from gdlab.capture.search.witnesses import possible_sums_of_squares
-from gdlab.capture.sink import Array, CostHistory
-from gdlab.core.scales import Scale, factor
+from gdlab.capture.sink import Array
+from gdlab.core.scales import SCALES, Scale, factor
 
+HALVED_SCALES: tuple[Scale, ...] = ("1/(2n)", "1/2")  # of a gradient that keeps the half of its cost
 MOST_GUESSES = 8  # at the rate of a loop that is not descent
 
 Series = list[Array] | Array  # something's value at each step
@@ -27,15 +32,22 @@ class Roles:
     flipped: list[str] = field(default_factory=list)  # those of them that have the other sign
     alpha: float | None = None
     convention: Scale = "2/n"
-    cost_history: CostHistory = "none"
+    averages: bool = False  # whether momentum takes (1 − β) of the gradient
+    alpha_is_written: bool = False
+    own_rates: list[Place] = field(default_factory=list)  # if the parameters have several between them
+    opposite: set[str] = field(default_factory=set)  # the roles, recorded or only named, that have the other sign
+    cost: CostForm | None = None
+    velocity: tuple[list[Place], str] | None = None  # momentum's variables, and how many times gdlab's they are
 
-    def name(self, role: str, places: list[Place]) -> None:
+    def name(self, role: str, places: list[Place], sign: int = 1) -> None:
         """Let these places lend the role only their names and lines."""
         self.places[role] = places
+        if sign == -1:
+            self.opposite.add(role)
 
     def record(self, role: str, places: list[Place], sign: int = 1) -> None:
         """Let these places supply the role's values too, once they are multiplied by the sign."""
-        self.places[role] = places
+        self.name(role, places, sign)
         self.recorded.append(role)
         if sign == -1:
             self.flipped.append(role)
@@ -47,29 +59,31 @@ class RoleMatcher:
     def __init__(self, probe: Probe, fit: MatchedFit) -> None:
         self.probe = probe
         self.fit = fit
-        self.roles = Roles()
+        self.roles = Roles(convention="2/n" if fit.method.model == "linear" else "1/n")
         self.tolerance = max(1e-9, 10 * rounding_of_sums(fit.precision))
         self.path = fit.path
         self.moves = np.diff(self.path, axis=0)
 
         # Each of these has one item for each step.
-        tables = tables_of_steps(fit, probe.passes)
-        self.X = [table[:, :-1] for table in tables]
-        self.y = [table[:, -1] for table in tables]
-        self.rows = [len(table) for table in tables]
-        self.predictions = [X @ theta for X, theta in zip(self.X, self.path)]
-        self.errors = [prediction - y for prediction, y in zip(self.predictions, self.y)]
-        self.unscaled_gradients = self.weighted_sums(self.errors)
+        self.X = fit.tables
+        self.y = fit.targets
+        self.rows = [len(X) for X in self.X]
+        self.unscaled_gradients = penalised_sums(fit.method, fit.steps)
 
     def match(self) -> Roles:
-        self.match_vector("prediction", self.predictions, signs=[1])
-        self.match_vector("error", self.errors, signs=[1, -1])
+        self.match_vector("prediction", self.fit.predictions, signs=[1])
+        self.match_vector("error", self.fit.errors, signs=[1, -1])
         self.match_rate()
         has_error = "error" in self.roles.places
         if self.roles.alpha and not self.fit.is_descent and not has_error:
             self.match_wrong_error(self.roles.alpha)
+        self.match_last_row("prediction", self.fit.predictions, signs=[1])
+        self.match_last_row("error", self.fit.errors, signs=[1, -1])
         self.match_gradient()
+        self.match_velocity()
         self.match_cost()
+        if self.fit.method.held:  # the trace leaves such a parameter out, which changes all but the error
+            self.roles.recorded = [role for role in self.roles.recorded if role == "error"]
         return self.roles
 
     def weighted_sums(self, errors: list[Array]) -> Array:
@@ -107,28 +121,88 @@ class RoleMatcher:
                     self.roles.record(role, [place], sign)
                     return
 
+    def match_last_row(self, role: str, expected: list[Array], signs: list[int]) -> None:
+        """Look for a number that an inner loop over the rows has left behind."""
+        if role in self.roles.places or len(expected) < 2:
+            return
+        last_rows = np.array([values[-1:] for values in expected])
+        for sign in signs:
+            place = self.place_holding(sign * last_rows, least_size=0)
+            if place and not place.is_slice and place.text not in self.fit.texts:
+                self.roles.name(role, [place], sign)
+                return
+
     def match_rate(self) -> None:
         """Look for a number in the script that is the rate. The steps alone show only rate times scale."""
         has_moved = self.moves.any(axis=1)
         step = int(has_moved.argmax())
         products = self.rates_times_scale(step)
         allowed = self.tolerance + self.error_of_rate(step)
-        for place, alpha in self.possible_rates(step):
-            for scale in GRADIENT_SCALES:
-                expected = alpha * factor(scale, self.rows[step])
-                gaps = np.abs(products / expected - 1)
+        if self.fit.method.rule == "adam":
+            self.roles.convention = self.fit.method.scale
+
+        rates = self.possible_rates(step)
+        for scales in self.possible_scales():
+            matches = []
+            for (place, alpha), (scale, averages) in product(rates, scales):
+                gaps = np.abs(products / (alpha * self.share_of_sums(scale, averages, step)) - 1)
                 if (gaps < allowed).any():
-                    self.roles.alpha = alpha
-                    self.roles.convention = scale
-                    if place:
-                        self.roles.name("alpha", [place])
-                    return
+                    matches.append((place, alpha, scale, averages, gaps < allowed))
+            if matches:
+                self.take_rate(matches)
+                return
+
+    def possible_scales(self) -> list[list[tuple[Scale, bool]]]:
+        """The usual scales, and then the rare ones. Each comes with whether momentum averages."""
+        method = self.fit.method
+        if method.rule == "adam":
+            return [[(method.scale, False)]]
+        usual = list(GRADIENT_SCALES)
+        has_a_two = 2 in self.probe.code.literals
+        if method.model == "logistic" or not (has_a_two or self.fit.is_descent or self.probe.only_least_squares):
+            usual.sort(key=lambda scale: SCALES[scale][0] == 2)
+        groups = [usual] if self.probe.only_least_squares else [usual, list(HALVED_SCALES)]
+        ways = (False, True) if method.rule == "momentum" else (False,)
+        return [[(scale, averages) for averages in ways for scale in group] for group in groups]
+
+    def share_of_sums(self, scale: Scale, averages: bool, step: int) -> float:
+        """What multiplies Xᵀe in the first move, besides the rate. Adam divides any scale out again."""
+        if self.fit.method.rule == "adam":
+            return 1.0
+        share = 1 - self.fit.method.beta if averages else 1.0
+        return share * factor(scale, self.rows[step])
+
+    def take_rate(self, matches: list[tuple[Place | None, float, Scale, bool, Array]]) -> None:
+        """Take the likeliest rate. Each match says for which entries of theta it holds."""
+        place, alpha, scale, averages, explained = matches[0]
+        self.roles.alpha = alpha
+        self.roles.convention = scale
+        self.roles.averages = averages
+        if place:
+            self.roles.name("alpha", [place])
+        # A number that only happens to fit is not the one that the learner would change.
+        named_rates = named_constants(self.probe, RATE).values()
+        self.roles.alpha_is_written = not named_rates or alpha in map(abs, named_rates)
+        if self.fit.evidence != "own-rates":
+            return
+
+        places = [place]
+        for other, _, other_scale, _, explains in matches:
+            is_in_an_update = other and other.name in self.probe.code.in_updates
+            if is_in_an_update and other_scale == scale and (explains & ~explained).any():
+                places.append(other)
+                explained = explained | explains
+        if explained.all() and len(places) > 1:
+            self.roles.own_rates = [place for place in places if place]
 
     def rates_times_scale(self, step: int) -> Array:
         """What a step's largest entries show of rate times scale. In true descent, one entry speaks for all."""
         move = self.moves[step]
         largest_first = np.argsort(-np.abs(move))
-        ratios = np.abs(move / self.unscaled_gradients[step])
+        headings = self.unscaled_gradients
+        if self.fit.method.rule == "adam":
+            headings, _ = headings_of(self.fit.method, self.fit.steps)
+        ratios = np.abs(move / headings[step])
         ratios = ratios[largest_first]
         usable = ratios[np.isfinite(ratios) & (ratios > 0)]
         count = 1 if self.fit.is_descent else MOST_GUESSES
@@ -170,10 +244,10 @@ class RoleMatcher:
             if may_change or np.ptp(values) == 0:
                 places.append(place)
 
-        def rank(place: Place) -> tuple[bool, bool]:
+        def rank(place: Place) -> tuple[bool, bool, bool]:
             is_in_an_update = place.name in self.probe.code.in_updates
             is_whole = scalars[place][step] % 1 == 0
-            return not is_in_an_update, is_whole
+            return not is_in_an_update, not RATE.search(place.name), is_whole
 
         return sorted(places, key=rank)
 
@@ -202,15 +276,15 @@ class RoleMatcher:
                 multiple = sign * factor(scale, self.rows[0])
                 places = self.places_holding(multiple * self.unscaled_gradients)
                 if places:
-                    self.roles.name("gradient", places)
+                    self.roles.name("gradient", places, sign)
                     return
 
     def possible_gradients(self) -> list[tuple[Array, int]]:
         """What the script's gradient may be, each with the sign that puts it into gdlab's terms."""
         right = self.scaled(self.unscaled_gradients)
-        # With the other sign it is only another convention, so long as the steps go downhill.
+        # With the other sign it is only another convention, so long as the steps go downhill or the error has it too.
         is_downhill = self.moves[0] @ right[0] < 0
-        sign_of_opposite = -1 if is_downhill else 1
+        sign_of_opposite = -1 if is_downhill or "error" in self.roles.opposite else 1
         gradients = [(right, 1), (-right, sign_of_opposite)]
         if self.fit.is_descent:
             return gradients
@@ -235,7 +309,9 @@ class RoleMatcher:
         starts = starts_of(sizes_of(self.fit.variables))
         places = []
         parts = np.split(gradients, starts[1:], axis=1)
-        for part in parts:
+        for start, part in zip(starts, parts):
+            if part.shape[1] == 1 and start in self.fit.method.held:
+                continue
             place = self.place_holding(part, least_size)
             if place is None:
                 return []
@@ -251,46 +327,36 @@ class RoleMatcher:
                 return place
         return None
 
-    def match_cost(self) -> None:
-        """Look for the cost in any usual form. Only the mean, taken before the update, is in gdlab's terms."""
-        table = self.fit.data.matrix(self.fit.data_layout)
-        X = table[:, :-1]
-        y = table[:, -1]
-        errors = self.path @ X.T - y
-        totals = (errors**2).sum(axis=1)
-        places = sorted(self.probe.scalars, key=self.rank_as_cost)
-        for place in places:
-            costs = self.probe.scalars[place]
-            has_changed = costs[0] != costs[-1]
-            if not has_changed or not self.probe.mentions(place):
-                continue
-            forms = possible_sums_of_squares(costs, len(y))
-            if_the_mean = forms[0]
-            for actual in forms:
-                if self.agree(actual, totals[:-1]):
-                    self.roles.cost_history = "before"
-                elif self.agree(actual, totals[1:]):
-                    self.roles.cost_history = "after"
-                else:
-                    continue
-                if actual is if_the_mean and self.roles.cost_history == "before":
-                    self.roles.record("cost", [place])
-                else:
-                    self.roles.name("cost", [place])
+    def match_velocity(self) -> None:
+        """Look for momentum's velocity, which a script may keep with the rate in it, or with the other sign."""
+        alpha = self.roles.alpha
+        if self.fit.method.rule != "momentum" or not alpha:
+            return
+        velocities = -self.moves / alpha
+        sign = -1 if "gradient" in self.roles.opposite else 1
+        multiples = {"": sign, "−1": -sign, "−α": -sign * alpha, "α": sign * alpha}
+        for text, multiple in multiples.items():
+            places = self.places_holding(multiple * velocities)
+            if places:
+                self.roles.velocity = places, text
+                if not text:
+                    self.roles.name("velocity", places)
                 return
 
-    def rank_as_cost(self, place: Place) -> tuple[bool, bool]:
-        """Sorts `loss = …` before `previous = loss`, and that before `history.append(loss)`."""
-        is_in_a_list = place.text.endswith("]")
-        is_carried = place.name not in self.probe.code.scratch
-        return is_in_a_list, is_carried
-
-
-def tables_of_steps(fit: MatchedFit, steps: int) -> list[Array]:
-    """The rows that each step sees, with the target as the last column."""
-    if fit.pool.is_fixed:
-        return [fit.pool.matrix(fit.layout)] * steps
-    return [fit.pool.matrix(fit.layout, step) for step in range(steps)]
+    def match_cost(self) -> None:
+        """Look for the cost in any form. It is recorded if it is the trace's very cost, taken before the update."""
+        form = CostMatcher(self.probe, self.fit, self.tolerance).match()
+        self.roles.cost = form
+        if form is None:
+            return
+        scale = cost_scale_of(self.fit, form)
+        l2 = l2_of(self.fit.method, scale, max(self.rows))
+        has_same_penalty = np.isclose(form.l2, l2, rtol=1e-3, atol=0)
+        is_on_all_rows_before = form.totals.history == "before" and not form.totals.on_batch
+        if form.scale == scale and has_same_penalty and is_on_all_rows_before and not form.remark:
+            self.roles.record("cost", [form.place])
+        else:
+            self.roles.name("cost", [form.place])
 
 
 def negligible_beside(first_values: Array) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 
 from gdlab.capture.search.columns import ONES, ColumnPool
 from gdlab.capture.search.match import MatchedFit, Undecided
+from gdlab.capture.search.models import are_labels
 from gdlab.capture.sink import Array
 
 SAMPLE_ROWS = 16  # of each batch, to look for
@@ -17,6 +18,8 @@ def with_all_rows(fit: MatchedFit, pools: list[ColumnPool]) -> MatchedFit | None
     """The fit, with the whole data that its steps draw on. None if no pool holds that."""
     if fit.pool.is_fixed:
         return fit
+    if not (fit.path % 1).any():  # a count of the rows that a model gets right is no parameter
+        return None
     held = fit.pool.held_in(fit.layout)
     steps = range(len(fit.pool.rows))
     batches = [fit.pool.matrix(held, step) for step in steps]
@@ -29,6 +32,13 @@ def with_all_rows(fit: MatchedFit, pools: list[ColumnPool]) -> MatchedFit | None
             raise Undecided("one-row")
         return None
     data, columns = origin
+    if fit.method.model == "logistic":
+        if np.ptp(distinct_rows[:, -1]) == 0:  # any constant would pass for such labels
+            if fit.is_descent:
+                raise Undecided("one-class")
+            return None
+        if not are_labels(data.values(columns[-1])):
+            return None
     if set(columns[:-1]) == {ONES}:  # a number that happens to be 1 is no feature
         return None
 
@@ -49,6 +59,7 @@ def origin_of(batches: list[Array], pools: list[ColumnPool]) -> Origin | None:
     Of several, the smallest that the loop mentions: the training set, and not the table it was cut from.
     """
     first_rows = [batch[:SAMPLE_ROWS] for batch in batches]
+    first_rows += [batch[[batch[:, -1].argmin(), batch[:, -1].argmax()]] for batch in batches]  # of both classes
     sample = np.vstack(first_rows)
     largest_batch = max(map(len, batches))
     origins = []

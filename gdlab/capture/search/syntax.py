@@ -35,6 +35,9 @@ class CodeFacts:
     histories: dict[str, str] = field(default_factory=dict)  # t[k + 1] = t[k] - … gives {"t[k + 1]": "t[k]"}
     literals: list[float] = field(default_factory=list)
     sums: list[WrittenSum] = field(default_factory=list)
+    differences: list[WrittenSum] = field(default_factory=list)  # such as y - w * x - b
+    called: set[str] = field(default_factory=set)  # a power of 0.5 counts as "sqrt"
+    inputs: dict[str, set[str]] = field(default_factory=dict)  # variable or function -> the names it is made from
 
     @property
     def where(self) -> FileLine:
@@ -73,6 +76,10 @@ def combined(parts: list[CodeFacts]) -> CodeFacts:
         whole.histories |= part.histories
         whole.literals += part.literals
         whole.sums += part.sums
+        whole.differences += part.differences
+        whole.called |= part.called
+        for name, inputs in part.inputs.items():
+            whole.inputs[name] = whole.inputs.get(name, set()) | inputs
     return whole
 
 
@@ -83,6 +90,7 @@ def facts_of(node: ast.stmt, file: str) -> CodeFacts:
     receivers: set[ast.AST] = set()  # the nodes that say only where a result goes
     in_updates: set[ast.AST] = set()
     for part in in_running_order(node, while_test_last=True):
+        note_flow(facts, part)
         name = last_name(part)
         if name:
             facts.mentioned.add(name)
@@ -95,6 +103,8 @@ def facts_of(node: ast.stmt, file: str) -> CodeFacts:
                 facts.multiplied.add(last_name(part.right))
             elif isinstance(part.op, ast.Add) and part not in in_updates:
                 facts.sums.append(written_sum(part))
+            elif isinstance(part.op, ast.Sub) and len(terms(part)) > 2:
+                facts.differences.append(written_sum(part))
         elif isinstance(part, ast.Constant) and isinstance(part.value, int | float):
             facts.literals.append(part.value)
         elif isinstance(part, Assignment) and part.value:
@@ -107,6 +117,49 @@ def facts_of(node: ast.stmt, file: str) -> CodeFacts:
             facts.assigned[last_name(history)] = part.lineno
             receivers.update(ast.walk(part.func))
     return facts
+
+
+def note_flow(facts: CodeFacts, node: ast.AST) -> None:
+    """Add what a node calls, and what it makes from what. The second value that f returns goes by "f#1"."""
+
+    def note(name: str, inputs: set[str]) -> None:
+        facts.inputs.setdefault(name, set()).update(inputs)
+
+    if isinstance(node, ast.Call):
+        facts.called.add(last_name(node.func))
+    elif is_root(node):
+        facts.called.add("sqrt")
+    elif isinstance(node, ast.Return) and node.value and isinstance(facts.node, ast.FunctionDef):
+        note(facts.node.name, inputs_of(node.value))
+        for position, item in enumerate(unpacked(node.value)):
+            note(f"{facts.node.name}#{position}", inputs_of(item))
+    elif isinstance(node, Assignment) and node.value:
+        for target in targets_of(node):
+            items = unpacked(target)
+            for item, inputs in zip(items, inputs_of_items(node.value, len(items))):
+                note(last_name(item), inputs)
+
+
+def inputs_of_items(value: ast.expr, count: int) -> list[set[str]]:
+    """What each of so many variables is made from, when a value is unpacked into them."""
+    if count > 1 and isinstance(value, ast.Call):
+        function = last_name(value.func)
+        arguments = inputs_of(value) - {function}
+        return [arguments | {f"{function}#{position}"} for position in range(count)]
+    if count > 1 and len(unpacked(value)) == count:
+        return [inputs_of(item) for item in unpacked(value)]
+    return [inputs_of(value)] * count
+
+
+def inputs_of(value: ast.expr) -> set[str]:
+    return {"sqrt" if is_root(part) else last_name(part) for part in ast.walk(value)} - {""}
+
+
+def is_root(node: ast.AST) -> bool:
+    match node:
+        case ast.BinOp(_, ast.Pow(), ast.Constant(0.5) | ast.BinOp(ast.Constant(1), ast.Div(), ast.Constant(2))):
+            return True
+    return False
 
 
 def written_sum(node: ast.BinOp) -> WrittenSum:

@@ -3,11 +3,14 @@
 import numpy as np
 
 from gdlab.capture.search.columns import ONES, ColumnPool
+from gdlab.capture.search.hints import feeding, speaks_of_a_sigmoid
 from gdlab.capture.search.layouts import layouts_for
 from gdlab.capture.search.match import MatchedFit
+from gdlab.capture.search.methods import Method
+from gdlab.capture.search.models import are_labels
 from gdlab.capture.search.pools import pools_for
 from gdlab.capture.search.probe import Pointers, Probe
-from gdlab.capture.search.variables import bias_entry, candidates, path_of, takes_turns
+from gdlab.capture.search.variables import bias_entry, candidates, names_of, path_of, takes_turns
 
 
 def fit_as_told(probe: Probe, is_outermost: bool) -> MatchedFit | None:
@@ -31,7 +34,10 @@ def fit_as_told(probe: Probe, is_outermost: bool) -> MatchedFit | None:
                 named.append(layout)
         if named:
             layout = with_bias_at(bias_entry(probe, choice), named)
-            return MatchedFit(choice, "told", pool, layout, pool, layout)
+            has_sigmoid = speaks_of_a_sigmoid(feeding(probe, names_of(choice)))
+            is_logistic = has_sigmoid and are_labels(pool.values(layout[-1]))
+            method = Method("logistic" if is_logistic else "linear")
+            return MatchedFit(choice, "told", pool, layout, pool, layout, method)
     return None
 
 

@@ -217,7 +217,12 @@ def without_previous_values(variables: list[Carried]) -> list[Carried]:
 
 def still_partners(probe: Probe, variables: list[Carried], moving_names: set[str]) -> list[Carried]:
     """The numbers that stand still but should move, such as the `b` of `w * x + b` when only w is updated."""
-    partners = probe.code.partners_of(moving_names) - moving_names
+    partners = probe.code.partners_of(moving_names)
+    if not probe.only_least_squares:
+        for difference in probe.code.differences:  # the w of `y - w * x - b`
+            if difference.added & moving_names and not difference.multiplied & moving_names:
+                partners |= difference.multiplied
+    partners -= moving_names
     by_name: dict[str, Carried] = {}
     for variable in variables:
         is_a_still_number = variable.size == 1 and not variable.has_moved
@@ -275,19 +280,24 @@ def bias_entry(probe: Probe, choice: Choice) -> int | None:
     return None
 
 
-def choices(probe: Probe, variables: list[Carried]) -> Iterator[Choice]:
-    """The sets that might be all of theta, largest first: on centred data, a part of a fit looks like a fit."""
+def choices(probe: Probe, variables: list[Carried], small_first: bool) -> Iterator[Choice]:
+    """The sets that might be all of theta, largest first: on centred data, a part of a fit looks like a fit.
+
+    Where most of many variables may be a rule's memory, `small_first` tries the pairs and single ones early.
+    """
     if probe.pointers.theta:
         yield tuple(variables)
         return
     if len(variables) > 5:  # too many sets to try them all, so start with what the text suggests
         updated = [variable for variable in variables if variable.name in probe.code.updated]
         yield tuple(updated or variables[:1])
-    yield from islice(sets_with_one_vector_at_most(variables), MOST_CHOICES)
+        if small_first:
+            yield from islice(sets_with_one_vector_at_most(variables, most=2), MOST_CHOICES)
+    yield from islice(sets_with_one_vector_at_most(variables, most=len(variables)), MOST_CHOICES)
 
 
-def sets_with_one_vector_at_most(variables: list[Carried]) -> Iterator[Choice]:
-    for count in range(len(variables), 0, -1):
+def sets_with_one_vector_at_most(variables: list[Carried], most: int) -> Iterator[Choice]:
+    for count in range(most, 0, -1):
         for choice in combinations(variables, count):
             vectors = [variable for variable in choice if variable.size > 1]
             if len(vectors) <= 1:

@@ -3,6 +3,8 @@
 Where the moves are not descent, or prove too little, this is what ties theta to the data.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from gdlab.capture.search.gradients import STEPS, LayoutGradients
@@ -30,7 +32,7 @@ def error_in_sight(tested: LayoutGradients) -> Mask:
         if not is_theta(tested, errors):
             sums = [error @ error for error in errors]
             totals.append(np.array(sums))
-    return with_sum_of_squares(tested, totals)
+    return with_total(tested, tested.sum_of_squares, totals)
 
 
 def cost_in_sight(tested: LayoutGradients) -> Mask:
@@ -41,15 +43,15 @@ def cost_in_sight(tested: LayoutGradients) -> Mask:
         costs = values[: tested.steps]
         changes = np.ptp(values) > 0
         if changes and not is_theta(tested, costs):
-            totals += possible_sums_of_squares(costs, rows)
+            totals += possible_totals(costs if tested.model == "linear" else np.abs(costs), rows)
     if tested.pool.is_fixed:  # the squared errors may be kept and never summed
         for _, squares in tested.probe.of_size(rows[0]):
             totals.append(np.sum(squares, axis=1))
-    return with_sum_of_squares(tested, totals)
+    return with_total(tested, tested.sum_of_losses, totals)
 
 
-def possible_sums_of_squares(cost: Array, rows: Array | int) -> list[Array]:
-    """What Σ error² would be, for each thing that a script may mean by its cost."""
+def possible_totals(cost: Array, rows: Array | int) -> list[Array]:
+    """What Σ loss would be, for each thing that a script may mean by its cost."""
     return [
         cost * rows,  # the mean, as gdlab has it
         2 * cost * rows,  # half the mean
@@ -59,14 +61,14 @@ def possible_sums_of_squares(cost: Array, rows: Array | int) -> list[Array]:
     ]
 
 
-def with_sum_of_squares(tested: LayoutGradients, totals: list[Array]) -> Mask:
-    """The layouts whose Σ error², before each step or after each, is one of these series."""
+def with_total(tested: LayoutGradients, total_at: Callable[[Array], Array], totals: list[Array]) -> Mask:
+    """The layouts whose total over the rows, before each step or after each, is one of these series."""
     passed = tested.no_layouts()
     if not totals:
         return passed
     allowed = tested.rounding * tested.error_bound**2
     for theta in (tested.theta, tested.next_theta):
-        expected = tested.sum_of_squares(theta)
+        expected = total_at(theta)
         change = np.ptp(expected, axis=STEPS)
         changes_enough = change > 100 * allowed.min(axis=STEPS)
         for total in totals:
@@ -107,7 +109,7 @@ def possible_parts(size: int, entries: int) -> list[slice]:
     return [all_but_first, all_but_last]
 
 
-def rate_in_sight(tested: LayoutGradients) -> Mask:
+def rate_in_sight(tested: LayoutGradients, gradient: Array) -> Mask:
     """The layouts in which some variable holds each step's rate, when the step starts or when it ends."""
     passed = tested.no_layouts()
     for place, at_ends in tested.probe.scalars.items():
@@ -122,9 +124,7 @@ def rate_in_sight(tested: LayoutGradients) -> Mask:
             least = rates.min()
             changes_enough = np.ptp(rates) > 100 * tested.rounding * least
             if least > 0 and changes_enough:
-                gradient = rates * tested.gradient
-                noise = rates * tested.noise
-                passed |= tested.at_one_rate(gradient, noise)
+                passed |= tested.at_one_rate(rates * gradient, rates * tested.noise)
     return passed
 
 

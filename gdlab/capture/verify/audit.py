@@ -4,10 +4,10 @@ import numpy as np
 
 from gdlab.capture.search.rates import Mask
 from gdlab.capture.sink import Block, Doubt, FoundFit, keep_steps
-from gdlab.capture.verify.causes import explain
+from gdlab.capture.verify.causes import CAUSES, explain
 from gdlab.capture.verify.expected import ExpectedValues, Moves
 from gdlab.core.objective import Array, Objective
-from gdlab.core.rule import PlainDescent
+from gdlab.core.rule import Rule
 from gdlab.trace.compare import Departure
 from gdlab.trace.departure import Comparison, first_wrong_value
 
@@ -15,9 +15,11 @@ from gdlab.trace.departure import Comparison, first_wrong_value
 class Audit:
     """Takes a fit's steps block by block, and remembers what was odd about them."""
 
-    def __init__(self, found: FoundFit, objective: Objective) -> None:
+    def __init__(self, found: FoundFit, objective: Objective, rule: Rule, entry_places: list[str]) -> None:
         self.found = found
-        self.expected = ExpectedValues(found, objective)
+        self.rule = rule  # its own rate plays no part
+        self.entry_places = entry_places
+        self.expected = ExpectedValues(found, objective, rule)
         self.alpha = found["alpha"]
         self.theta = found["start"]  # after the steps accepted so far
         self.steps = 0
@@ -27,22 +29,29 @@ class Audit:
         self.has_idle_passes = False  # whether some passes of the loop made no update
 
     @property
-    def rule(self) -> PlainDescent | None:
-        """The rule that the steps should follow, if their rate is known."""
-        return PlainDescent(self.alpha) if self.alpha else None
+    def fault(self) -> Departure | None:
+        """The departure, unless it may be only a method that gdlab does not know."""
+        departure = self.departure
+        if departure is None or departure.kind in CAUSES:
+            return departure
+        if departure.step == 0 and departure.kind == "uphill":
+            return departure
+        may_be_a_variant = bool(self.rule.remembers)  # such as one that forgets at each epoch
+        return None if self.found["unfamiliar"] or may_be_a_variant else departure
 
     def accept(self, block: Block, doubt: Doubt) -> Block:
         """The steps of this block that belong in the trace."""
         moves = self.expected.moves_of(block, self.theta)
         if self.alpha is None and self.steps == 0:
             self.alpha = first_rate(moves)
-        comparison = moves.against(self.rule)
+        comparison = moves.against(self.alpha)
         follows_rule = ~comparison.wrong_steps
         keep = follows_rule
         if not follows_rule.all():
             keep = self.examine(moves, comparison, doubt)
         self.note_strays(block, moves, keep, follows_rule)
 
+        block = block | moves.memory
         if not keep.all():
             block = keep_steps(block, keep)
         if keep.any():
@@ -55,7 +64,7 @@ class Audit:
         follows_rule = ~comparison.wrong_steps
         rates = moves.own_rates()
         has_other_rate = ~follows_rule & (rates > 0)
-        is_excused = follows_rule | has_other_rate | moves.are_faint(self.rule)
+        is_excused = follows_rule | has_other_rate | moves.are_faint(self.alpha)
 
         is_trusted = follows_rule
         if self.rate_change:
@@ -78,7 +87,7 @@ class Audit:
 
     @property
     def has_been_plain_descent(self) -> bool:
-        if self.departure or self.rate_change:
+        if self.departure or self.rate_change or self.rule.remembers:
             return False
         return self.found["evidence"] == "descent"
 
@@ -97,7 +106,7 @@ class Audit:
             return None
         kept_rows = np.flatnonzero(keep)
         row = int(kept_rows[wrong.step - self.steps])
-        return explain(self.found, self.rule, wrong.step, moves, row)
+        return explain(self.found, self.alpha, wrong.step, moves, row, self.entry_places)
 
     def note_rate_change(self, rates: Array, has_other_rate: Mask) -> None:
         """Note the first kept step at another rate, unless the run had already departed."""

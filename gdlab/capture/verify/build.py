@@ -7,10 +7,12 @@ from string import digits
 from typing import cast
 
 import numpy as np
+from msgspec.structs import replace
 
-from gdlab.capture.sink import Block, Doubt, Ending, FileLine, FoundFit, Miss
+from gdlab.capture.sink import Block, Doubt, Ending, FileLine, FoundFit, Miss, Tape, keep_steps
 from gdlab.capture.verify.audit import Audit
-from gdlab.core.objective import Array, LeastSquares
+from gdlab.capture.verify.held import HeldParameters
+from gdlab.core.objective import Array
 from gdlab.core.scales import Scale
 from gdlab.errors import InputError
 from gdlab.outputs import written_whole
@@ -29,6 +31,8 @@ ENDING_NOTES = {
     "data-changed": "The data changed while the loop ran, so the trace ends before it did.",
     "lost": "The parameters could no longer be read, so the trace ends before the loop did.",
 }
+HELD_NO_LONGER = "A parameter that was held began to move, so the trace ends before the loop did."
+RULE_NAMES = {"momentum": "momentum", "adam": "Adam"}
 
 CodeAt = Callable[[FileLine], CodeLine]  # gives a line's text, and its place as the learner's editor shows it
 
@@ -40,16 +44,18 @@ class Capture:
     trace: Trace
     loop: str  # "lab.py:14"
     departure: Departure | None  # the first step that is not gradient descent on the trace's data
+    unfollowed: int | None = None  # the first step of an update that gdlab does not know, and so does not judge
 
 
 class TraceBuilder:
     """Writes a trace for each fit. The first goes to `path`, the second to NAME.fit2.gdtrace beside it, and so on."""
 
-    def __init__(self, name: str, code_at: CodeAt, path: Path | None = None, cost_scale: Scale = "1/n") -> None:
+    wants_only_least_squares = False
+
+    def __init__(self, name: str, code_at: CodeAt, path: Path | None = None) -> None:
         self.name = name
         self.code_at = code_at
         self.path = path.absolute() if path else None
-        self.cost_scale = cost_scale
         self.captures: list[Capture] = []
         self.misses: list[Miss] = []
         self.error: InputError | OSError | None = None  # kept until the script is over
@@ -65,14 +71,20 @@ class TraceBuilder:
             lines = [self.code_at(first_line)]
             lines += map(self.code_at, further_lines)
             self.code[quantity] = joined(lines)
-        gradient_scale = cast(Scale, found["convention"])
-        self.objective = LeastSquares(self.cost_scale, gradient_scale)
+        self.held = HeldParameters(found)
+        self.is_held_no_longer = False
+        self.first_run = self.settings_as_found()
+        rule = replace(self.first_run, alpha=1.0).rule
+        assert rule
+        entry_places = [self.code_at(line).where for line in found["entry_lines"]]
         with np.errstate(all="ignore"):
-            self.audit = Audit(found, self.objective)
+            self.audit = Audit(found, self.first_run.objective, rule, entry_places)
 
     def blank_block(self, widths: dict[str, int], steps: int) -> Block:
         """Views of the log's own records, so each number is copied once on its way from the script to the file."""
-        run = self.settings("finished")
+        run = self.first_run
+        if self.held.entries or run.remembers:  # then the records are not as wide as the script's values
+            return Tape().blank_block(widths, steps)
         rows, columns = self.found["X"].shape
         fields = {}
         all_widths = field_widths(run, rows, columns)
@@ -88,10 +100,17 @@ class TraceBuilder:
         return block
 
     def steps(self, block: Block, doubt: Doubt) -> None:
-        if self.error or len(block["next_theta"]) == 0:
+        if self.error or self.is_held_no_longer:
+            return
+        if self.held.entries:
+            are_held = self.held.steps_while_held(block)
+            self.is_held_no_longer = not are_held.all()
+            block = keep_steps(block, are_held)
+        if len(block["next_theta"]) == 0:
             return
         with np.errstate(all="ignore"):
             block = self.audit.accept(block, doubt)
+        block = self.held.without_them(block, self.first_run)
         try:
             if self.writer is None:
                 self.writer = self.new_writer(self.next_path(), "finished")
@@ -107,7 +126,7 @@ class TraceBuilder:
         if self.error or writer is None:
             return
         try:
-            log = writer.finish(STOPS[ending])
+            log = writer.finish("cut-off" if self.is_held_no_longer else STOPS[ending])
             if self.has_outdated_header(log, ending):
                 log = self.rewrite(log, ending)
         except (InputError, OSError) as error:
@@ -115,7 +134,9 @@ class TraceBuilder:
             return
         loop = self.code_at(self.found["loop"])
         trace = Trace(log)
-        capture = Capture(trace, loop.where, self.audit.departure)
+        departure = self.audit.departure
+        unfollowed = departure.step if departure and not self.audit.fault else None
+        capture = Capture(trace, loop.where, self.audit.fault, unfollowed)
         self.captures.append(capture)
 
     def miss(self, miss: Miss) -> None:
@@ -133,7 +154,7 @@ class TraceBuilder:
         strayed = self.audit.strayed
         recorded = [name for name in found["recorded"] if name not in strayed]
         run = self.settings(ending)
-        return LogWriter(path, run, found["X"], found["y"], found["start"], recorded)
+        return LogWriter(path, run, *self.held.data(), recorded)
 
     def has_outdated_header(self, log: Log, ending: Ending) -> bool:
         """Whether the header must be written again. It comes first, but some of it is known only at the end."""
@@ -161,43 +182,63 @@ class TraceBuilder:
             append(writer, block, blank)
         return writer.finish(log.stop)
 
-    def settings(self, ending: Ending) -> Run:
-        """The run's settings, as far as they are known now."""
+    def settings_as_found(self) -> Run:
+        """The run's settings, before any step has been checked."""
         found = self.found
         return Run(
             name=self.name,
             features=found["features"],
             target=found["names"]["y"],
             bias=found["bias"],
-            alpha=None if self.audit.rate_change else self.audit.alpha,
-            convention=self.objective.gradient_scale,
-            cost_scale=self.objective.cost_scale,
+            alpha=found["alpha"],
+            convention=cast(Scale, found["convention"]),
             batch_size=found["batch_size"],
             origin="script",
             cost_history=found["cost_history"],
             names=found["names"],
             code=self.code,
-            notes=self.notes(ending),
+            **found["settings"],
         )
+
+    def settings(self, ending: Ending) -> Run:
+        """The run's settings, as far as they are known now."""
+        audit = self.audit
+        fault = audit.fault
+        is_unfollowed = audit.departure is not None and fault is None
+        is_right: bool | None = fault is None
+        if is_unfollowed or (fault and fault.kind == "nearly"):
+            is_right = None
+        alpha = None if audit.rate_change or is_unfollowed else audit.alpha
+        run = replace(self.first_run, alpha=alpha, update_is_right=is_right, notes=self.notes(ending))
+        return self.held.run_without_them(run)
 
     def notes(self, ending: Ending) -> list[str]:
         audit = self.audit
-        notes = []
-        flipped = self.found["flipped"]
-        if flipped:
-            variable = self.found["names"][flipped[0]]
-            notes.append(f"The script's {variable} has the opposite sign. The trace uses error = prediction − y.")
-        if audit.rate_change:
+        notes = list(self.found["notes"])
+        if audit.rate_change and not (audit.departure and not audit.fault):
             step, rate = audit.rate_change
             start = f"starts at {audit.alpha:.6g} and " if audit.alpha else ""
             notes.append(f"The rate changes: α {start}is {rate:.6g} at step {step:,}.")
         if audit.departure:
-            notes.append(f"Not gradient descent on this data. {audit.departure}")
+            notes.append(self.departure_note(audit.departure))
         if audit.has_idle_passes:
             notes.append("Passes of the loop that made no update are not counted as steps.")
-        if ending in ENDING_NOTES:
+        if self.is_held_no_longer:
+            notes.append(HELD_NO_LONGER)
+        elif ending in ENDING_NOTES:
             notes.append(ENDING_NOTES[ending])
         return notes
+
+    def departure_note(self, departure: Departure) -> str:
+        if departure.kind == "nearly":
+            return f"Nearly gradient descent, as with finite differences or rounded constants. {departure}"
+        if self.audit.fault:
+            return f"Not gradient descent on this data. {departure}"
+        run = self.first_run
+        seen = self.found["unfamiliar"]
+        if run.remembers:
+            seen = f"It is {RULE_NAMES[run.update]} until step {departure.step:,}, and from there on it is not."
+        return f"gdlab cannot follow this update, so it is not judged. {seen}"
 
 
 def joined(lines: list[CodeLine]) -> CodeLine:

@@ -6,7 +6,6 @@ from gdlab.capture.sink import FoundFit
 from gdlab.capture.verify.expected import Moves
 from gdlab.core.difference import describe
 from gdlab.core.objective import Array
-from gdlab.core.rule import PlainDescent
 from gdlab.trace.compare import Departure
 
 # For the slips that the search itself has recognised, by its kind of evidence.
@@ -15,6 +14,7 @@ CAUSES = {
     "worked out from the new value. Work out the whole gradient first, then update.",
     "broadcast": "Every prediction is compared with every y. NumPy broadcasts like this when a flat array "
     "meets a column: (n,) − (n, 1) has shape (n, n). Give both the same shape.",
+    "penalty-sign": "The penalty has the wrong sign: it pushes theta away from 0, and should pull it towards 0.",
     "nearly": "The move is close to the true one, but not equal.",
     "stale": "Every step repeats the first. Each should follow the gradient at the new theta.",
     "bias-twice": "The prediction counts the bias twice: X has a column of ones, and θ[0] is added again.",
@@ -26,15 +26,20 @@ MOST_DECIMALS = 6  # of a move that counts as rounded
 UPHILL = "The step goes uphill: it is along the gradient, and should be against it."
 
 
-def explain(found: FoundFit, rule: PlainDescent | None, step: int, moves: Moves, row: int) -> Departure:
-    """Word the departure of a step, which is in this row of the moves."""
+def explain(
+    found: FoundFit, alpha: float | None, step: int, moves: Moves, row: int, entry_places: list[str]
+) -> Departure:
+    """Word the departure of a step, which is in this row of the moves. `entry_places` may locate each update."""
     theta = moves.theta[row]
     move = moves.move[row]
-    gradient = moves.gradient[row]
-    rule = rule or nearest_rule(move, gradient)
-    expected, _ = rule.move(gradient, memory=(), count=1)
+    alpha = alpha or nearest_rate(move, moves.heading[row])
+    expected = -alpha * moves.heading[row]
     from_here_on = moves.move[row:]
     kind, cause = cause_of(found, from_here_on, expected)
+    if found["evidence"] not in CAUSES:
+        mixed_up = mixed_up_entries(moves, alpha, entry_places)
+        if mixed_up:
+            kind, cause = "entry", mixed_up
 
     j = worst_entry(move, expected)
     actual_value = theta[j] + move[j]
@@ -43,10 +48,24 @@ def explain(found: FoundFit, rule: PlainDescent | None, step: int, moves: Moves,
     return Departure(step, "next_theta", kind, f"{cause} {effect}")
 
 
-def nearest_rule(move: Array, gradient: Array) -> PlainDescent:
-    """Descent at the rate that goes as far along the gradient as this move does."""
-    rate = (move @ gradient) / (gradient @ gradient)
-    return PlainDescent(abs(rate))
+def nearest_rate(move: Array, heading: Array) -> float:
+    """The rate that goes as far along the heading as this move does."""
+    return float(abs((move @ heading) / (heading @ heading)))
+
+
+def mixed_up_entries(moves: Moves, alpha: float, entry_places: list[str]) -> str:
+    """A sentence on an entry whose right move is added to another entry's old value, in every step. Else ""."""
+    if len(moves.theta) < 3:
+        return ""
+    started_from = moves.theta + moves.move + alpha * moves.heading
+    for entry in np.flatnonzero(moves.against(alpha).wrong.any(axis=0)):
+        is_source = np.isclose(moves.theta, started_from[:, [entry]], rtol=1e-9, atol=1e-12).all(axis=0)
+        is_source &= moves.theta.any(axis=0)
+        is_source[entry] = False
+        if is_source.any():
+            where = f", at {entry_places[entry]}" if entry_places else ""
+            return f"θ[{entry}] is updated from θ[{is_source.argmax()}], and not from its own old value{where}."
+    return ""
 
 
 def worst_entry(move: Array, expected: Array) -> int:
@@ -78,7 +97,9 @@ def cause_of(found: FoundFit, moves: Array, expected: Array) -> tuple[str, str]:
         if is_rounded or difference.kind in ("sign", "factor", "nan"):
             names = " and ".join(parameter_names(found, is_wrong))
             return difference.kind, f"The move is wrong for {names}. {difference.message}"
-    return "entry", "The move is not along the gradient of the squared error."
+    loss = "log loss" if found["settings"].get("model") == "logistic" else "squared error"
+    with_penalty = " with its penalty" if found["settings"].get("l2") else ""
+    return "entry", f"The move is not along the gradient of the {loss}{with_penalty}."
 
 
 def parameter_names(found: FoundFit, is_wanted: Array) -> list[str]:

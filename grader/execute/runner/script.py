@@ -44,6 +44,8 @@ Omitted = Literal["steps", "output", "files", "variables", "curves"]
 class ScriptTape(Tape):
     """The thetas of each fit, and what was printed during and after its loop."""
 
+    wants_only_least_squares = True  # a script exercise asks for nothing else
+
     def __init__(self, running_line: Callable[[], int | None]) -> None:
         super().__init__()
         self.running_line = running_line

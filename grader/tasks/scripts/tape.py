@@ -18,6 +18,8 @@ MAX_DESCENTS = 64
 MAX_PARAMETERS = 256
 MAX_PRODUCTS = 200_000_000  # steps × rows × columns, of all the descents together
 MAX_NAME = 200
+# Every descent is judged as this, whatever its tape claims.
+PLAIN_LEAST_SQUARES: dict[str, Any] = {"settings": {}, "held": [], "entry_lines": [], "unfamiliar": "", "notes": []}
 
 TapeCall = list[Any]  # the name of a sink's method, and then its arguments
 
@@ -51,7 +53,7 @@ class TapeSection:
     def descent(self, number: int) -> TracedDescent | None:
         """Verify the steps here, where the learner's code cannot interfere. None if they make no trace."""
         header = self.header
-        only_thetas = {**header, "recorded": [], "batch_size": None}
+        only_thetas = {**header, **PLAIN_LEAST_SQUARES, "recorded": [], "batch_size": None}
         builder = TraceBuilder("script", lambda _: CodeLine("", ""))
         play([["begin", only_thetas], *self.calls], builder)
         if not builder.captures:

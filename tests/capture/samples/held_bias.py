@@ -5,4 +5,4 @@ y = np.array([3.1, 4.9, 7.2, 8.8, 11.3])
 w = b = 0
 for _ in range(30):
     error = w * x + b - y
-    w -= 0.01 * (error * x).mean()  # step: b, w
+    w -= 0.01 * (error * x).mean()

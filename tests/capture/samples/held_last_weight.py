@@ -9,4 +9,3 @@ for _ in range(30):
     gradient = X.T @ (X @ theta - y) / 23
     for j in range(3):
         theta[j] -= 0.1 * gradient[j]
-    print(end="")  # step: theta

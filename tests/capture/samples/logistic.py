@@ -9,4 +9,4 @@ for _ in range(50):
     z = X @ w + b
     error = 1 / (1 + np.exp(-z)) - y
     cost = np.mean(error**2)
-    w, b = w - 0.001 * X.T @ error / 23, b - 0.001 * error.mean()
+    w, b = w - 0.001 * X.T @ error / 23, b - 0.001 * error.mean()  # step: b, w

@@ -6,4 +6,4 @@ w = np.zeros(2)
 for _ in range(4):
     for xi, yi in zip(X, y):
         error = 1 / (1 + np.exp(-xi @ w)) - yi
-        w -= 0.01 * error * xi
+        w -= 0.01 * error * xi  # step: w

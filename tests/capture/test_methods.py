@@ -1,0 +1,165 @@
+"""Ridge, logistic regression, momentum and Adam are recognised in the script's own terms, and nothing else is."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from capture.in_process import capture
+
+from gdlab import Recorder, fit
+from gdlab.capture.report import why_missed
+
+RNG = np.random.default_rng(3)
+FEATURES = RNG.normal(0.3, 1.2, size=(42, 3))
+PRICES = FEATURES @ [2, -1, 0.5] + 1 + RNG.normal(size=42)
+LABELS = (PRICES + 2 * RNG.normal(size=42) > 1) * 1.0
+
+PREDICTIONS = {"linear": "A @ w + b", "logistic": "1 / (1 + np.exp(-(A @ w + b)))"}
+RULES = {
+    "plain": "w = w - lr * dw; b = b - lr * db",
+    "momentum": "vw = 0.8 * vw + dw; vb = 0.8 * vb + db; w = w - lr * vw; b = b - lr * vb",
+    "velocity": "vw = 0.8 * vw - lr * dw; vb = 0.8 * vb - lr * db; w = w + vw; b = b + vb",
+    "averaged": "vw = 0.8 * vw + (1 - 0.8) * dw; vb = 0.8 * vb + (1 - 0.8) * db; w = w - lr * vw; b = b - lr * vb",
+    "adam": "t += 1; vw = 0.8 * vw + 0.2 * dw; vb = 0.8 * vb + 0.2 * db; "
+    "sw = 0.99 * sw + 0.01 * dw**2; sb = 0.99 * sb + 0.01 * db**2; "
+    "w = w - lr * vw / (1 - 0.8**t) / (np.sqrt(sw / (1 - 0.99**t)) + 1e-7); "
+    "b = b - lr * vb / (1 - 0.8**t) / (np.sqrt(sb / (1 - 0.99**t)) + 1e-7)",
+}
+PENALTIES = {"none": ("", ""), "weights": (" + lam / len(e) * w", ""), "all": (" + 2 * lam * w", " + 2 * lam * b")}
+
+
+def run(model="linear", update=RULES["plain"], penalty=("", ""), size=42, cost="pass", y=None, **constants):
+    """Capture a script of these parts. Returns the builder, and the thetas that the script itself noted."""
+    loop = "for epoch in range(40):\n    A, goal = X, y"
+    if size < 42:
+        loop = (
+            f"for epoch in range(4):\n  for i in range(0, 42, {size}):\n    A, goal = X[i:i + {size}], y[i:i + {size}]"
+        )
+    text = f"""
+w, vw, sw = np.zeros((3, 3)); b = vb = sb = t = 0
+{loop}
+    p = {PREDICTIONS[model]}
+    e = p - goal
+    {cost}
+    dw = A.T @ e / len(e){penalty[0]}
+    db = e.mean(){penalty[1]}
+    {update}
+    note(b, w)
+"""
+    thetas = []
+    if y is None:
+        y = LABELS if model == "logistic" else PRICES
+    namespace = {"np": np, "X": FEATURES, "y": y, "lr": 0.03, "lam": 0.7, **constants}
+    namespace["note"] = lambda b, w: thetas.append([b, *w])
+    return capture(text, namespace=namespace), np.array(thetas)
+
+
+@pytest.mark.parametrize("model, rule, penalty, size", list(product(PREDICTIONS, RULES, PENALTIES, [42, 5, 1]))[::2])
+def test_every_combination_is_recognised(model, rule, penalty, size):
+    builder, thetas = run(model, RULES[rule], PENALTIES[penalty], size)
+    [found] = builder.captures
+    settings = found.trace.run
+    np.testing.assert_array_equal(found.trace.thetas[1:], thetas)
+    assert (found.departure, found.unfollowed) == (None, None)
+    assert (settings.model, settings.alpha, settings.convention) == (model, 0.03, "1/n")
+    assert settings.update == (rule if rule in ("plain", "adam") else "momentum")
+    assert (settings.averages, settings.l2_on_bias) == (rule == "averaged", penalty == "all")
+    assert settings.objective.decay(size) == pytest.approx({"none": 0, "weights": 0.7 / size, "all": 1.4}[penalty])
+    assert settings.parameter_names == ["b", "w[0]", "w[1]", "w[2]"]
+    for step in found.trace[:8]:  # the log's own memory gives the script's next theta
+        move, _ = settings.rule.move(step.gradient, step.memory, step.index + 1)
+        np.testing.assert_allclose(step.theta + move, step.next_theta, atol=1e-12)
+
+
+def test_a_penalty_is_kept_as_written():
+    cost = "J = (e @ e + lam * w @ w) / (2 * 42)"
+    [found] = run(penalty=PENALTIES["weights"], cost=cost)[0].captures
+    settings = found.trace.run
+    assert (settings.cost_scale, settings.l2_as_written, settings.notes) == ("1/(2n)", (0.7, "1/(2n)"), [])
+    assert "cost" in found.trace.recorded
+
+
+@pytest.mark.parametrize(
+    "model, penalty, cost, words",
+    [
+        ("linear", "weights", "J = np.mean(e**2)", "leaves out the penalty"),
+        ("linear", "weights", "J = np.mean(e**2) + lam * w @ w", "adds 0.7·Σθⱼ², where the steps"),
+        ("linear", "none", "J = np.mean(e**2) ** 0.5", "the root of the MSE"),
+        ("linear", "none", "J = np.mean(e) ** 2", "none of the usual forms"),
+        ("logistic", "none", "J = goal @ np.log(p) + (1 - goal) @ np.log(1 - p)", "the log-likelihood"),
+        ("logistic", "none", "J = -np.mean(goal * np.log(p + 1e-5) + (1 - goal) * np.log(1 - p + 1e-5))", "1e-05"),
+        ("logistic", "none", "J = -np.mean(goal * np.log(p))", "none of the usual forms"),
+    ],
+)
+def test_the_cost_is_checked_and_is_no_departure(model, penalty, cost, words):
+    [found] = run(model, penalty=PENALTIES[penalty], cost=cost)[0].captures
+    [note] = found.trace.run.notes
+    assert words in note and found.departure is None
+
+
+def test_labels_that_are_sorted_by_class_are_found_from_single_rows():
+    for labels in (np.sort(LABELS), np.sort(LABELS)[::-1]):
+        builder, thetas = run("logistic", size=1, y=labels)
+        [found] = builder.captures
+        np.testing.assert_array_equal(found.trace.thetas[1:], thetas)
+        np.testing.assert_array_equal(found.trace.y, labels)
+
+
+def test_a_penalty_at_a_falling_rate_is_no_fault():
+    update = "step = lr / (1 + epoch); w = w - step * dw; b = b - step * db"
+    [found] = run("logistic", update, PENALTIES["weights"])[0].captures
+    assert found.departure is None and found.trace.run.l2 == pytest.approx(0.7 / 84)
+
+
+BUGS = {
+    "sums that are averaged and never reset": "vw = vw / 42 + dw; vb = vb / 42 + db; w = w - lr * vw; b = b - lr * vb",
+    "the rate on theta too": "w = lr * (w - dw); b = lr * (b - db)",
+    "a penalty on the sum": "w = w - lr * (dw + lam * w.sum()); b = b - lr * db",
+    "a penalty on the squares": "w = w - lr * (dw + lam * w**2); b = b - lr * db",
+    "a penalty that pushes": "w = w - lr * (dw - lam * w); b = b - lr * db",
+    "a penalty that stops": "w = w - lr * (dw + lam * w * (epoch < 20)); b = b - lr * db",
+}
+
+
+@pytest.mark.parametrize("bug, model", list(product(BUGS, PREDICTIONS)))
+def test_a_bug_is_not_excused_as_a_method(bug, model):
+    [found] = run(model, BUGS[bug])[0].captures
+    assert found.departure and found.trace.run.model == model
+    assert found.trace.verdict.suggested_alpha is None and "α <" not in found.trace.verdict.cause
+
+
+UNFAMILIAR = {
+    "Nesterov": "vw = 0.9 * vw + dw; vb = 0.9 * vb + db; w = w - lr * (dw + 0.9 * vw); b = b - lr * (db + 0.9 * vb)",
+    "RMSProp": "sw = 0.9 * sw + 0.1 * dw**2; sb = 0.9 * sb + 0.1 * db**2; "
+    "w -= lr * dw / sw**0.5; b -= lr * db / sb**0.5",
+    "Adagrad": "sw = sw + dw**2; sb += db**2; w = w - lr * dw / np.sqrt(sw); b -= lr * db / np.sqrt(sb)",
+    "L1": "w = w - lr * (dw + lam * np.sign(w)); b -= lr * db",
+    "an L1 penalty": "w = w - lr * (dw + [lam if part > 0 else -lam for part in w]); b -= lr * db",
+    "clipped": "w = w - lr * np.clip(dw, -0.1, 0.1); b -= lr * db",
+    "rates of their own": "w = w - lr * dw; b = b - lam * db",
+}
+
+
+@pytest.mark.parametrize("name, model, size", list(product(UNFAMILIAR, PREDICTIONS, [42, 5])))
+def test_what_cannot_be_followed_is_described_and_not_blamed(name, model, size):
+    builder, _ = run(model, UNFAMILIAR[name], size=size)
+    said = [why_missed(miss, builder.code_at) for miss in builder.misses]
+    for found in builder.captures:
+        assert found.departure is None and found.trace.run.model == model
+        assert "check the update" not in found.trace.verdict.cause and found.trace.verdict.suggested_alpha is None
+        said += found.trace.run.notes
+    assert name in " ".join(said)
+
+
+@pytest.mark.parametrize(
+    "model, rule, l2, size", list(product(PREDICTIONS, ["plain", "momentum", "adam"], [0, 0.05], [None, 8]))
+)
+def test_the_recorder_reads_the_method_off(model, rule, l2, size):
+    y = LABELS if model == "logistic" else PRICES
+    made = fit(FEATURES, y, 0.02, 300, scale=False, model=model, rule=rule, l2=l2, batch_size=size)
+    with Recorder(FEATURES, y, np.zeros(4), batch_size=size) as recorder:
+        for step in made:
+            recorder.step(step.next_theta, step.batch)
+    settings = recorder.trace.run
+    assert (settings.model, settings.update, settings.notes) == (model, rule, [])
+    assert (settings.alpha, settings.l2) == pytest.approx((0.02, l2))
