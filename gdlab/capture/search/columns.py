@@ -190,7 +190,7 @@ class ColumnPool:
 
 
 def label_of(place: Place, own_labels: list[str] | None, position: int, width: int) -> str:
-    if own_labels:
+    if own_labels and len(own_labels) == width:  # a record may hold arrays, and so more numbers than it has names
         return own_labels[position]
     if width == 1:
         return place.text

@@ -1,6 +1,7 @@
 """Limit how much the searches of one script may do."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 
 SEARCH_EFFORT = 1_000_000  # each unit is about a microsecond's work
 SCRIPT_EFFORT = 3_000_000
@@ -10,18 +11,21 @@ SCRIPT_EFFORT = 3_000_000
 class Effort:
     """The work done so far. It counts work and not time, so every machine finds the same fit."""
 
-    total: int = 0
+    totals: Counter[bool] = field(default_factory=Counter)  # by whether it went on methods beyond least squares
+    is_for_methods: bool = False
     before_this_search: int = 0
 
-    def start_search(self) -> None:
-        self.before_this_search = self.total
+    def start_search(self, is_for_methods: bool) -> None:
+        """The two kinds of search have an allowance each, so that neither starves the other."""
+        self.is_for_methods = is_for_methods
+        self.before_this_search = self.totals[is_for_methods]
 
     def add(self, work: int) -> None:
-        self.total += work
+        self.totals[self.is_for_methods] += work
 
     @property
     def in_this_search(self) -> int:
-        return self.total - self.before_this_search
+        return self.totals[self.is_for_methods] - self.before_this_search
 
     @property
     def allowance(self) -> int:
@@ -38,4 +42,5 @@ class Effort:
     @property
     def is_overspent(self) -> bool:
         """Whether the search must drop even the choice that it has begun."""
-        return self.in_this_search > 3 * self.allowance
+        least = SEARCH_EFFORT // 2 if self.is_for_methods else 0  # one choice takes that search more work
+        return self.in_this_search > max(least, 3 * self.allowance)

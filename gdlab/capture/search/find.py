@@ -135,7 +135,7 @@ def why_not_to_trace(probe: Probe, fit: MatchedFit) -> str:
 
 def search(probe: Probe, variables: list[Carried], pools: list[ColumnPool], plan: Plan) -> MatchedFit | None:
     """Try the largest choices of variables first. A slip counts only if no choice of as many does better."""
-    probe.effort.start_search()
+    probe.effort.start_search(is_for_methods=plan is methods_plan)
     if not pools:
         return None
     largest_first = choices(probe, variables, small_first=plan is methods_plan)

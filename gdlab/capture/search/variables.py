@@ -153,11 +153,19 @@ def candidates(probe: Probe) -> list[Carried]:
         is_updated = variable.name in probe.code.updated
         return not is_updated, not probe.mentions(variable.place)
 
-    likeliest = sorted(everything, key=rank)
+    likeliest = sorted(without_last_entries(everything), key=rank)
     moving = without_previous_values(moving_variables(probe, likeliest))
     moving = moving[:MOST_VARIABLES]
     chosen = moving + still_partners(probe, likeliest, names_of(moving))
     return [variable for variable in everything if variable in chosen]
+
+
+def without_last_entries(variables: list[Carried]) -> list[Carried]:
+    """Drop each `weights[-1]` of a list that is itself carried. Such a list is no history."""
+    last_entries = {
+        Place(variable.place.scope, f"{variable.place.text}[-1]") for variable in variables if variable.size > 1
+    }
+    return [variable for variable in variables if variable.place not in last_entries]
 
 
 def in_users_order(variables: list[Carried], texts: tuple[str, ...]) -> list[Carried]:
