@@ -123,6 +123,8 @@ def remark_on_shape(sample: Sample) -> str:
     """What the numbers themselves show of a wrong shape, or nothing."""
     actual = sample.actual
     expected = sample.expected
+    if expected.ndim == 0 and actual.size == 1:
+        return "That is one number inside an array; .item() takes it out."
     if actual.shape == (*expected.shape, 1):
         return "That is a column. Beside a flat array it would broadcast to a square; .ravel() flattens it."
     if expected.shape == (*actual.shape, 1):

@@ -231,7 +231,9 @@ def near_duplicates(run: Run, landscape: Landscape) -> list[str]:
         others = [run.features[j] for j in sources]
         sentences.append(f"{run.features[column]!r} can almost be computed from {quoted_names(others)}.")
     if sentences:
-        sentences.append("The data can hardly tell their slopes apart: leave out a column that repeats others.")
+        has_powers = run.encoding is not None and run.encoding.powers
+        remedy = "use a lower degree, or a penalty" if has_powers else "leave out a column that repeats others"
+        sentences.append(f"The data can hardly tell their slopes apart: {remedy}.")
     return sentences
 
 

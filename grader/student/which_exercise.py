@@ -23,8 +23,10 @@ def exercise_for(path: Path) -> Exercise:
     known_names = [entry.name for entry in nearby]
     known_names += built_in_names()
     names = {name for name in known_names if is_named_after(path, name)}
-    if not names:
-        names = most_answered(path, nearby + built_in_course())
+    entries = nearby + built_in_course()
+    named = [entry for entry in entries if entry.name in names]
+    if path.stem not in names and not most_answered(path, named):
+        names = most_answered(path, entries) or names  # house_price_prediction.py need not answer `prediction`
     if len(names) != 1:
         raise InputError(
             f"It is not clear which exercise {path.name} answers.",

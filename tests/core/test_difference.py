@@ -52,3 +52,8 @@ def test_one_wrong_number_is_no_pattern():
 def test_an_outline_quotes_no_number():
     for wrong in (RIGHT * 1.2345, RIGHT + 2.5, RIGHT * [1, 1, 7, 1], RIGHT[:3]):
         assert not any(letter.isdigit() for letter in describe(wrong, RIGHT).outline)
+
+
+def test_one_number_in_an_array_is_no_column():
+    message = describe(np.array([2.5]), np.array(2.5)).message
+    assert ".item()" in message and "column" not in message

@@ -162,3 +162,9 @@ def test_a_sweep_sets_each_rule_beside_plain_descent(tmp_path):
     runs = json.loads(done.stdout)["runs"]
     assert [(run["rule"], run["beta"]) for run in runs] == [("plain", None), ("momentum", 0.5), ("adam", 0.5)]
     assert runs[1]["alpha_limit"] == pytest.approx(1.5 * runs[0]["alpha_limit"]) and runs[2]["alpha_limit"] is None
+
+
+def test_powers_that_are_nearly_alike_get_a_remedy_that_suits_them():
+    x = np.linspace(100, 101, 12)
+    message = gdlab.fit(x, np.sin(40 * x), degree=4).verdict.cause
+    assert "lower degree" in message and "leave out a column" not in message

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from grader.exercise.load import find_exercise
 from grader.local import local_grader
 
 SQUARED_SUM = ("(theta[1:] ** 2).sum()", "theta[1:].sum() ** 2")
@@ -114,3 +115,11 @@ def test_a_mend_that_the_rest_of_the_file_would_spoil_is_no_proof(lab):
     spoiler = "for name in ['r2']:\n    globals()[name] = 0.25\n"
     diagnosis = lab("r2 = 1 - unexplained", "r2 = 1 + unexplained", "** 2)\n", f"** 2)\n{spoiler}").only
     assert not diagnosis.located
+
+
+def test_several_returned_values_are_not_spoken_of_as_one_array(grade_with):
+    exercise = find_exercise("momentum")
+    text = (exercise.staff / "momentum.py").read_text("utf-8").replace("velocity, velocity\n", "velocity\n")
+    with local_grader(exercise) as grader:
+        graded = grade_with(grader, text, "momentum.py")
+    assert graded.only.located and "returns only theta" in graded.text and "shape" not in graded.text

@@ -127,7 +127,10 @@ def test_prove(write):
     assert gdlab("check", write(), "--prove").stdout.count("Proved equal") == 2
 
 
-@pytest.mark.parametrize("name", ["multivariate (2).py", "Copy of Multivariate.py", "ada_multivariate-1.py", "lab.py"])
+@pytest.mark.parametrize(
+    "name",
+    ["multivariate (2).py", "Copy of Multivariate.py", "ada_multivariate-1.py", "lab.py", "house_price_prediction.py"],
+)
 def test_a_renamed_copy_finds_its_exercise(tmp_path, answer, name):
     (tmp_path / name).write_text(answer(), "utf-8")
     assert record(tmp_path / name)["score"] == 24

@@ -73,6 +73,8 @@ def with_mend(
     line, start, end = position_of(node, first.study.excerpt, excerpt)
     change, question = CHANGES[edit.kind]
 
+    if diagnosis.id == "returns":  # several values together are no array, and have no shape to compare
+        sighting = None
     sentences = [values_text(sighting, node)] if sighting else []
     sentences.append(proof_text(change, mend, subject, exercise))
     message = " ".join(filter(None, sentences))
