@@ -26,7 +26,7 @@ MISS_MESSAGES = {
     "ambiguous": "The {loop} changes {names}, and more than one set of data would explain how.",
     "one-class": "The {loop} moves {names} as logistic regression would, but its first rows are all of one class.",
     "unfamiliar": "The {loop} fits {names} to data by a method that gdlab cannot follow, so it is not judged.",
-    "matrix": "The {loop} changes {names}, a matrix of shape {shapes[0]}, as softmax regression or a network would.",
+    "matrix": "The {loop} changes {names}, {shapes[0]}, as softmax regression, several targets or a network would.",
     "no-table": "The {loop} changes {names}, and reads no table of data. "
     "The minimum of a function with no data cannot be traced.",
     "no-match": "The {loop} changes {names}, but gdlab could not match that to linear or logistic regression "

@@ -105,6 +105,19 @@ def test_labels_that_are_sorted_by_class_are_found_from_single_rows():
         np.testing.assert_array_equal(found.trace.y, labels)
 
 
+def test_a_model_for_each_class_is_a_fit_for_each():
+    text = """
+thetas = np.zeros((3, 3))
+for c in range(3):
+    is_c = kinds == c
+    for _ in range(20):
+        thetas[c] -= 0.1 * X.T @ (1 / (1 + np.exp(-X @ thetas[c])) - is_c) / 42
+"""
+    namespace = {"np": np, "X": FEATURES, "kinds": FEATURES.argmax(axis=1)}
+    fits = capture(text, namespace=namespace).captures
+    np.testing.assert_array_equal([found.trace.theta for found in fits], namespace["thetas"])
+
+
 def test_a_penalty_at_a_falling_rate_is_no_fault():
     update = "step = lr / (1 + epoch); w = w - step * dw; b = b - step * db"
     [found] = run("logistic", update, PENALTIES["weights"])[0].captures

@@ -129,10 +129,13 @@ class CostMatcher:
 
     def agree(self, actual: Array, expected: Array, tolerance: float = 0.0) -> bool:
         """Whether they are equal at each step, leaving aside what has overflowed, or shrunk to mere rounding."""
+        tolerance = tolerance or self.tolerance
+        if not abs(actual[0] - expected[0]) <= tolerance * abs(expected[0]):  # most fail here, and cheaply
+            return False
         expected = expected[: len(actual)]
         sizes = np.maximum(np.abs(expected), 1e-3 * abs(expected[0]))
         is_judged = np.isfinite(expected) & np.isfinite(actual)
-        is_near = np.abs(actual - expected) <= (tolerance or self.tolerance) * sizes
+        is_near = np.abs(actual - expected) <= tolerance * sizes
         return bool(is_judged[0] and is_near[is_judged].all())
 
     def form_of(self, place: Place, costs: Array) -> CostForm | None:

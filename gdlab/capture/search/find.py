@@ -93,11 +93,11 @@ def search_each_plan(probe: Probe, variables: list[Carried]) -> MatchedFit | Non
         plans = [methods_plan, logistic_slips_plan, least_squares_plan]
 
     pools = pools_for(probe, variables)
-    if not any(map(label_columns, pools)):
-        plans = [plan for plan in plans if plan is not logistic_slips_plan]
     best = None
     doubt = None
     for plan in plans:
+        if plan is logistic_slips_plan and not any(map(label_columns, pools)):
+            continue
         try:
             fit = search(probe, variables, pools, plan)
         except Undecided as undecided:

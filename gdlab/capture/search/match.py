@@ -32,7 +32,7 @@ class MatchedFit:
         """Whether every step seen was the method's."""
         return self.evidence in ("descent", "changing-rate")
 
-    @property
+    @cached_property
     def path(self) -> Array:
         return path_of(self.variables)
 

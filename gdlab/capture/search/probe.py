@@ -139,7 +139,7 @@ class Probe:
         """The numbers that the loop mentions, and never changes."""
         constants = {}
         for place, values in self.scalars.items():
-            if self.mentions(place) and np.ptp(values) == 0:
+            if self.mentions(place) and values.max() - values.min() == 0:
                 constants[place] = float(values[0])
         return constants
 

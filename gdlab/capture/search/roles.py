@@ -161,7 +161,9 @@ class RoleMatcher:
         has_a_two = 2 in self.probe.code.literals
         if method.model == "logistic" or not (has_a_two or self.fit.is_descent or self.probe.only_least_squares):
             usual.sort(key=lambda scale: SCALES[scale][0] == 2)
-        groups = [usual] if self.probe.only_least_squares else [usual, list(HALVED_SCALES)]
+        groups = [usual]
+        if self.fit.is_descent and not self.probe.only_least_squares:
+            groups.append(list(HALVED_SCALES))
         ways = (False, True) if method.rule == "momentum" else (False,)
         return [[(scale, averages) for averages in ways for scale in group] for group in groups]
 

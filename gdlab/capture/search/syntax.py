@@ -90,7 +90,8 @@ def facts_of(node: ast.stmt, file: str) -> CodeFacts:
     receivers: set[ast.AST] = set()  # the nodes that say only where a result goes
     in_updates: set[ast.AST] = set()
     for part in in_running_order(node, while_test_last=True):
-        note_flow(facts, part)
+        if isinstance(part, ast.Call | ast.BinOp | ast.stmt):
+            note_flow(facts, part)
         name = last_name(part)
         if name:
             facts.mentioned.add(name)

@@ -41,13 +41,15 @@ def other_rule(probe: Probe, choice: Choice) -> str:
     call = telling_call(probe, choice, OTHER_RULES)
     if call:
         return call
+    has_beta = any(0.5 <= number < 1 for number in probe.constants)
+    if not has_beta:
+        return ""
     theta_names = names_of(choice)
     inputs = feeding(probe, theta_names) - theta_names
-    has_beta = any(0.5 <= number < 1 for number in probe.constants)
     for variable in carried_variables(probe):
         is_memory = variable.has_moved and not is_counter(variable) and (variable.path % 1).any()
         is_sized_like_theta = variable.size in [part.size for part in choice]
-        if has_beta and is_memory and is_sized_like_theta and variable.name in inputs:
+        if is_memory and is_sized_like_theta and variable.name in inputs:
             return (
                 f"It carries {variable.place.text} from step to step, as Nesterov's momentum does, "
                 "but the steps are not those of plain momentum."

@@ -100,12 +100,22 @@ def may_be_theta(probe: Probe, place: Place) -> bool:
     if probe.pointers.theta:
         return is_in_loops_scope and place.text in probe.pointers.theta
     if place.is_slice and place.text not in probe.loop.histories:
-        return False
+        return is_an_updated_row(probe, place)
     if is_in_loops_scope:
         return place.text not in probe.loop.scratch
     # Not a helper's copy, nor a global that is changed by whoever draws batches from this loop.
     is_global = isinstance(place.scope, str)
     return is_global and place.name in probe.code.mentioned
+
+
+def is_an_updated_row(probe: Probe, place: Place) -> bool:
+    """Whether it is like the `thetas[c]` of a script that fits one model for each class."""
+    if probe.only_least_squares or place.scope != probe.scope or probe.loop.histories:
+        return False
+    whole = probe.after[0].get(Place(place.scope, place.text.rpartition("[")[0]))
+    if whole is None or not whole.is_small or is_vector(whole.array):
+        return False
+    return place.name in probe.loop.updated and probe.after[0][place].size > 1
 
 
 def is_always_one_vector(values: list[ScriptValue]) -> bool:
