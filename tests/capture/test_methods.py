@@ -118,6 +118,18 @@ for c in range(3):
     np.testing.assert_array_equal([found.trace.theta for found in fits], namespace["thetas"])
 
 
+def test_histories_of_two_related_scores_are_no_fit():
+    text = """
+identity = np.eye(3)
+errors, scores = [9.0], [1 - 9.0 * 108]
+for k in range(1, 20):
+    spread = 9 / k**0.1 + lam * identity.sum() * 0
+    errors.append(spread)
+    scores.append(1 - spread * 108)
+"""
+    assert capture(text, namespace={"np": np, "lam": 1.0}).captures == []
+
+
 def test_a_penalty_at_a_falling_rate_is_no_fault():
     update = "step = lr / (1 + epoch); w = w - step * dw; b = b - step * db"
     [found] = run("logistic", update, PENALTIES["weights"])[0].captures

@@ -28,6 +28,7 @@ from gdlab.capture.search.variables import (
     candidates,
     changes_in,
     choices,
+    is_read,
     names_of,
     only_tallies,
     path_of,
@@ -202,6 +203,8 @@ def stale_plan(probe: Probe, choice: Choice) -> list[Round]:
 
 def methods_plan(probe: Probe, choice: Choice) -> list[Round]:
     """Each model with any penalty and rule: the likely layouts, then the long shots, then at a changing rate."""
+    if not all(is_read(probe, variable) for variable in choice):  # such as two histories of scores
+        return []
     models: tuple[Model, ...] = ("logistic", "linear")
     long_shots = slice(LIKELY, min(most_layouts(choice), LONG_SHOTS_OF_A_METHOD))
     plan = []
@@ -211,7 +214,7 @@ def methods_plan(probe: Probe, choice: Choice) -> list[Round]:
 
 
 def logistic_slips_plan(probe: Probe, choice: Choice) -> list[Round]:
-    if are_epochs(probe, choice):
+    if are_epochs(probe, choice) or not all(is_read(probe, variable) for variable in choice):
         return []
     return [Round("logistic", slip_fits, slice(LOGISTIC_SLIPS), weight=6)]
 

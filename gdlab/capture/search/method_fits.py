@@ -7,6 +7,7 @@ import numpy as np
 from gdlab.capture.search.columns import ONES, ColumnPool
 from gdlab.capture.search.evidence import along_the_gradient, shows_directions
 from gdlab.capture.search.gradients import LayoutGradients
+from gdlab.capture.search.hints import speaks_of_a_sigmoid
 from gdlab.capture.search.match import MatchedFit
 from gdlab.capture.search.methods import (
     Method,
@@ -66,6 +67,10 @@ def fits_at_a_changing_rate(tested: LayoutGradients, choice: Choice, pools: list
     if not shows_directions(tested):
         return []
     if tested.model == "logistic":
+        # With a rate for each step there is little left to check, so the text must agree.
+        names = tested.probe.code.mentioned
+        if not speaks_of_a_sigmoid(names) and "e" not in names:
+            return []
         passed = np.flatnonzero(along_the_gradient(tested, tested.gradient))[:MOST_TRIED]
         if len(passed):
             return [fit_of(tested, number, choice, "changing-rate", Method("logistic")) for number in passed]

@@ -258,11 +258,14 @@ def only_tallies(probe: Probe) -> bool:
     if probe.pointers.theta:
         return False
     for variable in carried_variables(probe):
-        names = {variable.name, variable.place.root}
-        is_read = names & probe.code.consulted
-        if is_read and variable.has_moved and not is_counter(variable):
+        if is_read(probe, variable) and variable.has_moved and not is_counter(variable):
             return False
     return True
+
+
+def is_read(probe: Probe, variable: Carried) -> bool:
+    """Whether the loop uses its value, and does not only add or append to it."""
+    return bool({variable.name, variable.place.root} & probe.code.consulted)
 
 
 def striding_variables(probe: Probe) -> list[Carried]:
