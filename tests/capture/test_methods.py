@@ -188,3 +188,54 @@ def test_the_recorder_reads_the_method_off(model, rule, l2, size):
     settings = recorder.trace.run
     assert (settings.model, settings.update, settings.notes) == (model, rule, [])
     assert (settings.alpha, settings.l2) == pytest.approx((0.02, l2))
+
+
+def test_the_sigmoids_slope_on_single_rows_is_no_changing_rate():
+    slope = "(p * (1 - p))[0]"
+    builder, _ = run("logistic", f"w = w - lr * {slope} * dw; b = b - lr * {slope} * db", size=1)
+    assert builder.captures == []
+    assert "sigmoid's slope" in " ".join(why_missed(miss, builder.code_at) for miss in builder.misses)
+
+
+def test_a_weak_l1_penalty_is_not_called_rounding():
+    builder, _ = run(update="w = w - lr * (dw + lam * np.sign(w)); b -= lr * db", lam=1e-5)
+    assert [found.departure for found in builder.captures if found.departure] == []
+
+
+def test_a_counter_called_j_is_no_cost():
+    text = "w = np.zeros(3)\nfor j in range(30):\n    w = w - 0.01 * X.T @ (X @ w - y)"
+    [found] = capture(text, namespace={"np": np, "X": FEATURES, "y": PRICES}).captures
+    assert found.trace.run.notes == []
+
+
+def test_a_penalised_cost_that_is_noted_only_now_and_then_is_right():
+    text = """
+def compute_cost(w):
+    cost = np.mean((X @ w - y) ** 2)
+    return cost + lam * w @ w
+w = np.zeros(3)
+for i in range(30):
+    w = w - 0.01 * (2 * X.T @ (X @ w - y) / 42 + 2 * lam * w)
+    if i % 100 == 0:
+        cost = compute_cost(w)
+"""
+    [found] = capture(text, namespace={"np": np, "X": FEATURES, "y": PRICES, "lam": 0.7}).captures
+    assert (found.trace.run.l2, found.trace.run.notes) == (pytest.approx(0.7), [])
+
+
+def test_a_penalty_that_happens_to_fit_is_not_taken_for_momentums_rate():
+    [found] = run(update=RULES["momentum"].replace("lr", "0.03"), penalty=PENALTIES["weights"], lam=0.15)[0].captures
+    assert (found.trace.run.alpha, found.trace.run.averages) == (0.03, False)
+
+
+def test_a_velocity_is_not_taken_for_the_weight_of_a_column_of_zeros():
+    text = """
+m, c, vm, vc = 5, 1, 0, 0
+for i in range(30):
+    error = m * x + c - y
+    vm, vc = 0.001 * np.mean(error * x) + gamma * vm, 0.001 * np.mean(error) + gamma * vc
+    m, c = m - vm, c - vc
+"""
+    data = {"x": FEATURES[:, 0], "y": PRICES, "first_guess": np.zeros(42)}
+    [found] = capture(text, namespace={"np": np, "gamma": 0, **data}).captures
+    assert (found.departure, len(found.trace.theta)) == (None, 2)

@@ -8,6 +8,7 @@ import numpy as np
 
 from gdlab.capture.search.columns import ONES
 from gdlab.capture.search.match import MatchedFit
+from gdlab.capture.search.methods import l2_of
 from gdlab.capture.search.models import predictions_of, targets_of
 from gdlab.capture.search.places import Place
 from gdlab.capture.search.probe import Probe
@@ -172,8 +173,6 @@ class CostMatcher:
         return ", and ".join(remarks)
 
     def penalised_form(self, place: Place, costs: Array, totals: Totals) -> CostForm | None:
-        if len(costs) < 3:
-            return None
         is_weight = np.array(self.fit.data_layout[:-1]) != ONES
         own_way = self.fit.method.on_bias
         for on_bias in (own_way, not own_way):
@@ -181,6 +180,8 @@ class CostMatcher:
             for scale in COST_SCALES:
                 data_costs = factor(scale, totals.rows) * totals.values
                 l2 = float((abs(costs[-1]) - data_costs[-1]) / squares[-1])
+                if len(costs) < 3:  # so few would fit any penalty, so only that of the steps is tried
+                    l2 = l2_of(self.fit.method, scale, max(self.fit.pool.rows))
                 if l2 > 0 and self.agree(np.abs(costs), data_costs + l2 * squares, self.tolerance / 100):
                     return CostForm(place, totals, scale, l2, on_bias, self.remark_on(costs, totals))
         return None
@@ -206,7 +207,8 @@ class CostMatcher:
         for place in sorted(series, key=lambda place: place.scope != self.probe.scope):
             costs = series[place]
             is_a_tally = place.name in self.probe.loop.updated.keys() - self.probe.loop.scratch
-            if not SURELY_THE_COST.fullmatch(place.name) or is_a_tally or len(costs) < 3:
+            is_a_count = not (costs % 1).any()  # as in `for j in range(n)`
+            if not SURELY_THE_COST.fullmatch(place.name) or is_a_tally or is_a_count or len(costs) < 3:
                 continue
             if self.is_roughly_usual(costs):
                 return None

@@ -21,7 +21,8 @@ from gdlab.capture.search.misses import miss_about, miss_of
 from gdlab.capture.search.models import Model
 from gdlab.capture.search.pools import pools_for
 from gdlab.capture.search.probe import Probe
-from gdlab.capture.search.unfamiliar import other_cost, other_rule
+from gdlab.capture.search.rates import Mask
+from gdlab.capture.search.unfamiliar import SIGMOID_SLOPE, has_sigmoid_slope, other_cost, other_rule
 from gdlab.capture.search.variables import (
     Carried,
     Choice,
@@ -122,7 +123,13 @@ def adds_a_penalty(fit: MatchedFit, other: MatchedFit) -> bool:
 
 def why_not_to_trace(probe: Probe, fit: MatchedFit) -> str:
     """What was seen, if the fit's cost may not be the one that the script descends on."""
-    if probe.only_least_squares or fit.evidence not in SHOWN_BY_A_WITNESS:
+    if probe.only_least_squares:
+        return ""
+    if fit.evidence == "changing-rate":  # on single rows, the sigmoid's slope would pass for a rate
+        return SIGMOID_SLOPE if has_sigmoid_slope(fit) else ""
+    if fit.evidence == "nearly":  # as a weak L1 penalty is too
+        return other_cost(probe, fit)
+    if fit.evidence not in SHOWN_BY_A_WITNESS:
         return ""
     seen = other_cost(probe, fit)
     if seen:
@@ -265,9 +272,17 @@ def passing_fits(tests: Tests, tested: LayoutGradients, choice: Choice, pools: l
     for evidence, has_passed in tests(tested):
         if evidence == "partly" and not text_vouches_for(tested.probe, choice):
             continue
+        if tests is slip_tests:
+            has_passed = has_passed & ~moves_a_weight_of_zeros(tested)
         for number in np.flatnonzero(has_passed)[:MOST_RIVALS]:
             fits.append(fit_of(tested, number, choice, evidence, Method(tested.model)))
     return fits
+
+
+def moves_a_weight_of_zeros(tested: LayoutGradients) -> Mask:
+    """A column of zeros changes no prediction, so any variable at all would pass for its weight."""
+    is_zeros = ~tested.x_lengths.any(axis=1)
+    return (is_zeros & tested.move.any(axis=0)).any(axis=1)
 
 
 descent_fits = partial(passing_fits, descent_tests)

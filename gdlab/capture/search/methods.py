@@ -70,6 +70,13 @@ class SeenSteps:
         return replace(self, sums=self.sums[number], noise=self.noise[number], is_weight=self.is_weight[number])
 
 
+def l2_of(method: Method, cost_scale: Scale, batch_size: int) -> float:
+    """The penalty on a cost of this scale, whose derivative is a multiple of Xᵀe + pull·θ."""
+    loss_slope = 2 if method.model == "linear" else 1
+    l2 = method.pull * loss_slope * factor(cost_scale, batch_size) / 2
+    return float(f"{l2:.15g}")
+
+
 def method_of(model: Model, steps: SeenSteps, written: WrittenNumbers) -> Method | None:
     """The simplest method that takes these steps at one rate, downhill or up."""
     for plain in plain_methods(model, steps):

@@ -8,11 +8,11 @@ import numpy as np
 from gdlab.capture.search.costs import CostForm, CostMatcher
 from gdlab.capture.search.hints import RATE, named_constants
 from gdlab.capture.search.match import MatchedFit
-from gdlab.capture.search.methods import headings_of, penalised_sums
+from gdlab.capture.search.methods import headings_of, l2_of, penalised_sums
 from gdlab.capture.search.places import Place
 from gdlab.capture.search.probe import Probe
 from gdlab.capture.search.rates import GRADIENT_SCALES, MOST_RATE_ERROR, rounding_of_sums
-from gdlab.capture.search.settings import cost_scale_of, l2_of
+from gdlab.capture.search.settings import cost_scale_of
 from gdlab.capture.search.variables import sizes_of, starts_of
 from gdlab.capture.sink import Array
 from gdlab.core.scales import SCALES, Scale, factor
@@ -148,9 +148,14 @@ class RoleMatcher:
                 gaps = np.abs(products / (alpha * self.share_of_sums(scale, averages, step)) - 1)
                 if (gaps < allowed).any():
                     matches.append((place, alpha, scale, averages, gaps < allowed))
+            # Averaging momentum fits any number that is α/(1 − β), so such a number must also look like a rate.
+            matches.sort(key=lambda match: match[3] and not self.looks_like_a_rate(match[0]))
             if matches:
                 self.take_rate(matches)
                 return
+
+    def looks_like_a_rate(self, place: Place | None) -> bool:
+        return place is not None and (place.name in self.probe.code.in_updates or bool(RATE.search(place.name)))
 
     def possible_scales(self) -> list[list[tuple[Scale, bool]]]:
         """The usual scales, and then the rare ones. Each comes with whether momentum averages."""

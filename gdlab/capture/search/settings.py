@@ -5,7 +5,7 @@ import numpy as np
 from gdlab.capture.search.costs import COST_SCALES, CostForm
 from gdlab.capture.search.hints import PENALTY, RATE
 from gdlab.capture.search.match import MatchedFit
-from gdlab.capture.search.methods import Method
+from gdlab.capture.search.methods import Method, l2_of
 from gdlab.capture.search.probe import Probe
 from gdlab.capture.sink import Array, RunSettings
 from gdlab.core.scales import SCALES, Scale, factor
@@ -36,13 +36,6 @@ def cost_scale_of(fit: MatchedFit, form: CostForm | None) -> Scale:
     if form.totals.on_batch or (fit.method.pull and not fit.pool.is_fixed):
         return AS_A_MEAN.get(form.scale, form.scale)
     return form.scale
-
-
-def l2_of(method: Method, cost_scale: Scale, batch_size: int) -> float:
-    """The penalty on a cost of this scale, whose derivative is a multiple of Xᵀe + pull·θ."""
-    loss_slope = 2 if method.model == "linear" else 1
-    l2 = method.pull * loss_slope * factor(cost_scale, batch_size) / 2
-    return float(f"{l2:.15g}")
 
 
 def possible_strengths(probe: Probe) -> list[float]:

@@ -22,6 +22,7 @@ OTHER_RULES = {
     "a clipped or normalised gradient": {"clip", "norm"},
     "Newton's method": {"inv", "pinv", "solve", "lstsq"},
 }
+SIGMOID_SLOPE = "Its gradient has the sigmoid's slope in it, so it descends on the squared error, and not the log loss."
 L1_TOLERANCE = 1e-7  # of the largest move
 
 
@@ -31,8 +32,8 @@ def other_cost(probe: Probe, fit: MatchedFit) -> str:
         return "Its prediction seems to pass through a curve, but the steps are not those of logistic regression."
     if has_l1_term(fit):
         return "Each step also pulls the weights towards 0 by a fixed amount, as an L1 penalty does."
-    if fit.method.model == "logistic" and has_sigmoid_slope(fit):
-        return "Its gradient has the sigmoid's slope in it, so it descends on the squared error, and not the log loss."
+    if has_sigmoid_slope(fit):
+        return SIGMOID_SLOPE
     return telling_call(probe, fit.variables, OTHER_COSTS)
 
 
@@ -98,6 +99,8 @@ def has_l1_term(fit: MatchedFit) -> bool:
 
 
 def has_sigmoid_slope(fit: MatchedFit) -> bool:
+    if fit.method.model != "logistic":
+        return False
     sums = []
     for X, prediction, y in zip(fit.tables, fit.predictions, fit.targets):
         sums.append(((prediction - y) * prediction * (1 - prediction)) @ X)

@@ -6,6 +6,7 @@ from gdlab.capture.sink import FoundFit
 from gdlab.capture.verify.expected import Moves
 from gdlab.core.difference import describe
 from gdlab.core.objective import Array
+from gdlab.text import with_and
 from gdlab.trace.compare import Departure
 
 # For the slips that the search itself has recognised, by its kind of evidence.
@@ -95,7 +96,7 @@ def cause_of(found: FoundFit, moves: Array, expected: Array) -> tuple[str, str]:
         looks_rounded = difference.kind in ("truncation", "rounding")
         is_rounded = looks_rounded and have_few_decimals(moves[:, is_wrong])
         if is_rounded or difference.kind in ("sign", "factor", "nan"):
-            names = " and ".join(parameter_names(found, is_wrong))
+            names = with_and(parameter_names(found, is_wrong))
             return difference.kind, f"The move is wrong for {names}. {difference.message}"
     loss = "log loss" if found["settings"].get("model") == "logistic" else "squared error"
     with_penalty = " with its penalty" if found["settings"].get("l2") else ""
@@ -107,7 +108,9 @@ def parameter_names(found: FoundFit, is_wanted: Array) -> list[str]:
     if found["bias"]:
         names.insert(0, "the bias")
     wanted = [names[entry] for entry in np.flatnonzero(is_wanted)]
-    return wanted[:MOST_NAMES]
+    if len(wanted) > MOST_NAMES:
+        wanted[MOST_NAMES - 1 :] = [f"{len(wanted) - MOST_NAMES + 1} more"]
+    return wanted
 
 
 def have_few_decimals(moves: Array) -> bool:
