@@ -179,7 +179,9 @@ def distance_left(trace: "Trace") -> str:
     if landscape.cost_is_lowest(trace.theta):
         return f"After {steps} the cost is near its best, but the slopes are not those of {trace.run.best_name}."
     cost = landscape.cost(trace.theta)
-    return f"After {steps} the cost is {cost:.6g}, and the best possible is {landscape.best_cost:.6g}."
+    best = landscape.best_cost
+    digits = 6 if f"{cost:.6g}" != f"{best:.6g}" else 9  # enough to tell them apart
+    return f"After {steps} the cost is {cost:.{digits}g}, and the best possible is {best:.{digits}g}."
 
 
 def is_worth_changing(trace: "Trace", tried: TriedRate) -> bool:
