@@ -28,7 +28,7 @@ def grader():
 def test_it_validates_in_under_forty_lines(grader):
     assert [problem for check in checks_of(grader.exercise, 5, mutate=False) for problem in check.problems] == []
     assert sum(len(path.read_text().splitlines()) for path in FOLDER.rglob("*.yaml")) < 40
-    [warning] = public_warnings(grader.exercise)  # gdlab does logistic regression too
+    *_, warning = public_warnings(grader.exercise)  # gdlab does logistic regression too
     assert all(f"{task} (" in warning for task in ("sigmoid", "log_loss", "gradient"))
 
 

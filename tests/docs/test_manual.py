@@ -48,7 +48,7 @@ theta, _ = gradient_descent(X, y, np.zeros(2), 0.01, 50)
 QUOTED = {
     "gradient ": ["demo"],
     "Found in the loop": ["trace", "my_lab.py"],
-    "Not gradient descent": ["trace", ROOT / "tests/capture/samples/bug_bias_never_updated.py"],
+    "Not gradient descent": ["trace", ROOT / "tests/capture/samples/bug_uphill.py"],
 }
 NUMBER = r"-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?"
 TIMING = rf"{NUMBER} m?s\b"

@@ -301,7 +301,7 @@ def test_the_code_on_show_takes_the_logged_step(classifier, convention, l2, rule
         trace = gdlab.run_lab("housing", convention=convention, **settings)
     assert_no_equation_is_false(trace)
     names = {"np": np, "X": trace.X, "y": trace.y, "n": len(trace.y), "theta": trace[2].theta, "t": 3, **settings}
-    names.update(zip("vm", reversed(trace[2].memory)), beta=0.9, beta1=0.9, beta2=0.999, epsilon=1e-8)
+    names.update(zip("ms" if rule == "adam" else "v", trace[2].memory), beta=0.9, beta1=0.9, beta2=0.999, epsilon=1e-8)
     exec("\n".join(definition.code for definition in Formulas(trace).definitions().values()), names)
     for quantity in ("prediction", "error", "cost", "gradient"):
         np.testing.assert_allclose(names[quantity], getattr(trace[2], quantity))
