@@ -14,12 +14,15 @@ ROLES = ("theta", "X", "y", "alpha", "prediction", "error", "gradient", "cost")
 
 MOST_SERIOUS_FIRST = (
     *("shape", "not-finite", "fault", "unfamiliar", "ambiguous", "one-row", "one-class", "matrix"),
-    *("steady", "no-match", "no-data", "no-table"),
+    *("second-model", "steady", "no-match", "no-data", "still", "no-table"),
 )
-ORDINARY = ("steady", "no-match", "no-data", "no-table", "matrix")  # any script has loops that merely change numbers
+# Any script has loops that merely change numbers.
+ORDINARY = ("steady", "still", "no-match", "no-data", "no-table", "matrix")
 MISS_MESSAGES = {
     "shape": "In step 0 of the {loop}, {names} turns from {shapes[0]} into {shapes[1]}.",
     "not-finite": "In step 0 of the {loop}, {names} becomes NaN or infinite.",
+    "second-model": "The {loop} also updates {names}. gdlab follows one model in a loop, and --theta says which.",
+    "still": "The {loop} has an update for {names}, but its first passes change nothing.",
     "steady": "The {loop} moves {names} by the same amount in every pass.",
     "one-row": "The {loop} moves {names} by the gradient of the same single row in every pass.",
     "fault": "gdlab failed while reading the {loop}: {names}.",
@@ -120,6 +123,8 @@ def captures_of(builder: TraceBuilder, remedy: str) -> list[Capture]:
         cause = why_missed(miss, builder.code_at)
         if miss["why"] in ("shape", "not-finite"):
             remedy = "Mend that and trace it again."
+        elif miss["why"] == "still":
+            remedy = "A trace needs theta to move. Check the gradient and the rate, or start from another theta."
         elif miss["why"] in ("unfamiliar", "matrix"):
             remedy = WHAT_IS_FOLLOWED
     raise InputError(f"No trace of {builder.name}. {cause}", remedy)
@@ -148,8 +153,8 @@ def other_troubles(builder: TraceBuilder) -> list[str]:
     troubles = []
     for miss in builder.misses:
         loop = builder.code_at(miss["loop"]).where
-        is_ordinary = miss["why"] in ORDINARY
-        if not is_ordinary or loop in loops_with_a_fit:
+        is_ordinary = miss["why"] in ORDINARY and not miss.get("has_a_rate")
+        if not is_ordinary or (loop in loops_with_a_fit and miss["why"] != "still"):
             troubles.append(why_missed(miss, builder.code_at))
     return troubles
 

@@ -38,7 +38,7 @@ def trace_script(
         return CodeLine(source.where(number), text.strip())
 
     builder = TraceBuilder(path.stem, code_at, trace)
-    folder = path.resolve().parent
+    whole_drive = Path(path.resolve().anchor)  # the script may import from anywhere, as from ../src
     with as_main(path, arguments) as main:
         namespace = vars(main)
         if source.cells:  # tracebacks must quote a notebook's code, and not its JSON
@@ -46,7 +46,7 @@ def trace_script(
             linecache.cache[file] = (0, None, lines, file)
             namespace["display"] = print
         try:
-            run_tree(source.tree, file, namespace, builder, pointers, folder)
+            run_tree(source.tree, file, namespace, builder, pointers, whole_drive)
         except SystemExit as request:
             return builder, status_of(request)
         except BaseException as error:

@@ -1,7 +1,7 @@
 """What the code that runs beside a script tells the code that verifies it. All of it is plain data."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, Protocol, TypedDict
+from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,8 @@ EvidenceKind = Literal[
     "descent",  # every move is the gradient times one rate
     "changing-rate",  # every move is along the gradient
     "penalty-sign",  # every move is descent, but that the penalty pushes theta away from 0
+    "look-ahead",  # momentum with the gradient taken where theta is heading, as Nesterov has it
+    "like-momentum",  # each move is β times the one before, and a step down the gradient
     "own-rates",  # each entry of theta follows the gradient at a rate of its own
     "one-by-one",  # each entry's gradient is worked out after the entries before it have moved
     "broadcast",  # every prediction is compared with every y
@@ -38,7 +40,8 @@ EvidenceKind = Literal[
 Ending = Literal["finished", "interrupted", "data-changed", "lost"]
 
 # "last": a block's last step may be no whole update. "data": X or y changed at some time during the block.
-Doubt = Literal["", "last", "data"]
+# "reset": in its last step, the loop may have set theta back.
+Doubt = Literal["", "last", "data", "reset"]
 
 CostHistory = Literal["before", "after", "none"]  # whether the script notes the cost before or after its update
 MissReason = Literal[
@@ -47,6 +50,8 @@ MissReason = Literal[
     "no-table",  # the loop reads no data at all
     "matrix",  # its parameters are a matrix
     "unfamiliar",  # it fits some data, by a method that gdlab does not know
+    "second-model",  # it has a fit, and updates another model too
+    "still",
     "steady",
     "one-row",
     "one-class",
@@ -114,6 +119,7 @@ class Miss(TypedDict):
     names: list[str]
     shapes: list[list[int]]  # for "shape": before and after
     seen: str  # a sentence on what else stood out, or ""
+    has_a_rate: NotRequired[bool]  # whether its update uses something named like one, and so is meant as descent
 
 
 class Sink(Protocol):

@@ -174,3 +174,14 @@ def test_siblings_are_not_cached_with_hooks_in_them(tmp_path):
 def test_bad_input_stops_before_the_script_runs(tmp_path, text, options, words):
     done = trace(tmp_path, text, *options)
     assert (done.returncode, done.stdout) == (2, "") and words in done.stderr
+
+
+@pytest.mark.parametrize("is_installed", [False, True])
+def test_a_module_elsewhere_is_followed_unless_it_is_installed(tmp_path, is_installed):
+    for name in ("labs", "src", "src/sibling-1.0.dist-info"):
+        (tmp_path / name).mkdir()
+    shutil.copy(SAMPLES / "sibling_descent.py", tmp_path / "src")
+    record = "sibling_descent.py,,\n" if is_installed else "other/__init__.py,,\n"
+    (tmp_path / "src/sibling-1.0.dist-info/RECORD").write_text(record)
+    text = "import sys; sys.path.append('../src')\n" + (SAMPLES / "sibling_module.py").read_text()
+    assert trace(tmp_path / "labs", text).returncode == (2 if is_installed else 0)

@@ -1,6 +1,6 @@
 """Job 1: run a script with hooks in its loops, and read its variables as they go round.
 
-runner     runs a script, and the modules that it imports from beside itself
+runner     runs a script, and the learner's own modules that it imports
 rewrite    puts the hooks into their syntax trees
 functions  puts them into functions that already exist
 hooks      what the rewritten code calls

@@ -12,6 +12,7 @@ from gdlab.capture.search.places import Namespaces, Place, compiled
 from gdlab.capture.search.probe import Probe
 from gdlab.capture.search.roles import RoleMatcher
 from gdlab.capture.search.snapshot import Snapshot
+from gdlab.capture.search.unaccounted import reset_of_theta
 from gdlab.capture.search.variables import changes_in, sizes_of, starts_of
 from gdlab.capture.sink import Array, Block, Doubt, Ending, Sink, keep_steps
 
@@ -36,6 +37,7 @@ class FitFollower:
         self.sink = sink
         self.order = fit.order
         self.flipped = roles.flipped
+        self.may_be_reset = fit.is_descent and not probe.only_least_squares and bool(reset_of_theta(probe, fit))
         self.rates = {}  # what the rate's variable held, if it has one
         for place in roles.places.get("alpha", []):
             self.rates[place] = probe.scalars[place][-1]
@@ -165,11 +167,11 @@ class FitFollower:
         """Record the loop's last pass, if it made its update but ended in break, return or an exception."""
         if self.has_moved(read):
             is_in_a_history = any(place.is_slice for place, _ in self.theta_slots)
-            if interrupted or is_in_a_history:
+            if interrupted or is_in_a_history or self.may_be_reset:
                 # Half an update, or a row of a history that was never filled in, is no step. The sink can tell.
                 self.send(read)
                 self.step(read)
-                self.send(read, doubt="last")
+                self.send(read, doubt="last" if interrupted or is_in_a_history else "reset")
             else:
                 self.step(read)
         if not self.batches:
@@ -219,7 +221,7 @@ class FitFollower:
         data_has_changed = False
         if self.batches:
             block, met_other_rows = with_row_numbers(block, thetas, self.batches)
-            data_has_changed = met_other_rows and doubt != "last"
+            data_has_changed = met_other_rows and doubt not in ("last", "reset")
         elif read and self.data.has_changed(read):
             data_has_changed = True
             doubt = "data"

@@ -1,9 +1,11 @@
-"""Run a syntax tree with hooks in it, and in the modules that it imports from beside itself."""
+"""Run a syntax tree with hooks in it, and in the modules of the learner's that it imports."""
 
 import ast
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
@@ -26,7 +28,7 @@ def run_tree(
     pointers: Pointers | None = None,
     folder: Path | None = None,
 ) -> None:
-    """Run a tree as exec would, and send its fits to the sink. Modules under `folder` get hooks too, when imported.
+    """Run a tree as exec would, and send its fits to the sink. The learner's modules under `folder` get hooks too.
 
     What the code raises is raised, after the sink has had the steps so far.
     """
@@ -48,8 +50,8 @@ class HookedLoader(SourceFileLoader):
         exec(code, namespace)
 
 
-class SiblingFinder:
-    """Finds modules as Python does, and has those in the script's folder loaded with hooks."""
+class OwnModuleFinder:
+    """Finds modules as Python does, and has the learner's own under a folder loaded with hooks."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -59,18 +61,33 @@ class SiblingFinder:
         if spec is None or not spec.origin:
             return spec
         is_source = type(spec.loader) is SourceFileLoader
-        if is_source and self.is_own(name, Path(spec.origin)):
+        file = Path(spec.origin)
+        if is_source and is_own(name, file) and file.resolve().is_relative_to(self.folder):
             spec.loader = HookedLoader(name, spec.origin)
         return spec
 
-    def is_own(self, name: str, file: Path) -> bool:
-        """Whether the learner wrote this module. A virtual environment, or gdlab itself, may lie in the folder too."""
-        package = name.partition(".")[0]
-        if package == "gdlab" or file.is_relative_to(STANDARD_LIBRARY):
-            return False
-        if PACKAGE_FOLDERS.intersection(file.parts):
-            return False
-        return file.resolve().is_relative_to(self.folder)
+
+def is_own(name: str, file: Path) -> bool:
+    """Whether the learner wrote this module: it is not gdlab's, Python's or an installed library's."""
+    package = name.partition(".")[0]
+    if package == "gdlab" or PACKAGE_FOLDERS.intersection(file.parts) or file.is_relative_to(STANDARD_LIBRARY):
+        return False
+    return package not in installed_near(file, depth=name.count(".") + (file.stem == "__init__"))
+
+
+def installed_near(file: Path, depth: int) -> set[str]:
+    """The packages that were installed into the folder so many levels above a file's, as `pip --target` does."""
+    folders = file.parents
+    return installed_in(folders[min(depth, len(folders) - 1)])
+
+
+@cache
+def installed_in(folder: Path) -> set[str]:
+    packages = set()
+    for record in folder.glob("*.dist-info/RECORD"):
+        for line in record.read_text("utf-8", "replace").splitlines():
+            packages.add(re.split(r"[/.,]", line, maxsplit=1)[0])
+    return packages
 
 
 @contextmanager
@@ -78,7 +95,7 @@ def hooked_imports(folder: Path | None) -> Iterator[None]:
     if folder is None:
         yield
         return
-    finder = SiblingFinder(folder.resolve())
+    finder = OwnModuleFinder(folder.resolve())
     position = sys.meta_path.index(PathFinder)
     sys.meta_path.insert(position, finder)
     try:

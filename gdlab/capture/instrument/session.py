@@ -21,6 +21,7 @@ from gdlab.capture.instrument.loop import RunningLoop, namespaces_of
 from gdlab.capture.instrument.rewrite import facts_at
 from gdlab.capture.search.effort import Effort
 from gdlab.capture.search.match import MatchedFit
+from gdlab.capture.search.misses import second_model
 from gdlab.capture.search.probe import Pointers, Probe
 from gdlab.capture.search.told import fit_as_told
 from gdlab.capture.search.variables import carried_variables
@@ -113,8 +114,15 @@ class CaptureSession:
         if result:
             self.note_miss(loop, probe, result)
         self.failures[loop.site] += 1
-        if self.failures[loop.site] == CHANCES:
+        if self.failures[loop.site] >= self.chances(loop, result):
             self.dismissed.add(loop.site)
+
+    def chances(self, loop: RunningLoop, miss: Miss | None) -> int:
+        """A function that fits by an unknown method, such as L1, may be called again for a known one."""
+        is_an_inner_loop = any(other.frame is loop.frame for other in self.loops if other is not loop)
+        if miss and miss["why"] == "unfamiliar" and not is_an_inner_loop:
+            return MOST_FITS
+        return CHANCES
 
     def needs_more_passes(self, probe: Probe, miss: Miss | None) -> bool:
         """Whether the first rows were all alike, or a theta that the user has named may be slow to start."""
@@ -122,7 +130,7 @@ class CaptureSession:
             return probe.passes < MOST_PASSES_OF_ONE_CLASS
         if probe.passes >= MOST_PASSES:
             return False
-        if miss:
+        if miss and miss["why"] != "still":
             return miss["why"] == "one-row"
         return self.pointers.is_complete and any(carried_variables(probe))
 
@@ -137,10 +145,15 @@ class CaptureSession:
         self.failures[loop.site] = 0
         self.follower = FitFollower(probe, fit, self.sink)
         self.followed_site = loop.site
+        untraced = second_model(probe, fit.variables)
+        if untraced:
+            self.sink.miss(untraced)
         self.follow(loop)
 
     def note_miss(self, loop: RunningLoop, probe: Probe, miss: Miss) -> None:
         self.sink.miss(miss)
+        if miss["why"] == "still":
+            return
         unexplained = self.unexplained.setdefault(loop.site, set())
         unexplained.update(miss["names"])
         for variable in carried_variables(probe):

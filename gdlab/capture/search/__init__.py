@@ -17,6 +17,7 @@ The tests
     evidence     whether theta moved along it, or by a known slip. rates allows for rounding
     methods      whether it moved by a penalty, momentum or Adam, with numbers that are written. method_fits runs that
     unfamiliar   signs of a method that gdlab does not know
+    unaccounted  inputs of the update that have no part in the fit. own_rates has a rate for each entry
     witnesses    whether another variable holds the layout's error, cost, gradient or rate
 
 The result

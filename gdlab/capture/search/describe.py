@@ -7,11 +7,20 @@ from gdlab.capture.search.costs import cost_note
 from gdlab.capture.search.hints import clipping_of
 from gdlab.capture.search.match import MatchedFit
 from gdlab.capture.search.models import targets_of
+from gdlab.capture.search.own_rates import are_rates_chosen
 from gdlab.capture.search.places import Place
 from gdlab.capture.search.probe import Probe
 from gdlab.capture.search.roles import Roles
 from gdlab.capture.search.settings import cost_scale_of, divides_penalty, method_settings, written_penalty
-from gdlab.capture.search.unfamiliar import other_cost, other_rule, unseen_penalty
+from gdlab.capture.search.unaccounted import reset_of_theta, unaccounted_input
+from gdlab.capture.search.unfamiliar import (
+    MOMENTUM_VARIANTS,
+    OTHER_COSTS,
+    other_cost,
+    other_rule,
+    telling_call,
+    unseen_penalty,
+)
 from gdlab.capture.search.variables import sizes_of, starts_of
 from gdlab.capture.sink import FileLine, FoundFit, RunSettings
 
@@ -117,10 +126,18 @@ def unfamiliar_signs(probe: Probe, fit: MatchedFit, roles: Roles) -> str:
         return ""
     if roles.own_rates:
         return f"The parameters have rates of their own: {joined_texts(roles.own_rates)}."
-    if fit.evidence == "own-rates" or fit.method.rule != "plain":
+    if fit.evidence in MOMENTUM_VARIANTS:
+        return MOMENTUM_VARIANTS[fit.evidence]
+    if fit.evidence == "own-rates":
+        if are_rates_chosen(fit):
+            return "Each parameter follows its gradient downhill, at a rate of its own."
+        return unaccounted_input(probe, fit)
+    if fit.method.rule != "plain":
         return ""
-    cost = other_cost(probe, fit) if fit.evidence in ("told", "changing-rate") else ""
-    return cost or other_rule(probe, fit.variables) or unseen_penalty(probe, fit)
+    seen = other_cost(probe, fit) if fit.evidence in ("told", "changing-rate") else ""
+    if fit.is_descent:  # so far. What has had no effect yet may have one later
+        seen = seen or reset_of_theta(probe, fit) or telling_call(probe, fit.variables, OTHER_COSTS)
+    return seen or other_rule(probe, fit.variables) or unseen_penalty(probe, fit) or unaccounted_input(probe, fit)
 
 
 def notes_on(roles: Roles, settings: RunSettings) -> list[str]:

@@ -5,17 +5,20 @@ Each of the three sets of tests yields kinds of evidence, each with the layouts 
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
 from gdlab.capture.search.columns import ONES
-from gdlab.capture.search.gradients import ENTRIES, STEPS, LayoutGradients
+from gdlab.capture.search.gradients import ENTRIES, STEPS, STEPS_AND_ENTRIES, LayoutGradients
+from gdlab.capture.search.hints import possible_betas
 from gdlab.capture.search.rates import FLOAT64_LIMIT, Mask, common_rate
 from gdlab.capture.search.witnesses import cost_in_sight, error_in_sight, gradient_in_sight, rate_in_sight
 from gdlab.capture.sink import Array, EvidenceKind
 
 # Names that suggest a loop draws batches.
 DRAWING = re.compile(r"^(rand|shuffle|sample$|choice|permutation|integers)|batch_?size", re.IGNORECASE)
+MOST_BETAS = 2
 
 Results = Iterator[tuple[EvidenceKind, Mask]]
 
@@ -73,8 +76,13 @@ def stale_tests(tested: LayoutGradients) -> Results:
 
 def slip_tests(tested: LayoutGradients) -> Results:
     """Test whether the steps are a known slip, or the script at least works out this error, cost or gradient."""
-    if tested.pool.is_one_example or not has_three_moves(tested):
+    if not has_three_moves(tested):
         return
+    if tested.pool.is_one_example:
+        for late_gradient in tested.gradients_with_a_late_part():
+            yield "one-by-one", tested.at_a_written_rate(late_gradient)
+        return
+    yield from momentum_variants(tested)
     is_following = tested.entries_following(tested.gradient)
     yield from update_slips(tested, is_following)
     yield from error_slips(tested)
@@ -91,6 +99,28 @@ def slip_tests(tested: LayoutGradients) -> Results:
     if tested.steps > 4 and tested.rounding < FLOAT64_LIMIT:
         yield "gradient", gradient_in_sight(tested)
         yield "partly", is_following.any(axis=1)
+
+
+def momentum_variants(tested: LayoutGradients) -> Results:
+    """Test whether each move but the first is β times the one before, and a step down a gradient."""
+    if tested.probe.only_least_squares or tested.steps < 5 or tested.rounding > FLOAT64_LIMIT:
+        return
+    move_before = np.vstack([0 * tested.move[0], tested.move[:-1]])
+    tolerance = tested.tolerance[1:] + tested.tolerance[:-1]
+    noise = tested.noise_for(2 * tested.error_bound)[:, 1:]
+    # On one row, or with one entry, any move is along the gradient at some rate.
+    may_change_rate = tested.rows.min() > 1 and tested.entries > 1
+    for beta in possible_betas(tested.probe)[:MOST_BETAS]:
+        coasting = beta * move_before
+        push = (tested.move - coasting)[1:]
+        gradients: dict[EvidenceKind, Array] = {
+            "look-ahead": tested.gradient_after(coasting),
+            "like-momentum": tested.gradient,
+        }
+        for evidence, gradient in gradients.items():
+            axis = ENTRIES if may_change_rate else STEPS_AND_ENTRIES
+            rates, agrees = common_rate(push, gradient[:, 1:], noise, tolerance, axis)
+            yield evidence, (agrees & (rates > 0)).all(axis=STEPS_AND_ENTRIES)
 
 
 def has_three_moves(tested: LayoutGradients) -> bool:
@@ -118,7 +148,7 @@ def update_slips(tested: LayoutGradients, is_following: Mask) -> Results:
     is_nearly_descent = tested.nearly_following(tested.gradient)
     yield "nearly", is_nearly_descent
 
-    for late_gradient in tested.late_gradients():
+    for late_gradient in chain(tested.late_gradients(), tested.gradients_with_a_late_part()):
         is_following_late = tested.entries_following(late_gradient)
         exactly = (is_following_late | is_still).all(axis=1)
         nearly = tested.nearly_following(late_gradient) & ~is_nearly_descent

@@ -19,9 +19,11 @@ from gdlab.capture.search.method_fits import fit_of, fits_at_a_changing_rate, fi
 from gdlab.capture.search.methods import Method
 from gdlab.capture.search.misses import miss_about, miss_of
 from gdlab.capture.search.models import Model
+from gdlab.capture.search.own_rates import own_pulls, with_own_rates
 from gdlab.capture.search.pools import pools_for
 from gdlab.capture.search.probe import Probe
 from gdlab.capture.search.rates import Mask
+from gdlab.capture.search.unaccounted import unaccounted_input
 from gdlab.capture.search.unfamiliar import SIGMOID_SLOPE, has_sigmoid_slope, other_cost, other_rule
 from gdlab.capture.search.variables import (
     Carried,
@@ -78,6 +80,8 @@ def find(probe: Probe) -> MatchedFit | Miss | None:
         return miss_of(probe, variables, undecided.why)
     if fit is None:
         return miss_of(probe, variables, "no-data")
+    if fit.evidence in SHOWN_BY_A_WITNESS and not probe.only_least_squares:
+        fit = with_own_rates(probe, fit)
     seen = why_not_to_trace(probe, fit)
     if not seen:
         return fit
@@ -134,7 +138,9 @@ def why_not_to_trace(probe: Probe, fit: MatchedFit) -> str:
     seen = other_cost(probe, fit)
     if seen:
         return seen
-    seen = other_rule(probe, fit.variables)
+    if own_pulls(probe, fit) is not None:
+        return "Its penalty is not the same for every weight."
+    seen = other_rule(probe, fit.variables) or unaccounted_input(probe, fit)
     if not seen:
         return ""
     tested = gradients_of(fit.method.model)(probe, fit.pool, np.array([fit.layout]), fit.path, fit.precision)

@@ -99,6 +99,18 @@ class LayoutGradients:
         for products in (np.tril(self.XtX, -1), np.triu(self.XtX, 1)):
             yield self.gradient + times(products, self.move)
 
+    def gradients_with_a_late_part(self) -> Iterator[Array]:
+        """The gradient if the bias's has seen the weights move, and if the weights' has seen the bias move."""
+        if self.entries <= 2 or self.probe.only_least_squares:
+            return
+        is_bias = self.layouts[:, None, :-1] == ONES
+        for is_late in (is_bias, ~is_bias):
+            yield np.where(is_late, self.gradient_after(self.move * ~is_late), self.gradient)
+
+    def gradient_after(self, shift: Array) -> Array:
+        """The gradient at each step's theta plus a shift."""
+        return self.gradient + times(self.XtX, shift)
+
     def no_layouts(self) -> Mask:
         return np.zeros(len(self.layouts), bool)
 

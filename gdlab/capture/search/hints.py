@@ -26,6 +26,25 @@ def feeding(probe: Probe, names: set[str]) -> set[str]:
     return found
 
 
+def is_named_like_a_rate(name: str) -> bool:
+    """In ridge regression "alpha" may be the penalty's strength, so RATE leaves it out."""
+    return bool(RATE.search(name)) or "alpha" in name.lower() or name == "α"
+
+
+def speaks_of_a_rate(names: set[str]) -> bool:
+    return any(map(is_named_like_a_rate, names))
+
+
+def possible_betas(probe: Probe) -> list[float]:
+    """The numbers that may be momentum's β. Sums that are averaged and never reset act as a β of 1/n, which is not."""
+    fractions = {float(number) for number in probe.constants if 0 < number < 1}
+    rates = [value for place, value in probe.constant_places.items() if is_named_like_a_rate(place.name)]
+    betas = {number for number in fractions if number >= 0.5}
+    betas |= {number for number in fractions if number >= 0.1 and number not in rates and len(fractions) > 1}
+    betas |= fractions & set(named_constants(probe, MOMENTUM).values())
+    return sorted(betas, reverse=True)
+
+
 def speaks_of_a_sigmoid(names: set[str]) -> bool:
     return any(map(SIGMOID.search, names))
 

@@ -80,6 +80,13 @@ class LogisticGradients(LayoutGradients):
             totals.append(-np.log(of_true_class).sum(axis=1))
         return np.array(totals).T
 
+    def gradient_after(self, shift: Array) -> Array:
+        gradient = np.zeros_like(self.gradient)
+        thetas_by_step = np.broadcast_to(self.theta + shift, gradient.shape).swapaxes(0, 1)
+        for step, table, probabilities, labels in self.rows_at(thetas_by_step):
+            gradient[:, step] = self.of_features((probabilities - labels) @ table)
+        return gradient
+
     def late_gradients(self) -> Iterator[Array]:
         if self.entries > MOST_LATE_ENTRIES:
             return

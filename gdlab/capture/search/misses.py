@@ -2,10 +2,20 @@
 
 import numpy as np
 
+from gdlab.capture.search.hints import feeding, is_named_like_a_rate, speaks_of_a_rate, speaks_of_a_sigmoid
 from gdlab.capture.search.probe import Probe
-from gdlab.capture.search.unfamiliar import OTHER_COSTS, other_rule, telling_call
+from gdlab.capture.search.unfamiliar import CURVE, OTHER_COSTS, other_rule, telling_call
 from gdlab.capture.search.values import is_vector
-from gdlab.capture.search.variables import Carried, sizes_of, striding_variables
+from gdlab.capture.search.variables import (
+    Carried,
+    Choice,
+    candidates,
+    carried_variables,
+    is_read,
+    names_of,
+    sizes_of,
+    striding_variables,
+)
 from gdlab.capture.sink import Miss, MissReason
 
 
@@ -19,7 +29,7 @@ def miss_of(probe: Probe, variables: list[Carried], why: MissReason) -> Miss | N
         return miss_about(probe, striding, "steady", other_rule(probe, tuple(striding)))
     moving = [variable for variable in variables if variable.has_moved]
     if why == "no-data" and not probe.only_least_squares:
-        return matrix_miss(probe) or unmatched_miss(probe, moving)
+        return matrix_miss(probe) or unmatched_miss(probe, moving) or still_miss(probe)
     if moving:
         return miss_about(probe, moving, why)
     return None
@@ -32,7 +42,58 @@ def unmatched_miss(probe: Probe, moving: list[Carried]) -> Miss | None:
         return miss_about(probe, moving, "no-table")
     updated = tuple(variable for variable in moving if variable.name in probe.code.updated) or tuple(moving)
     seen = telling_call(probe, updated, OTHER_COSTS) or other_rule(probe, updated)
-    return miss_about(probe, moving, "no-match", seen)
+    inputs = feeding(probe, names_of(updated))
+    has_a_rate = any(is_updated_at_a_rate(probe, variable) for variable in updated)
+    if not seen and has_a_rate and speaks_of_a_sigmoid(inputs):
+        seen = CURVE
+    miss = miss_about(probe, moving, "no-match", seen)
+    miss["has_a_rate"] = has_a_rate and not probe.moved_by_inner_loop & names_of(updated)
+    return miss
+
+
+def is_updated_at_a_rate(probe: Probe, variable: Carried) -> bool:
+    """Whether the text works the variable out from its own old value and something named like a rate."""
+    if variable.name not in probe.code.inputs or is_named_like_a_rate(variable.name):
+        return False
+    inputs = feeding(probe, {variable.name})
+    return is_read(probe, variable) and speaks_of_a_rate(inputs) and not is_a_tally(probe, variable)
+
+
+def is_a_tally(probe: Probe, variable: Carried) -> bool:
+    """Whether it has no part in its own change. Theta has one, through the gradient."""
+    sources = feeding(probe, {variable.name})
+    return not any(variable.name in probe.code.inputs.get(source, ()) for source in sources)
+
+
+def still_miss(probe: Probe) -> Miss | None:
+    """A miss for the variables that the loop updates at a rate, if none of them ever changes."""
+    updated = []
+    for variable in carried_variables(probe):
+        is_updated_here = variable.name in probe.loop.updated and variable.place.scope == probe.scope
+        if is_updated_here and is_updated_at_a_rate(probe, variable):
+            updated.append(variable)
+    if not updated or any(variable.has_moved for variable in updated):
+        return None
+    for place, values in probe.series.items():
+        is_in_the_update = place.name in probe.loop.in_updates - names_of(updated) and probe.mentions(place)
+        is_zero = all(value.is_small and not value.array.any() for value in values)
+        if is_in_the_update and is_zero and not place.is_slice:
+            return miss_about(probe, updated, "still", f"In each of them {place.text} is 0.")
+    return miss_about(probe, updated, "still")
+
+
+def second_model(probe: Probe, theta: Choice) -> Miss | None:
+    """A miss for what the loop updates just as it does theta, though neither is worked out from the other."""
+    if probe.pointers.theta or probe.only_least_squares:
+        return None
+    of_this_model = feeding(probe, names_of(theta)) | names_of(theta)
+    others = []
+    for variable in candidates(probe):
+        is_like_theta = variable.has_moved and variable.size in sizes_of(theta)
+        is_apart = variable.name not in of_this_model and not feeding(probe, {variable.name}) & names_of(theta)
+        if is_like_theta and is_apart and is_updated_at_a_rate(probe, variable):
+            others.append(variable)
+    return miss_about(probe, others, "second-model") if others else None
 
 
 def reads_a_table(probe: Probe) -> bool:

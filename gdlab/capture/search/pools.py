@@ -136,11 +136,15 @@ def batch_pools(
 def one_example_pool(probe: Probe) -> ColumnPool:
     """A pool of one row. A first lesson may fit a single point, which it keeps in plain numbers or one flat list."""
     pool = ColumnPool((1,))
+    taken = []
     for place, values in probe.series.items():
         if place.is_slice or place.name in probe.code.scratch:
             continue
         if probe.mentions(place) and is_a_constant_vector(values):
             first = values[0]
+            if isinstance(first.raw, np.ndarray) and first in taken:  # it has been handed to a helper
+                continue
+            taken.append(first)
             array = first.array
             is_a_row = array.ndim == 2 and len(array) <= 1
             pool.add_table(probe, place, [first], transposed=not is_a_row)

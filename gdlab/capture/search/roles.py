@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from gdlab.capture.search.costs import CostForm, CostMatcher
-from gdlab.capture.search.hints import RATE, named_constants
+from gdlab.capture.search.hints import PENALTY, RATE, named_constants
 from gdlab.capture.search.match import MatchedFit
 from gdlab.capture.search.methods import headings_of, l2_of, penalised_sums
 from gdlab.capture.search.places import Place
@@ -238,7 +238,11 @@ class RoleMatcher:
                     rates.append((place, abs(number)))
         for literal in self.probe.code.literals:
             rates.append((None, float(literal)))
+        rates.sort(key=lambda pair: self.looks_like_the_penalty(pair[0]))  # a λ may be twice the rate by chance
         return [(place, rate) for place, rate in rates if rate > 0]
+
+    def looks_like_the_penalty(self, place: Place | None) -> bool:
+        return bool(place and self.fit.method.pull and PENALTY.search(place.name))
 
     def possible_rate_places(self, step: int) -> list[Place]:
         scalars = self.probe.scalars

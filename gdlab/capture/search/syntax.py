@@ -128,6 +128,9 @@ def note_flow(facts: CodeFacts, node: ast.AST) -> None:
 
     if isinstance(node, ast.Call):
         facts.called.add(last_name(node.func))
+        match node:
+            case ast.Call(ast.Attribute(history, "append"), [entry]):
+                note(last_name(history), inputs_of(entry))
     elif is_root(node):
         facts.called.add("sqrt")
     elif isinstance(node, ast.Return) and node.value and isinstance(facts.node, ast.FunctionDef):

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdlab.capture.search.hints import feeding, penalty_names, speaks_of_a_sigmoid
+from gdlab.capture.search.hints import feeding, penalty_names, possible_betas, speaks_of_a_sigmoid
 from gdlab.capture.search.match import MatchedFit
 from gdlab.capture.search.methods import Method, takes_the_steps
 from gdlab.capture.search.probe import Probe
@@ -21,7 +21,13 @@ OTHER_RULES = {
     "Adagrad, RMSProp or a variant of Adam": {"sqrt"},
     "a clipped or normalised gradient": {"clip", "norm"},
     "Newton's method": {"inv", "pinv", "solve", "lstsq"},
+    "descent with added noise": {"normal", "randn", "standard_normal", "gauss", "laplace"},
 }
+MOMENTUM_VARIANTS = {
+    "look-ahead": "It takes the gradient where theta is heading, as Nesterov's momentum does.",
+    "like-momentum": "The steps are like momentum's, but its rate changes, or its velocity does not start at 0.",
+}
+CURVE = "Its prediction seems to pass through a curve, but the steps are not those of logistic regression."
 SIGMOID_SLOPE = "Its gradient has the sigmoid's slope in it, so it descends on the squared error, and not the log loss."
 L1_TOLERANCE = 1e-7  # of the largest move
 
@@ -29,7 +35,7 @@ L1_TOLERANCE = 1e-7  # of the largest move
 def other_cost(probe: Probe, fit: MatchedFit) -> str:
     """Signs that the steps descend on another cost than the fit's."""
     if fit.method.model == "linear" and speaks_of_a_sigmoid(feeding(probe, names_of(fit.variables))):
-        return "Its prediction seems to pass through a curve, but the steps are not those of logistic regression."
+        return CURVE
     if has_l1_term(fit):
         return "Each step also pulls the weights towards 0 by a fixed amount, as an L1 penalty does."
     if has_sigmoid_slope(fit):
@@ -42,8 +48,7 @@ def other_rule(probe: Probe, choice: Choice) -> str:
     call = telling_call(probe, choice, OTHER_RULES)
     if call:
         return call
-    has_beta = any(0.5 <= number < 1 for number in probe.constants)
-    if not has_beta:
+    if not possible_betas(probe):
         return ""
     theta_names = names_of(choice)
     inputs = feeding(probe, theta_names) - theta_names
@@ -52,8 +57,8 @@ def other_rule(probe: Probe, choice: Choice) -> str:
         is_sized_like_theta = variable.size in [part.size for part in choice]
         if is_memory and is_sized_like_theta and variable.name in inputs:
             return (
-                f"It carries {variable.place.text} from step to step, as Nesterov's momentum does, "
-                "but the steps are not those of plain momentum."
+                f"It carries {variable.place.text} from step to step, but the steps are not those of plain momentum "
+                "at one rate. Nesterov's momentum is one such method."
             )
     return ""
 

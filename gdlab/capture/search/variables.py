@@ -14,6 +14,7 @@ from gdlab.capture.sink import Array
 
 MOST_VARIABLES = 16
 MOST_CHOICES = 128
+LENGTHENING = {"append", "vstack", "hstack", "column_stack", "concatenate", "r_", "c_"}
 NUMBERED_ITEM = re.compile(r"\[-?\d")  # rows[0]["size"] is data, and no parameter
 
 
@@ -100,7 +101,7 @@ def may_be_theta(probe: Probe, place: Place) -> bool:
     if probe.pointers.theta:
         return is_in_loops_scope and place.text in probe.pointers.theta
     if place.is_slice and place.text not in probe.loop.histories:
-        return is_an_updated_row(probe, place)
+        return is_an_updated_row(probe, place) or is_a_row_of_a_history(probe, place)
     if is_in_loops_scope:
         return place.text not in probe.loop.scratch
     # Not a helper's copy, nor a global that is changed by whoever draws batches from this loop.
@@ -116,6 +117,16 @@ def is_an_updated_row(probe: Probe, place: Place) -> bool:
     if whole is None or not whole.is_small or is_vector(whole.array):
         return False
     return place.name in probe.loop.updated and probe.after[0][place].size > 1
+
+
+def is_a_row_of_a_history(probe: Probe, place: Place) -> bool:
+    """Whether it is like the `thetas[-1]` of an array that np.vstack or np.append makes longer in each pass."""
+    if probe.only_least_squares or place.scope != probe.scope:
+        return False
+    inputs = probe.loop.inputs.get(place.name, set())
+    whole = probe.after[0].get(Place(place.scope, place.text.rpartition("[")[0]))
+    is_an_array = whole is not None and isinstance(whole.raw, np.ndarray)
+    return is_an_array and place.name in inputs and bool(inputs & LENGTHENING)
 
 
 def is_always_one_vector(values: list[ScriptValue]) -> bool:

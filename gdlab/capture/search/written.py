@@ -33,13 +33,14 @@ class WrittenNumbers:
 
     def pulls_near(self, estimate: float, shrinkage: float) -> list[float]:
         """The pulls to try, with the estimate's sign. `shrinkage` is the share of theta that a step takes away."""
-        if not np.isfinite(estimate) or np.isclose(shrinkage, 1):  # then the update has simply lost the old theta
+        if not np.isfinite(estimate):
             return []
         if shrinkage > 0.5 and not self.takes_any_pull:
             return []
         sign = float(np.sign(estimate))
         pulls = [sign * pull for pull in nearest(self.pulls, abs(estimate))]
-        if self.takes_any_pull:
+        has_lost_theta = np.isclose(shrinkage, 1)  # as `w = -rate * dw` has
+        if self.takes_any_pull and not has_lost_theta:
             pulls += [float(f"{estimate:.6g}"), float(estimate)]
         return pulls
 

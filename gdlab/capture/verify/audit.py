@@ -27,6 +27,7 @@ class Audit:
         self.rate_change: tuple[int, float] | None = None  # the first step at another rate, and that rate
         self.strayed: set[str] = set()  # the quantities whose variables did not keep to their role
         self.has_idle_passes = False  # whether some passes of the loop made no update
+        self.ends_with_a_reset = False  # as when early stopping restores the best theta
 
     @property
     def fault(self) -> Departure | None:
@@ -70,6 +71,7 @@ class Audit:
         if self.rate_change:
             is_trusted = follows_rule | has_other_rate
         keep = steps_past_doubt(is_trusted, doubt)
+        self.ends_with_a_reset = doubt == "reset" and not keep[-1]
 
         if self.has_been_plain_descent:
             # Theta stood still where a working update would have moved it, so the update was skipped.
@@ -146,6 +148,6 @@ def steps_past_doubt(is_trusted: Mask, doubt: Doubt) -> Mask:
     if doubt == "data":  # the steps that still fit were taken before the data changed
         return np.logical_and.accumulate(is_trusted)
     keep = np.ones(len(is_trusted), bool)
-    if doubt == "last":
+    if doubt in ("last", "reset"):
         keep[-1] = is_trusted[-1]
     return keep

@@ -32,6 +32,7 @@ ENDING_NOTES = {
     "lost": "The parameters could no longer be read, so the trace ends before the loop did.",
 }
 HELD_NO_LONGER = "A parameter that was held began to move, so the trace ends before the loop did."
+RESET = "The loop's last pass sets theta to another value. That is no step, and the trace leaves it out."
 RULE_NAMES = {"momentum": "momentum", "adam": "Adam"}
 
 CodeAt = Callable[[FileLine], CodeLine]  # gives a line's text, and its place as the learner's editor shows it
@@ -223,6 +224,8 @@ class TraceBuilder:
             notes.append(self.departure_note(audit.departure))
         if audit.has_idle_passes:
             notes.append("Passes of the loop that made no update are not counted as steps.")
+        if audit.ends_with_a_reset:
+            notes.append(RESET)
         if self.is_held_no_longer:
             notes.append(HELD_NO_LONGER)
         elif ending in ENDING_NOTES:

@@ -55,17 +55,18 @@ def nearest_rate(move: Array, heading: Array) -> float:
 
 
 def mixed_up_entries(moves: Moves, alpha: float, entry_places: list[str]) -> str:
-    """A sentence on an entry whose right move is added to another entry's old value, in every step. Else ""."""
+    """A sentence on an entry whose right move is added to another entry's value, in every step. Else ""."""
     if len(moves.theta) < 3:
         return ""
     started_from = moves.theta + moves.move + alpha * moves.heading
     for entry in np.flatnonzero(moves.against(alpha).wrong.any(axis=0)):
-        is_source = np.isclose(moves.theta, started_from[:, [entry]], rtol=1e-9, atol=1e-12).all(axis=0)
-        is_source &= moves.theta.any(axis=0)
-        is_source[entry] = False
-        if is_source.any():
-            where = f", at {entry_places[entry]}" if entry_places else ""
-            return f"θ[{entry}] is updated from θ[{is_source.argmax()}], and not from its own old value{where}."
+        for thetas in (moves.theta, moves.theta + moves.move):  # the other entry may have moved already
+            is_source = np.isclose(thetas, started_from[:, [entry]], rtol=1e-9, atol=1e-12).all(axis=0)
+            is_source &= thetas.any(axis=0)
+            is_source[entry] = False
+            if is_source.any():
+                where = f", at {entry_places[entry]}" if entry_places else ""
+                return f"θ[{entry}] is updated from θ[{is_source.argmax()}], and not from its own old value{where}."
     return ""
 
 
