@@ -160,3 +160,17 @@ for pull in ["l1", "l1", "l1", "l2"]:
 """
     [found] = run(text, lam=0.3)[0].captures
     assert found.trace.run.l2 == pytest.approx(0.3)
+
+
+def test_the_rate_of_an_optimiser_that_is_not_used_is_not_taken():
+    text = """
+class Optimiser:
+    def __init__(self, rate):
+        self.rate = rate
+    def move(self, gradient):
+        return -self.rate * gradient
+optimisers = {"slow": Optimiser(0.025), "fast": Optimiser(0.05)}
+"""
+    text += loop("w = w + optimisers['fast'].move(X.T @ e / 40)")
+    [found] = run(text, __name__="__main__")[0].captures
+    assert (found.trace.run.alpha, found.trace.run.convention) == (0.05, "1/n")

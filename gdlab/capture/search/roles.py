@@ -1,5 +1,6 @@
 """Once theta and the data are known: which variables are the prediction, error, gradient, cost and rate?"""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -260,7 +261,15 @@ class RoleMatcher:
             is_whole = scalars[place][step] % 1 == 0
             return not is_in_an_update, not RATE.search(place.name), is_whole
 
-        return sorted(places, key=rank)
+        return sorted(self.without_unused_namesakes(places), key=rank)
+
+    def without_unused_namesakes(self, places: list[Place]) -> list[Place]:
+        """Of several optimisers that each have a `rate`, keep the one whose own code has read it."""
+        facts = self.probe.facts
+        read = [place for place in places if place.scope in facts and place.name in facts[place.scope].mentioned]
+        names_read = {place.name for place in read}
+        others = Counter(place.name for place in places if place not in read)
+        return [place for place in places if place in read or place.name not in names_read or others[place.name] == 1]
 
     def match_wrong_error(self, alpha: float) -> None:
         """Know a wrong error by the step that it causes, and a wrong prediction by that error."""

@@ -320,12 +320,26 @@ def choices(probe: Probe, variables: list[Carried], small_first: bool) -> Iterat
     if probe.pointers.theta:
         yield tuple(variables)
         return
+    parameters = without_velocities(probe, variables)
+    if 1 < len(parameters) < len(variables):
+        yield tuple(parameters)
     if len(variables) > 5:  # too many sets to try them all, so start with what the text suggests
         updated = [variable for variable in variables if variable.name in probe.code.updated]
         yield tuple(updated or variables[:1])
         if small_first:
             yield from islice(sets_with_one_vector_at_most(variables, most=2), MOST_CHOICES)
     yield from islice(sets_with_one_vector_at_most(variables, most=len(variables)), MOST_CHOICES)
+
+
+def without_velocities(probe: Probe, variables: list[Carried]) -> list[Carried]:
+    """Drop each that is like the v of `v = β * v + …` and `w = w - v`: it decays, and is no part of a prediction."""
+    code = probe.code
+    if probe.only_least_squares:
+        return variables
+    updated = names_of(variables) & code.updated.keys()
+    in_updates_only = code.in_updates - updated - code.partners_of(updated)
+    velocities = {name for name in in_updates_only if name in code.inputs.get(name, ())}
+    return [variable for variable in variables if variable.name not in velocities]
 
 
 def sets_with_one_vector_at_most(variables: list[Carried], most: int) -> Iterator[Choice]:
