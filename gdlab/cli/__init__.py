@@ -22,6 +22,7 @@ COMMANDS = {
     "plot": "replay",
     "diff": "replay",
     "derive": "derive",
+    "serve": "site",
     "start": "student",
     "check": "student",
     "hint": "student",
@@ -30,6 +31,7 @@ COMMANDS = {
     "new": "authoring",
     "validate": "authoring",
     "release": "authoring",
+    "site": "site",
     "schema": "authoring",
 }
 

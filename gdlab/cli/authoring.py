@@ -11,6 +11,7 @@ from gdlab.text import command_line
 
 if TYPE_CHECKING:
     from grader.authoring.checks import ExerciseCheck
+    from grader.exercise.load import Exercise
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -87,19 +88,12 @@ def release(name: str, out: Path, gradescope: bool) -> None:
     EXERCISE is a built-in name or a path. Exits with 1, writing nothing, if its solution or starter is faulty.
     """
     from grader.authoring.autograder import write_autograder
-    from grader.authoring.bench import Bench
     from grader.authoring.bundle import write_bundle
     from grader.authoring.public import public_warnings
-    from grader.authoring.soundness import require_full_marks
-    from grader.authoring.validate import basic_checks
     from grader.exercise.load import find_exercise
 
     exercise = find_exercise(name)
-    with Bench(exercise) as bench:
-        if not show_checks(basic_checks(bench)):
-            say("\nNothing was released.")
-            raise SystemExit(1)
-        require_full_marks(bench)
+    require_fit_for_students(exercise)
     if gradescope:
         path = write_autograder(exercise, out)
         say(f"\nUpload {path} to Gradescope, and set {exercise.automatic_part.max_score:g} points.")
@@ -111,6 +105,19 @@ def release(name: str, out: Path, gradescope: bool) -> None:
         say(f"\nWrote {files}.\nGive students the whole of {out}.")
     for warning in public_warnings(exercise):
         say(warning)
+
+
+def require_fit_for_students(exercise: "Exercise") -> None:
+    """Exit with 1 if its solution or starter is faulty."""
+    from grader.authoring.bench import Bench
+    from grader.authoring.soundness import require_full_marks
+    from grader.authoring.validate import basic_checks
+
+    with Bench(exercise) as bench:
+        if not show_checks(basic_checks(bench)):
+            say("\nNothing was released.")
+            raise SystemExit(1)
+        require_full_marks(bench)
 
 
 @click.command(short_help="Print the JSON Schema of an exercise's YAML.")

@@ -1,5 +1,7 @@
 """What every command uses to print."""
 
+import os
+import sys
 from typing import Any
 
 import click
@@ -21,3 +23,11 @@ def say_json(value: Any) -> None:
     strict = msgspec.json.encode(value, enc_hook=lambda array: array.tolist())
     in_ascii = json.dumps(json.loads(strict))  # msgspec writes only UTF-8
     click.echo(in_ascii)
+
+
+def open_in_browser(address: str) -> None:
+    """With no display, Python would start a text browser in this terminal and wait for it. So that is left out."""
+    import webbrowser
+
+    if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        webbrowser.open(address)

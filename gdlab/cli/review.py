@@ -1,14 +1,12 @@
 """`gdlab review`: from automatic marks to final ones."""
 
 import getpass
-import os
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from gdlab.cli.output import say
+from gdlab.cli.output import open_in_browser, say
 
 
 @click.command(short_help="Mark a graded class by hand, in a browser.")
@@ -24,8 +22,6 @@ def review(folder: Path, name: str | None, port: int | None, no_browser: bool, u
     """
     if update:
         update_and_exit(folder)
-    import webbrowser
-
     from grader.classroom.review.server import Review, listening
 
     session = Review(folder, name or login())
@@ -33,8 +29,8 @@ def review(folder: Path, name: str | None, port: int | None, no_browser: bool, u
     session.updater.request()  # the last server may have been killed between a save and its update
     say(f"Marking {session.marks.run.title} at {address}\nEach save is kept at once. Ctrl-C stops this.")
     with suppress(KeyboardInterrupt):
-        if not no_browser and webbrowser_is_graphical():
-            webbrowser.open(address)
+        if not no_browser:
+            open_in_browser(address)
         server.serve_forever()
     session.updater.wait()
     if session.updater.fault:
@@ -57,8 +53,3 @@ def login() -> str:
         return getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name
         return ""
-
-
-def webbrowser_is_graphical() -> bool:
-    """With no display, Python would start a text browser in this terminal, and wait for it."""
-    return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
