@@ -1,4 +1,4 @@
-"""Derive the gradient, then check it with no calculus at all. README.md has the lesson.
+"""Derive the gradient, then check it with no calculus at all.
 
 X is (n, d). y and theta are flat, and theta holds floats.
 Your functions must work for any n and d, and leave their arguments unchanged.

@@ -1,4 +1,4 @@
-"""Fit a line to three houses. README.md has the lesson.
+"""Fit a line to three houses.
 
 X has one row per house, and its first column is all ones. y and theta are flat arrays.
 Your functions must work for any number of rows and columns, and leave their arguments unchanged.

@@ -1,4 +1,4 @@
-"""How large may alpha be, and when should a run stop? README.md has the lesson.
+"""How large may alpha be, and when should a run stop?
 
 X is (n, d), and already has its column of ones. y and theta are flat.
 Your functions must work for any n and d, and leave their arguments unchanged.

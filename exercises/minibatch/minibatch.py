@@ -1,4 +1,4 @@
-"""Step on a few rows at a time. README.md has the lesson.
+"""Step on a few rows at a time.
 
 X is (n, d), with its column of ones. y and theta are flat. No function may change the arrays that it is given.
 rng is a NumPy random generator. Each epoch calls rng.permutation(n) once, and draws nothing else.

@@ -1,4 +1,4 @@
-"""Learn the price of a house from its size, in a loop. README.md has the lesson.
+"""Learn the price of a house from its size, in a loop.
 
 y and theta are columns, of shape (n, 1) and (d, 1). This lab steps with 1/n, not 2/n.
 There are three TODOs: two in the function, and one in the script below it.

@@ -1,4 +1,4 @@
-"""Fit a curve too well, then hold it back with a penalty. README.md has the lesson.
+"""Fit a curve too well, then hold it back with a penalty.
 
 X is (n, d), and already has its column of ones. y and theta are flat. theta[0], the bias, has no penalty.
 Your functions must work for any n and d, and leave their arguments unchanged.

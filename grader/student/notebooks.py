@@ -97,9 +97,7 @@ def starter_cells(source: Source) -> list[NewCell]:
     body = source.tree.body
     first_cut = 0
     if body and is_docstring(body[0]):
-        docstring = ast.get_docstring(source.tree) or ""
-        text = docstring.replace(" README.md has the lesson.", "")
-        cells.append(NewCell("markdown", text))
+        cells.append(NewCell("markdown", ast.get_docstring(source.tree) or ""))
         first_cut = body[0].end_lineno or 0
         body = body[1:]
 

@@ -1,4 +1,4 @@
-"""Predict a house's price from its size and bedrooms, in one script. README.md has the lesson."""
+"""Predict a house's price from its size and bedrooms, in one script."""
 
 import matplotlib.pyplot as plt
 import numpy as np

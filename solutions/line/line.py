@@ -1,4 +1,4 @@
-"""Find the line behind 100 noisy points, and record the way there. README.md has the lesson.
+"""Find the line behind 100 noisy points, and record the way there.
 
 X is (n, d), with its column of ones. y and theta are columns, of shape (n, 1) and (d, 1).
 Your functions must work for any n and d, and leave their arguments unchanged.

@@ -1,4 +1,4 @@
-"""Will a house sell within a month? README.md has the lesson.
+"""Will a house sell within a month?
 
 X is (n, d), with its column of ones. y and theta are flat, and each y is 0 or 1.
 Your functions must work for any n and d, and leave their arguments unchanged.

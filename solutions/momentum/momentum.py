@@ -1,4 +1,4 @@
-"""Two update rules that remember earlier gradients. README.md has the lesson.
+"""Two update rules that remember earlier gradients.
 
 X is (n, d), with its column of ones. y and theta are flat, and g is the gradient at theta.
 Your functions must work for any n and d, and leave their arguments unchanged.

@@ -1,4 +1,4 @@
-"""Predict house prices from size and bedrooms. README.md has the lesson.
+"""Predict house prices from size and bedrooms.
 
 X has one row per house. y and theta are flat. Any of them may hold integers.
 No function may change the arrays that it is given.

@@ -1,4 +1,4 @@
-"""Price houses that the model has never seen, and measure how well it does. README.md has the lesson.
+"""Price houses that the model has never seen, and measure how well it does.
 
 In your functions X is raw: one row per house, unscaled, with no column of ones. y and theta are flat.
 Any array may hold integers. No function may change the arrays that it is given.
