@@ -3,26 +3,22 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from urllib.parse import unquote
 
-from gdlab.text import decode
 from grader.authoring.starter import solution_of, starter_of
 from grader.exercise.load import SPEC_FILE, STAFF_YAML, Exercise
 from grader.exercise.spec import Case
 from grader.exercise.supplied import CHECKS_FILE
+from grader.student.lesson_source import LESSON_FILE, read_lesson_source
 
 TEMPLATES = Path(__file__).with_name("templates")
 REQUIREMENTS = "requirements.txt"
-PICTURE = re.compile(r"""(?:\]\(|src=["'])([^()"'\s]+\.(?:png|jpe?g|gif|svg))""", re.IGNORECASE)
 BLANK = re.compile(r"\{\{(\w+)\}\}")  # in a template
 
 
 def student_files(exercise: Exercise) -> dict[str, bytes]:
     """What students may have. The files are named one by one, so that a draft in the folder is never handed out."""
-    files = read_existing(exercise.folder, SPEC_FILE, "README.md", REQUIREMENTS)
-    lesson = decode(files.get("README.md", b""))
-    pictures = pictures_in(lesson, exercise)
-    files |= read_existing(exercise.folder, *pictures)
+    files = read_existing(exercise.folder, SPEC_FILE, LESSON_FILE, REQUIREMENTS)
+    files |= read_lesson_source(exercise.folder).pictures
     files |= exercise.supplied | tables_of(exercise, exercise.spec.cases)
     if exercise.checks:
         files[CHECKS_FILE] = exercise.checks.encode()
@@ -34,17 +30,6 @@ def tables_of(exercise: Exercise, cases: dict[str, Case]) -> dict[str, bytes]:
     """The files that these cases read."""
     names = [getattr(value, "table", None) for case in cases.values() for value in case.inputs.values()]
     return {name: exercise.tables[name] for name in names if isinstance(name, str)}
-
-
-def pictures_in(lesson: str, exercise: Exercise) -> list[str]:
-    """The pictures that a lesson shows, less any that lie outside the exercise or among the staff's files."""
-    names = []
-    for link in PICTURE.findall(lesson):
-        path = (exercise.folder / unquote(link)).resolve()
-        if path.is_relative_to(exercise.folder) and exercise.staff not in path.parents:
-            name = path.relative_to(exercise.folder)
-            names.append(name.as_posix())
-    return names
 
 
 def all_files(exercise: Exercise) -> dict[str, bytes]:
