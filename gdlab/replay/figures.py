@@ -165,12 +165,7 @@ def plot_curves(
     ax = styled_axes(ax, "Cost", "step", "cost before the update")
     all_costs = [costs for _, costs in curves]
     descending = [costs for costs in all_costs if costs[-1] <= costs[0]]
-    limits = cost_limits(all_costs, descending, best)
-    ax.set(yscale="log", ylim=limits)
-    if limits[1] < 5 * limits[0]:  # as a log loss often is. Powers of ten would say little
-        ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-        ax.yaxis.set_major_formatter("{x:g}")
-        ax.minorticks_off()
+    set_cost_axis(ax, cost_limits(all_costs, descending, best))
 
     for place, (label, costs) in enumerate(curves):
         steps = sample_steps(len(costs), MOST_POINTS)
@@ -198,13 +193,27 @@ def cost_limits(all_costs: list[Array], descending: list[Array], best: float | N
     low, high = cost_range(descending or all_costs, best)
     if 0 < len(descending) < len(all_costs):
         high *= 30  # room to see the others leave
-    return min(low, TOO_LARGE / 10), min(high, TOO_LARGE)
+    return low, high
+
+
+def set_cost_axis(ax: Axes, limits: Range) -> None:
+    low = min(limits[0], TOO_LARGE / 10)
+    high = min(limits[1], TOO_LARGE)
+    ax.set(yscale="log", ylim=(low, high))
+    if high < 5 * low:  # as a log loss often is. Powers of ten would say little
+        ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+        ax.yaxis.set_major_formatter("{x:g}")
+        ax.minorticks_off()
 
 
 @quietly
 def plot_fit(trace: Trace, ax: Axes | None = None) -> Axes:
     """The model where the run ended: its curve through one feature, its boundary in two, or else its predictions."""
-    view = fit_view(trace)
+    return plot_model(trace, ax, fit_view(trace), trace.theta)
+
+
+def plot_model(trace: Trace, ax: Axes | None, view: FitView, theta: Array) -> Axes:
+    """The same for any theta."""
     training = drawn_rows(view.training)
     title = title_with_sample("Fit", training.y, trace)
     ax = styled_axes(ax, title, as_label(view.x_label), as_label(view.y_label))
@@ -219,11 +228,11 @@ def plot_fit(trace: Trace, ax: Axes | None = None) -> Axes:
         if view.test:
             test = drawn_rows(view.test)
             ax.plot(test.across, test.up, label="test rows", **held_out_style(test.y))
-    draw_predictions(ax, trace, view, trace.theta)
+    draw_predictions(ax, trace, view, theta)
 
     y_range = view.y_range
     if not is_logistic:
-        prediction = drawable_prediction(trace, training.X, trace.theta)
+        prediction = drawable_prediction(trace, training.X, theta)
         y_range = padded_range(training.y, prediction, view.test.y if view.test else training.y)
     ax.set(xlim=view.x_range, ylim=y_range)
     ax.legend(**(LEGEND_OVER_POINTS if is_logistic else LEGEND))
@@ -255,15 +264,14 @@ def draw_classes(ax: Axes, trace: Trace, view: FitView) -> None:
 def draw_predictions(ax: Axes, trace: Trace, view: FitView, theta: Array) -> None:
     """The model at one theta. Except beside a boundary, each prediction is joined to its y."""
     if view.kind == "boundary":
-        draw_boundary(ax, view, theta)
+        draw_boundary(ax, view, theta, REGION | {"label": "ŷ above ½"})
         return
     rows = drawn_rows(view.training)
     prediction = drawable_prediction(trace, rows.X, theta)
     opacity = min(0.8, 60 / len(rows.y))
     ax.vlines(rows.across, rows.y, prediction, alpha=opacity, **ERROR_BAR)
     if view.kind == "curve":
-        curve = drawable_prediction(trace, view.grid, theta)
-        ax.plot(np.linspace(*view.x_range, len(curve)), curve, label="fit", **FIT_LINE)
+        draw_curve(ax, trace, view, theta, FIT_LINE | {"label": "fit"})
         return
     ax.plot(rows.across, prediction, label="predicted", gid=MOVING, **point_style(rows.y, BLUE))
     if view.test and trace.run.model == "linear":
@@ -272,14 +280,19 @@ def draw_predictions(ax: Axes, trace: Trace, view: FitView, theta: Array) -> Non
         ax.plot(test.across, prediction, label="test rows", gid=MOVING, **held_out_style(test.y))
 
 
-def draw_boundary(ax: Axes, view: FitView, theta: Array) -> None:
-    """The side of class 1 is shaded."""
+def draw_curve(ax: Axes, trace: Trace, view: FitView, theta: Array, style: Style) -> None:
+    curve = drawable_prediction(trace, view.grid, theta)
+    ax.plot(np.linspace(*view.x_range, len(curve)), curve, **style)
+
+
+def draw_boundary(ax: Axes, view: FitView, theta: Array, style: Style) -> None:
+    """The side of class 1, as a patch."""
     paths = []
     for outline in view.region(theta):
         points = np.column_stack([in_units(outline[:, 0], view.x_range), in_units(outline[:, 1], view.y_range)])
         paths.append(Path(points, closed=True))
     if paths:
-        ax.add_artist(PathPatch(Path.make_compound_path(*paths), label="ŷ above ½", **REGION))
+        ax.add_artist(PathPatch(Path.make_compound_path(*paths), **style))
 
 
 @quietly
@@ -309,11 +322,11 @@ def residuals_of(trace: Trace, X: Array, y: Array) -> tuple[Array, Array]:
 
 
 @quietly
-def plot_path(trace: Trace, ax: Axes | None = None) -> Axes:
+def plot_path(trace: Trace, ax: Axes | None = None, view: PathView | None = None) -> Axes:
     """Two parameters on their way over the cost's contours. Any others are held at their best."""
     if len(trace.theta) == 1:
         return plot_theta(trace, ax)
-    view = path_view(trace)
+    view = view or path_view(trace)
     i, j = view.pair
     names = [as_label(f"θ {name}") for name in theta_names(trace.run)]
     title = "Path" if len(names) == 2 else f"Path (others as at {reference_name(trace)})"

@@ -5,7 +5,7 @@ boundary   two features and two classes: the rows by class, and where the model 
 predicted  more features: each row's prediction against its y, or for classes against its score in the best fit
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -63,31 +63,35 @@ class FitView:
         return outlines
 
 
-def fit_view(trace: Trace) -> FitView:
+def fit_view(trace: Trace, ranges: tuple[Range, Range] | None = None) -> FitView:
+    """`ranges` are across and up. With none, the view takes in the data and the run."""
     names = plain_names(trace.run)
     if len(names) == 1:
-        return curve_view(trace)
+        return curve_view(trace, ranges)
     if len(names) == 2 and trace.run.model == "logistic":
-        return boundary_view(trace)
-    return predicted_view(trace)
+        return boundary_view(trace, ranges)
+    view = predicted_view(trace)
+    return replace(view, y_range=ranges[1]) if ranges else view  # its guide is drawn for its own x_range
 
 
-def curve_view(trace: Trace) -> FitView:
+def curve_view(trace: Trace, ranges: tuple[Range, Range] | None) -> FitView:
     run = trace.run
     placed = [PlacedRows(X, y, raw_feature(run, X, 0), y) for X, y in row_sets(trace)]
     x_range = padded_range(*(rows.across for rows in placed))
+    x_range, y_range = ranges or (x_range, prediction_range(trace))
     is_straight = run.model == "linear" and not has_powers(run)
     across = np.linspace(*x_range, 2 if is_straight else CURVE_POINTS)
     grid = trace.rows_of_X(across[:, np.newaxis])
     y_label = probability_label(run) if run.model == "logistic" else run.target
-    return FitView("curve", run.features[0], y_label, x_range, prediction_range(trace), *both_sets(placed), grid)
+    return FitView("curve", run.features[0], y_label, x_range, y_range, *both_sets(placed), grid)
 
 
-def boundary_view(trace: Trace) -> FitView:
+def boundary_view(trace: Trace, ranges: tuple[Range, Range] | None) -> FitView:
     run = trace.run
     placed = [PlacedRows(X, y, raw_feature(run, X, 0), raw_feature(run, X, 1)) for X, y in row_sets(trace)]
     x_range = padded_range(*(rows.across for rows in placed))
     y_range = padded_range(*(rows.up for rows in placed))
+    x_range, y_range = ranges or (x_range, y_range)
     places = grid_places(GRID_POINTS if has_powers(run) else 2)  # the corners are enough for a straight line
     across, up = np.meshgrid(in_units(places, x_range), in_units(places, y_range))
     grid = trace.rows_of_X(np.column_stack([across.ravel(), up.ravel()]))

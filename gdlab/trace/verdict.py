@@ -41,27 +41,47 @@ class Verdict:
     cause: str
     suggested_alpha: float | None = None
 
+    @property
+    def headline(self) -> str:
+        return self.status.replace("-", " ").capitalize() + "."
+
     def __str__(self) -> str:
-        status = self.status.replace("-", " ")
-        return f"{status.capitalize()}. {self.cause}"
+        return f"{self.headline} {self.cause}"
+
+
+def status_of(trace: "Trace") -> Status:
+    if trace.landscape.converged(trace.theta):
+        return "converged"
+    if has_diverged(trace):
+        return "diverged"
+    return "separable" if trace.landscape.separation and follows_its_rule(trace) else "not-converged"
+
+
+def brief_verdict(trace: "Trace") -> Verdict:
+    """How the run ended, with no reasons. It is quick, since no other rate is tried."""
+    status = status_of(trace)
+    if status == "converged":
+        return Verdict(status, how_near(trace.landscape, trace.theta))
+    if status == "separable":
+        return Verdict(status, "The cost falls for ever as theta grows, and no theta is the best.")
+    return Verdict(status, "The cost rose." if status == "diverged" else distance_left(trace))
 
 
 def verdict_of(trace: "Trace") -> Verdict:
-    landscape = trace.landscape
-    if landscape.converged(trace.theta):
+    brief = brief_verdict(trace)
+    status = brief.status
+    if status == "converged":
         limit = stable_rates(trace) if follows_its_rule(trace) else ""
-        return verdict("converged", [how_near(landscape, trace.theta), limit])
-    status: Status = "diverged" if has_diverged(trace) else "not-converged"
+        return verdict(status, [brief.cause, limit])
     if not follows_its_rule(trace):
-        how_far = "The cost rose." if status == "diverged" else distance_left(trace)
-        return verdict(status, [how_far, WRONG_UPDATE])
-    if landscape.separation and status != "diverged":
-        return verdict("separable", [why_no_minimum(trace)])
+        return verdict(status, [brief.cause, WRONG_UPDATE])
+    if status == "separable":
+        return verdict(status, [why_no_minimum(trace)])
 
     tried = better_rate(trace)
     if status == "diverged":
         return with_advice(trace, status, why_diverged(trace, tried), tried)
-    sentences = [distance_left(trace), EARLY_ENDS.get(trace.stop, "")]
+    sentences = [brief.cause, EARLY_ENDS.get(trace.stop, "")]
     if is_past_limit(trace):
         return with_advice(trace, status, sentences + why_diverged(trace, tried), tried)
     if tried and not is_worth_changing(trace, tried):

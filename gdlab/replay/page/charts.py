@@ -18,8 +18,8 @@ from gdlab.replay.explanation.timeline import (
     sample_steps,
     timeline_positions,
 )
-from gdlab.replay.fit_view import PlacedRows, fit_view
-from gdlab.replay.framing import Range, cost_range, path_view, sample_rows
+from gdlab.replay.fit_view import FitView, PlacedRows, fit_view
+from gdlab.replay.framing import PathView, Range, cost_range, path_view, sample_rows
 from gdlab.trace import Step, Trace
 
 MOST_POINTS = 150
@@ -84,10 +84,10 @@ def linear_axis(label: str, limits: Range) -> Json:
 class FitChart:
     """The model beside the data."""
 
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, view: FitView | None = None) -> None:
         self.trace = trace
         self.objective = trace.run.objective
-        self.view = fit_view(trace)
+        self.view = view or fit_view(trace)
         self.rows = sample_rows(len(trace.y), MOST_POINTS)
         test = self.view.test
         self.test = test.at(sample_rows(len(test.y), MOST_TEST_POINTS)) if test else None
@@ -165,10 +165,10 @@ class FitChart:
 class PathChart:
     """Theta's path over the contours. Each parameter has an axis, so that the page can cross any two."""
 
-    def __init__(self, trace: Trace, other: Trace | None, by_weight: list[int]) -> None:
+    def __init__(self, trace: Trace, other: Trace | None, by_weight: list[int], view: PathView | None = None) -> None:
         self.trace = trace
         self.other = other
-        self.view = path_view(trace, other)
+        self.view = view or path_view(trace, other)
         weightiest = by_weight[: MOST_AXES[trace.run.model]]
         wanted = {0, *weightiest, *self.view.pair}
         self.offered = [j for j in by_weight if j in wanted]
@@ -224,9 +224,11 @@ class PathChart:
 
 
 class CostChart:
-    """The cost by step, on a logarithmic scale."""
+    """The cost by step, on a logarithmic scale. Its axes fit the runs, unless `limits` and `last_step` are given."""
 
-    def __init__(self, trace: Trace, other: Trace | None, steps: list[int]) -> None:
+    def __init__(
+        self, trace: Trace, other: Trace | None, steps: list[int], limits: Range | None = None, last_step: int = 0
+    ) -> None:
         self.best = best_cost_of(trace)
         self.curves = [cost_curve(trace)]
         self.steps = [*steps, len(self.curves[0]) - 1]
@@ -234,12 +236,12 @@ class CostChart:
         self.best_label = "best possible"
         if other is not None and other.run.objective != trace.run.objective:
             self.best_label = "this run's best possible"
-        self.last_step = len(trace)
+        self.last_step = max(last_step, len(trace))
         if other is not None:
             self.curves.append(cost_curve(other))
-            self.last_step = max(len(trace), len(other))
+            self.last_step = max(self.last_step, len(other))
         test_curves = [] if self.test_costs is None else [self.test_costs]
-        self.low, self.high = cost_range(self.curves + test_curves, self.best)
+        self.low, self.high = limits or cost_range(self.curves + test_curves, self.best)
         self.low_power = math.log10(self.low)
         self.high_power = math.log10(self.high)
 
