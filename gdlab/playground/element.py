@@ -9,7 +9,7 @@ from gdlab.errors import InputError
 from gdlab.playground.data import files_in
 from gdlab.playground.scene import scene
 from gdlab.playground.settings import read_settings
-from gdlab.replay.page import PLAYER
+from gdlab.replay.page import PLAYER, player_script
 
 APP = Path(__file__).parent / "app"
 FROM_THE_PLAYER = ("charts.js", "dom.js", "fit_chart.js", "plot.js", "player.css")
@@ -31,4 +31,6 @@ def element_html(settings: str, folder: Path | None, whole_page: bool = False) -
 def element_files() -> dict[str, bytes]:
     """By their paths from the folder that has element.js."""
     own = {path.name: path.read_bytes() for path in sorted(APP.glob("[!.]*"))}
-    return own | {f"player/{name}": (PLAYER / name).read_bytes() for name in FROM_THE_PLAYER}
+    shared = {f"player/{name}": (PLAYER / name).read_bytes() for name in FROM_THE_PLAYER}
+    _, whole_player = player_script()  # loaded only to step through a run
+    return own | shared | {"player.js": whole_player.encode()}

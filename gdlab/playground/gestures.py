@@ -75,10 +75,17 @@ def pin_run(stage: Stage) -> Settings:
     return replace(stage.settings, pin=pin_of(as_run))
 
 
+def reset(stage: Stage) -> Settings:
+    """The same data, as it was first shown."""
+    settings = stage.settings
+    return Settings(settings.data, settings.target, settings.features, settings.model)
+
+
 GESTURES: dict[str, Callable[..., Settings]] = {
     "place-start": place_start,
     "place-line": place_line,
     "place-point": place_point,
     "show-best": show_best,
     "pin-run": pin_run,
+    "reset": reset,
 }

@@ -10,7 +10,7 @@ from msgspec import Struct
 from gdlab.errors import InputError
 from gdlab.playground.charts import CHART_MAKERS
 from gdlab.playground.controls import Control, controls_of
-from gdlab.playground.data import LIMITS, MOST_BYTES, is_lab
+from gdlab.playground.data import LIMITS, MOST_BYTES, is_lab, sheet_of
 from gdlab.playground.frame import Frame
 from gdlab.playground.gestures import GESTURES
 from gdlab.playground.runs import planned_steps
@@ -67,6 +67,8 @@ def scene(
     stage = Stage(read_settings(settings), tuple((files or {}).items()), msgspec.convert(frame, Frame | None))
     for name, value in changes or ():
         after = GESTURES[name](stage, *value) if name in GESTURES else changed(stage.settings, name, value)
+        if name == "data":
+            sheet_of(after.data, stage.files)  # a file that cannot be read is refused, and the scene stays
         stage = Stage(after, stage.files, stage.held_frame)
 
     result = Scene(settings_text(stage.settings), "", stage.settings.controls, controls_of(stage))

@@ -56,7 +56,7 @@ class Stage:
     @cached_property
     def frame(self) -> Frame:
         held = self.held_frame
-        if held and len(held.thetas) == len(self.backdrop.theta):
+        if held and len(held.thetas) == len(self.backdrop.theta):  # a new degree needs new axes
             return held
         return frame_of(self.settings, self.files, self.runs)
 

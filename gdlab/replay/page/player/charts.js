@@ -10,12 +10,12 @@ const MOST_PATH_DOTS = 80;
 const SHORTEST_ARROW = 14; // pixels
 
 export class PathChart {
-  // `across` and `up` are the two parameters to cross.
-  constructor(element, { path, labels }, across, up) {
+  // `across` and `up` are the two parameters to cross. `names` has a label for every parameter's axis.
+  constructor(element, path, names, across, up) {
     const i = path.parameters.indexOf(across);
     const j = path.parameters.indexOf(up);
-    const acrossAxis = { ...path.axes[i], label: `θ ${labels[across]}` };
-    const upAxis = { ...path.axes[j], label: `θ ${labels[up]}` };
+    const acrossAxis = { ...path.axes[i], label: names[across] };
+    const upAxis = { ...path.axes[j], label: names[up] };
     const plot = new Plot(element, acrossAxis, upAxis);
     const crossed = (trail) => trail && pointsOf(trail[i], trail[j]);
     this.plot = plot;

@@ -43,7 +43,7 @@ export class FitChart {
 
   drawBoundary({ frame, row, hiding }) {
     const { plot } = this;
-    const { x, y, model, otherModel } = frame.fit;
+    const { x, y } = frame.fit;
     const points = pointsOf(x, y);
     const target = (point, i) => {
       const place = { cx: plot.x(point[0]), cy: plot.y(point[1]), r: 9 };
@@ -51,8 +51,7 @@ export class FitChart {
     };
     show(
       plot.marks,
-      plot.outlines(model, "region"),
-      otherModel && plot.outlines(otherModel, "line other"),
+      this.boundaryMarks(frame.fit),
       plot.dot(points[row], 13, "halo error"),
       this.byClass(frame.fit, ""),
       points.map((point) => plot.dot(point, 7.5, "ring open error")),
@@ -62,20 +61,30 @@ export class FitChart {
     show(plot.labels, !hiding && plot.label([x[row], y[row] + 0.04], text, "label predict"));
   }
 
+  boundaryMarks({ model, otherModel }) {
+    return [this.plot.outlines(model, "region"), otherModel && this.plot.outlines(otherModel, "line other")];
+  }
+
   drawPredictions(view) {
     const { plot } = this;
-    const { model, otherModel, predictions, tested, x } = view.frame.fit;
+    const { x } = view.frame.fit;
     const hasCrowd = this.data.length > x.length; // more rows than the table has
     show(
       plot.marks,
-      hasCrowd && this.crowd(predictions),
-      tested && this.testMarks(tested),
-      otherModel && plot.line(sideToSide(otherModel), "line other"),
-      model && plot.line(sideToSide(model), "line predict"),
+      this.modelMarks(view.frame.fit, hasCrowd),
       x.map((_, i) => this.tableRow(view, i)),
       this.hasClasses && this.byClass(view.frame.fit, ""),
     );
     show(plot.labels, !view.hiding && this.errorLabel(view, hasCrowd));
+  }
+
+  modelMarks({ model, otherModel, predictions, tested }, hasCrowd) {
+    return [
+      hasCrowd && this.crowd(predictions),
+      tested && this.testMarks(tested),
+      otherModel && this.plot.line(sideToSide(otherModel), "line other"),
+      model && this.plot.line(sideToSide(model), "line predict"),
+    ];
   }
 
   crowd(predictions) {

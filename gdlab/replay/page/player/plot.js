@@ -22,6 +22,8 @@ export function sideToSide(heights) {
   return heights.map((v, i) => [i / (heights.length - 1), v]);
 }
 
+const TOP = 6; // pixels above the axes
+
 // Each is drawn from its own middle.
 const SHAPES = {
   circle: "m-3.3 0a3.3 3.3 0 1 0 6.6 0a3.3 3.3 0 1 0-6.6 0z",
@@ -52,7 +54,7 @@ export class Plot {
     this.marks = svg("svg", box);
     this.labels = svg("g", {});
     const layers = [this.axes(across, up), this.backdrop, this.marks, this.labels];
-    const transform = `translate(${this.left} 6)`;
+    const transform = `translate(${this.left} ${TOP})`;
     element.replaceChildren(svg("g", { transform }, layers));
   }
 
@@ -67,6 +69,15 @@ export class Plot {
   // A point as SVG writes it.
   at([u, v]) {
     return `${this.x(u)} ${this.y(v)}`;
+  }
+
+  // Where a point is, from the element's top left corner.
+  pixelsOf([u, v]) {
+    return [this.left + this.x(u), TOP + this.y(v)];
+  }
+
+  pointAt([x, y]) {
+    return [(x - this.left) / this.width, 1 - (y - TOP) / this.height];
   }
 
   pixelsBetween(a, b) {
