@@ -58,7 +58,7 @@ def controls_of(stage: Stage) -> list[Control]:
         controls.append(choice("model", "model", settings.model, {"linear": "linear", "logistic": "logistic"}))
     controls = [control for control in controls if control.name in settings.controls]
     if "data" in settings.controls:
-        controls += data_controls(stage)
+        controls = data_controls(stage) + controls
     return controls
 
 
@@ -75,7 +75,7 @@ def run_controls(stage: Stage) -> list[Control]:
         slider("alpha", "learning rate α", run.alpha or 0, rates_for(stage)),
         slider("steps", "steps", planned_steps(trace), [*(count for count in STEPS if count < most), most]),
         batch,
-        choice("scale", "features", run.is_scaled, {"no": "as they are", "yes": "scaled"}),
+        choice("scale", "scaling", run.is_scaled, {"no": "off", "yes": "on"}),
         choice("rule", "rule", settings.rule, {"plain": "plain", "momentum": "momentum", "adam": "Adam"}),
     ]
     if settings.rule != "plain":
@@ -127,5 +127,5 @@ def column_controls(stage: Stage, names: list[str]) -> list[Control]:
         controls.append(choice("target", "target", target, {value: name for name, value in values.items()}))
     others = [(value, name) for name, value in values.items() if value != target]
     if len(others) > 1:
-        controls.append(Control("features", "columns", "several", text_of(features), others))
+        controls.append(Control("features", "features", "several", text_of(features), others))
     return controls

@@ -22,7 +22,7 @@ from gdlab.trace.trace import quietly
 from gdlab.trace.verdict import brief_verdict
 
 # The table reader's remedies name the command line's options. These are the controls that do the same.
-CONTROL_FOR_OPTION = {"target": "target", "model": "model", "features": "columns", "drop": "columns"}
+CONTROL_FOR_OPTION = {"target": "target", "model": "model", "features": "features", "drop": "features"}
 
 
 class Reading(Struct):

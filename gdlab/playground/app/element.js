@@ -21,11 +21,11 @@ const TEMPLATE = `
     <p id="message" role="alert"></p>
     <div id="rate"></div>
   </div>
+  <div id="settings-grid" class="controls"></div>
   <div id="outcome">
     <p id="words" role="status"></p>
     <p id="pinned" class="key other"></p>
   </div>
-  <div id="settings-grid" class="controls"></div>
   <div id="actions">
     <button id="suggestion"></button>
     <button id="show-best">Show the best line</button>

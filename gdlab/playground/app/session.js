@@ -30,7 +30,7 @@ export class Session {
   }
 
   get hasCaughtUp() {
-    return this.wanted === null;
+    return this.wanted === null && !this.isAsking;
   }
 
   // A setting and its text, or a gesture and its numbers. Of changes with the same key, only the last is sent.
@@ -91,16 +91,13 @@ export class Session {
   }
 
   async send() {
-    if (this.isAsking) return;
-    this.isAsking = true;
-    try {
-      while (this.wanted) {
-        const request = this.wanted;
-        this.wanted = null;
-        this.receive(request, await this.replyTo(request));
-      }
-    } finally {
+    while (this.wanted && !this.isAsking) {
+      const request = this.wanted;
+      this.wanted = null;
+      this.isAsking = true;
+      const reply = await this.replyTo(request);
       this.isAsking = false;
+      this.receive(request, reply);
     }
   }
 
