@@ -83,8 +83,7 @@ def check(file: Path | None, exercise: str | None, watch: bool, prove: bool, as_
 def hint(file: Path | None, exercise: str | None) -> None:
     """Get a hint for the one thing to fix next. Each call gives away a little more."""
     from grader.student.checker import Checker
-    from grader.student.hints import hint_for
-    from grader.student.report import coloured
+    from grader.student.report import coloured, hint_for
 
     with sandbox_faults_as_errors(), Checker(file, exercise, algebra="unnamed") as checker:
         checked = checker.check()

@@ -95,15 +95,25 @@ def explanation(diagnosis: Diagnosis, in_full: bool) -> list[str]:
         has_columns = "  " in detail
         hanging = LABEL_WIDTH if has_columns else 0
         lines.append(wrapped(detail, hanging=hanging))
-    if diagnosis.question and (diagnosis.known or not diagnosis.place):  # a place's question is its first hint
+    if shown_question(diagnosis):
         lines.append(wrapped(diagnosis.question))
     return lines
 
 
+def shown_question(diagnosis: Diagnosis) -> str:
+    """The question that goes in a report. A place's question is kept back, as its first hint."""
+    return diagnosis.question if diagnosis.known or not diagnosis.place else ""
+
+
+def quotes_code(diagnosis: Diagnosis) -> bool:
+    """Whether a report shows the diagnosis's line. A `def` only says where the task is."""
+    return bool(diagnosis.code and (diagnosis.place or not diagnosis.code.startswith("def ")))
+
+
 def place_lines(diagnosis: Diagnosis) -> list[str]:
-    """The code, underlined, and what is said of it. A `def` only says where the task is, and is not quoted."""
+    """The code, underlined, and what is said of it."""
     lines = []
-    if diagnosis.code and (diagnosis.place or not diagnosis.code.startswith("def ")):
+    if quotes_code(diagnosis):
         lines = [f"    {line}" for line in underlined(diagnosis, text_width() - 4)]
     return lines + [wrapped(sentence) for sentence in sentences_of(diagnosis)]
 

@@ -6,7 +6,8 @@ lesson.py, lesson_markdown.py                      those parts as the site's HTM
 course.py, which_exercise.py, which_file.py        which exercise, and which file
 files.py                                           that file and what lies beside it, as a submission
 checker.py, progress.py                            grade it, and remember what is finished
-report.py, hints.py, watch.py, keyboard.py         the terminal
+advice.py, hints.py                                what to fix next, and hints for it
+report.py, watch.py, keyboard.py                   the terminal
 collector.py                                       the same checks, as pytest's tests
 kernel.py, live.py, history.py, apart.py           the same checks, in a notebook
 """

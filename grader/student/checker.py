@@ -9,7 +9,7 @@ from gdlab.errors import InputError
 from grader.exercise.load import KEY_FILE, SPEC_FILE, Exercise, find_exercise
 from grader.local import local_grader
 from grader.marking.grader import Grader
-from grader.records.result import Result, TaskResult
+from grader.records.result import Result
 from grader.student import progress
 from grader.student.course import CourseEntry, course_around, entries_in
 from grader.student.files import read_submission
@@ -46,25 +46,6 @@ class FinishedCourse:
 
 
 Checked = CheckedFile | FinishedCourse
-
-
-def to_fix_next(result: Result) -> TaskResult | None:
-    """The first task with work of its own. Optional ones wait until the others are done."""
-    for task in result.unfinished:
-        if needs_work(task) and not task.same_as:
-            return task
-    if result.unjudged:
-        return result.unjudged[0]
-    if result.unfinished:
-        return result.unfinished[0]
-    for task in result.tasks:
-        if task.optional and needs_work(task):
-            return task
-    return None
-
-
-def needs_work(task: TaskResult) -> bool:
-    return task.status in ("failed", "todo")
 
 
 def stamps_of(paths: Iterable[Path]) -> Stamps:

@@ -13,9 +13,10 @@ from grader.execute.executor import ExecutorFault
 from grader.exercise.load import KEY_FILE, SPEC_FILE, staff_folder
 from grader.marking.terminal import explanation, headline, wrapped
 from grader.records.result import TaskResult
+from grader.student.advice import notices_text
 from grader.student.checker import CheckedFile, Checker
 from grader.student.course import COURSE_MARKER, CourseEntry, read_entry
-from grader.student.report import fault_text, notices_text, printed_text, replay_command
+from grader.student.report import fault_text, printed_text, replay_command
 
 
 def collect(path: Path, parent: pytest.Collector) -> "ExerciseTests | None":

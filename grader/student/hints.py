@@ -5,27 +5,14 @@ from grader.exercise.spec import Spec
 from grader.marking.terminal import place_lines, wrapped
 from grader.records.result import Result, TaskResult
 from grader.records.wording import where_text
-from grader.student.checker import Checked, FinishedCourse, to_fix_next
-from grader.student.progress import Progress, read_progress, save_progress
-from grader.student.report import hint_command, notices_text
+from grader.student.advice import notices_text, to_fix_next
+from grader.student.progress import Progress
 
 # The kinds of change whose place has no value that could be printed.
 CHANGES_OF_STATEMENTS = (
     "move", "indentation", "removal", "insertion", "guard", "assignment", "result", "import", "shadowing",
     "spelling", "leftover",
 )  # fmt: skip
-
-
-def hint_for(checked: Checked, how_to_ask: str | None = None) -> str:
-    """The next hint for a checked file. `how_to_ask` is how to get another, where that is not `gdlab hint`."""
-    if isinstance(checked, FinishedCourse):
-        return "You have finished every exercise."
-    folder = checked.path.parent
-    how_to_ask = how_to_ask or hint_command(checked)
-    progress = read_progress(folder)
-    text = next_hint(checked.exercise.spec, checked.result, progress, how_to_ask)
-    save_progress(folder, progress)
-    return text
 
 
 def next_hint(spec: Spec, result: Result, progress: Progress, how_to_ask: str) -> str:
@@ -35,6 +22,13 @@ def next_hint(spec: Spec, result: Result, progress: Progress, how_to_ask: str) -
         if result.passed:
             return "Every task passes, so there is nothing to hint at."
         return notices_text(result)
+    revealed, ending = revealed_hints(spec, task, progress, how_to_ask)
+    lines = [wrapped(text, "", 2) for text in revealed]
+    return paragraphs(task_heading(task), "\n".join(lines), ending)
+
+
+def revealed_hints(spec: Spec, task: TaskResult, progress: Progress, how_to_ask: str) -> tuple[list[str], str]:
+    """The question and the hints so far, with one more than before, and a sentence on whether others are left."""
     hints = hints_for(spec, task)
     question = task.diagnosis.question if task.diagnosis else ""
     count = reveal_one_more(progress, f"{spec.name}.{task.name}", question, len(hints))
@@ -51,8 +45,7 @@ def next_hint(spec: Spec, result: Result, progress: Progress, how_to_ask: str) -
         ending = "That was the last hint. The lesson has the theory."
     else:
         ending = "This task has no hints. The lesson has the theory."
-    lines = [wrapped(text, "", 2) for text in revealed]
-    return paragraphs(task_heading(task), "\n".join(lines), ending)
+    return revealed, ending
 
 
 def reveal_one_more(progress: Progress, task: str, question: str, hint_count: int) -> int:

@@ -14,14 +14,14 @@ from grader.exercise.load import SPEC_FILE, built_in_names, find_exercise
 from grader.exercise.spec import Spec
 from grader.marking.terminal import result_text
 from grader.records.result import Result, TaskResult
+from grader.student.advice import action_on, to_fix_next
 from grader.student.apart import grade_apart
-from grader.student.checker import to_fix_next
 from grader.student.course import CourseEntry, course_around, entry_around, entry_named
 from grader.student.files import submission_of
 from grader.student.hints import next_hint
 from grader.student.live import VALUES_FILE, LiveProgram, live_program
 from grader.student.progress import Progress
-from grader.student.report import action_on, printed_text
+from grader.student.report import printed_text
 
 NOTEBOOK_NAME = "kernel.ipynb"  # what the live code is called while it is graded
 NO_KERNEL = "check() and hint() work in a notebook. For a file, run `gdlab check FILE` in a terminal."

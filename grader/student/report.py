@@ -12,9 +12,11 @@ from gdlab.errors import InputError
 from gdlab.text import change_folder_command, command_line, counted, listed, paragraphs, printable
 from grader.marking.terminal import result_text, wrapped
 from grader.records.result import Result, TaskResult
-from grader.student.checker import Checked, CheckedFile, FinishedCourse, to_fix_next
+from grader.student.advice import action_on, bundle_caveat, has_task_with_status, to_fix_next, unjudged_advice
+from grader.student.checker import Checked, CheckedFile, FinishedCourse
 from grader.student.course import CourseEntry
-from grader.student.progress import finished_file, hidden_folder
+from grader.student.hints import next_hint
+from grader.student.progress import finished_file, hidden_folder, read_progress, save_progress
 
 PRINTED_LINES = 12  # of what the learner's code printed
 PRINTED_WIDTH = 200
@@ -40,7 +42,7 @@ def check_text(checked: Checked, how_to_ask: str | None = None) -> str:
     parts = [
         heading(checked),
         result_text(result, names),
-        bundle_caveat(checked),
+        wrapped(bundle_caveat(checked.exercise, result), ""),
         printed_text(result),
     ]
     for task in explained:
@@ -88,21 +90,6 @@ def is_finished(entry: CourseEntry, checked: CheckedFile) -> bool:
     return finished_file(entry.folder) is not None
 
 
-def bundle_caveat(checked: CheckedFile) -> str:
-    """Why a bundle's score may not be the instructor's."""
-    result = checked.result
-    if checked.exercise.solution or not result.score:
-        return ""
-    text = "Your instructor also tries other inputs, so your mark is lower if it fails on those."
-    if has_task_with_status(result, "blocked"):
-        text += " It is higher if a task that cannot be judged here is right."
-    return wrapped(text, "")
-
-
-def has_task_with_status(result: Result, status: str) -> bool:
-    return any(task.status == status for task in result.tasks)
-
-
 def printed_text(result: Result) -> str:
     """The first lines that the learner's code printed. They help to debug; once nothing fails, they are noise."""
     if not result.output.strip() or not has_task_with_status(result, "failed"):
@@ -115,11 +102,6 @@ def printed_text(result: Result) -> str:
     if left_out > 0:
         lines.append(f"  │ … and {counted(left_out, 'more line')}")
     return "\n".join(lines)
-
-
-def notices_text(result: Result) -> str:
-    """What the grader said of the file as a whole, such as why it could not be read."""
-    return " ".join(notice.message for notice in result.notices)
 
 
 def replay_command(task: TaskResult, folder: Path) -> str:
@@ -147,19 +129,13 @@ def fix_next_text(checked: CheckedFile, how_to_ask: str) -> str:
     if task is None:
         return ""
     if task.status == "unjudged":
-        return f"Next: change {task.name} so that gdlab can judge it. As it is, staff must mark it by hand."
+        return unjudged_advice(task)
     action = action_on(task)
     lesson = checked.exercise.folder / "README.md"
     is_unstarted = checked.result.score == 0 and task.status == "todo"
     if checked.course and is_unstarted and lesson.is_file():
         action = f"read {short_path(lesson)}, then {action}"
     return f"Next: {action}. For a hint: {how_to_ask}"
-
-
-def action_on(task: TaskResult) -> str:
-    """Such as "write f" or "fix f"."""
-    verb = "write" if task.status == "todo" else "fix"
-    return f"{verb} {task.name}"
 
 
 def hand_in_text(checked: CheckedFile) -> str:
@@ -182,6 +158,18 @@ def hand_in_text(checked: CheckedFile) -> str:
     elif len(checked.course) > 1:
         lines.append("You have finished every exercise.")
     return "\n".join(lines)
+
+
+def hint_for(checked: Checked, how_to_ask: str | None = None) -> str:
+    """The next hint for a checked file. `how_to_ask` is how to get another, where that is not `gdlab hint`."""
+    if isinstance(checked, FinishedCourse):
+        return "You have finished every exercise."
+    folder = checked.path.parent
+    how_to_ask = how_to_ask or hint_command(checked)
+    progress = read_progress(folder)
+    text = next_hint(checked.exercise.spec, checked.result, progress, how_to_ask)
+    save_progress(folder, progress)
+    return text
 
 
 def hint_command(checked: CheckedFile) -> str:

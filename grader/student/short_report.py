@@ -3,7 +3,8 @@
 import math
 
 from grader.marking.terminal import SYMBOLS, notice_text, score_line, task_lines, wrapped
-from grader.student.checker import Checked, CheckedFile, to_fix_next
+from grader.student.advice import to_fix_next
+from grader.student.checker import Checked, CheckedFile
 from grader.student.report import check_text, fix_next_text, heading, hint_command, printed_text, replay_command
 
 CUT = "  …"

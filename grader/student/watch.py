@@ -12,9 +12,8 @@ import click
 from gdlab.errors import InputError
 from grader.execute.executor import ExecutorFault
 from grader.student.checker import Checked, Checker, stamps_of
-from grader.student.hints import hint_for
 from grader.student.keyboard import Keyboard
-from grader.student.report import check_text, coloured, fault_text
+from grader.student.report import check_text, coloured, fault_text, hint_for
 from grader.student.short_report import fitted_check_text, height
 
 POLL_SECONDS = 0.015  # between looks at the files and the keyboard
