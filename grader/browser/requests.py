@@ -1,6 +1,7 @@
-"""What a page may ask for. Requests and replies are JSON."""
+"""What a page may ask for. Requests and replies are JSON, and replies.py describes the replies."""
 
 import json
+from collections.abc import Iterator
 from importlib import import_module
 
 import msgspec
@@ -9,11 +10,22 @@ from gdlab.errors import InputError
 
 # Request -> the module that has a function of its name. Each is imported when it is first needed.
 MODULES = {
-    "check": "grader.browser.desk",
-    "hint": "grader.browser.desk",
-    "run": "grader.browser.desk",
+    "check": "grader.browser.checking",
+    "hint": "grader.browser.checking",
+    "run": "grader.browser.running",
+    "read_work": "grader.browser.saved_work",
     "scene": "gdlab.playground.scene",
 }
+# What is slow to import, the soonest needed first.
+SLOW_MODULES = [
+    "numpy",
+    "grader.browser.checking",
+    "grader.tasks.functions.reference",
+    "gdlab.replay.page",
+    "grader.browser.running",
+    "grader.tasks.scripts.reference",
+]
+ALGEBRA_MODULES = ["mpmath", "sympy", "gdlab.symbolic.compare", "gdlab.symbolic.recognise"]
 
 
 def answer(request: str, values: str) -> str:
@@ -24,3 +36,10 @@ def answer(request: str, values: str) -> str:
     except InputError as error:
         reply = {"error": str(error)}
     return msgspec.json.encode(reply).decode()
+
+
+def warm_up() -> Iterator[bool]:
+    """Import what later requests will need. Before each module it pauses, and says whether that one needs SymPy."""
+    for name in SLOW_MODULES + ALGEBRA_MODULES:
+        yield name in ALGEBRA_MODULES
+        import_module(name)

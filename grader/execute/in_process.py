@@ -29,10 +29,13 @@ import numpy as np
 from grader.execute import executor, limits, messages, scratch
 from grader.execute.executor import OUR_PACKAGES, RUNNER, ExecutorFault, Meanwhile, OutOfTime, Stopped
 from grader.execute.limits import DEFAULT_LIMITS, MB, KeptOutput
+from grader.execute.runner.environment.idle_pyplot import real_pyplot
 from grader.execute.runner.patches import Patches, is_within
 
 # Those that a new interpreter does not show.
 QUIET_WARNINGS = (DeprecationWarning, PendingDeprecationWarning, ImportWarning, ResourceWarning)
+# A slip such as `np.random.seed = 42` must not outlive its child.
+OVERWRITTEN_MODULES = ("builtins", "math", "random", "numpy", "numpy.linalg", "numpy.random")
 
 
 class InProcess:
@@ -198,8 +201,11 @@ def _give_own_settings(patches: Patches) -> None:
     patches.set(warnings, "filters", [])
     for category in QUIET_WARNINGS:
         warnings.simplefilter("ignore", category)
+    for name in OVERWRITTEN_MODULES:
+        attributes = vars(import_module(name))
+        patches.change(name, attributes.copy, attributes.update, {})
     _give_own_loggers(patches)
-    pyplot = sys.modules.get("matplotlib.pyplot")
+    pyplot = real_pyplot()
     if pyplot:
         _give_own_figures(patches, pyplot)
 

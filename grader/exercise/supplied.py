@@ -1,6 +1,7 @@
 """The staff's files beside exercise.yaml: modules, data, tables for the cases, and checks.py."""
 
 import ast
+from importlib.util import find_spec
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from gdlab.errors import InputError
@@ -70,7 +71,8 @@ def read_tables(file: YamlFile, cases: dict[str, Case], folders: list[Path]) -> 
                     fault = f"is larger than {MAX_TABLE_BYTES >> 20} MiB" if path else f"is not in {folders[-1]}"
                     raise file.error([*keys, "table"], f"`{made.table}` {fault}.", "Give the path of a small CSV file.")
                 contents[made.table] = path.read_bytes()
-            if not made.random:
+            # A browser has no pandas. Its tables were tried out when the site was built.
+            if not made.random and (made.table is None or find_spec("pandas")):
                 require_ordinary(file, keys, made, contents)
     return contents
 

@@ -55,10 +55,11 @@ class Grader:
         from grader.tasks.examiner import Extras
         from grader.tasks.notices import notices_for
 
+        wanted = Extras(**extras)
         reference = self.reference
         submission = with_supplied(submission, self.exercise.supplied)
         try:
-            examiner = reference.examiner_for(submission, Extras(**extras))
+            examiner = reference.examiner_for(submission, wanted)
         except InputError as error:
             return unreadable_result(submission, self.exercise.max_score, error)
         with np.errstate(all="ignore"):  # a learner's numbers may overflow
@@ -67,6 +68,7 @@ class Grader:
             tasks.append(TaskResult(name, "unmarked", 0.0, points))
 
         as_written = examiner.attempts[0]
+        copies = copy_remarks(as_written.code) if wanted.copying else []
         return marked_result(
             submission,
             tasks,
@@ -74,5 +76,5 @@ class Grader:
             notices=[*examiner.notices(), *notices_for(as_written, tasks)],
             output=as_written.shown_output[:MAX_OUTPUT],
             stalled=any(attempt.stalled for attempt in examiner.attempts),
-            for_staff=[*examiner.for_staff(), *copy_remarks(as_written.code)],
+            for_staff=[*examiner.for_staff(), *copies],
         )

@@ -28,6 +28,7 @@ class Extras:
     algebra: str = "unnamed"
     places: bool = True  # search for the faulty line
     fixes: bool = False  # keep the mend that proves it, and how each task behaves, for staff
+    copying: bool = True  # look for code from gdlab's own source, for staff
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ own_calls.py                            a task's own way of calling
 arguments.py, values.py, plots.py       what goes in, and what comes out, as plain data
 watching.py                             what is observed of a call
 script.py, gallery.py, allowances.py    watch a whole script
+whole_run.py                            run a whole file as Python would, for its author to look at
 experiments.py, sites.py, fingerprints.py   run edited versions of the code, and watch their values
 symbols.py                              call a function on SymPy's symbols
 environment/, forbid.py                 what the code finds around it
@@ -131,6 +132,13 @@ def observe(notebook: bool) -> None:
 def observed() -> Plain:
     """What the script did."""
     return observer.report()
+
+
+def run_whole(tree: bytes, missing: list[str], seconds: float) -> Plain:
+    """Run a whole file as Python would, and say how it ended and which descents it took."""
+    from grader.execute.runner.whole_run import traced_run
+
+    return traced_run(program, tree, missing, seconds)
 
 
 def on_symbols(name: str, **layout: Any) -> Any:

@@ -17,9 +17,10 @@ import numpy as np
 
 from grader.execute.executor import OutOfTime
 from grader.execute.runner.compiling import compiled_text
+from grader.execute.runner.environment.idle_pyplot import IdlePyplot
 from grader.execute.runner.fingerprints import fingerprint, weighted_sum
 from grader.execute.runner.patches import runner_patches
-from grader.execute.runner.plots import IdlePyplot, do_nothing, never_wait_for_a_window
+from grader.execute.runner.plots import do_nothing, never_wait_for_a_window
 from grader.execute.runner.program import STAND_INS_FILE, Program
 from grader.execute.runner.remembered import remembering
 from grader.execute.runner.sites import ENTER, LEAVE, Contrast, Previews, Recording, SiteWatcher
@@ -28,6 +29,8 @@ from grader.records.structures import unpacked
 
 GAP = "#<gap>"  # a line of a version that stands for lines of the file which are left out
 MAX_SECONDS = 5  # of processor time for all the tries, which ordinary code is nowhere near
+if sys.platform == "emscripten":  # a browser has only the wall clock, and its speed must not decide what is found
+    MAX_SECONDS = 600
 
 
 class OutOfFuel(OutOfTime):

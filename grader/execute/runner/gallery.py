@@ -1,10 +1,10 @@
 """Every curve and text that a script draws, noted before its figure is shown, cleared or closed."""
 
-import sys
 from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any, NamedTuple
 
+from grader.execute.runner.environment.idle_pyplot import idle_use, real_pyplot
 from grader.execute.runner.patches import runner_patches
 from grader.execute.runner.plots import do_nothing
 from grader.execute.runner.values import MAX_TEXT, Plain, plain_value
@@ -44,7 +44,7 @@ class Gallery:
     def watch_pyplot(self) -> None:
         """Patch pyplot, once the script has imported it. This comes before each statement."""
         if self._pyplot is None:
-            self._pyplot = sys.modules.get("matplotlib.pyplot")
+            self._pyplot = real_pyplot()
             if self._pyplot is None:
                 return
             self._patch(self._pyplot)
@@ -54,6 +54,7 @@ class Gallery:
     def collect(self) -> None:
         """Note what is now on every figure."""
         if self._pyplot is None:
+            self.captions = dict.fromkeys(text[:MAX_TEXT] for text in list(idle_use.captions)[-MAX_CAPTIONS:])
             return
         for figure in self._figures():
             self._note_captions(figure)

@@ -41,13 +41,14 @@ def run_import(code: CodeType, namespace: dict[str, Any], tries: int = MAX_MISSI
         exec(code, namespace)
     except ModuleNotFoundError as error:
         if error.name and tries > 0:
-            _stand_in_for(error.name)
+            stand_in_for(error.name)
             with suppress(ImportError):
                 run_import(code, namespace, tries - 1)
         raise
 
 
-def _stand_in_for(package: str) -> None:
+def stand_in_for(package: str) -> None:
+    """Let a missing package be imported, and fail only where it is used."""
     if package not in sys.modules:
         runner_patches.hide_packages([package])  # so that the stand-in goes with the patches
     importer = TrapImporter([package], Missing)

@@ -1,29 +1,11 @@
 """What a function drew, as numbers and text."""
 
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
+from grader.execute.runner.environment.idle_pyplot import real_pyplot
 from grader.execute.runner.patches import runner_patches
 from grader.execute.runner.values import Plain, plain_value
-
-
-class IdlePyplot:
-    """Takes the place of pyplot, and of any figure or axes, where nobody will look at the picture."""
-
-    def __getattr__(self, name: str) -> "IdlePyplot":
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return self
-
-    def __call__(self, *args: Any, **kwargs: Any) -> "IdlePyplot":
-        return self
-
-    def __getitem__(self, index: Any) -> "IdlePyplot":
-        return self
-
-    def __iter__(self) -> Iterator["IdlePyplot"]:
-        return iter([self, self])  # a figure and its axes
 
 
 def do_nothing(*args: Any, **kwargs: Any) -> None:
@@ -32,7 +14,7 @@ def do_nothing(*args: Any, **kwargs: Any) -> None:
 
 def never_wait_for_a_window() -> None:
     """Make pyplot show no window, and write no picture: nobody will open it, and its folder may not be here."""
-    pyplot = sys.modules.get("matplotlib.pyplot")
+    pyplot = real_pyplot()
     if pyplot is None:
         return
     for name in ("show", "pause", "waitforbuttonpress", "savefig"):

@@ -77,7 +77,7 @@ class Program:
 
     def run(self, statements: list[Statement], seconds: float | None) -> list[Plain]:
         """Run each statement, with `seconds` for each. Returns the failures."""
-        self._seed_once()
+        self.seed_once()
         failures = []
         for line, only_imports, code in statements:
             never_wait_for_a_window()
@@ -153,7 +153,7 @@ class Program:
             return nullcontext()
         return self._time_limit(seconds)
 
-    def _seed_once(self) -> None:
+    def seed_once(self) -> None:
         """A script with an unseeded random start must get the same mark every time."""
         if self._seed is not None:
             seed_all(self._seed)

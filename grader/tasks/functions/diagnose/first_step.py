@@ -11,7 +11,7 @@ from gdlab.core.objective import Array, Objective
 from gdlab.core.rule import Adam, Momentum
 from gdlab.core.scales import SCALES
 from gdlab.trace.compare import describe_move
-from gdlab.trace.departure import Comparison, WrongValue, first_wrong_value
+from gdlab.trace.departure import Comparison, first_wrong_value
 from grader.exercise.roles import count_name
 from grader.records.result import WrongStep
 from grader.tasks.functions.calls import Call
@@ -56,7 +56,7 @@ def first_wrong_step(cases: Cases, observation: Observation) -> LoopDeparture | 
         text = f"step {wrong.step}, update: {message}"
         if len(places.theta) > 1:
             text += f" θ is {' and then '.join(places.theta.values())}."
-    replay = replay_of(descent, actual, right, wrong, message) if descent else None
+    replay = replay_of(descent, actual, right, wrong.step, wrong.quantity, message) if descent else None
     return LoopDeparture(kind, text, replay)
 
 
@@ -125,7 +125,9 @@ def is_history_of(objective: Objective, descent: Descent, right: LoopPath) -> bo
     return np.allclose(right.costs, costs)
 
 
-def replay_of(descent: Descent, actual: LoopPath, right: LoopPath, wrong: WrongValue, message: str) -> WrongStep | None:
+def replay_of(
+    descent: Descent, actual: LoopPath, right: LoopPath, step: int, quantity: str, message: str
+) -> WrongStep | None:
     """Both runs as a record that can be replayed. It has the costs, if they are the objective's before each step."""
     objective = descent.objective
     rule = descent.rule
@@ -138,7 +140,7 @@ def replay_of(descent: Descent, actual: LoopPath, right: LoopPath, wrong: WrongV
         assert right.costs is not None
         costs = for_json(actual.costs)
         right_costs = for_json(right.costs)
-    if wrong.quantity == "cost" and costs is None:
+    if quantity == "cost" and costs is None:
         return None
 
     settings: dict[str, Any] = {"model": objective.model, "cost_scale": objective.cost_scale, "update": rule.name}
@@ -151,8 +153,8 @@ def replay_of(descent: Descent, actual: LoopPath, right: LoopPath, wrong: WrongV
     if isinstance(rule, Adam):
         settings |= {"beta": rule.beta, "beta2": rule.beta2, "epsilon": rule.epsilon}
     return WrongStep(
-        wrong.step,
-        wrong.quantity,
+        step,
+        quantity,
         message,
         X=descent.data.X.tolist(),
         y=descent.data.y.tolist(),
