@@ -24,6 +24,7 @@ from gdlab.playground.settings import Settings
 MOST_BYTES = 1_000_000
 MOST_LINES = 5_000
 MOST_COLUMNS = 100
+MOST_PARAMETERS = 60
 LIMITS = f"{MOST_BYTES // 10**6} MB, {MOST_LINES:,} lines and {MOST_COLUMNS} columns"
 IF_TOO_LARGE = f"The playground takes up to {LIMITS}. Load a part of it, or give it all to `gdlab run`."
 
@@ -115,7 +116,16 @@ def chosen_table(name: str, files: Files, target: str | None, features: tuple[st
     if is_lab(name, files) and features is None:  # or a feature that runs 1, 2, 3 could pass for the rows' numbers
         features = tuple(column for column in sheet.names if column != (target or sheet.names[-1]))
     with errors_naming(Path(name)):
-        return build_table(sheet, *choose_columns(sheet, target, features, (), labels))
+        target_column, feature_columns = choose_columns(sheet, target, features, (), labels)
+        widths = [max(1, len(column.levels) - 1) for column in feature_columns]  # a category becomes many columns
+        require_few_parameters(1 + sum(widths))
+        return build_table(sheet, target_column, feature_columns)
+
+
+def require_few_parameters(count: int) -> None:
+    if count > MOST_PARAMETERS:
+        cause = f"The model would have {count:,} parameters, and the playground takes up to {MOST_PARAMETERS}."
+        raise InputError(cause, "Choose fewer features, or a lower degree.")
 
 
 def table_of(settings: Settings, files: Files) -> Table:

@@ -7,6 +7,7 @@ import numpy as np
 
 from gdlab.core.objective import Array
 from gdlab.playground.charts import handle_rows
+from gdlab.playground.data import is_lab
 from gdlab.playground.settings import MovedPoint, Settings, pin_of
 from gdlab.playground.stage import Stage
 from gdlab.replay.explanation.digits import magnitude
@@ -76,8 +77,10 @@ def pin_run(stage: Stage) -> Settings:
 
 
 def reset(stage: Stage) -> Settings:
-    """The same data, as it was first shown."""
+    """The same data, as it was first shown. A file keeps the columns and the model that were chosen for it."""
     settings = stage.settings
+    if is_lab(settings.data, stage.files):
+        return Settings(settings.data)
     return Settings(settings.data, settings.target, settings.features, settings.model)
 
 

@@ -6,13 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 from gdlab.data.tables import Table
-from gdlab.errors import InputError
 from gdlab.optimizer.fit import fit
-from gdlab.playground.data import Files, is_lab, lab_of, on_disk, table_of
+from gdlab.playground.data import Files, is_lab, lab_of, on_disk, require_few_parameters, table_of
 from gdlab.playground.settings import MOST_STEPS, Settings
 from gdlab.trace import Trace
 
-MOST_PARAMETERS = 60
 MOST_WORK = 2_000_000  # steps times rows
 STEPS_FOR_A_FILE = 200
 STEPS_WITH_NO_BEST = 200  # of a backdrop
@@ -50,9 +48,7 @@ def arguments_of(settings: Settings, files: Files) -> dict[str, Any]:
     """The arguments of `fit`."""
     table = table_of(settings, files)
     parameters = parameter_count(table, settings.degree)
-    if parameters > MOST_PARAMETERS:
-        cause = f"That makes {parameters:,} parameters, and the playground takes up to {MOST_PARAMETERS}."
-        raise InputError(cause, "Choose fewer features, or a lower degree.")
+    require_few_parameters(parameters)
 
     arguments: dict[str, Any] = {"iterations": STEPS_FOR_A_FILE}
     if is_lab(settings.data, files):
