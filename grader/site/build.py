@@ -10,10 +10,10 @@ import msgspec
 from gdlab.errors import InputError, require_readable_format
 from gdlab.outputs import written_whole
 from grader.exercise.load import Exercise
+from grader.site.offline import digests_of
 from grader.site.pages import page_files
 from grader.site.parts import fetched_parts
 from grader.site.python_files import python_files
-from grader.student.wheel import digest
 
 CONTENTS_FILE = "gdlab-site.json"
 VERSION = 1
@@ -31,12 +31,14 @@ def write_site(exercises: list[Exercise], folder: Path, tell: Callable[[str], No
     require_distinct_names(exercises)
     earlier = earlier_files(folder)
     parts = fetched_parts(tell)
-    files = page_files(exercises, parts) | python_files(exercises, parts)
+    files = python_files(exercises, parts)
+    files |= page_files(exercises, parts, files)
     for name in files.keys() - earlier.keys():
         if os.path.lexists(folder / name):
             raise InputError(f"{folder / name} is not part of a site that gdlab made.", "Name a new folder with --out.")
+    files[".nojekyll"] = b""  # or GitHub Pages would leave some files out. The folder may have one already
 
-    digests = {name: digest(content) for name, content in sorted(files.items())}
+    digests = digests_of(files)
     write_contents(folder, digests | earlier)  # so a build that is interrupted can be run again
     for name, content in files.items():
         write_file(folder / name, content)

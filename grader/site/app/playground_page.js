@@ -1,0 +1,5 @@
+// The playground on a page of its own.
+
+import { drawPlaygroundsAndStartPython } from "./site.js";
+
+drawPlaygroundsAndStartPython();
