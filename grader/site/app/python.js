@@ -37,7 +37,7 @@ export function stop() {
 
 function start() {
   end();
-  worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  worker = new Worker(import.meta.resolve("./worker.js"), { type: "module" }); // the import map adds the site's version
   worker.onmessage = ({ data }) => HANDLERS[data.kind](data);
   worker.onerror = () => (status.state === "loading" ? fail() : restart(CRASHED));
   setStatus("loading");

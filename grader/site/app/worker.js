@@ -13,7 +13,7 @@ let hasAlgebra = false;
 let wantedAlgebra = false;
 
 async function download(name) {
-  const response = await fetch(new URL(name, FOLDER));
+  const response = await fetch(new URL(name, FOLDER), { cache: "no-cache" }); // a stale copy may not suit the page
   if (!response.ok) throw new Error(`${name}: ${response.status}`);
   return response.arrayBuffer();
 }
@@ -41,7 +41,7 @@ async function loadPython() {
 
 async function start() {
   limitMemory();
-  const downloads = ["libraries.zip", "gdlab.zip", "exercises.zip"].map(download);
+  const downloads = ["libraries.zip", "gdlab.zip", "exercises.zip"].map((name) => download(name + location.search));
   let zips;
   [python, ...zips] = await Promise.all([loadPython(), ...downloads]);
   zips.forEach(unpack);
