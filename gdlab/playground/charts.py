@@ -108,7 +108,7 @@ def drawn_steps(trace: Trace) -> list[int]:
 
 def path_keys(stage: Stage, contour_note: str) -> list[Key]:
     if stage.settings.is_by_hand:
-        return [("predict", "○ your line"), ("best", "★ the best"), ("soft", "a ring joins lines of equal cost")]
+        return [("predict", "○ your line"), ("best", "★ the best"), ("soft", "along a ring, the cost is the same")]
     has_best = not stage.trace.landscape.separation
     keys = [("update", "○ start"), ("update", "● end")]
     if has_best:
@@ -116,7 +116,7 @@ def path_keys(stage: Stage, contour_note: str) -> list[Key]:
     if len(stage.trace.theta) > 2:
         keys.append(("soft", f"contours hold the other θ {'at their best' if has_best else 'fixed'}"))
     if stage.pinned is not None and stage.pinned_on_path is None:
-        keys.append(("other", "the pinned θ is for other features"))
+        keys.append(("other", "the pinned θ means something else, and is not drawn"))
     return [*keys, ("soft", contour_note)] if contour_note else keys
 
 

@@ -4,7 +4,7 @@ import { fragmentFor, readAddress, writeAddress } from "./address.js";
 import { Controls, arrange } from "./controls.js";
 import { PANELS } from "./panels.js";
 import { html, show, spaced } from "./player/dom.js";
-import { Session } from "./session.js";
+import { Session, warmUp } from "./session.js";
 
 export { connect } from "./session.js";
 
@@ -91,7 +91,10 @@ class Playground extends HTMLElement {
     this.part("frame").hidden = false;
     this.draw(this.opening.scene);
     this.listen();
-    if (this.isWholePage) this.followAddress();
+    if (this.isWholePage) {
+      this.followAddress();
+      warmUp();
+    }
     this.toggleAttribute("ready", true);
   }
 
@@ -113,6 +116,7 @@ class Playground extends HTMLElement {
     part("file").addEventListener("change", () => this.loadFile());
     part("dialog").addEventListener("close", () => part("player").replaceChildren());
     for (const type of ["focusin", "focusout"]) part("panels").addEventListener(type, () => this.drawCharts());
+    for (const type of ["pointerenter", "focusin"]) this.addEventListener(type, warmUp);
     new ResizeObserver(() => this.drawCharts()).observe(part("panels"));
     if (this.isWholePage) addEventListener("hashchange", () => this.followAddress());
   }
@@ -235,7 +239,7 @@ class Playground extends HTMLElement {
       unpin: offers.includes("pin") && labels.length > 1,
       "step-through": hasRun && offers.includes("player"),
       reset: this.isWholePage || !offers.includes("none"),
-      "whole-page": hasRun && !this.isWholePage,
+      "whole-page": reading && !this.isWholePage,
       loading: offers.includes("data"),
     };
     for (const [id, shown] of Object.entries(isShown)) part(id).hidden = !shown;

@@ -8,6 +8,7 @@ const NOT_LOADED = "Python is on its way. The picture will catch up when it has 
 const BUSY = "Working…";
 
 let hasAnswered = false;
+let isWarm = false;
 let resolveConnected;
 const connected = new Promise((resolve) => (resolveConnected = resolve));
 
@@ -16,10 +17,18 @@ export function connect(ask) {
   resolveConnected(ask);
 }
 
+// Have Python import the playground now, so that the first drag need not wait for that.
+export async function warmUp() {
+  if (isWarm) return;
+  isWarm = true;
+  await askThroughRestarts({ settings: "steps=1" });
+}
+
 export class Session {
   wanted = null; // what to ask for next
   isAsking = false;
   isDragging = false;
+  restTimer = null;
 
   // `view` is the element, which has showScene, showRefusal and showWait.
   constructor(view, scene, files) {
@@ -78,6 +87,7 @@ export class Session {
 
   want(options) {
     clearTimeout(this.restTimer);
+    this.restTimer = null;
     this.wanted = { changes: new Map(), ...this.wanted, ...options };
     return this.wanted;
   }
