@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 import pytest
 
-from gdlab.playground import element_files, element_html
+from gdlab.playground import element_html
 
 RIDGE = Path(__file__).parents[2] / "exercises" / "ridge"
 PATIENCE = 120_000  # ms, for Python to load
@@ -45,11 +45,6 @@ def loading(browser, site):
     page.set_default_timeout(PATIENCE)
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
-    for name, content in element_files().items():
-        kind = "text/css" if name.endswith(".css") else "text/javascript"
-        page.route(
-            f"{site}playground/{name}", lambda route, _, c=content, k=kind: route.fulfill(body=c, content_type=k)
-        )
     page.route(f"{site}trial.html", lambda route: route.fulfill(body=HEAD + body, content_type="text/html"))
     page.goto(f"{site}trial.html")
 
@@ -240,14 +235,14 @@ def test_a_finger_drags_a_handle_and_scrolls_elsewhere(page, whole):
     page.evaluate("scrollTo(0, 0)")
     handle = whole.get_by_label("The start, on the contours")
     start = middle(handle)
-    swipe(page, start, start + (50, -90))
+    page.touchscreen.tap(*(start + (200, 0)))  # first, since a browser ignores a tap that follows a flick
+    settle(whole)
+    assert middle(handle) == pytest.approx(start + (200, 0), abs=1.5)
+
+    swipe(page, middle(handle), start + (50, -90))
     settle(whole)
     assert page.evaluate("scrollY") == 0
     assert middle(handle) == pytest.approx(start + (50, -90), abs=1.5)
-
-    page.touchscreen.tap(*(start + (200, 0)))
-    settle(whole)
-    assert middle(handle) == pytest.approx(start + (200, 0), abs=1.5)
 
     before = address(page)
     swipe(page, start, start + (0, -120))
