@@ -56,14 +56,15 @@ def new(folder: Path, original: str | None) -> None:
 @click.command(short_help="Prove that an exercise grades as you mean it to.")
 @click.argument("name", metavar="EXERCISE")
 @click.option("--write-starter", is_flag=True, help="First replace the starter with one made from the solution.")
+@click.option("--write-pictures", is_flag=True, help="First draw the PNG of each of the lesson's live pictures.")
 @click.option("--seeds", type=click.IntRange(1, 10_000), default=20, show_default=True, metavar="N", help="To try.")
 @click.option("--mutants/--no-mutants", default=True, help="List mechanical changes that no case catches.")
-def validate(name: str, write_starter: bool, seeds: int, mutants: bool) -> None:
+def validate(name: str, write_starter: bool, write_pictures: bool, seeds: int, mutants: bool) -> None:
     """Grade the solution, the starter, each known mistake and mutants of EXERCISE, a built-in name or a path.
 
     Exits with 1 if a check fails. Mutants that survive are listed, and fail nothing.
     """
-    from grader.authoring import starter
+    from grader.authoring import lesson_pictures, starter
     from grader.authoring.validate import checks_of
     from grader.exercise.load import find_exercise
 
@@ -71,6 +72,9 @@ def validate(name: str, write_starter: bool, seeds: int, mutants: bool) -> None:
     if write_starter:
         starter.write_starter(exercise)
         say(f"Wrote {starter.starter_path(exercise)}.")
+    if write_pictures:
+        for path in lesson_pictures.write_pictures(exercise):
+            say(f"Wrote {path}.")
     checks = checks_of(exercise, seeds, mutants)
     if not show_checks(checks):
         say(f"\n{exercise.name} is not valid yet.")
@@ -85,7 +89,7 @@ def validate(name: str, write_starter: bool, seeds: int, mutants: bool) -> None:
 def release(name: str, out: Path, gradescope: bool) -> None:
     """Write the folder that students get: it checks itself, with no solution or hidden case in it.
 
-    EXERCISE is a built-in name or a path. Exits with 1, writing nothing, if its solution or starter is faulty.
+    EXERCISE is a built-in name or a path. Exits with 1, writing nothing, if its solution, starter or lesson is faulty.
     """
     from grader.authoring.autograder import write_autograder
     from grader.authoring.bundle import write_bundle
@@ -108,7 +112,7 @@ def release(name: str, out: Path, gradescope: bool) -> None:
 
 
 def require_fit_for_students(exercise: "Exercise") -> None:
-    """Exit with 1 if its solution or starter is faulty."""
+    """Exit with 1 if its solution, starter or lesson is faulty."""
     from grader.authoring.bench import Bench
     from grader.authoring.soundness import require_full_marks
     from grader.authoring.validate import basic_checks

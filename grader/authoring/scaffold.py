@@ -11,7 +11,7 @@ import yaml
 from gdlab.errors import InputError
 from gdlab.text import decode, in_ascii
 from grader.authoring.drafting import Draft
-from grader.authoring.folders import all_files, template, write_files
+from grader.authoring.folders import TEMPLATES, all_files, template, write_files
 from grader.authoring.schema import RECORDS, schema_text
 from grader.authoring.starter import starter_text
 from grader.exercise.load import SPEC_FILE, Exercise
@@ -93,6 +93,7 @@ def sample_files(name: str) -> dict[str, bytes]:
     starter = starter_text(Solution(solution.decode(), Path(name)))
     return {
         "README.md": template("lesson.md", name=name),
+        "residuals.png": (TEMPLATES / "residuals.png").read_bytes(),
         "exercise.yaml": template("exercise.yaml", name=name),
         f"{name}.py": starter.encode(),
         f"solution/{name}.py": solution,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from grader.authoring.bench import Bench
 from grader.authoring.checks import ExerciseCheck, check_solution, check_starter_file, check_starter_score
+from grader.authoring.lesson_pictures import check_lesson
 from grader.authoring.mistakes import check_mistakes, require_mistakes_end
 from grader.authoring.mutants import check_mutants
 from grader.authoring.seeds import check_seeds
@@ -39,4 +40,5 @@ def basic_checks(bench: Bench) -> list[ExerciseCheck]:
         check_solution(bench),
         check_starter_file(bench.exercise),
         check_starter_score(bench, starter),
+        check_lesson(bench.exercise),
     ]

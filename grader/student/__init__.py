@@ -3,6 +3,7 @@
 start.py, notebooks.py, setup_cell.py, wheel.py    lay out the course
 lesson_source.py, pictures.py                      a README.md as the parts of a lesson
 lesson.py, lesson_markdown.py                      those parts as the site's HTML
+live_pictures.py                                   a playground, its still, and its cell in a notebook
 course.py, which_exercise.py, which_file.py        which exercise, and which file
 files.py                                           that file and what lies beside it, as a submission
 checker.py, progress.py                            grade it, and remember what is finished

@@ -3,13 +3,12 @@
 import re
 import secrets
 from dataclasses import dataclass
-from html import escape
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from grader.student.course import read_entry
-from grader.student.lesson_source import LessonSource, LivePicture, Part, errors_placed_at, read_lesson_source
+from grader.student.course import CourseEntry, read_entry
+from grader.student.lesson_source import LessonSource, LivePicture, Part, read_lesson_source
 from grader.student.pictures import data_address, picture_name
 
 LINK_ELSEWHERE = re.compile(r"https?://|mailto:", re.IGNORECASE)
@@ -24,16 +23,17 @@ class Lesson:
     html: str  # all that comes before the question
     question_html: str  # to be shown after the work. Empty if there is no question
     pictures: dict[str, bytes]  # the files that the HTML needs, by their addresses: pictures/NAME/FILE
+    left_out: list[str]  # the addresses of those that the README shows and students do not get
 
 
 def read_lesson(folder: Path) -> Lesson:
     """The lesson of the exercise in this folder. With no README.md, it has only the exercise's title."""
     entry = read_entry(folder)
     source = read_lesson_source(folder)
-    writer = HtmlWriter(source, folder, f"pictures/{entry.name}")
+    writer = HtmlWriter(source, entry)
     html = writer.html_of(source.before_work)
     question_html = writer.html_of(source.after_work)
-    return Lesson(plain_text(source.title) or entry.title, html, question_html, writer.pictures)
+    return Lesson(plain_text(source.title) or entry.title, html, question_html, writer.pictures, writer.left_out)
 
 
 def plain_text(text: str) -> str:
@@ -51,19 +51,21 @@ def plain_text(text: str) -> str:
 class HtmlWriter:
     """Writes parts of one lesson as HTML, and collects the pictures that they show."""
 
-    def __init__(self, source: LessonSource, folder: Path, pictures_address: str) -> None:
+    def __init__(self, source: LessonSource, entry: CourseEntry) -> None:
         from grader.student.lesson_markdown import markdown
 
         self.source = source
-        self.folder = folder
-        self.pictures_address = pictures_address
+        self.entry = entry
         self.pictures: dict[str, bytes] = {}
+        self.left_out: list[str] = []
         self.markdown = markdown()
         self.definitions: dict[str, Any] = {}  # a link's address may be given anywhere in the README
         self.markdown.parse(source.text, self.definitions)
 
     def html_of(self, parts: list[Part]) -> str:
         """A playground is put in last, in place of a word that no README has, since cleaning would remove it."""
+        from grader.student.live_pictures import playground_of
+
         texts = []
         playgrounds = {}
         for part in parts:
@@ -71,7 +73,7 @@ class HtmlWriter:
                 continue
             if isinstance(part, LivePicture):
                 word = secrets.token_hex(16)
-                playgrounds[word] = self.playground_html(part)
+                playgrounds[word] = playground_of(part, self.entry)
                 texts.append(f"<figure>{word}</figure>")
             else:
                 texts.append(part.text)
@@ -79,10 +81,6 @@ class HtmlWriter:
         for word, playground in playgrounds.items():
             html = html.replace(word, playground)
         return html
-
-    def playground_html(self, picture: LivePicture) -> str:
-        with errors_placed_at(picture):
-            return f'<img src="{self.picture_address(picture.file)}" alt="{escape(picture.description)}">'
 
     def cleaned(self, html: str) -> str:
         """The HTML with only harmless tags and attributes, and with every tag closed."""
@@ -109,12 +107,13 @@ class HtmlWriter:
     def picture_address(self, address: str) -> str | None:
         if address.startswith("data:image/"):
             return address
-        name = picture_name(address, self.folder)
+        name = picture_name(address, self.entry.folder)
         if name is None or name not in self.source.pictures:
+            self.left_out.append(address)
             return None
         content = self.source.pictures[name]
         if name.lower().endswith(".svg"):  # as a file of the site, opened by itself, it could run a script there
             return data_address(name, content)
-        path = f"{self.pictures_address}/{name}"
+        path = f"pictures/{self.entry.name}/{name}"
         self.pictures[path] = content
         return quote(path)

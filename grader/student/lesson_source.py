@@ -11,8 +11,6 @@ Comments, which GitHub does not show, make a picture live and keep a passage off
 """
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,7 +29,7 @@ OUR_COMMENT = re.compile(r"<!--\s*(playground\b|not on the site\b)", re.IGNORECA
 PLAYGROUND = re.compile(r"<!--\s*playground:(.*)-->", re.IGNORECASE)
 OFF_SITE = re.compile(r"<!--\s*not on the site\s*-->", re.IGNORECASE)
 END = re.compile(r"<!--\s*end\s*-->", re.IGNORECASE)
-PNG = re.compile(r"!\[(.*)\]\(([^()\s]+\.png)\)", re.IGNORECASE)
+PNG = re.compile(r"!\[.*\]\(([^()\s]+\.png)\)", re.IGNORECASE)
 
 HOW_TO_WRITE = (
     "Give it a line of its own. Write `<!-- playground: SETTINGS -->` below a line `![What it shows](NAME.png)`, "
@@ -51,8 +49,8 @@ class Passage:
 class LivePicture:
     """A playground on the site, a still picture in the README, and both that and a player in a notebook."""
 
-    description: str
-    file: str  # of the still picture, as a path in the exercise
+    markdown: str  # the line that shows the still picture
+    file: str  # of that picture, as a path in the exercise
     settings: str
     place: str  # the file and line of its comment
     on_site: bool = True
@@ -93,15 +91,6 @@ def read_lesson_source(folder: Path) -> LessonSource:
         elif token.type == "inline":
             cutter.refuse_inline_comments(token)
     return cutter.finish()
-
-
-@contextmanager
-def errors_placed_at(picture: LivePicture) -> Iterator[None]:
-    """Add the file and line to whatever the playground says against a picture's settings."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{picture.place}: {error.cause}", error.remedy) from None
 
 
 class Cutter:
@@ -154,13 +143,13 @@ class Cutter:
         picture = PNG.fullmatch(self.lines[picture_line].strip())
         if not picture:
             raise self.error(line, "there is no .png picture above this comment.")
-        description, address = picture.groups()
+        address = picture[1]
         file = picture_name(address, self.path.parent)
         if not file:
             remedy = "Give a path inside the exercise's folder, and outside solution/."
             raise self.error(picture_line, f"students cannot be given {address}.", remedy)
         self.end_passage(picture_line, next_start=line + 1)
-        self.parts.append(LivePicture(description, file, settings, self.place(line), self.on_site))
+        self.parts.append(LivePicture(picture[0], file, settings, self.place(line), self.on_site))
 
     def finish(self) -> LessonSource:
         self.require_on_site()

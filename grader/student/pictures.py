@@ -31,6 +31,19 @@ def pictures_in(text: str, folder: Path) -> dict[str, bytes]:
     return pictures
 
 
+def with_pictures_inside(text: str, folder: Path, pictures: dict[str, bytes]) -> str:
+    """Markdown that needs no files. Colab shows such pictures, where it does not show a notebook's attachments."""
+
+    def with_data(match: re.Match[str]) -> str:
+        address = match[match.lastindex or 0]
+        name = picture_name(address, folder)
+        if name is None or name not in pictures:
+            return match[0]
+        return match[0].replace(address, data_address(name, pictures[name]))
+
+    return ADDRESS.sub(with_data, text)
+
+
 def picture_name(address: str, folder: Path) -> str | None:
     """An address as a path in the exercise. None if it is no picture's, or lies outside or among the staff's files."""
     if ":" in address:  # it is on the web, or holds the picture itself

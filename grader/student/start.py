@@ -11,6 +11,7 @@ from grader.student.notebooks import notebook_for
 README = """# Linear regression by gradient descent
 
 Each folder is one exercise. Read its lesson, then fill in the TODOs of its script or of its notebook.
+The lessons have pictures and formulas: read them in the notebook, or in your editor's Markdown preview.
 
 {contents}
 

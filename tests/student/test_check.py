@@ -14,6 +14,7 @@ from gdlab.errors import InputError
 from grader.execute.executor import ExecutorFault
 from grader.exercise.load import built_in_names, find_exercise
 from grader.marking.grader import Grader
+from grader.student.lesson_source import read_lesson_source
 
 NO_FACTOR = "2 / len(y)", "1 / len(y)"
 UPHILL = "theta - alpha", "theta + alpha"
@@ -39,6 +40,7 @@ def checked_file(done):
 def test_start_lays_out_every_exercise_and_no_solution(fresh_course):
     for name in built_in_names():
         expected = {"README.md", "exercise.yaml", f"{name}.py", f"{name}.ipynb", *find_exercise(name).spec.files}
+        expected |= {picture.file for picture in read_lesson_source(fresh_course / name).live_pictures}
         assert {path.name for path in (fresh_course / name).iterdir()} == expected
         # Of two untouched files, `check` takes the newer.
         script = fresh_course / name / f"{name}.py"

@@ -9,7 +9,8 @@ import pytest
 from helpers import ROOT
 
 from gdlab.errors import InputError
-from grader.student.lesson import read_lesson
+from gdlab.playground import element_html
+from grader.student.lesson import Lesson, read_lesson
 from grader.student.pictures import MAX_BYTES
 
 LIVE = "![Dots](dots.png)\n<!-- playground: data=three-houses -->"
@@ -48,7 +49,7 @@ def test_a_plain_readme(read):
 
 def test_with_no_readme_or_no_heading_the_title_is_the_exercises(folder, read):
     title = "Columns and histories on a noisy line"
-    assert vars(read_lesson(folder)) == {"title": title, "html": "", "question_html": "", "pictures": {}}
+    assert read_lesson(folder) == Lesson(title, "", "", {}, [])
     assert [read(text).title for text in ("", "Fit it.\n# Later")] == [title, title]
 
 
@@ -103,6 +104,12 @@ def test_no_script_of_a_readme_is_kept_and_no_tag_is_left_open(read):
     assert lesson.pictures == {} and 'src="data:image/svg+xml;base64,' in lesson.html
 
 
+def test_a_live_picture_is_a_playground_and_needs_no_still(read):
+    lesson = read(f"A\n{LIVE}\nB", "dots.png")
+    assert lesson.html == f"<p>A</p>\n<figure>{element_html('data=three-houses', None)}</figure>\n<p>B</p>\n"
+    assert lesson.pictures == {}
+
+
 def test_a_passage_is_kept_off_the_site(read):
     lesson = read(f"A\n<!-- not on the site -->\n## B\n![](b.png)\n\n{LIVE}\n<!-- end -->\nC", "b.png")
     assert (lesson.html, lesson.pictures) == ("<p>A</p>\n<p>C</p>\n", {})
@@ -116,13 +123,16 @@ def test_a_passage_is_kept_off_the_site(read):
         ("![](a.png)\n<!-- playground: data=line", 4, "cannot read"),
         ("Text\n![](a.png) <!-- playground: data=line -->", 4, "shares its line"),
         ("![](../a.png)\n<!-- playground: data=line -->", 3, "cannot be given ../a.png"),
+        ("![](a.png)\n\n<!-- playground: alpha=fast -->", 5, "alpha is 'fast'"),
+        ("![](a.png)\n<!-- playground: data=three-houses&degree=5 -->", 4, "cannot settle"),
+        ("![](a.png)\n<!-- playground: data=marks.csv -->", 4, "nor a file that students get"),
         ("<!-- not on the site -->\nText", 3, "has no `<!-- end -->`"),
         ("<!-- not on the site -->\nText\n<!-- not on the site -->\n<!-- end -->", 3, "has no `<!-- end -->`"),
     ],
 )
 def test_a_bad_comment_is_refused_with_its_line(read, text, line, cause):
     with pytest.raises(InputError, match=f"README.md:{line}: .*{re.escape(cause)}"):
-        read(f"# Title\n\n{text}")
+        read(f"# Title\n\n{text}", "marks.csv")
 
 
 def test_a_comment_in_a_block_of_code_is_only_code(read):
