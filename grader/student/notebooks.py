@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from gdlab.source import Source, read_source
 from gdlab.source.outline import is_docstring
-from gdlab.text import decode
 from grader.exercise.load import SPEC_FILE, Exercise
 from grader.student.course import CourseEntry
 from grader.student.files import read_submission
+from grader.student.lesson_source import LessonSource, LivePicture, Part, Passage, read_lesson_source
+from grader.student.live_pictures import files_of, player_code
+from grader.student.pictures import with_pictures_inside
 from grader.student.setup_cell import setup_code
 
 INSTRUCTIONS = """\
@@ -19,12 +21,15 @@ Fill in each TODO below and run its cell. Then run the `check` cell: it judges w
 the one thing to fix next. Each run of `hint` gives away a little more. They do here what `gdlab check` and
 `gdlab hint` do in a terminal. When every task passes, save this notebook and hand it in."""
 
+FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # for Colab, and for Jupyter
+
 
 class NewCell(NamedTuple):
     """A cell to put into a notebook."""
 
     kind: str  # "code" or "markdown"
     text: str
+    is_folded: bool = False  # only its first line shows
 
 
 def notebook_for(exercise: Exercise | CourseEntry, in_course: bool = False) -> dict[str, Any]:
@@ -45,9 +50,60 @@ def notebook_for(exercise: Exercise | CourseEntry, in_course: bool = False) -> d
 
 
 def cells_for(entry: CourseEntry, in_course: bool) -> list[NewCell]:
-    """The set-up, the lesson, the starter, and the calls of `check` and `hint`."""
-    files = read_submission(entry.script).files
-    files_beside = [name for name in files if name != entry.script.name]
+    """The lesson, the work, and then the question. The set-up waits until the first cell that needs it."""
+    lesson = read_lesson_source(entry.folder)
+    title = Passage(f"# {lesson.title or entry.title}")
+    cells = [
+        *lesson_cells([title, *lesson.before_work], lesson, entry),
+        NewCell("markdown", INSTRUCTIONS),
+        *work_cells(entry, in_course),
+        *lesson_cells(lesson.after_work, lesson, entry),
+    ]
+    first_code = [cell.kind for cell in cells].index("code")
+    setup = setup_code(files_needed(entry, lesson), in_course)
+    cells.insert(first_code, NewCell("code", setup, is_folded=True))
+    return cells
+
+
+def files_needed(entry: CourseEntry, lesson: LessonSource) -> list[str]:
+    """Those that the starter and the lesson's players read."""
+    names = list(read_submission(entry.script).files)
+    for picture in lesson.live_pictures:
+        names += files_of(picture, entry)
+    return [name for name in dict.fromkeys(names) if name != entry.script.name]
+
+
+def lesson_cells(parts: list[Part], lesson: LessonSource, entry: CourseEntry) -> list[NewCell]:
+    """A still picture has a cell of its own. Its player follows the passage below it, which says what to try."""
+    cells: list[NewCell] = []
+    players: list[NewCell] = []  # those that wait for their passage
+    texts: list[str] = []  # the passages that are in no cell yet
+
+    def end_text_cell() -> None:
+        if texts:
+            text = with_pictures_inside("\n\n".join(texts), entry.folder, lesson.pictures)
+            cells.append(NewCell("markdown", text))
+            texts.clear()
+
+    for part in parts:
+        if isinstance(part, LivePicture):
+            end_text_cell()
+            texts.append(part.markdown)
+            end_text_cell()
+            if code := player_code(part, entry):
+                players.append(NewCell("code", code))
+        else:
+            texts.append(part.text)
+            if players:
+                end_text_cell()
+                cells += players
+                players.clear()
+    end_text_cell()
+    return cells + players
+
+
+def work_cells(entry: CourseEntry, in_course: bool) -> list[NewCell]:
+    """The starter, and the calls of `check` and `hint`."""
     work = starter_cells(read_source(entry.script))
 
     # A demo fails until the functions are written, and "Run all" should get as far as the check.
@@ -60,9 +116,6 @@ def cells_for(entry: CourseEntry, in_course: bool) -> list[NewCell]:
 
     exercise = entry.name if in_course else SPEC_FILE
     return [
-        NewCell("code", setup_code(files_beside, in_course)),
-        NewCell("markdown", lesson_text(entry)),
-        NewCell("markdown", INSTRUCTIONS),
         *work,
         NewCell("code", f'check("{exercise}")'),
         NewCell("code", f'# Stuck? Take the # off the next line.\n# hint("{exercise}")'),
@@ -70,19 +123,12 @@ def cells_for(entry: CourseEntry, in_course: bool) -> list[NewCell]:
     ]
 
 
-def lesson_text(entry: CourseEntry) -> str:
-    if not entry.lesson.is_file():
-        return f"# {entry.title}".strip()
-    text = decode(entry.lesson.read_bytes())
-    return text.replace("\r\n", "\n").strip()
-
-
 def cell_record(number: int, cell: NewCell) -> dict[str, Any]:
     """A cell as a notebook's JSON holds it, before it has been run."""
     record: dict[str, Any] = {
         "cell_type": cell.kind,
         "id": f"cell-{number}",
-        "metadata": {},
+        "metadata": FOLDED if cell.is_folded else {},
         "source": cell.text.splitlines(keepends=True),
     }
     if cell.kind == "code":

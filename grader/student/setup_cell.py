@@ -1,4 +1,4 @@
-"""A notebook's first cell, which installs gdlab where it is missing, as on Colab."""
+"""A notebook's first cell of code, which installs gdlab where it is missing, as on Colab."""
 
 import json
 import re
@@ -10,7 +10,8 @@ from grader.exercise.load import KEY_FILE, SPEC_FILE
 
 # A name that nobody owns on a package index could become anybody's, so this never installs "gdlab" by name.
 SETUP = """\
-# Run this first. On Colab it sets gdlab up. Where gdlab is installed, it only imports check and hint.
+# @title Run this cell first, to set gdlab up
+# On Colab it installs gdlab. Where gdlab is installed, it only imports check and hint.
 import importlib.util
 import sys
 from glob import glob
@@ -45,7 +46,7 @@ FROM_BUNDLE = "All of them are in the folder that your instructor gave you."
 
 
 def setup_code(files_beside: list[str], in_course: bool) -> str:
-    """The cell's code. It asks for the files that the starter uses and, in a bundle, for those that check it."""
+    """The cell's code. It asks for the files that the notebook uses and, in a bundle, for those that check it."""
     if in_course:
         needed = tuple(files_beside)
         url = git_source()

@@ -14,7 +14,7 @@ from grader.submission.paths import folded_parts
 MAX_PATH = 300  # characters; a longer string is not a file's name
 MAX_SETTINGS_BYTES = 20_000
 
-OUR_SETUP = "set_up_gdlab"  # the first cell of gdlab's notebooks looks for files that are no part of the answer
+OUR_SETUP = "set_up_gdlab"  # the set-up cell of gdlab's notebooks looks for files that are no part of the answer
 SETTINGS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg")
 LISTS_FILES = {"listdir", "scandir", "iterdir", "walk", "glob", "iglob", "rglob", "upload"}
 FILE_NAME = re.compile(r"[\w./\\-]+\.\w+")  # in a file of settings

@@ -1,18 +1,26 @@
+import base64
 import json
+import re
 import shutil
 import sys
 from importlib import metadata
 from types import ModuleType, SimpleNamespace
 
 import nbformat
+import numpy as np
 import pytest
 from helpers import gdlab
 from IPython.core.inputtransformer2 import TransformerManager
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
+from gdlab.playground import trace_of
 from gdlab.source import parse_source, read_source
+from grader.classroom.reports.copies import COPIES_PAGE
 from grader.exercise.load import built_in_names, find_exercise
+from grader.local import local_grader
+from grader.records.result import Submission
+from grader.student.lesson_source import read_lesson_source
 from grader.student.live import live_program
 from grader.student.notebooks import notebook_for, starter_cells
 
@@ -29,11 +37,19 @@ def shown(outputs, kind="text/plain"):
     return outputs[-1].data[kind]
 
 
+def setup_of(notebook):
+    return next("".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code")
+
+
+def is_player(cell):
+    return "\nimport gdlab\n" in cell.source
+
+
 def filled_in(path, solution):
     """The generated notebook, with the solution's cells in place of the starter's."""
     notebook = nbformat.read(path, 4)
     sources = read_source(path.with_suffix(".py")), parse_source("solution.py", solution.encode())
-    done = {starter: solved for (_, starter), (_, solved) in zip(*map(starter_cells, sources), strict=True)}
+    done = {starter.text: solved.text for starter, solved in zip(*map(starter_cells, sources), strict=True)}
     for cell in notebook.cells:
         cell.source = done.get(cell.source, cell.source).replace("# hint(", "hint(")
     return notebook
@@ -50,8 +66,92 @@ def test_a_notebook_is_valid_and_holds_all_of_its_starter(fresh_course, name):
 
 @pytest.mark.parametrize("name", built_in_names())
 def test_a_notebook_asks_for_every_file_that_comes_with_its_exercise(fresh_course, name):
-    first_cell = nbformat.read(fresh_course / name / f"{name}.ipynb", as_version=4).cells[0].source
-    assert [file for file in find_exercise(name).spec.files if f'"{file}"' not in first_cell] == []
+    setup = setup_of(nbformat.read(fresh_course / name / f"{name}.ipynb", as_version=4))
+    assert [file for file in find_exercise(name).spec.files if f'"{file}"' not in setup] == []
+
+
+@pytest.mark.parametrize("name", built_in_names())
+def test_a_notebook_opens_on_its_lesson_and_ends_on_its_question(fresh_course, name):
+    folder = fresh_course / name
+    cells = nbformat.read(folder / f"{name}.ipynb", 4).cells
+    texts = [cell.source for cell in cells]
+    assert texts[0].startswith((folder / "README.md").read_text("utf-8").partition("\n")[0])
+    assert texts[1].startswith("![") and "<!--" not in "".join(texts)
+    pictures = {base64.b64decode(data) for data in re.findall(r"data:image/png;base64,(.*)\)", "\n".join(texts))}
+    assert pictures == {path.read_bytes() for path in folder.glob("*.png")}
+    setup = next(cell for cell in cells if cell.cell_type == "code")
+    assert "set_up_gdlab()" in setup.source and setup.metadata.jupyter.source_hidden
+    assert texts.index(f'check("{name}")') < texts.index("## Question")
+
+
+@pytest.mark.parametrize("name", built_in_names())
+def test_each_player_shows_its_pictures_run_and_sets_no_name(fresh_course, name, monkeypatch):
+    folder = fresh_course / name
+    monkeypatch.chdir(folder)
+    players = filter(is_player, nbformat.read(f"{name}.ipynb", 4).cells)
+    for cell, picture in zip(players, read_lesson_source(folder).live_pictures, strict=True):
+        imports, call = cell.source.split("\n\n")
+        names = {}
+        exec(imports, names)
+        trace, expected = eval(call, names), trace_of(picture.settings, folder)
+        assert np.array_equal(trace.costs, expected.costs) and np.array_equal(trace.theta, expected.theta)
+        assert names.keys() == {"__builtins__", "gdlab"}
+
+
+def test_run_all_plays_the_lesson_and_gets_as_far_as_the_check(course):
+    cells = nbformat.read(course / "first_steps/first_steps.ipynb", 4).cells
+    cells = cells[: [cell.source for cell in cells].index('check("first_steps")') + 1]
+    outputs = run(cells, course / "first_steps")
+    assert not [each for cell in outputs for each in cell or [] if each.output_type == "error"]
+    players = [shown(output, "text/html") for cell, output in zip(cells, outputs) if is_player(cell)]
+    assert len(players) == 2 and all("gdlab-player" in player for player in players)
+    assert "Next: write cost" in shown(outputs[-1])
+
+
+def test_a_player_is_not_taken_for_the_learners_descent_in_the_kernel(course, answer):
+    cells = nbformat.read(course / "housing_script/housing_script.ipynb", 4).cells
+    given = [cell.source for cell in cells if cell.cell_type == "code" and "check(" not in cell.source]
+    score = "check().result.score"
+    outputs = run(
+        [*given, score, answer("housing_script"), *filter(is_player, cells), score], course / "housing_script"
+    )
+    assert float(shown(outputs[len(given)])) == 0
+    assert float(shown(outputs[-1])) == find_exercise("housing_script").max_score
+
+
+@pytest.mark.parametrize(
+    "name, old, new",
+    [
+        ("housing_script", "(2 / n)", "(1 / n)"),
+        ("real_estate", "theta - alpha", "theta + alpha"),
+        ("ridge", "2 * l2", "l2"),
+    ],
+)
+def test_the_lessons_cells_change_nothing_in_a_grade(fresh_course, answer, name, old, new):
+    def grade(notebook):
+        result = grader.grade(Submission("ada", "lab.ipynb", {"lab.ipynb": nbformat.writes(notebook).encode()}))
+        faults = [(task.status, task.diagnosis and task.diagnosis.id) for task in result.tasks]
+        return result.score, faults, [notice.message for notice in result.notices]
+
+    path = fresh_course / name / f"{name}.ipynb"
+    notebooks = [nbformat.read(path, 4), filled_in(path, answer(name, old, new)), filled_in(path, answer(name))]
+    with local_grader(find_exercise(name)) as grader:
+        grades = list(map(grade, notebooks))
+        for notebook in notebooks:
+            notebook.cells = [cell for cell in notebook.cells if not is_player(cell)]
+        assert grades == list(map(grade, notebooks))
+    untouched, faulty, right = (score for score, _, _ in grades)
+    assert 0 == untouched < faulty < right == find_exercise(name).max_score
+
+
+def test_what_a_notebook_comes_with_is_not_copied_code(fresh_course, answer, tmp_path):
+    path = fresh_course / "first_steps/first_steps.ipynb"
+    (tmp_path / "in").mkdir()
+    for student in ("ada", "bo"):
+        shutil.copy(path, tmp_path / "in" / f"{student}.ipynb")
+    nbformat.write(filled_in(path, answer("first_steps")), tmp_path / "in/cy.ipynb")
+    done = gdlab("grade", "first_steps", "in", "--out", "marks", cwd=tmp_path)
+    assert done.returncode == 0 and not (tmp_path / "marks" / COPIES_PAGE).exists(), done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("in_bundle", [False, True])
@@ -124,7 +224,7 @@ def test_a_function_changed_later_comes_before_the_script():
 
 @pytest.fixture
 def colab(tmp_path, monkeypatch):
-    """Runs a first cell where gdlab is missing, with stand-ins for Colab's upload and for %pip."""
+    """Runs a set-up cell where gdlab is missing, with stand-ins for Colab's upload and for %pip."""
     (tmp_path / "content").mkdir()
     monkeypatch.chdir(tmp_path / "content")
     module = ModuleType("google.colab")
@@ -135,7 +235,7 @@ def colab(tmp_path, monkeypatch):
         installed = []
         module.files = SimpleNamespace(upload=lambda: [(tmp_path / "content" / name).touch() for name in uploads])
         magic = lambda _, line: installed.append(line.format(**sys._getframe(1).f_locals))  # noqa: E731
-        code = TransformerManager().transform_cell("".join(notebook["cells"][0]["source"]))
+        code = TransformerManager().transform_cell(setup_of(notebook))
         with monkeypatch.context() as patch:
             patch.setattr("importlib.util.find_spec", lambda name: None)
             exec(code, {"get_ipython": lambda: SimpleNamespace(run_line_magic=magic)})

@@ -1,10 +1,12 @@
 """Find the copies in a results folder, and set each pair side by side."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from markupsafe import Markup
-from msgspec import Struct
+from msgspec import Struct, json
 
+from gdlab.errors import InputError
 from grader.classroom.copies.fingerprints import fingerprints_of
 from grader.classroom.copies.pairs import similar_students
 from grader.classroom.records import Similar, StudentRecord
@@ -12,6 +14,7 @@ from grader.classroom.reports.listing import shared_code_html
 from grader.classroom.reports.pages import MOST_SIDE_BY_SIDE, write_page
 from grader.classroom.results.store import ResultsStore
 from grader.exercise.load import Exercise
+from grader.student.notebooks import notebook_for
 
 COPIES_PAGE = "staff/copies.html"  # no student's page has this name: see `file_stem`
 
@@ -42,11 +45,13 @@ def find_copies(exercise: Exercise, store: ResultsStore) -> list[Similar]:
 
 
 def given_fingerprints(exercise: Exercise) -> set[int]:
-    """Those of the starter and the staff's files, which are nobody's own."""
+    """Those of the starter, its notebook and the staff's files, which are nobody's own."""
     files = dict(exercise.supplied)
     starter = exercise.folder / exercise.file
     if starter.is_file():
         files[exercise.file] = starter.read_bytes()
+        with suppress(InputError):  # a fault in the lesson is no reason to mark nobody
+            files[f"{exercise.name}.ipynb"] = json.encode(notebook_for(exercise))
     given: set[int] = set()
     for name, content in files.items():
         if name.endswith((".py", ".ipynb")):
