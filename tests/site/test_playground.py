@@ -189,7 +189,7 @@ def test_a_link_gives_the_same_scene(page, whole):
     assert middle(whole.locator(".handle.point")) == pytest.approx(point + (-60, -50), abs=1.5)
     assert address(page).keys() >= {"pin", "moved", "start"}
 
-    whole.locator("#rule").select_option("momentum")
+    whole.locator("#rule-menu").select_option("momentum")
     whole.locator("#beta").focus()
     settle(whole)
     link, drawn = urlsplit(page.url).fragment, pictures(whole)
@@ -262,12 +262,25 @@ def test_a_bad_address_or_number_gets_a_message_and_leaves_the_page_usable(page)
     assert whole.locator("#steps-box").input_value() == "7"
 
 
+def test_a_slider_that_goes_too_far_stays_in_its_place(page):
+    whole = go_to(page, "data=three-houses")
+    slider = whole.locator("#degree")
+    place = middle(slider)
+    slider.fill("5")
+    settle(whole)
+    assert "3 rows cannot settle 7 parameters" in whole.locator("#message").inner_text()
+    assert middle(slider) == pytest.approx(place)
+    type_in(whole, "l2", "1")
+    settle(whole)
+    assert whole.locator("#message").is_hidden()
+
+
 def test_a_csv_is_loaded_and_stays_out_of_the_address(page, whole):
     load(
         whole, "shops.csv", "Shops in 2020\n\narea;staff;open\n1,5;2;no\n2,5;1;yes\n4;6;no\n5,5;3;yes\n;4;no\n7;9;no\n"
     )
     assert "'open', cannot be the target" in whole.locator("#message").inner_text()
-    whole.locator("#target").select_option("staff")
+    whole.locator("#target-menu").select_option("staff")
     settle(whole)
     whole.get_by_role("checkbox", name="open").uncheck()
     settle(whole)
@@ -278,7 +291,7 @@ def test_a_csv_is_loaded_and_stays_out_of_the_address(page, whole):
 
     load(whole, "empty.csv", "")
     assert "The file is empty" in whole.locator("#message").inner_text()
-    assert whole.locator("#data").input_value() == "shops.csv"
+    assert whole.locator("#data-menu").input_value() == "shops.csv"
     assert "Load it again" in go_to(page, "data=gone.csv").locator("#message").inner_text()
 
 

@@ -39,9 +39,9 @@ class Slider {
 
 class Choice {
   constructor({ name, label }, session) {
-    this.menu = html("select", { id: name });
+    this.menu = html("select", { id: `${name}-menu` });
     this.menu.addEventListener("change", () => session.change(name, this.menu.value));
-    this.element = html("div", { class: "control" }, html("label", { for: name }, label), this.menu);
+    this.element = html("div", { class: "control" }, html("label", { for: this.menu.id }, label), this.menu);
   }
 
   show({ value, options }) {
@@ -93,6 +93,7 @@ export class Controls {
       if (!this.made.has(record.name)) this.made.set(record.name, new KINDS[record.kind](record, this.session));
       const control = this.made.get(record.name);
       control.show(record);
+      control.element.inert = Boolean(record.isIdle);
       return control.element;
     });
     arrange(this.element, elements);

@@ -17,8 +17,10 @@ const TEMPLATE = `
   <div id="panels"></div>
   <p id="invitation"></p>
   <div id="dock">
-    <p id="wait" role="status"></p>
-    <p id="message" role="alert"></p>
+    <div id="notices">
+      <p id="wait" role="status"></p>
+      <p id="message" role="alert"></p>
+    </div>
     <div id="rate"></div>
   </div>
   <div id="settings-grid" class="controls"></div>
@@ -71,6 +73,18 @@ function invitation({ fit, path }, isByHand) {
   const line = isByHand ? "Drag the two handles to bring the cost down." : "Drag the green line to start elsewhere.";
   const start = isByHand ? "Each point on the contours is a line." : "Click the contours to choose a start.";
   return spaced(fit?.handles && line, path?.hasMovableStart && start, fit?.hasMovablePoints && "Drag a data point.");
+}
+
+function groupOf({ name }) {
+  if (name === "alpha") return "rate";
+  return DATA_CONTROLS.includes(name) ? "data" : "run";
+}
+
+// With no run there are fewer controls. The others keep their places, so that a slider in hand does not jump.
+function withIdleControls(controls, earlier) {
+  const places = earlier.filter((record) => groupOf(record) !== "data");
+  const kept = places.map((old) => controls.find(({ name }) => name === old.name) ?? { ...old, isIdle: true });
+  return [...kept, ...controls.filter((record) => !kept.includes(record))];
 }
 
 class Playground extends HTMLElement {
@@ -142,7 +156,7 @@ class Playground extends HTMLElement {
   followAddress() {
     const address = readAddress();
     if (!address) return;
-    this.part("panels").classList.add("stale"); // it is not yet the scene that the address names
+    this.part("frame").classList.add("stale"); // it is not yet the scene that the address names
     this.session.open(address.settings, { ...this.session.files, ...address.files });
   }
 
@@ -154,7 +168,7 @@ class Playground extends HTMLElement {
       // One byte past the limit is enough for Python to refuse it.
       this.session.load(file.name, await base64Of(file.slice(0, this.session.scene.most_bytes + 1)));
     } catch {
-      show(this.part("message"), `${file.name} could not be read. Choose it again.`);
+      this.showMessage(`${file.name} could not be read. Choose it again.`);
     }
     input.value = ""; // so that the same file can be chosen again
   }
@@ -165,10 +179,15 @@ class Playground extends HTMLElement {
     show(this.part("wait"), text);
   }
 
+  showMessage(text) {
+    show(this.part("message"), text);
+    if (text && !this.session.isDragging) this.part("message").scrollIntoView({ block: "nearest" });
+  }
+
   showRefusal(text, request) {
     const isAddress = this.isWholePage && request.settings !== undefined;
     this.draw(this.session.scene);
-    show(this.part("message"), isAddress ? `This address cannot be used. ${text}` : text);
+    this.showMessage(isAddress ? `This address cannot be used. ${text}` : text);
   }
 
   showScene(scene, request) {
@@ -176,7 +195,7 @@ class Playground extends HTMLElement {
     words.style.minHeight = request.isQuick ? `${words.offsetHeight}px` : ""; // or what is below would jump about
     words.setAttribute("aria-busy", Boolean(request.isQuick));
     this.draw(scene);
-    if (scene.problem || request.changes.size || request.files) show(this.part("message"), scene.problem);
+    if (scene.problem || request.changes.size || request.files) this.showMessage(scene.problem);
     if (this.isWholePage && !request.isQuick) writeAddress(fragmentFor(scene.settings, this.session.sharedFiles));
     if (scene.player) this.openPlayer(scene.player);
     this.dispatchEvent(new CustomEvent("scene", { detail: scene }));
@@ -194,12 +213,12 @@ class Playground extends HTMLElement {
   draw(scene) {
     // With no run to draw, the last charts stay, faded.
     if (!scene.problem) this.drawn = scene;
-    this.part("panels").classList.toggle("stale", Boolean(scene.problem));
+    this.part("frame").classList.toggle("stale", Boolean(scene.problem));
     this.part("panels").inert = Boolean(scene.problem);
     this.drawCharts();
     this.drawWords(scene);
     this.drawActions(scene);
-    if (this.session.hasCaughtUp) this.drawControls(scene.controls);
+    if (this.session.hasCaughtUp) this.drawControls(scene);
   }
 
   get isByHand() {
@@ -220,9 +239,9 @@ class Playground extends HTMLElement {
     for (const name of names) this.panels.get(name).draw(charts[name], state);
   }
 
-  drawWords({ reading, charts, run_labels: labels, notes, file_limits: limits }) {
+  drawWords({ reading, run_labels: labels, notes, file_limits: limits }) {
     const { part } = this;
-    show(part("invitation"), invitation(charts, this.isByHand));
+    show(part("invitation"), invitation(this.drawn.charts, this.isByHand));
     show(part("words"), reading && [html("b", { class: reading.status }, reading.headline), ` ${reading.text}`]);
     show(part("pinned"), labels.length > 1 && `╌ ${labels[1]}`);
     show(part("remarks"), notes.map((note) => html("li", {}, note)));
@@ -247,8 +266,8 @@ class Playground extends HTMLElement {
     part("whole-page").href = WHOLE_PAGE + fragmentFor(settings, this.session.sharedFiles);
   }
 
-  drawControls(records) {
-    const groupOf = ({ name }) => (name === "alpha" ? "rate" : DATA_CONTROLS.includes(name) ? "data" : "run");
+  drawControls(scene) {
+    const records = scene.problem ? withIdleControls(scene.controls, this.drawn.controls) : scene.controls;
     for (const [group, controls] of Object.entries(this.controls)) {
       controls.show(records.filter((record) => groupOf(record) === group));
     }
