@@ -51,7 +51,7 @@ def controls_of(stage: Stage) -> list[Control]:
     settings = stage.settings
     if settings.is_by_hand:
         return []
-    controls = model_controls(settings)
+    controls = model_controls(stage)
     with suppress(InputError):
         controls = run_controls(stage) + controls
     if not is_lab(settings.data, stage.files):
@@ -83,12 +83,14 @@ def run_controls(stage: Stage) -> list[Control]:
     return controls
 
 
-def model_controls(settings: Settings) -> list[Control]:
-    shares = {"": "none", "0.2": "a fifth", "0.5": "half"}
+def model_controls(stage: Stage) -> list[Control]:
+    settings = stage.settings
+    shares = {"": "none", "0.1": "a tenth", "0.25": "a quarter", "0.5": "half"}
+    other_files = {name: name for name, _ in stage.files if name != settings.data}
     return [
         slider("l2", "penalty λ", settings.l2, PENALTIES),
         slider("degree", "degree", settings.degree, range(1, MOST_DEGREE + 1)),
-        choice("test", "test rows", settings.test, shares),
+        choice("test", "test rows", settings.test, shares | other_files),
     ]
 
 
