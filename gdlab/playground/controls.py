@@ -13,7 +13,7 @@ from gdlab.errors import InputError
 from gdlab.labs import lab_names
 from gdlab.playground.data import column_names, is_lab
 from gdlab.playground.runs import most_steps, planned_steps
-from gdlab.playground.settings import MOST_DEGREE, Settings, text_of
+from gdlab.playground.settings import MOST_DEGREE, text_of
 from gdlab.playground.stage import Stage
 
 RATES_PER_DECADE = 40
@@ -98,9 +98,11 @@ def rates_for(stage: Stage) -> list[float]:
     """Rates on a logarithmic scale, from a crawl to well past what this data allows."""
     backdrop = stage.backdrop
     limit = backdrop.landscape.alpha_limit()
-    if stage.settings.rule == "adam":  # its moves are about α long, however steep the cost
-        limit = 10 * usual_alpha(Adam(1), backdrop.landscape, backdrop.X, backdrop.theta_at(0), None)
-    decades_above = 2 if stage.settings.model == "logistic" else 0.5  # a log loss has no sharp edge
+    is_adam = stage.settings.rule == "adam"
+    if is_adam:  # its moves are about α long, however steep the cost
+        limit = usual_alpha(Adam(1), backdrop.landscape, backdrop.X, backdrop.theta_at(0), None)
+    has_sharp_edge = stage.settings.model == "linear" and not is_adam
+    decades_above = 0.5 if has_sharp_edge else 2
     powers = np.arange(-3, decades_above, 1 / RATES_PER_DECADE)
     return sorted({float(f"{rate:.2g}") for rate in limit * 10**powers})
 

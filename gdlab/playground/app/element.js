@@ -10,7 +10,7 @@ export { connect } from "./session.js";
 
 const WHOLE_PAGE = "playground.html";
 const STYLE_SHEETS = ["player/player.css", "playground.css"];
-const DATA_CONTROLS = ["data", "target", "features", "model", "test"];
+const DATA_CONTROLS = ["data", "target", "features", "model"];
 
 const TEMPLATE = `
 <div id="frame" role="group" aria-label="Playground" hidden>
