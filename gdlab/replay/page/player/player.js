@@ -25,7 +25,7 @@ async function unpack(packed) {
 
 // The frame nearest to a step that was typed, and a notice unless it is just that step.
 // As on the command line, a negative step counts from the end. The index is null if it is no step at all.
-function findStep(run, typed) {
+function findStep(run, typed, wholePage) {
   const wanted = typed.trim() === "" ? NaN : Number(typed);
   if (!Number.isInteger(wanted)) return { index: null, notice: run.stepAdvice };
   const step = wanted < 0 ? wanted + run.length : wanted;
@@ -33,8 +33,8 @@ function findStep(run, typed) {
   const index = nearest(run.steps, clamp(step, 0, last));
   if (step < 0 || step > last) return { index, notice: `There is no step ${wanted}. ${run.stepAdvice}` };
   if (step !== run.steps[index]) {
-    const notice = `Step ${step} is not in this page, so this is the nearest. To see it: gdlab replay TRACE --step ${step}`;
-    return { index, notice };
+    const advice = wholePage ? ` To see it: gdlab replay TRACE --step ${step}` : ""; // elsewhere there may be no file
+    return { index, notice: `Step ${step} is not in this page, so this is the nearest.${advice}` };
   }
   return { index, notice: wanted < 0 && `Counting from the end, step ${wanted} is step ${step}.` };
 }
@@ -103,7 +103,7 @@ export class Player extends HTMLElement {
 
   // Move to a step that was typed, with any other changes to the cursor.
   moveToStep(typed, change = {}) {
-    const { index, notice } = findStep(this.run, typed);
+    const { index, notice } = findStep(this.run, typed, this.wholePage);
     this.move(index === null ? change : { ...change, index });
     show(this.part("notice"), notice);
   }
