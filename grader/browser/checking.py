@@ -1,6 +1,6 @@
 """Check and Hint. The marks and the words are those of the command line."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -19,6 +19,8 @@ from grader.student.progress import VERSION, Progress
 
 HOW_TO_ASK = "press Hint again."
 NOTHING_CHECKED = "No task of this exercise could be checked here."
+
+graders: dict[str, BrowserGrader] = {}  # of the exercises that have been asked about
 
 
 def check(exercise: str, code: str) -> CheckReply:
@@ -59,9 +61,10 @@ def hint(exercise: str, code: str, progress: Any = None) -> HintReply:
     return HintReply(task.name, span_of(task.diagnosis, lines_of(code)), hints, ending, shown)
 
 
-@cache
 def grader_for(exercise: str) -> BrowserGrader:
-    return BrowserGrader(exercise_named(exercise))
+    if exercise not in graders:
+        graders[exercise] = BrowserGrader(exercise_named(exercise))
+    return graders[exercise]
 
 
 @lru_cache(maxsize=1)  # a hint is mostly for the code that has just been checked

@@ -70,13 +70,13 @@ def first_steps_of(grader: Grader, submission: Submission, name: str) -> WrongSt
 
 
 def player_for_run(own: list[Trace], right: list[Trace]) -> Player | None:
-    """The first of a run's descents that goes wrong, or else its first."""
-    pairs = [(mine, theirs if is_comparable(mine, theirs) else None) for mine, theirs in zip(own, right)]
-    pairs = pairs or [(own[0], None)]
-    wrong = (place for place, (mine, theirs) in enumerate(pairs) if theirs is not None and diff(mine, theirs))
-    place = next(wrong, 0)
+    """The first of a run's descents that differs from the right one, or else its first."""
+    different = (place for place, pair in enumerate(zip(own, right)) if diff(*pair))
+    place = next(different, 0)
     caption = "Your descent" if len(own) == 1 else f"Descent {place + 1} of the {len(own)} that were traced"
-    return player(caption, *pairs[place])
+    if right and is_comparable(own[place], right[place]):
+        return player(caption, own[place], right[place])
+    return player(caption, own[place], None)
 
 
 @np.errstate(all="ignore")
@@ -85,6 +85,8 @@ def is_comparable(own: Trace, right: Trace) -> bool:
     if own.X.shape != right.X.shape or not np.array_equal(own.y, right.y):
         return False
     if not np.array_equal(own.theta_at(0), right.theta_at(0)):
+        return False
+    if own.run.update != right.run.update or own.run.model != right.run.model:  # a slip can mislead the tracer
         return False
     is_nearly_right = len(own) == len(right) and close(own.thetas, right.thetas, NEARLY).all()
     return not is_nearly_right or diff(own, right) is None

@@ -39,7 +39,10 @@ def answer(request: str, values: str) -> str:
 
 
 def warm_up() -> Iterator[bool]:
-    """Import what later requests will need. Before each module it pauses, and says whether that one needs SymPy."""
+    """Prepare what later requests will need. It pauses before each step, and says whether that needs SymPy."""
     for name in SLOW_MODULES + ALGEBRA_MODULES:
         yield name in ALGEBRA_MODULES
         import_module(name)
+    for grader in list(import_module(MODULES["check"]).graders.values()):
+        for _ in grader.warm_up():
+            yield False

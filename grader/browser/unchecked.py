@@ -5,6 +5,7 @@ Such a task is unjudged, and is never failed. The others get the marks that they
 
 import ast
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -65,6 +66,18 @@ class BrowserGrader:
         tasks = [marks[name] for name in [*self.exercise.spec.tasks, *self.exercise.manual]]
         score = round(sum(task.score for task in tasks), 6)
         return replace(result, status="graded", score=score, max_score=self.exercise.max_score, tasks=tasks)
+
+    def warm_up(self) -> Iterator[None]:
+        """Run a script exercise's known mistakes, with a pause before each. A failing check would wait for them all."""
+        if not self.exercise.spec.is_script:
+            return
+        from grader.tasks.scripts.reference import ScriptReference
+
+        assert isinstance(self.grader.reference, ScriptReference)
+        for name in self.exercise.spec.tasks.keys() - self.plots:
+            for variant in self.grader.key.variants_in(name):
+                yield
+                self.grader.reference.signature([variant])
 
     def reasons(self, marks: dict[str, TaskResult]) -> dict[str, str]:
         """Why each task that cannot be checked here cannot."""

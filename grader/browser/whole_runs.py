@@ -23,7 +23,7 @@ from grader.execute.runner.environment.idle_pyplot import PACKAGES
 from grader.exercise.load import Exercise
 from grader.records.outcome import Failure
 
-SECONDS = 10.0
+TRACING_FACTOR = 3  # a traced file has so many times as long as the exercise gives one task
 RUNNER_MODULE = "grader.execute.runner.whole_run"
 
 
@@ -36,8 +36,13 @@ class WholeRun:
     has_misses: bool = False  # a loop changed some numbers, and gave no trace
 
 
-def run_whole(exercise: Exercise, file: Code, tree: ast.Module, seed: int, name: str) -> WholeRun:
-    """Run a tree in the file's place, and give its traces this name. Nothing is forbidden, since nothing is marked."""
+def seconds_for(exercise: Exercise) -> float:
+    return TRACING_FACTOR * exercise.spec.seconds
+
+
+def run_whole(exercise: Exercise, file: Code, seed: int, name: str) -> WholeRun:
+    """Run a file, and give its traces this name. Nothing is forbidden, since nothing is marked."""
+    seconds = seconds_for(exercise)
     settings: dict[str, Any] = {
         "file": file.source.name,
         "module": "__main__",
@@ -51,11 +56,11 @@ def run_whole(exercise: Exercise, file: Code, tree: ast.Module, seed: int, name:
         "calls": {},
         "seed": seed,
     }
-    request = {"tree": pickle.dumps(tree), "missing": missing_packages(exercise, file), "seconds": SECONDS}
+    request = {"tree": pickle.dumps(file.source.tree), "missing": missing_packages(exercise, file), "seconds": seconds}
     with WatchedExecutor().child(exercise.supplied | file.files, [*file.preloads, RUNNER_MODULE]) as child:
         try:
             child.ask("start", settings, seconds=IMPORT_SECONDS)
-            report = child.ask("run_whole", request, seconds=SECONDS + SPARE_SECONDS)
+            report = child.ask("run_whole", request, seconds=seconds + SPARE_SECONDS)
         except Stopped as stop:
             return WholeRun(child.output(), msgspec.convert({"kind": stop.reason}, Failure))
         printed = child.output()

@@ -66,6 +66,7 @@ class InProcessChild:
         self._output = OutputFile()
         self._clock = TracingClock(folder)
         self._stopped: Stopped | None = None
+        self._shared_modules: dict[str, Any] = {}
         self._patches = Patches()
         try:
             self._patches.hide_modules(self._private_modules)
@@ -128,10 +129,14 @@ class InProcessChild:
 
     def _private_modules(self) -> dict[str, Any]:
         """The loaded modules that the grader and the child must not share. Libraries are shared."""
+        shared = self._shared_modules  # remembered, since this is asked twice for every request
+        others = [(name, module) for name, module in list(sys.modules.items()) if shared.get(name) is not module]
         private = {}
-        for name, module in list(sys.modules.items()):
+        for name, module in others:
             if self._is_private(name, module):
                 private[name] = module
+            else:
+                shared[name] = module
         return private
 
     def _is_private(self, name: str, module: Any) -> bool:

@@ -17,6 +17,8 @@ STOPS = {
     "no-plot": ("no-plot", "It draws no curve with matplotlib."),
 }
 
+STOPS_AT_TODO = "It stops at `raise NotImplementedError`. Your code replaces that line."
+
 # Errors whose one cause is plain, though Python's words for it are not.
 PLAIN_CAUSES = {
     "BdbQuit": "It stops at a breakpoint(), which nobody can answer here.",

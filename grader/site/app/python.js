@@ -39,7 +39,7 @@ function start() {
   end();
   worker = new Worker(import.meta.resolve("./worker.js"), { type: "module" }); // the import map adds the site's version
   worker.onmessage = ({ data }) => HANDLERS[data.kind](data);
-  worker.onerror = () => (status.state === "loading" ? fail() : restart(CRASHED));
+  worker.onerror = () => restart(CRASHED);
   setStatus("loading");
 }
 
@@ -57,7 +57,10 @@ const HANDLERS = {
   },
   notLoaded: fail,
   fetching: () => clearTimeout(watchdog), // a slow network is no endless loop
-  watch: ({ seconds }) => watch(seconds ? seconds + SPARE_SECONDS : OWN_SECONDS),
+  watch({ seconds }) {
+    const isOnlyWarmingUp = status.state === "ready" && !running;
+    if (!isOnlyWarmingUp) watch(seconds ? seconds + SPARE_SECONDS : OWN_SECONDS);
+  },
   crashed: () => restart(CRASHED),
   reply({ reply, isWornOut }) {
     clearTimeout(watchdog);
@@ -81,6 +84,7 @@ function watch(seconds) {
 }
 
 function restart(error) {
+  if (status.state === "loading") return fail(); // another start would end in the same way
   running?.resolve({ error });
   start();
 }

@@ -1,10 +1,14 @@
 // Python, away from the page. python.js is its other side. All that it loads is the site's own.
 
+import { loadPyodide } from "../python/pyodide.mjs";
+
 const FOLDER = new URL("../python/", import.meta.url);
 const MOST_MEMORY = 2 ** 30; // in bytes. Past this Python gets a MemoryError, before the browser closes the tab
 const WORN_OUT_MEMORY = MOST_MEMORY / 2; // memory is never given back, so a worker that has this much is replaced
 const WASM_PAGE = 2 ** 16;
 const IDLE_MS = 500; // with no request for so long, there is time to warm up
+
+const fetchFromSite = fetch.bind(self);
 
 let python, requests, warmUpSteps, idleTimer;
 let memory = 0;
@@ -13,13 +17,15 @@ let hasAlgebra = false;
 let wantedAlgebra = false;
 
 async function download(name) {
-  const response = await fetch(new URL(name, FOLDER), { cache: "no-cache" }); // a stale copy may not suit the page
+  const address = new URL(name + location.search, FOLDER); // with the page's version of the site
+  const response = await fetchFromSite(address, { cache: "no-cache" }); // a stale copy may not suit the page
   if (!response.ok) throw new Error(`${name}: ${response.status}`);
   return response.arrayBuffer();
 }
 
 function unpack(zip) {
-  python.unpackArchive(zip, "zip", { extractDir: python.sitePackages });
+  const [extractDir] = python.pyimport("site").getsitepackages();
+  python.unpackArchive(zip, "zip", { extractDir });
 }
 
 function limitMemory() {
@@ -32,22 +38,34 @@ function limitMemory() {
   };
 }
 
+async function downloadAll(names) {
+  return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await download(name)])));
+}
+
+// Pyodide gets its files from here, and has no network. By itself, it waits for ever for a download that failed.
 async function loadPython() {
-  const { loadPyodide } = await import(new URL("pyodide.mjs", FOLDER));
-  // Pyodide only logs it if these two do not come, and then waits for ever.
-  await Promise.all(["pyodide.asm.wasm", "python_stdlib.zip"].map(download));
-  return loadPyodide({ packageBaseUrl: FOLDER.href, env: { PYTHONHASHSEED: "0" } });
+  const files = await downloadAll(["pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"]);
+  self.fetch = async (url) => {
+    const name = String(url).replace(FOLDER.href, "");
+    if (!files[name]) throw new TypeError("Python has no network here.");
+    const response = new Response(files[name], { headers: { "Content-Type": "application/wasm" } });
+    delete files[name];
+    return response;
+  };
+  watch(); // it also waits for ever on a file that is damaged
+  return loadPyodide({ env: { PYTHONHASHSEED: "0" } });
 }
 
 async function start() {
   limitMemory();
-  const downloads = ["libraries.zip", "gdlab.zip", "exercises.zip"].map((name) => download(name + location.search));
   let zips;
-  [python, ...zips] = await Promise.all([loadPython(), ...downloads]);
-  zips.forEach(unpack);
+  [python, zips] = await Promise.all([
+    loadPython().finally(() => postMessage({ kind: "fetching" })),
+    downloadAll(["libraries.zip", "gdlab.zip", "exercises.zip"]),
+  ]);
+  Object.values(zips).forEach(unpack);
   python.pyimport("grader.browser.host").connect(watch, wantAlgebra);
   requests = python.pyimport("grader.browser.requests");
-  warmUpSteps = requests.warm_up();
   algebra = download("algebra.zip").catch(() => null);
 }
 
@@ -93,7 +111,7 @@ async function answer({ request, values }) {
 async function warmUp() {
   const { done, value: needsAlgebra } = warmUpSteps.next();
   if (needsAlgebra) await addAlgebra();
-  if (!done) warmUpAfter(needsAlgebra ? IDLE_MS : 0);
+  if (!done) warmUpAfter(0);
 }
 
 function warmUpAfter(milliseconds) {
@@ -101,16 +119,24 @@ function warmUpAfter(milliseconds) {
   idleTimer = setTimeout(() => warmUp().catch(() => {}), milliseconds); // a request will meet the fault, and report it
 }
 
+// Each request may leave something new to prepare, so the steps begin again. Those that are done take no time.
+function warmUpWhenIdle() {
+  warmUpSteps?.destroy();
+  warmUpSteps = requests.warm_up();
+  warmUpAfter(IDLE_MS);
+}
+
 onmessage = async ({ data }) => {
   clearTimeout(idleTimer);
-  postMessage(await answer(data));
-  warmUpAfter(IDLE_MS);
+  const message = await answer(data);
+  postMessage(message);
+  if (message.kind === "reply") warmUpWhenIdle();
 };
 
 try {
   await start();
   postMessage({ kind: "ready" });
-  warmUpAfter(IDLE_MS);
+  warmUpWhenIdle();
 } catch (error) {
   console.error(error);
   postMessage({ kind: "notLoaded" });

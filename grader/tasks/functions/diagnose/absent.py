@@ -11,7 +11,7 @@ from grader.execute.code import Code
 from grader.execute.obstacles import ANY_NAME, NO_MODULE, Obstacles
 from grader.records.outcome import Failure
 from grader.records.result import Diagnosis
-from grader.tasks.failures import top_level_text
+from grader.tasks.failures import STOPS_AT_TODO, top_level_text
 from grader.tasks.first_failures import undefined_name
 from grader.tasks.functions.diagnose.obstacles import unjudged_task
 from grader.tasks.functions.diagnose.slowness import maybe_only_slow
@@ -36,7 +36,7 @@ def why_absent(attempt: Attempt, observation: Observation) -> Diagnosis | None:
 
     failure = failures[0] if failures else None
     if failure and failure.kind == "todo":
-        return Diagnosis("todo", "It stops at `raise NotImplementedError`. Your code replaces that line.", failure.line)
+        return Diagnosis("todo", STOPS_AT_TODO, failure.line)
     name = observation.kind.names[0]
     if failure and failure.text in observation.kind.names:
         name = failure.text

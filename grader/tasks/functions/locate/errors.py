@@ -4,7 +4,7 @@ import ast
 import builtins
 import difflib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -124,11 +124,14 @@ def unknown_name(scene: Scene) -> str | None:
     match = QUOTED_NAME.search(scene.failure.text)
     if scene.failure.name != "NameError" or not match:
         return None
-    name = match[1]
+    return unknown_name_text(match[1], scene.study.scope(scene.statement))
+
+
+def unknown_name_text(name: str, names_with_values: Iterable[str]) -> str:
     if name in USUAL_IMPORTS:
         return f"`{name}` means nothing yet: no `{USUAL_IMPORTS[name]}` has run before this line."
     words = f"Nothing is called `{name}` when this line runs."
-    names = {other.lower(): other for other in scene.study.scope(scene.statement)}
+    names = {other.lower(): other for other in names_with_values}
     for near in difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.75):
         words += f" The nearest name that has a value is `{names[near]}`."
     return words

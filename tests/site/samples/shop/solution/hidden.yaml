@@ -1,0 +1,3 @@
+cases:
+  secret-case:
+    inputs: {prices: [1.5, 31415.926, 2.5], limit: 2.0}
