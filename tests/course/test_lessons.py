@@ -28,7 +28,7 @@ MEAN_SQUARED_SIZE = (1 + 4 + 9) / 3  # a forward difference overshoots by h time
 # a command prints, one that a picture's run has, or one from its script or its tables.
 WORKED_OUT = {
     "first_steps": [1610, 3680, 2 * 230, 500, 0.001, 2.444, 1604, 3666, 299**2, 548**2, 757**2],
-    "real_estate": [1 - 0.01, 0.99**200, np.std([1000, 1500, 2000]), 500 / np.std([1000, 1500, 2000]), 10**5],
+    "real_estate": [1 - 0.01, 0.99**200, np.std([1000, 1500, 2000]), 500 / np.std([1000, 1500, 2000])],
     "line": [],
     "derivation": [MEAN_SQUARED_SIZE, MEAN_SQUARED_SIZE * 0.1, 1e-20, 2444],
     "multivariate": [],
@@ -201,7 +201,7 @@ def test_the_numpy_of_the_first_lesson():
     text = lesson("first_steps")
     names = {"np": np}
     exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], names)
-    rows = re.findall(r"^\| `(.*)` \| .* \| `(.*)` \|$", text, re.MULTILINE)
+    rows = re.findall(r"^- `(.*?)` .*: `(.*)`$", text, re.MULTILINE)
     assert len(rows) == 7
     for code, shown in rows:
         name, _, expression = code.rpartition(" = ")
