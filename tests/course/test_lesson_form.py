@@ -42,6 +42,12 @@ def test_each_picture_is_described_and_can_be_played_with(name):
     assert set(source(name).pictures) == {path.name for path in (ROOT / "exercises" / name).glob("*.png")}
 
 
+def test_a_control_is_called_what_the_playground_calls_it(name):
+    labels = " ".join(re.findall(r'"label":"(.*?)"', lesson(name).html + lesson(name).question_html))
+    told = re.findall(r"(?i:drag|raise|set|slide|switch)\s+(?:the\s+)?\*\*(.*?)\*\*", source(name).text)
+    assert [control for control in told if control not in labels] == []
+
+
 def test_the_site_names_no_command_and_no_file(name):
     words = re.sub("<gdlab-playground.*?</gdlab-playground>", "", lesson(name).html + lesson(name).question_html)
     assert re.findall(r"\$|<code>gdlab|terminal|\.(?:py|ipynb|csv|md|gdtrace)\b", words) == []
