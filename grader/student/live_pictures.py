@@ -25,8 +25,12 @@ OPTIONS = {
 }  # fmt: skip
 LONGEST_LINE = 100
 
-ABOUT_A_RUN = "# The run in the picture. Change a number, and run this cell again. `iterations` counts the steps."
-ABOUT_A_LINE = "# `start` is your line: its intercept and its slope. Change them, and run this cell again."
+ABOUT_A_RUN = """\
+# The run in the picture. Run this cell, and press Play.
+# Then change a number, and run it again. `iterations` counts the steps."""
+ABOUT_A_LINE = """\
+# `start` is your line: its intercept and its slope. Change them, and run this cell again.
+# Look only at the first chart, which shows your line, and at J, which is its cost."""
 
 
 @contextmanager

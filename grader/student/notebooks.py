@@ -22,6 +22,7 @@ the one thing to fix next. Each run of `hint` gives away a little more. They do 
 `gdlab hint` do in a terminal. When every task passes, save this notebook and hand it in."""
 
 FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # for Colab, and for Jupyter
+MAY_FAIL = {"tags": ["raises-exception"]}  # Jupyter's "Run all" goes on past such a cell
 
 
 class NewCell(NamedTuple):
@@ -29,7 +30,7 @@ class NewCell(NamedTuple):
 
     kind: str  # "code" or "markdown"
     text: str
-    is_folded: bool = False  # only its first line shows
+    metadata: dict[str, Any] | None = None
 
 
 def notebook_for(exercise: Exercise | CourseEntry, in_course: bool = False) -> dict[str, Any]:
@@ -61,7 +62,7 @@ def cells_for(entry: CourseEntry, in_course: bool) -> list[NewCell]:
     ]
     first_code = [cell.kind for cell in cells].index("code")
     setup = setup_code(files_needed(entry, lesson), in_course)
-    cells.insert(first_code, NewCell("code", setup, is_folded=True))
+    cells.insert(first_code, NewCell("code", setup, FOLDED))
     return cells
 
 
@@ -128,7 +129,7 @@ def cell_record(number: int, cell: NewCell) -> dict[str, Any]:
     record: dict[str, Any] = {
         "cell_type": cell.kind,
         "id": f"cell-{number}",
-        "metadata": FOLDED if cell.is_folded else {},
+        "metadata": cell.metadata or {},
         "source": cell.text.splitlines(keepends=True),
     }
     if cell.kind == "code":
@@ -152,7 +153,8 @@ def starter_cells(source: Source) -> list[NewCell]:
     for start, end in pairwise(cuts):
         text = "\n".join(lines[start:end]).strip("\n")
         if text:
-            cells.append(NewCell("code", text))
+            has_gap_outside_functions = "\nraise NotImplementedError" in text
+            cells.append(NewCell("code", text, MAY_FAIL if has_gap_outside_functions else None))
     return cells
 
 

@@ -182,6 +182,8 @@ def test_what_the_lessons_say_of_the_curves():
     bias, *weights = run("ridge/overfit", "l2=100").theta
     assert round(bias, 1) == 339.6 and np.abs(weights).max() < 1
 
+    boundary, after_a_drag = run("logistic_regression/boundary"), run("logistic_regression/boundary", "moved=1:-7:11")
+    assert after_a_drag.theta[1] > boundary.theta[1] + 0.5
     chances = run("logistic_regression/chance", "steps=1").predict([[-8], [13]])
     assert 0.35 < min(chances) < max(chances) < 0.65
     changes = ["", "steps=10000", "steps=1000&l2=0.01", "steps=10000&l2=0.01"]

@@ -25,10 +25,11 @@ from grader.student.live import live_program
 from grader.student.notebooks import notebook_for, starter_cells
 
 
-def run(cells, folder):
+def run(cells, folder, allow_errors=True):
     """Each cell's outputs, from a real kernel."""
     notebook = new_notebook(cells=[new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells])
-    NotebookClient(notebook, timeout=120, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
+    resources = {"metadata": {"path": folder}}
+    NotebookClient(notebook, timeout=120, allow_errors=allow_errors, resources=resources).execute()
     return [cell.get("outputs") for cell in notebook.cells]
 
 
@@ -98,14 +99,14 @@ def test_each_player_shows_its_pictures_run_and_sets_no_name(fresh_course, name,
         assert names.keys() == {"__builtins__", "gdlab"}
 
 
-def test_run_all_plays_the_lesson_and_gets_as_far_as_the_check(course):
-    cells = nbformat.read(course / "first_steps/first_steps.ipynb", 4).cells
-    cells = cells[: [cell.source for cell in cells].index('check("first_steps")') + 1]
-    outputs = run(cells, course / "first_steps")
-    assert not [each for cell in outputs for each in cell or [] if each.output_type == "error"]
+@pytest.mark.parametrize("name, first_task", [("first_steps", "cost"), ("real_estate", "gradient_descent")])
+def test_run_all_plays_the_lesson_and_gets_as_far_as_the_check(course, name, first_task):
+    cells = nbformat.read(course / name / f"{name}.ipynb", 4).cells
+    cells = cells[: [cell.source for cell in cells].index(f'check("{name}")') + 1]
+    outputs = run(cells, course / name, allow_errors=False)
     players = [shown(output, "text/html") for cell, output in zip(cells, outputs) if is_player(cell)]
-    assert len(players) == 2 and all("gdlab-player" in player for player in players)
-    assert "Next: write cost" in shown(outputs[-1])
+    assert players and all("gdlab-player" in player for player in players)
+    assert f"Next: write {first_task}" in shown(outputs[-1])
 
 
 def test_a_player_is_not_taken_for_the_learners_descent_in_the_kernel(course, answer):
