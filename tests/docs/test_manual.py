@@ -172,7 +172,8 @@ def test_python_examples(name, desk, capsys):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+    outside_code = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.S | re.M)
+    for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", outside_code):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
