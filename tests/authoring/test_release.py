@@ -44,7 +44,7 @@ def test_no_byte_of_a_bundle_gives_a_secret_away(draft, tmp_path):
     draft.edit("solution/mistakes.yaml", "replace: np.mean, with: np.sum", "replace: quince + np.mean, with: medlar")
     draft.edit("solution/hidden.yaml", "many-rows", "damson")
     draft.edit("solution/hidden.yaml", "high: 9", "high: 864213579")
-    draft.edit("README.md", "A linear", "![](fit.png) ![](solution/sloe.png) ![](../sloe.png) A linear")
+    draft.edit("README.md", "Fill in", "![](fit.png) ![](solution/sloe.png) ![](../sloe.png) Fill in")
     (draft.folder / "solution" / "seed.yaml").write_text("seed: 975318642")
     for name in ("fit.png", "solution/sloe.png", "../sloe.png", "draft.py"):
         (draft.folder / name).write_text("picture" if name == "fit.png" else "bullace")
