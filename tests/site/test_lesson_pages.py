@@ -5,8 +5,8 @@ import pytest
 from grader.exercise.load import built_in_names
 
 FAULTY_FORMULAS = """formulas => formulas
-    .filter(formula => formula.querySelector(".katex-error, [mathcolor]") || formula.scrollWidth > formula.clientWidth + 1)
-    .map(formula => formula.querySelector("annotation")?.textContent ?? formula.textContent)"""
+    .filter(math => math.querySelector(".katex-error, [mathcolor]") || math.scrollWidth > math.clientWidth + 1)
+    .map(math => math.querySelector("annotation")?.textContent ?? math.textContent)"""
 
 
 @pytest.fixture(scope="module")
