@@ -1,5 +1,6 @@
 """What an exercise's page shows."""
 
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import dataclass
 
 from gdlab.text import decode, printable, with_plain_newlines
@@ -65,7 +66,8 @@ def exercise_page(exercise: Exercise) -> ExercisePage:
 
 
 def shown_file(name: str, content: bytes) -> ShownFile:
-    if b"\0" in content:
+    is_utf16 = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    if b"\0" in content and not is_utf16:
         return ShownFile(name, "", is_whole=False)
     text = with_plain_newlines(decode(content))
     if len(text) <= MOST_SHOWN:

@@ -60,8 +60,8 @@ def test_a_descent_plays_at_full_width(screen):
     screen.write(RIGHT)
     assert "Cost after 10 steps: 30688.06" in screen.ask("Run")
     screen.page.click("text=Watch your descent")
-    screen.wait_for("#player .gdlab-player[ready]")
-    box = screen.page.locator("#player").bounding_box()
+    screen.wait_for("#descent .gdlab-player[ready]")
+    box = screen.page.locator("#descent .gdlab-player").bounding_box()
     assert box["width"] > 1181 and 0 < box["y"] < 200
 
 

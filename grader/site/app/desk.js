@@ -151,12 +151,13 @@ export class Desk {
     this.shown = code === null ? null : { code, span };
     this.showWhetherOutdated();
     if (span && code === this.work.code) this.editor?.reveal(span);
+    bringResultsIntoSight();
   }
 
   // The element's script does not run from here, so it comes from a file.
   showPlayer(player, code) {
     byId("descent").hidden = !player;
-    byId("descent-caption").textContent = player?.caption ?? "";
+    byId("descent-title").textContent = player?.caption ?? "";
     byId("player").innerHTML = player?.html ?? "";
     byId("player").querySelector("script")?.remove();
     if (player) import("../playground/player.js");
@@ -174,6 +175,13 @@ export class Desk {
   }
 
   lineLink = (span) => element("button", { className: "line", onclick: () => this.editor?.goTo(span) }, `line ${span.line}`);
+}
+
+// On a small screen they begin below its edge. The page scrolls only so far that the code stays in sight too.
+function bringResultsIntoSight() {
+  const hidden = byId("results").getBoundingClientRect().bottom - innerHeight;
+  const room = byId("editor").getBoundingClientRect().top - document.querySelector(".bar").offsetHeight;
+  scrollBy(0, Math.max(0, Math.min(hidden, room)));
 }
 
 // Null if the file cannot be read, as one in a cloud drive may not be.

@@ -10,6 +10,7 @@ import { classHighlighter } from "@lezer/highlight";
 import { MOST_CHARACTERS } from "./work.js";
 
 const FROM_THE_PAGE = Annotation.define(); // marks a change that was not typed
+const SIGHT_BELOW = 100; // pixels, for the lines that follow a marked one
 const KEYS = [...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap, indentWithTab];
 
 export class Editor {
@@ -62,8 +63,9 @@ export class Editor {
     const marks = [];
     if (span) {
       const { line, from, to } = this.rangeOf(span);
-      marks.push(Decoration.line({ class: "faulty-line" }).range(line.from));
-      if (from < to) marks.push(Decoration.mark({ class: "faulty" }).range(from, to));
+      const isFault = from < to; // or else it is only where to look
+      marks.push(Decoration.line({ class: isFault ? "faulty-line" : "noted-line" }).range(line.from));
+      if (isFault) marks.push(Decoration.mark({ class: "faulty" }).range(from, to));
     }
     const decorations = EditorView.decorations.of(Decoration.set(marks, true));
     this.view.dispatch({ effects: this.underlining.reconfigure(decorations) });
@@ -73,8 +75,8 @@ export class Editor {
   reveal(span) {
     const scroller = this.view.scrollDOM;
     const { top, bottom } = this.view.lineBlockAt(this.rangeOf(span).from);
-    const isInSight = top >= scroller.scrollTop && bottom + 20 <= scroller.scrollTop + scroller.clientHeight;
-    if (!isInSight) scroller.scrollTop = top - scroller.clientHeight / 2;
+    const isInSight = top >= scroller.scrollTop && bottom + SIGHT_BELOW <= scroller.scrollTop + scroller.clientHeight;
+    if (!isInSight) scroller.scrollTop = top - scroller.clientHeight / 3;
   }
 
   goTo(span) {

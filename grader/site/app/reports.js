@@ -5,12 +5,12 @@
 import { byId, element } from "./elements.js";
 
 export function runReport({ printed, failure, notices, player }, lineLink) {
+  // The error comes first, since a long output would hide it.
   return [
-    element("h3", {}, printed ? "Your code printed" : failure ? "Your code did not finish" : "Your code ran, and printed nothing"),
-    printed && block(printed),
+    heading(element("h3", {}, failure ? "Your code did not finish" : "Your code ran"), playerLink(player)),
     failure && finding("failed", note(failure, lineLink)),
     notices.map((notice) => finding("", note(notice, lineLink))),
-    playerLink(player),
+    printed ? output(printed) : !failure && aside("It printed nothing."),
   ];
 }
 
@@ -19,22 +19,20 @@ export function checkReport(reply, lineLink) {
   // One thing to fix at a time. But a task that cannot be checked here always says why.
   const explained = tasks.filter(({ name, status }) => name === reply.fix_next || status === "unjudged");
   return [
-    element("div", { className: "outcome" }, element("h3", { className: passed ? "passed" : "" }, score), sentence(advice)),
-    element("ul", { className: "tasks" }, tasks.map(taskMark)),
+    heading(element("h3", { className: passed ? "passed" : "" }, score), sentence(advice), playerLink(player)),
+    element("ul", { className: "tasks" }, tasks.map((task) => taskMark(task, reply.fix_next))),
     explained.map((task) => explanation(task, lineLink)),
     notices.map((notice) => finding("", note(notice, lineLink))),
-    playerLink(player),
-    printed && [element("p", { className: "aside" }, "Your code printed:"), block(printed)],
+    printed && output(printed),
     passed && byId("way-on").content.cloneNode(true),
   ];
 }
 
 export function hintReport({ task, span, hints, ending }, lineLink) {
   return [
-    task && element("h3", {}, "Hints for ", element("code", {}, task)),
-    span && element("p", {}, lineLink(span)),
+    task && heading(element("h3", {}, "Hints for ", element("code", {}, task)), span && lineLink(span)),
     hints.map((hint) => finding("hint", sentence(hint))),
-    element("p", { className: "aside" }, withCode(ending)),
+    aside(ending),
   ];
 }
 
@@ -42,15 +40,18 @@ export function errorReport(text) {
   return [finding("failed", sentence(text))];
 }
 
-function taskMark({ name, status, symbol, headline }) {
+// The task to fix next is explained below, and the circle of one that is not begun says enough.
+function taskMark({ name, status, symbol, headline, optional }, fixNext) {
+  const isBrief = name === fixNext || status === "todo";
+  const remark = isBrief ? optional && "optional" : headline;
   const mark = element("span", { role: "img", ariaLabel: status }, symbol);
-  return element("li", { className: status }, mark, " ", element("code", {}, name), " ", headline);
+  return element("li", { className: status }, mark, " ", element("code", {}, name), " ", remark);
 }
 
-function explanation({ name, status, span, sentences, details, question }, lineLink) {
+function explanation({ name, status, headline, span, sentences, details, question }, lineLink) {
   const parts = [
     element("p", {}, element("b", {}, element("code", {}, name)), span && [" · ", lineLink(span)]),
-    ...sentences.map(sentence),
+    ...(sentences.length || span ? sentences : [headline]).map(sentence),
     details.length && block(details.join("\n")),
     question && element("p", {}, element("i", {}, withCode(question))),
   ];
@@ -62,8 +63,19 @@ function note({ message, span }, lineLink) {
 }
 
 function playerLink(player) {
-  const text = player?.is_compared ? "Watch your descent beside the right one" : "Watch your descent";
-  return player && element("p", {}, element("a", { href: "#descent" }, `${text} ↓`));
+  return player && element("a", { href: "#descent" }, "Watch your descent ↓");
+}
+
+function heading(...parts) {
+  return element("div", { className: "outcome" }, parts);
+}
+
+function output(printed) {
+  return element("div", {}, aside("Your code printed:"), block(printed));
+}
+
+function aside(text) {
+  return element("p", { className: "aside" }, withCode(text));
 }
 
 function finding(status, children) {
