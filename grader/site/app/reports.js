@@ -21,10 +21,10 @@ export function checkReport(reply, lineLink) {
   return [
     heading(element("h3", { className: passed ? "passed" : "" }, score), sentence(advice), playerLink(player)),
     element("ul", { className: "tasks" }, tasks.map((task) => taskMark(task, reply.fix_next))),
+    passed && byId("way-on").content.cloneNode(true),
     explained.map((task) => explanation(task, lineLink)),
     notices.map((notice) => finding("", note(notice, lineLink))),
     printed && output(printed),
-    passed && byId("way-on").content.cloneNode(true),
   ];
 }
 
