@@ -20,6 +20,7 @@ function connectButton(name, shortcut, desk) {
   const words = keys.filter(Boolean).join("+");
   byId(name).setAttribute("aria-keyshortcuts", words);
   byId(name).querySelector("kbd").textContent = abbreviated(words);
+  byId(name).title = abbreviated(words); // a narrow button has no room for it
   byId(name).onclick = () => desk[name]();
 
   addEventListener("keydown", (event) => {
