@@ -23,7 +23,6 @@ EDITOR_VERSIONS = {
     "@codemirror/commands": "6.11.2",
     "@codemirror/lang-python": "6.2.1",
     "@codemirror/language": "6.13.1",
-    "@codemirror/lint": "6.9.8",
     "@codemirror/state": "6.7.6",
     "@codemirror/streamparser": "6.0.0",
     "@codemirror/view": "6.44.5",
