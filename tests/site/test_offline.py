@@ -9,7 +9,7 @@ from http.server import SimpleHTTPRequestHandler
 from urllib.parse import urlsplit
 
 import pytest
-from screens import Screen, own_exercise, profile
+from screens import LONGEST_WAIT_MS, Screen, own_exercise, profile
 
 from grader.exercise.load import find_exercise
 from grader.site import pages
@@ -159,3 +159,18 @@ def test_without_a_service_worker_a_stale_http_cache_gives_no_old_script(browser
         publish(releases / "new", tmp_path / "site")
         page.reload()
         assert page.evaluate("release") == "new"
+
+
+def test_firefox_starts_python_through_the_service_worker_and_then_offline(firefox, releases):
+    from selenium.webdriver.support.ui import WebDriverWait
+
+    def wait_for(selector):
+        wait = WebDriverWait(firefox, LONGEST_WAIT_MS / 1000, poll_frequency=0.1)
+        return wait.until(lambda _: firefox.find_element("css selector", selector))
+
+    with host(releases, "no-store") as (address, _):
+        firefox.get(f"{address}old/exercise-double.html")
+        wait_for("#offline:not(:empty)")
+    firefox.get(firefox.current_url)  # Selenium's refresh is a forced one, which passes the worker by
+    wait_for("#hint").click()
+    assert "The old hint" in wait_for("#report .hint").text

@@ -10,6 +10,7 @@ const CACHE_PREFIX = `gdlab ${SITE} `; // other sites on this host have their ow
 const TEXT_FILE = /\.(html|css|m?js|json|svg|txt)$/;
 
 const downloads = new Map(); // those under way, by path
+const workerVersions = new Map(); // by the worker's id
 
 self.addEventListener("install", (event) => event.waitUntil(install()));
 self.addEventListener("activate", (event) => event.waitUntil(activate()));
@@ -112,10 +113,10 @@ function addressOf(path) {
 
 // Answering a page
 
-async function answer({ request, clientId }) {
+async function answer(event) {
+  const { request } = event;
   const path = pathOf(request.url);
-  const isPage = request.mode === "navigate";
-  const version = isPage ? VERSION : await versionAskedFor(request, clientId);
+  const version = versionAskedFor(event);
   if (version !== VERSION) return fromOtherVersion(request, path, version);
   if (!Object.hasOwn(DIGESTS, path)) return fetch(request);
 
@@ -125,7 +126,7 @@ async function answer({ request, clientId }) {
   if (await hostHas(VERSION)) return TEXT_FILE.test(path) ? response : Response.error();
   // The host moved on before this copy was whole. Start afresh, as on a first visit.
   await self.registration.unregister();
-  return isPage ? Response.redirect(request.url) : Response.error();
+  return request.mode === "navigate" ? Response.redirect(request.url) : Response.error();
 }
 
 // The file that an address means. Some hosts drop ".html" from it.
@@ -135,11 +136,13 @@ function pathOf(address) {
   return Object.hasOwn(DIGESTS, `${path}.html`) ? `${path}.html` : path;
 }
 
-// Python's worker has the version in its own address, and so asks for all its files from that one.
-async function versionAskedFor(request, clientId) {
-  const versionIn = (address) => new URL(address).searchParams.get("site");
-  const client = clientId && (await self.clients.get(clientId));
-  return versionIn(request.url) ?? (client?.type === "worker" ? versionIn(client.url) : null) ?? VERSION;
+// Python's worker has the version in its own address, and gets all its files from that one.
+// `clients.get` could tell that address, but in Firefox it waits for a worker that is itself waiting for the file.
+function versionAskedFor({ request, clientId, resultingClientId }) {
+  if (request.mode === "navigate") return VERSION;
+  const version = new URL(request.url).searchParams.get("site") ?? workerVersions.get(clientId) ?? VERSION;
+  if (request.destination === "worker" && resultingClientId) workerVersions.set(resultingClientId, version);
+  return version;
 }
 
 async function fromOtherVersion(request, path, version) {
