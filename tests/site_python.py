@@ -1,6 +1,7 @@
 """The site's Python, asked as a page asks it, in either browser."""
 
 import json
+from functools import partial
 
 ASK = """async ([address, request, values]) => {
   const { ask } = await import(`${address}app/python.js`);
@@ -32,7 +33,8 @@ def in_chromium(page, address):
 
 def in_firefox(firefox, address):
     firefox.get(f"{address}app/python.js")
-    return SitePython(address, lambda script, value: firefox.execute_script(f"return ({script})(arguments[0])", value))
+    # Selenium gives each script modules of its own, and so would start a new Python each time. The page's are kept.
+    return SitePython(address, partial(firefox.execute_script, "return window.eval(arguments[0])(arguments[1])"))
 
 
 def statuses(reply):

@@ -7,9 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-for name in ("fit", "commands", "sizes", "capture", "page", "locate", "review", "grade"):
+for name in ("fit", "commands", "sizes", "capture", "page", "locate", "review", "site", "grade"):
     print(f"\n## {name}\n", flush=True)
     arguments = sys.argv[1:] if name == "grade" else []
-    subprocess.run(
-        [sys.executable, Path(__file__).with_name(f"bench_{name}.py"), *arguments], check=name not in ("page", "review")
-    )
+    has_limits = name in ("page", "review", "site")  # these exit with 1 if one is missed
+    subprocess.run([sys.executable, Path(__file__).with_name(f"bench_{name}.py"), *arguments], check=not has_limits)

@@ -13,6 +13,7 @@ from grader.records.result import Submission
 
 SAMPLES = sorted(ROOT.glob("tests/grading/samples/corpus/*/multivariate.py"))
 PLOTS = {"plot_cost", "cost_plot"}
+UNDERLINE = ".cm-content .faulty"
 COMMAND = re.compile(r"gdlab (check|hint|trace|derive|replay|run)\b|\bpip\b")
 
 
@@ -66,3 +67,35 @@ def test_python_that_is_stuck_or_broken_is_started_again(python):
     hungry = "import numpy as np\nkept = []\nwhile True: kept.append(np.zeros(10**7))"
     assert python.run("first_steps", hungry)["failure"]["message"] == "It ran out of memory."
     assert python.run("first_steps", "print(6 * 7)")["printed"] == "42\n"
+
+
+def test_an_exercise_is_done_through_its_page_in_firefox(firefox, site):
+    from selenium.webdriver import Keys
+    from selenium.webdriver.support.wait import WebDriverWait
+
+    def element(selector):
+        return WebDriverWait(firefox, 120).until(lambda _: firefox.find_element("css selector", selector))
+
+    def press(button, expected):
+        element(button).send_keys(Keys.ENTER)
+        WebDriverWait(firefox, 120).until(lambda _: element("#check").get_attribute("aria-disabled") == "false")
+        assert expected in element("#report").text
+
+    def write(code):
+        editor = element(".cm-content")
+        editor.send_keys(Keys.CONTROL, "a")
+        firefox.execute_script("document.execCommand('insertText', false, arguments[0])", code)
+
+    firefox.get(f"{site}exercise-first_steps.html")
+    element(".cm-content")
+    press("#check", "Next: write cost.")
+    solution = find_exercise("first_steps").solution.text
+    write(solution.replace("2 / len(y)", "1 / len(y)"))
+    press("#check", "only half as far")
+    assert "".join(part.text for part in firefox.find_elements("css selector", UNDERLINE)) == "1 / len(y)"
+    press("#run", "Cost at the start: 320918.00")
+    element("#player .gdlab-player[ready]")
+    write(solution)
+    press("#check", "Every task passes.")
+    firefox.refresh()
+    assert "return np.mean(error**2)" in element(".cm-content").text
