@@ -1,11 +1,15 @@
 """What Python needs of the worker that it runs in: a watch on code that may never end, and SymPy, which comes late."""
 
+import signal
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.execute.executor import Child, Meanwhile
+
+if TYPE_CHECKING:
+    from grader.execute.in_process import InProcessChild
 
 LATE_PACKAGES = ("sympy", "mpmath")
 
@@ -18,6 +22,7 @@ class Worker:
     """The worker puts its own functions in place of these."""
 
     watch: Callable[[float | None], object] = staticmethod(lambda seconds: None)  # the learner's code has this long
+    sound_alarms: Callable[[int], object] = staticmethod(lambda number: None)  # this signal every second, or 0
     want_algebra: Callable[[], bool] = staticmethod(lambda: True)  # says whether SymPy is here
 
 
@@ -29,7 +34,10 @@ class LateFinder:
             raise NotFetchedYet
 
 
-def connect(watch: Callable[[float | None], object], want_algebra: Callable[[], bool]) -> None:
+def connect(
+    watch: Callable[[float | None], object], sound_alarms: Callable[[int], object], want_algebra: Callable[[], bool]
+) -> None:
+    Worker.sound_alarms = sound_alarms
     Worker.watch = watch
     Worker.want_algebra = want_algebra
     sys.meta_path.append(LateFinder())
@@ -46,17 +54,33 @@ class WatchedExecutor:
             yield WatchedChild(child)
 
 
+@contextmanager
+def watched(seconds: float | None) -> Iterator[None]:
+    Worker.watch(seconds)
+    try:
+        yield
+    finally:
+        Worker.watch(None)
+
+
 class WatchedChild:
-    def __init__(self, child: Child) -> None:
+    def __init__(self, child: "InProcessChild") -> None:
         self._child = child
 
     def ask(self, request: str, arguments: dict[str, Any], /, seconds: float) -> Any:
-        # The search for a faulty line counts its tries and not its time, so it may be long on a slow machine.
-        Worker.watch(None if request == "experiment" else seconds)
-        try:
+        with self._with_alarms() if request == "experiment" else watched(seconds):
             return self._child.ask(request, arguments, seconds=seconds)
+
+    @contextmanager
+    def _with_alarms(self) -> Iterator[None]:
+        """The search for a faulty line counts its tries, not its time. But an edit can make one line endless."""
+        signal.signal(signal.SIGALRM, lambda *_: self._child.interrupt_if_stuck())
+        Worker.sound_alarms(signal.SIGALRM.value)
+        try:
+            with watched(None):
+                yield
         finally:
-            Worker.watch(None)
+            Worker.sound_alarms(0)
 
     def output(self) -> str:
         return self._child.output()

@@ -34,6 +34,7 @@ from grader.execute.runner.patches import Patches, is_within
 
 # Those that a new interpreter does not show.
 QUIET_WARNINGS = (DeprecationWarning, PendingDeprecationWarning, ImportWarning, ResourceWarning)
+STUCK_SECONDS = 1.0
 # A slip such as `np.random.seed = 42` must not outlive its child.
 OVERWRITTEN_MODULES = ("builtins", "math", "random", "numpy", "numpy.linalg", "numpy.random")
 
@@ -91,6 +92,10 @@ class InProcessChild:
         except Stopped as stopped:
             self._stopped = stopped
             raise
+
+    def interrupt_if_stuck(self) -> None:
+        """For a host that can call this from inside one long line, as a signal's handler is called."""
+        self._clock.interrupt_if_stuck()
 
     def output(self) -> str:
         return self._output.kept.take()
@@ -284,14 +289,17 @@ class TracingClock:
     def __init__(self, folder: str) -> None:
         self._folder = folder
         self._deadline = float("inf")  # in processor time
+        self._innermost_deadline = float("inf")
         self._next_look = 0.0  # by the wall clock, which is much quicker to read
 
     @contextmanager
     def limit(self, seconds: float) -> Iterator[None]:
         """Raise OutOfTime in the block after this much processor time, or sooner if an outer limit says so."""
         outer_deadline = self._deadline
+        outer_innermost = self._innermost_deadline
         outer_tracer = sys.gettrace()
-        self._deadline = min(outer_deadline, time.process_time() + seconds)
+        self._innermost_deadline = time.process_time() + seconds
+        self._deadline = min(outer_deadline, self._innermost_deadline)
         self._next_look = 0.0
         sys.settrace(self._on_call)
         try:
@@ -299,6 +307,12 @@ class TracingClock:
         finally:
             sys.settrace(outer_tracer)
             self._deadline = outer_deadline
+            self._innermost_deadline = outer_innermost
+
+    def interrupt_if_stuck(self) -> None:
+        """Raise OutOfTime if a block is so far past its own limit that a slow machine cannot be why."""
+        if time.process_time() > self._innermost_deadline + STUCK_SECONDS:
+            raise OutOfTime
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         """Follow the lines of the learner's files only. Their names are relative, or lie in the child's folder."""

@@ -60,6 +60,13 @@ def test_the_sample_submissions_get_the_same_marks_and_lines(python):
                 assert underlined(code, report["span"]) == diagnosis.code[diagnosis.place.start : diagnosis.place.end]
 
 
+def test_an_edit_that_never_ends_inside_numpy_does_not_cost_the_line(python):
+    """The search tries `scores.append(scores)`, and NumPy then goes round and round that list."""
+    sample = (ROOT / "tests/course/samples/ridge.py").read_text("utf-8")
+    code = sample.replace("candidate), 0)", "candidate), candidate)")
+    assert underlined(code, python.check("ridge", code)["span"]) == "candidate"
+
+
 def test_python_that_is_stuck_or_broken_is_started_again(python):
     too_deep = "import sys\nsys.setrecursionlimit(10**8)\ndef f(n): return list(map(f, [n]))\nf(0)"
     reply = python.run("first_steps", too_deep)

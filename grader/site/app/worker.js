@@ -6,6 +6,7 @@ const FOLDER = new URL("../python/", import.meta.url);
 const MOST_MEMORY = 2 ** 30; // in bytes. Past this Python gets a MemoryError, before the browser closes the tab
 const WORN_OUT_MEMORY = MOST_MEMORY / 2; // memory is never given back, so a worker that has this much is replaced
 const WASM_PAGE = 2 ** 16;
+const ALARM_MS = 1000;
 const IDLE_MS = 500; // with no request for so long, there is time to warm up
 
 const fetchFromSite = fetch.bind(self);
@@ -64,13 +65,27 @@ async function start() {
     downloadAll(["libraries.zip", "gdlab.zip", "exercises.zip"]),
   ]);
   Object.values(zips).forEach(unpack);
-  python.pyimport("grader.browser.host").connect(watch, wantAlgebra);
+  python.pyimport("grader.browser.host").connect(watch, soundAlarms, wantAlgebra);
   requests = python.pyimport("grader.browser.requests");
   algebra = download("algebra.zip").catch(() => null);
 }
 
 function watch(seconds) {
   postMessage({ kind: "watch", seconds });
+}
+
+// Send Python this signal now and then, or with 0 no more. It keeps reading entry 0 of a buffer, even inside NumPy.
+function soundAlarms(signal) {
+  let due = Date.now() + ALARM_MS;
+  const buffer = {
+    get 0() {
+      if (Date.now() < due) return 0;
+      due = Date.now() + ALARM_MS;
+      return signal;
+    },
+    set 0(cleared) {},
+  };
+  python.setInterruptBuffer(signal ? buffer : undefined);
 }
 
 function wantAlgebra() {
