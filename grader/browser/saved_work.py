@@ -1,5 +1,6 @@
 """A script or a notebook that the learner loads, as text for the editor."""
 
+import ast
 import re
 from base64 import b64decode
 
@@ -12,7 +13,7 @@ from grader.browser.replies import WorkReply
 
 MAX_BYTES = 20_000_000  # a notebook's outputs included
 CHOOSE_AGAIN = "Choose the .py or .ipynb file that holds your work."
-OWN_CALL = re.compile(r'\b(check|hint)\("[\w.]+"\)')
+OWN_STATEMENT = re.compile(r"import gdlab|(gdlab\.\w+|check|hint)\(.*\)")  # as ast.unparse writes it
 
 
 def read_work(name: str, base64: str) -> WorkReply:
@@ -47,11 +48,19 @@ def notebook_code(name: str, data: bytes) -> str:
 
 
 def is_own_cell(text: str) -> bool:
-    """Whether a cell is one of gdlab's own, which do in a notebook what the page's buttons do.
+    """Whether a cell only sets gdlab up, or does in a notebook what the page's buttons and pictures do.
 
-    >>> is_own_cell('# Stuck?\\n# hint("line")'), is_own_cell('check("line")'), is_own_cell("# my notes")
-    (True, True, False)
+    >>> is_own_cell('# Stuck?\\n# hint("line")'), is_own_cell('import gdlab\\ngdlab.run_lab("line")')
+    (True, True)
+    >>> is_own_cell("# my notes"), is_own_cell('check("line")\\nx = 1')
+    (False, False)
     """
-    statements = [line for line in text.split("\n") if line.strip() and not line.startswith("#")]
-    only_asks = OWN_CALL.search(text) and all(map(OWN_CALL.fullmatch, statements))
-    return bool(only_asks) or "def set_up_gdlab(" in text
+    if "def set_up_gdlab(" in text:
+        return True
+    try:
+        statements = [ast.unparse(node) for node in ast.parse(text).body]
+    except (SyntaxError, RecursionError, MemoryError):
+        return False
+    if not statements:
+        return '# hint("' in text
+    return all(map(OWN_STATEMENT.fullmatch, statements))
