@@ -10,6 +10,7 @@ from .replay.figures import plot_fit as plot_fit
 from .replay.figures import plot_path as plot_path
 from .replay.figures import plot_residuals as plot_residuals
 from .replay.figures import plot_theta as plot_theta
+from .replay.notebook import BriefPlayer as BriefPlayer
 from .symbolic import check_formula as check_formula
 from .symbolic import derive as derive
 from .trace import Step as Step

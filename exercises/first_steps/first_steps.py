@@ -1,6 +1,6 @@
 """Fit a line to three houses.
 
-X has one row per house, and its first column is all ones. y and theta are flat arrays.
+X has one row per house: a 1, and then its features, such as size. y and theta are flat arrays.
 Your functions must work for any number of rows and columns, and leave their arguments unchanged.
 """
 

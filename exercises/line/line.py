@@ -1,6 +1,6 @@
 """Find the line behind 100 noisy points, and record the way there.
 
-X is (n, d), with its column of ones. y and theta are columns, of shape (n, 1) and (d, 1).
+X has n rows and d columns, the first all ones. y and theta are columns, of shape (n, 1) and (d, 1).
 Your functions must work for any n and d, and leave their arguments unchanged.
 """
 

@@ -1,6 +1,6 @@
 """Learn the price of a house from its size, in a loop.
 
-y and theta are columns, of shape (n, 1) and (d, 1). This lab steps with 1/n, not 2/n.
+X has n rows and d columns. y is a column of n numbers, and theta of d. This lab steps with 1/n, not 2/n.
 There are three TODOs: two in the function, and one in the script below it.
 """
 

@@ -12,8 +12,8 @@ from gdlab.core.rule import Adam
 from gdlab.errors import InputError
 from gdlab.labs import lab_names
 from gdlab.playground.data import column_names, is_lab
-from gdlab.playground.runs import most_steps, planned_steps
-from gdlab.playground.settings import MOST_DEGREE, text_of
+from gdlab.playground.runs import backdrop_of, most_steps, parameter_count, planned_steps
+from gdlab.playground.settings import MOST_DEGREE, changed, text_of
 from gdlab.playground.stage import Stage
 
 RATES_PER_DECADE = 40
@@ -89,9 +89,22 @@ def model_controls(stage: Stage) -> list[Control]:
     other_files = {name: name for name, _ in stage.files if name != settings.data}
     return [
         slider("l2", "penalty λ", settings.l2, PENALTIES),
-        slider("degree", "degree", settings.degree, range(1, MOST_DEGREE + 1)),
+        slider("degree", "degree", settings.degree, range(1, highest_degree(stage) + 1)),
         choice("test", "test rows", settings.test, shares | other_files),
     ]
+
+
+def highest_degree(stage: Stage) -> int:
+    """Where the slider ends. With no penalty, each parameter needs a training row to settle it."""
+    settings = stage.settings
+    if settings.l2 or "degree" not in settings.controls:
+        return MOST_DEGREE
+    with suppress(InputError):
+        rows = len(backdrop_of(changed(settings, "degree", "1"), stage.files).y)
+        for degree in range(1, MOST_DEGREE):
+            if parameter_count(stage.table, degree + 1) > rows:
+                return degree
+    return MOST_DEGREE
 
 
 def rates_for(stage: Stage) -> list[float]:

@@ -83,7 +83,7 @@ def scene(
     result.run_labels = stage.run_labels()
     result.notes = notes_on(stage)
     if player:
-        result.player = player_html(stage.trace)
+        result.player = player_html(stage.trace, is_brief=stage.settings.verdict == "short")
     return result
 
 

@@ -1,7 +1,5 @@
 """A scene as a small picture, for a README or a notebook."""
 
-import io
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -11,6 +9,7 @@ from PIL import Image
 
 from gdlab.playground.runs import planned_steps
 from gdlab.playground.stage import LINE_PARAMETERS, Stage, short_number
+from gdlab.playground.still_file import small_png
 from gdlab.replay import figures
 from gdlab.replay.explanation.timeline import best_cost_of
 from gdlab.replay.fit_view import fit_view
@@ -19,7 +18,6 @@ from gdlab.trace.trace import quietly
 
 DOTS_PER_INCH = 110
 SIZES = {1: (5.4, 3.2), 2: (6.4, 3.4), 3: (6.4, 5.8)}  # in inches, by the number of charts
-COLOUR_COUNT = 160
 
 # The lines have the colours that they have on the page.
 PINNED: figures.Style = {"color": "#c2296b", "ls": "--", "lw": 1.4, "marker": ""}
@@ -39,7 +37,7 @@ def picture_of(stage: Stage) -> bytes:
     for name, ax in figure.subplot_mosaic(rows).items():  # type: ignore[arg-type]
         DRAWERS[name](stage, ax)
         add_legend(ax, is_wide=[name] in rows or [name, name] in rows)
-    return small_png(figure)
+    return small_png(image_of(figure), stage.settings)
 
 
 def add_legend(ax: Axes, is_wide: bool) -> None:
@@ -50,15 +48,10 @@ def add_legend(ax: Axes, is_wide: bool) -> None:
     ax.legend(**LEGEND, ncols=columns, bbox_to_anchor=(0.5, 0), bbox_transform=below)
 
 
-def small_png(figure: Figure) -> bytes:
-    """A PNG with few colours, and with no date or version in it."""
+def image_of(figure: Figure) -> Image.Image:
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
-    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    few_colours = image.quantize(COLOUR_COUNT, method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    picture = io.BytesIO()
-    few_colours.save(picture, "png", optimize=True)
-    return picture.getvalue()
+    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
 
 def draw_fit(stage: Stage, ax: Axes) -> None:

@@ -15,7 +15,7 @@ from gdlab.replay.explanation.captions import settings_of
 from gdlab.replay.explanation.digits import number
 from gdlab.replay.explanation.fitted import reference_name, reference_theta
 from gdlab.replay.explanation.formulas import Formulas
-from gdlab.replay.explanation.own_ways import class_names, theta_names
+from gdlab.replay.explanation.own_ways import class_names, theta_label, theta_names
 from gdlab.replay.explanation.timeline import FEW_STEPS, best_cost_of, cost_curve, held_out_curve, sample_steps
 from gdlab.replay.fit_view import FitView, PlacedRows, fit_view, in_units
 from gdlab.replay.framing import PathView, Range, cost_range, padded_range, path_view, sample_rows, thetas_in_view
@@ -328,7 +328,7 @@ def plot_path(trace: Trace, ax: Axes | None = None, view: PathView | None = None
         return plot_theta(trace, ax)
     view = view or path_view(trace)
     i, j = view.pair
-    names = [as_label(f"θ {name}") for name in theta_names(trace.run)]
+    names = [as_label(theta_label(name)) for name in theta_names(trace.run)]
     title = "Path" if len(names) == 2 else f"Path (others as at {reference_name(trace)})"
     ax = styled_axes(ax, title, names[i], names[j])
 

@@ -1,6 +1,7 @@
 """How a Trace and a Step show themselves in a notebook."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from html import escape
 
 from gdlab.errors import InputError
@@ -15,10 +16,20 @@ MOST_ROWS = 12
 Columns = dict[str, list[str]]  # cells, by title
 
 
-def trace_html(trace: Trace) -> str:
+@dataclass(frozen=True)
+class BriefPlayer:
+    """In a notebook, a trace's player with a short verdict: no reasons, and no advice."""
+
+    trace: Trace
+
+    def _repr_html_(self) -> str:
+        return trace_html(self.trace, is_brief=True)
+
+
+def trace_html(trace: Trace, is_brief: bool = False) -> str:
     """The player, or the reason why this trace has none."""
     try:
-        return player_html(trace)
+        return player_html(trace, is_brief=is_brief)
     except InputError as error:
         return f"<pre>{escape(str(error))}</pre>"
 

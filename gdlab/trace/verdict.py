@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from gdlab.core.landscape import COST_TOLERANCE, PERFECT_FIT, Landscape
+from gdlab.core.landscape import COST_TOLERANCE, Landscape
 from gdlab.core.objective import Array
 from gdlab.core.scales import SCALES
 from gdlab.data.labels import quoted_names
@@ -138,7 +138,7 @@ def is_past_limit(trace: "Trace") -> bool:
 def how_near(landscape: Landscape, theta: Array) -> str:
     if landscape.excess(theta) <= COST_TOLERANCE * landscape.best_cost:
         return f"The cost is within {COST_TOLERANCE:.4%} of the best possible."
-    return f"The cost is the best possible, to within {PERFECT_FIT:g} of y's variance."
+    return "The cost is the best possible, or too close to it to matter."
 
 
 def why_no_minimum(trace: "Trace") -> str:

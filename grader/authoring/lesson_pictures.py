@@ -4,6 +4,8 @@ from pathlib import Path
 
 from gdlab.errors import InputError
 from gdlab.outputs import written_whole
+from gdlab.playground.settings import read_settings, settings_text
+from gdlab.playground.still_file import settings_in
 from gdlab.text import one_line
 from grader.authoring.checks import ExerciseCheck
 from grader.exercise.load import Exercise
@@ -51,4 +53,13 @@ def live_picture_problems(source: LessonSource, exercise: Exercise) -> list[str]
         elif picture.file not in source.pictures:
             remedy = "`gdlab validate` with --write-pictures draws it."
             problems.append(f"{picture.place}: {picture.file} is missing. {remedy}")
+        elif is_outdated(source.pictures[picture.file], picture.settings):
+            remedy = "`gdlab validate` with --write-pictures draws it again."
+            problems.append(f"{picture.place}: {picture.file} was drawn with other settings. {remedy}")
     return problems
+
+
+def is_outdated(still: bytes, settings: str) -> bool:
+    """A picture of the author's own making holds no settings, and is taken on trust."""
+    drawn_with = settings_in(still)
+    return drawn_with is not None and drawn_with != settings_text(read_settings(settings))

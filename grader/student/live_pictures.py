@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
+from textwrap import indent
 from typing import Any
 
 from gdlab.errors import InputError
@@ -82,6 +83,8 @@ def player_code(picture: LivePicture, entry: CourseEntry) -> str | None:
         call = call_text("gdlab.run_lab", [literal(settings.data), *options])
     else:
         call = call_text("gdlab.fit", [table_text(settings), *options])
+    if settings.is_by_hand or settings.verdict == "short":
+        call = call_text("gdlab.BriefPlayer", [call])
     comment = ABOUT_A_LINE if settings.is_by_hand else ABOUT_A_RUN
     return f"{comment}\nimport gdlab\n\n{call}"
 
@@ -111,9 +114,9 @@ def table_text(settings: Settings) -> str:
 
 def call_text(function: str, arguments: list[str]) -> str:
     line = f"{function}({', '.join(arguments)})"
-    if len(line) <= LONGEST_LINE:
+    if len(line) <= LONGEST_LINE and "\n" not in line:
         return line
-    lines = "".join(f"    {argument},\n" for argument in arguments)
+    lines = "".join(indent(f"{argument},\n", "    ") for argument in arguments)
     return f"{function}(\n{lines})"
 
 

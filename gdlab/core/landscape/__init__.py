@@ -5,12 +5,12 @@ bowl.py    the answers for least squares and ridge, whose cost is a quadratic
 basin.py   the answers for logistic regression
 """
 
-from gdlab.core.landscape.base import COST_TOLERANCE, PERFECT_FIT, ROUNDING, Landscape
+from gdlab.core.landscape.base import COST_TOLERANCE, ROUNDING, Landscape
 from gdlab.core.landscape.basin import basin_of
 from gdlab.core.landscape.bowl import Bowl, bowl_of
 from gdlab.core.objective import Array, Logistic, Objective
 
-__all__ = ["COST_TOLERANCE", "PERFECT_FIT", "ROUNDING", "Bowl", "Landscape", "landscape_of"]
+__all__ = ["COST_TOLERANCE", "ROUNDING", "Bowl", "Landscape", "landscape_of"]
 
 
 def landscape_of(objective: Objective, X: Array, y: Array) -> Landscape:

@@ -31,6 +31,16 @@ def theta_names(run: Run) -> list[str]:
     return run.parameters
 
 
+def theta_label(name: str) -> str:
+    """What to call a parameter on an axis.
+
+    >>> theta_label("size"), theta_label("theta[0]")
+    ('θ size', 'theta[0]')
+    """
+    says_theta = name.lower().startswith(("theta", "θ"))
+    return name if says_theta else f"θ {name}"
+
+
 def class_names(run: Run) -> list[str]:
     """What to call the two classes of a logistic run."""
     if has_named_classes(run):

@@ -62,15 +62,18 @@ def page_html(trace: Trace, against: Trace | None = None, step: int | None = Non
     return DOCUMENT.format(name=name, player=player)
 
 
-def player_html(trace: Trace, against: Trace | None = None, step: int | None = None) -> str:
-    """A fragment for another page. It takes keys only when it has the focus, and leaves the address alone."""
-    return player_element(trace, against, step, mode="")
+def player_html(trace: Trace, against: Trace | None = None, step: int | None = None, is_brief: bool = False) -> str:
+    """A fragment for another page. It takes keys only when it has the focus, and leaves the address alone.
+
+    If `is_brief`, the verdict gives no reasons and no advice.
+    """
+    return player_element(trace, against, step, mode="", is_brief=is_brief)
 
 
 @quietly
-def player_element(trace: Trace, against: Trace | None, step: int | None, mode: str) -> str:
+def player_element(trace: Trace, against: Trace | None, step: int | None, mode: str, is_brief: bool = False) -> str:
     """A custom element and its script. Where scripts cannot run, the element's content shows instead."""
-    recorder = PageRecorder(trace, against, step)
+    recorder = PageRecorder(trace, against, step, is_brief)
     recording_json = msgspec.json.encode(recorder.recording())
     compressed = zlib.compress(recording_json, 3)
     packed = base64.b64encode(compressed).decode()

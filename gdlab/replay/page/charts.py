@@ -31,6 +31,7 @@ MOST_AXES = {"linear": 60, "logistic": 6}
 CONTOUR_RAYS = {"linear": 12, "logistic": 72}
 OTHER_STEPS = 500  # drawn of the other run's curves
 OFF_CHART = 1000  # no position is further out than this
+LEAST_COST = 5e-324  # the smallest float above 0
 LABEL_ROOM = 0.08  # of the cost axis, added below the best cost for its label
 
 Json = dict[str, Any]
@@ -242,6 +243,8 @@ class CostChart:
             self.last_step = max(self.last_step, len(other))
         test_curves = [] if self.test_costs is None else [self.test_costs]
         self.low, self.high = limits or cost_range(self.curves + test_curves, self.best)
+        # A cost of 0 has no logarithm. On axes that are given, a curve must leave, and not seem to level off.
+        self.least_cost = LEAST_COST if limits else self.low
         self.low_power = math.log10(self.low)
         self.high_power = math.log10(self.high)
 
@@ -265,7 +268,7 @@ class CostChart:
     def heights(self, costs: Any) -> Any:
         label_room = LABEL_ROOM * (self.high_power - self.low_power)
         limits = (self.low_power - label_room, self.high_power)
-        positive_costs = np.maximum(costs, self.low)
+        positive_costs = np.maximum(costs, self.least_cost)
         powers = np.log10(positive_costs)
         return positions(powers, limits)
 
@@ -293,4 +296,4 @@ class CostChart:
         if len(ticks) < 2:
             ticks = round_numbers(self.low, self.high)
         tick_positions = self.heights(ticks)
-        return axis("cost", tick_positions, written(ticks, "g"))
+        return axis("cost", tick_positions, written(ticks, ",.7g"))

@@ -11,7 +11,7 @@ from gdlab.replay.explanation import captions, fitted
 from gdlab.replay.explanation.formulas import PHASE_OF, PHASES
 from gdlab.replay.explanation.names import short_names
 from gdlab.replay.explanation.other_run import OtherValues, compare_steps, divergence_remark, other_name
-from gdlab.replay.explanation.own_ways import class_names, has_named_classes, theta_names
+from gdlab.replay.explanation.own_ways import class_names, has_named_classes, theta_label, theta_names
 from gdlab.replay.explanation.timeline import events_of, opening_step, sample_steps
 from gdlab.replay.explanation.worked_step import Explainer, WorkedStep, step_at
 from gdlab.replay.page.charts import CostChart, FitChart, Json, PathChart, step_positions
@@ -19,6 +19,7 @@ from gdlab.replay.page.guesses import AnswerFinder, GuessAnswers
 from gdlab.trace import Step, Trace
 from gdlab.trace.compare import diff
 from gdlab.trace.summary import notes_on
+from gdlab.trace.verdict import brief_verdict
 
 TABLE_ROWS = 5
 NAME_WIDTH = 16
@@ -41,8 +42,9 @@ class StepFrame(Struct):
 class PageRecorder:
     """Chooses the steps that a page keeps, and works each of them out. The page opens at step `k`, if given."""
 
-    def __init__(self, trace: Trace, other: Trace | None, k: int | None) -> None:
+    def __init__(self, trace: Trace, other: Trace | None, k: int | None, is_brief: bool = False) -> None:
         self.trace = trace
+        self.verdict = brief_verdict(trace) if is_brief else trace.verdict
         self.other = other
         self.departure = None if other is None else diff(trace, other)
         self.comparison_message = str(self.departure or "They agree at every step.")
@@ -100,8 +102,8 @@ class PageRecorder:
             "name": run.name,
             "settings": captions.settings_of(trace),
             "batches": run.batch_size is not None,
-            "status": trace.verdict.status,
-            "verdict": trace.verdict.cause,
+            "status": self.verdict.status,
+            "verdict": self.verdict.cause,
             "notes": [captions.timing_note(run), *notes_on(trace)],
             "caveats": captions.caveats_of(run),
             "comparison": self.comparison(),
@@ -120,9 +122,11 @@ class PageRecorder:
         rows_on_show = set()
         for frame in self.frames:
             rows_on_show.update(frame.worked.rows)
+        labels = short_names(theta_names(run), NAME_WIDTH)
         return {
             "parameters": theta_names(run),
-            "labels": short_names(theta_names(run), NAME_WIDTH),
+            "labels": labels,
+            "axisLabels": [theta_label(label) for label in labels],
             "columns": run.parameters,
             "columnLabels": short_names(run.parameters, NAME_WIDTH),
             "classes": short_names(class_names(run), NAME_WIDTH) if run.model == "logistic" else None,

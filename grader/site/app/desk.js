@@ -158,6 +158,7 @@ export class Desk {
   showPlayer(player, code) {
     byId("descent").hidden = !player;
     byId("descent-title").textContent = player?.caption ?? "";
+    byId("descent-other").hidden = !player?.is_compared;
     byId("player").innerHTML = player?.html ?? "";
     byId("player").querySelector("script")?.remove();
     if (player) import("../playground/player.js");

@@ -86,8 +86,10 @@ function sentence(text) {
   return element("p", {}, withCode(text));
 }
 
+// Each line is an element, so that the rest of a long one can hang.
 function block(text) {
-  return element("pre", {}, text);
+  const lines = text.replace(/\n$/, "").split("\n");
+  return element("pre", {}, lines.map((line) => element("span", {}, line || element("br", {}))));
 }
 
 // gdlab's sentences put code between backticks.

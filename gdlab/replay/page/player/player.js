@@ -251,7 +251,7 @@ export class Player extends HTMLElement {
     const { run, part, cursor } = this;
     this.charts = {
       fit: new FitChart(part("fit"), run),
-      path: new PathChart(part("path"), run.path, run.labels.map((label) => `θ ${label}`), cursor.across, cursor.up),
+      path: new PathChart(part("path"), run.path, run.axisLabels, cursor.across, cursor.up),
       cost: new CostChart(part("cost"), run),
     };
     hideCrowdedLabels([...part("events").children]);
