@@ -107,34 +107,49 @@ def shape_text(shape: tuple[int, ...]) -> str:
 
 
 def wrong_shape(samples: Sequence[Sample]) -> Difference | None:
-    for sample in samples:
-        if sample.actual.shape == sample.expected.shape:
-            continue
-        actual = shape_text(sample.actual.shape)
-        expected = shape_text(sample.expected.shape)
-        remark = remark_on_shape(sample)
-        message = f"It is {actual}, and should be {expected}. {remark}"
-        outline = f"It has the wrong shape. {remark}"
-        return Difference("shape", message.strip(), outline.strip())
-    return None
+    misshapen = [sample for sample in samples if sample.actual.shape != sample.expected.shape]
+    if not misshapen:
+        return None
+    remark = remark_on_layout(misshapen) or remark_on_summary(misshapen)
+    message = f"It is {shapes_text(misshapen[0])}. {remark}"
+    outline = f"It has the wrong shape. {remark}"
+    return Difference("shape", message.strip(), outline.strip())
 
 
-def remark_on_shape(sample: Sample) -> str:
-    """What the numbers themselves show of a wrong shape, or nothing."""
-    actual = sample.actual
-    expected = sample.expected
+def shapes_text(sample: Sample) -> str:
+    return f"{shape_text(sample.actual.shape)}, and should be {shape_text(sample.expected.shape)}"
+
+
+def remark_on_layout(samples: Sequence[Sample]) -> str:
+    """How the entries of every sample are laid out wrongly, or nothing."""
+    remarks = {layout_of(sample.actual, sample.expected) for sample in samples}
+    return remarks.pop() if len(remarks) == 1 else ""
+
+
+def layout_of(actual: Array, expected: Array) -> str:
     if expected.ndim == 0 and actual.size == 1:
         return "That is one number inside an array; .item() takes it out."
     if actual.shape == (*expected.shape, 1):
-        return "That is a column. Beside a flat array it would broadcast to a square; .ravel() flattens it."
+        return (
+            "That is a column. Put .ravel() after it just where it must be flat. "
+            "Do not store that under the same name, if other lines need the column."
+        )
     if expected.shape == (*actual.shape, 1):
-        return "That is flat. Beside a column it would broadcast to a square; .reshape(-1, 1) makes a column."
+        return (
+            "That is flat. Put .reshape(-1, 1) after it just where it must be a column. "
+            "Do not store that under the same name, if other lines need it flat."
+        )
     if actual.T.shape == expected.shape and all_close(actual.T, expected):
         return "Rows and columns are exchanged."
-    summary = summary_that_gives(expected, actual)
+    return ""
+
+
+def remark_on_summary(samples: Sequence[Sample]) -> str:
+    """That one of the two arrays is a summary of the other in every sample, or nothing."""
+    summary = summary_that_gives([(sample.expected, sample.actual) for sample in samples])
     if summary:
         return f"Its {summary} would be right."
-    summary = summary_that_gives(actual, expected)
+    summary = summary_that_gives([(sample.actual, sample.expected) for sample in samples])
     if summary:
         return f"It equals the right array's {summary}."
     return ""
@@ -146,19 +161,28 @@ SUMMARIES: dict[str, Callable[..., Array]] = {
     "largest entry": np.max,
     "smallest entry": np.min,
 }
+AXES = {None: "", 0: " in each column", 1: " in each row"}
 
 
-def summary_that_gives(small: Array, large: Array) -> str | None:
-    """The name of a summary of the larger array, whole or along one axis, that equals the smaller."""
-    if large.ndim <= small.ndim or large.size < 2 or not small.any():
+def summary_that_gives(pairs: list[tuple[Array, Array]]) -> str | None:
+    """The name of a summary, whole or along one axis, that turns the second array of every pair into the first."""
+    if not any(small.any() for small, _ in pairs):
         return None
-    axes = {None: "", 0: " in each column", 1: " in each row"} if large.ndim == 2 else {None: ""}
+    different_arrays = {large.tobytes() for _, large in pairs}
     for name, summary in SUMMARIES.items():
-        for axis, words in axes.items():
-            values = np.asarray(summary(large, axis=axis))
-            if values.shape == small.shape and all_close(values, small):
+        if summary in (np.max, np.min) and len(different_arrays) < 2:  # one entry of one array may be right by chance
+            continue
+        for axis, words in AXES.items():
+            if all(is_summary(small, large, summary, axis) for small, large in pairs):
                 return name + words
     return None
+
+
+def is_summary(small: Array, large: Array, summary: Callable[..., Array], axis: int | None) -> bool:
+    if large.ndim <= small.ndim or large.size == 0 or (axis is not None and large.ndim != 2):
+        return False
+    values = np.asarray(summary(large, axis=axis))
+    return values.shape == small.shape and all_close(values, small)
 
 
 def not_finite(samples: Sequence[Sample]) -> Difference | None:
@@ -283,12 +307,20 @@ def in_reverse(values: Array) -> Array:
 def cut_short(samples: Sequence[Sample]) -> Difference | None:
     """The pattern of a value that has lost digits."""
     wrong = [sample for sample in samples if not all_close(sample.actual, sample.expected)]
+    if is_one_digit(wrong):  # an R² of 1 in place of 0.97 need not have been rounded
+        return None
     if explains(np.trunc, wrong) or explains(np.floor, wrong):
         return unquoted("truncation", "Its fractions are cut off, as by //, int() or an array of integers.")
     for decimals in range(7):
         if all(is_rounded(sample, decimals) for sample in samples):
             return unquoted("rounding", "It is rounded. Keep every digit, and round only when you print.")
     return None
+
+
+def is_one_digit(samples: Sequence[Sample]) -> bool:
+    """Whether all the wrong values are one and the same whole number, below ten."""
+    numbers = {float(number) for sample in samples for number in np.unique(sample.actual)}
+    return len(numbers) == 1 and abs(numbers.pop()) in range(10)
 
 
 def is_rounded(sample: Sample, decimals: int) -> bool:

@@ -25,9 +25,9 @@ from gdlab.symbolic.returned import EncodedRun, SymbolicResult, decode_runs
 from gdlab.symbolic.shapes import SHAPES, describe_shapes
 from gdlab.text import counted
 
-# Of a polynomial that has no matrix form, this much is shown.
-SHOWN_TERMS = 10
-SHOWN_CHARACTERS = 70
+# A polynomial that has no matrix form tells a learner something only if it is as short as this.
+MAX_TERMS = 4
+MAX_CHARACTERS = 70
 
 SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPT_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -189,29 +189,23 @@ def _same_in_every_entry(sums: list[list[str]], results: list[SymbolicResult]) -
 
 
 def _first_entry(result: SymbolicResult) -> str:
-    """The beginning of the first polynomial, term by term."""
+    """The first polynomial, term by term, if it is short."""
     if not result.entries:
         return "an empty array"
     terms = result.entries[0].terms()
     texts = []
-    for powers, coefficient in terms[:SHOWN_TERMS]:
+    for powers, coefficient in terms[:MAX_TERMS]:
         symbols = _symbols_text(powers, result.shape)
         texts.append(_term_text(to_fraction(coefficient), symbols))
     text = _sum_text(texts) or "0"
-    if len(text) > SHOWN_CHARACTERS or len(terms) > SHOWN_TERMS:
-        text = _cut_between_terms(text)
+    if len(terms) > MAX_TERMS or len(text) > MAX_CHARACTERS:
+        raise InputError("The symbolic result has no short form.")
 
     where = f"for {describe_shapes([result.shape])}"
     count = len(result.entries)
     if count > 1:
         where = f"the first of {counted(count, 'number')}, {where}"
     return f"{text} ({where})"
-
-
-def _cut_between_terms(text: str) -> str:
-    beginning = text[: SHOWN_CHARACTERS + 1]
-    whole_terms = beginning.rsplit(" ", 1)[0]
-    return whole_terms.rstrip(" +−") + " …"
 
 
 def _symbols_text(powers: tuple[int, ...], shape: tuple[int, int]) -> str:

@@ -123,7 +123,7 @@ def task_report(task: TaskResult, lines: list[str]) -> TaskReport:
     if diagnosis is None:
         return report
     report = msgspec.structs.replace(report, span=span_of(diagnosis, lines))
-    if task.status == "todo" or task.same_as:  # the headline says all
+    if task.same_as:  # the headline says all
         return report
     return msgspec.structs.replace(
         report, sentences=sentences_of(diagnosis), details=diagnosis.details, question=shown_question(diagnosis)

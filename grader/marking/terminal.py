@@ -42,6 +42,8 @@ def task_lines(task: TaskResult, name_width: int, in_full: bool) -> list[str]:
     lines = [row.rstrip()]
     if task.diagnosis and task.status in ("failed", "unjudged") and not task.same_as:
         lines += explanation(task.diagnosis, in_full)
+    elif task.diagnosis and task.status == "todo":  # its message is in the headline
+        lines += map(wrapped, task.diagnosis.remarks)
     return lines
 
 

@@ -61,6 +61,7 @@ class Failure(Struct, frozen=True):
     text: Text = ""
     line: int | None = None
     callers: Annotated[list[int], Meta(max_length=50)] = []  # the learner's lines that led there, outermost first
+    unset: list[Text] = []  # all of a task's variables that are missing or None. `text` is the first
 
     @property
     def stopped(self) -> bool:

@@ -70,6 +70,7 @@ class Place(Struct, frozen=True):
     end: int
     change: str  # the kind of change, such as "operator"
     message: str  # the values there, and the kind of change with which every case passed
+    is_about_shapes: bool = False  # what was seen to be wrong is an array's shape
 
 
 class Diagnosis(Struct, frozen=True):
@@ -88,6 +89,7 @@ class Diagnosis(Struct, frozen=True):
     located: bool = False  # a change at `line` was tried, and every case passed
     place: Place | None = None
     fix: str = ""  # that change, as a diff. For staff only
+    remarks: list[str] = []  # sentences on what else was seen. They follow the message
 
     @property
     def status(self) -> TaskStatus:

@@ -34,6 +34,7 @@ def sentences_of(diagnosis: Diagnosis) -> list[str]:
     sentences = [diagnosis.message, place]
     if not diagnosis.known and diagnosis.id not in NAMED_FIRST:
         sentences.reverse()
+    sentences += diagnosis.remarks
     return [sentence for sentence in dict.fromkeys(sentences) if sentence]
 
 

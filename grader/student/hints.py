@@ -80,8 +80,10 @@ def hints_for(spec: Spec, task: TaskResult) -> list[str]:
     if not (diagnosis and diagnosis.located and diagnosis.place):
         return hints
     part = diagnosis.code[diagnosis.place.start : diagnosis.place.end]
-    if diagnosis.place.change in CHANGES_OF_STATEMENTS or diagnosis.place.start == 0:  # or what it assigns to
+    if diagnosis.place.is_about_shapes:
+        first = "Just before this line, print the `.shape` of each array that it uses. Which is not as you expect?"
+    elif diagnosis.place.change in CHANGES_OF_STATEMENTS or diagnosis.place.start == 0:  # or what it assigns to
         first = "Go through one pass of the code by hand. Note what each variable holds before this line, and after."
     else:
-        first = f"Print the values that `{part}` is made from. Then work it out by hand, as the task asks."
+        first = f"Print the values that `{part}` is made from. Is each what you expect, and is the result?"
     return [first, *hints]

@@ -14,6 +14,7 @@ from grader.records.outcome import Event
 from grader.records.result import Notice, TaskResult
 from grader.tasks.failures import is_call_of_gdlab, top_level_text
 from grader.tasks.first_failures import first_failures
+from grader.tasks.meanings import meaning_of
 
 MAX_NOTICES = 5
 
@@ -60,7 +61,8 @@ def on_bad_lines(attempt: Attempt, tasks: list[TaskResult]) -> Iterator[Remark]:
         is_expected = is_call_of_gdlab(failure) or (failure.kind == "todo" and has_work_left)
         if not is_expected and failure.line not in reported:
             reason = top_level_text(failure).rstrip(".")
-            yield failure.line or 0, f"{reason}. Grading went on past this line."
+            sentences = [f"{reason}.", meaning_of(failure), "Grading went on past this line."]
+            yield failure.line or 0, " ".join(filter(None, sentences))
 
 
 def on_reused_names(attempt: Attempt) -> Iterator[Remark]:

@@ -57,3 +57,30 @@ def test_an_outline_quotes_no_number():
 def test_one_number_in_an_array_is_no_column():
     message = describe(np.array([2.5]), np.array(2.5)).message
     assert ".item()" in message and "column" not in message
+
+
+def shape_message(*pairs):
+    return describe_all([Sample(np.array(actual, float), np.array(right, float)) for actual, right in pairs]).message
+
+
+@pytest.mark.parametrize(
+    ("pairs", "remark"),
+    [
+        ([([9, 4], 4)], ""),
+        ([([9, 4], 4), ([9, 4], 4)], ""),
+        ([([9, 4], 4), ([7, 2, 5], 3)], ""),
+        ([([9, 4], 4), ([7, 2, 5], 2)], " Its smallest entry would be right."),
+        ([([9, 4], 13), ([7, 2, 5], 3)], ""),
+        ([([9, 4], 13), ([7, 2, 5], 14), ([0, 0], 0)], " Its sum would be right."),
+        ([([4, 4], 4), ([7, 2, 6], 5)], " Its mean would be right."),
+        ([([4], 4), ([7, 2], 3)], ""),
+    ],
+)
+def test_a_remark_on_a_shape_holds_on_every_case(pairs, remark):
+    assert shape_message(*pairs).endswith(f"and should be a single number.{remark}")
+
+
+def test_one_digit_is_not_said_to_be_rounded_or_cut():
+    assert describe(np.array(1.0), np.array(0.9712345)).kind == "entry"
+    assert describe(np.array(2.0), np.array(2.4712345)).kind == "entry"
+    assert describe(np.array(0.97), np.array(0.9712345)).kind == "rounding"

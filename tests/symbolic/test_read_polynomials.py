@@ -78,9 +78,9 @@ def test_the_objective_decides_what_is_right(role, code, expected):
 
 
 @pytest.mark.parametrize("code", ["2 / n * X[1:].T @ e[1:]", "2 / max(n, 4) * X.T @ e", "2.000001 / n * X.T @ e"])
-def test_anything_else_is_unequal_and_short(code):
-    formula = read_polynomials("gradient", runs_of(code))
-    assert not formula.equal and len(formula.computes) < 120
+def test_anything_else_is_too_long_to_be_written_out(code):
+    with pytest.raises(InputError, match="no short form"):
+        read_polynomials("gradient", runs_of(code))
 
 
 POWERS = [0] * 24

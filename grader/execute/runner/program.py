@@ -140,11 +140,10 @@ class Program:
 
     def read(self, variables: list[str], in_full: bool = False) -> Plain:
         """The values of these variables, as one outcome."""
-        for name in variables:
-            value = self.globals.get(name)
-            if value is None or value is ...:
-                return {"failure": {"kind": "undefined", "text": name}}
-        values = [self.globals[name] for name in variables]
+        values = [self.globals.get(name) for name in variables]
+        unset = [name for name, value in zip(variables, values) if value is None or value is ...]
+        if unset:
+            return {"failure": {"kind": "undefined", "text": unset[0], "unset": unset}}
         return {"parts": [plain_value(value, in_full) for value in values]}
 
     def limit(self, seconds: float | None) -> AbstractContextManager[None]:

@@ -16,6 +16,7 @@ from grader.records.outcome import STOPPED, Failure
 from grader.records.result import Diagnosis
 from grader.tasks.failures import failure_diagnosis, is_call_of_gdlab
 from grader.tasks.first_failures import first_failures
+from grader.tasks.meanings import with_meaning
 from grader.tasks.scripts.all_runs import ScriptRuns
 from grader.tasks.scripts.judgement import unjudged
 
@@ -150,7 +151,7 @@ def failure_of(runs: ScriptRuns, obstacles: Obstacles, node: ast.stmt) -> Failed
         diagnosis = diagnosis_of(obstacle)
     elif failure and not is_harmless(failure):
         limit = limit_behind_failure(runs, node, failure)
-        diagnosis = limit or failure_diagnosis(failure, may_quote=True)
+        diagnosis = limit or with_meaning(failure_diagnosis(failure, may_quote=True), failure)
     else:
         return None
     text = failure.text if failure else ""

@@ -1,6 +1,6 @@
 """Why a function or a variable is wrong.
 
-absent              there is no answer to judge
+absent, unset       there is no answer to judge
 obstacles, slowness one of gdlab's own limits was in the way
 values, habits      what the results show, and what calling it again shows
 typed_in            results that were copied from the exercise

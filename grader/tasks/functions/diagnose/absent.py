@@ -15,6 +15,7 @@ from grader.tasks.failures import STOPS_AT_TODO, top_level_text
 from grader.tasks.first_failures import undefined_name
 from grader.tasks.functions.diagnose.obstacles import unjudged_task
 from grader.tasks.functions.diagnose.slowness import maybe_only_slow
+from grader.tasks.functions.diagnose.unset import unset_variables
 from grader.tasks.functions.observation import Observation
 
 
@@ -37,16 +38,16 @@ def why_absent(attempt: Attempt, observation: Observation) -> Diagnosis | None:
     failure = failures[0] if failures else None
     if failure and failure.kind == "todo":
         return Diagnosis("todo", STOPS_AT_TODO, failure.line)
-    name = observation.kind.names[0]
-    if failure and failure.text in observation.kind.names:
-        name = failure.text
+    names = observation.kind.names
+    unset = [name for name in names if failure and name in (failure.text, *failure.unset)] or names[:1]
+    name = unset[0]
 
     never_ran = why_it_never_ran(attempt, observation, name.partition(".")[0])
     if never_ran:
         return never_ran
     if observation.kind.task.is_function:
         return undefined_function(attempt, name)
-    return unset_variable(attempt, name)
+    return unset_variables(attempt, observation.kind.task, unset)
 
 
 def crashed_check(observation: Observation) -> Diagnosis | None:
@@ -123,18 +124,6 @@ def syntax_error_in(code: Code, name: str) -> Diagnosis | None:
         if problem.defines == name or defines_it.search(text):
             return Diagnosis("syntax-error", problem.message, problem.line)
     return None
-
-
-def unset_variable(attempt: Attempt, name: str) -> Diagnosis:
-    code = attempt.code
-    line = code.outline.line_of(name)
-    text = code.source.lines[line - 1] if line else ""
-    is_set_to_dots = re.search(r"= *\.\.\.", text)
-    failures = attempt.load_failures.values()
-    placeholders = [failure for failure in failures if failure.kind == "todo"]
-    if placeholders and not is_set_to_dots:  # the TODO is elsewhere
-        line = placeholders[0].line
-    return Diagnosis("todo", f"The script does not set {name} yet.", line)
 
 
 def undefined_function(attempt: Attempt, name: str) -> Diagnosis:

@@ -15,6 +15,7 @@ leads              edits that help, on the way to a second mistake
 blame              which of several mends is at the true place
 
 wording            what a student is told of a mend, which is never the mend
+clues              what the values show where there is no mend
 errors, syntax     Python's own errors in a beginner's words
 
 The runner's side is in grader/execute/runner/experiments.py.

@@ -19,6 +19,7 @@ from grader.tasks.functions.locate.edits.spellings import USUAL_IMPORTS
 from grader.tasks.functions.locate.edits.vocabulary import operands_of
 from grader.tasks.functions.locate.sites import Statement
 from grader.tasks.functions.locate.study import Form, Study
+from grader.tasks.meanings import meaning_of
 
 MAX_NAME = 40  # characters of an expression, for it to be quoted whole
 SHAPE_ERROR = re.compile("broadcast|not aligned|core dimension|dimensions|same shape|cannot reshape|size of axis")
@@ -34,8 +35,7 @@ class Operand:
 
     @property
     def name(self) -> str:
-        text = " ".join(self.text.split())
-        return f"`{text}`" if len(text) <= MAX_NAME else f"`{text[: MAX_NAME - 1]}…`"
+        return quoted(self.text)
 
     @property
     def shape(self) -> str:
@@ -59,8 +59,17 @@ class Scene:
         return [operand for operand in self.operands if operand.form.kind in kinds]
 
 
+def quoted(code: str) -> str:
+    text = " ".join(code.split())
+    return f"`{text}`" if len(text) <= MAX_NAME else f"`{text[: MAX_NAME - 1]}…`"
+
+
+def is_shape_error(failure: Failure | None) -> bool:
+    return failure is not None and failure.name == "ValueError" and SHAPE_ERROR.search(failure.text) is not None
+
+
 def in_plain_words(diagnosis: Diagnosis, study: Study, outline: Outline) -> Diagnosis:
-    """The diagnosis, with our words in place of Python's where the values show what those mean."""
+    """The diagnosis, with our words in place of Python's where the values or the error's text show what is meant."""
     scene = scene_of(study, outline)
     if scene is None:
         return diagnosis
@@ -156,7 +165,7 @@ def not_a_function(scene: Scene) -> str | None:
         return f"`{callee}` is a variable here, and that hides the function `{callee}`."
     if callee in scene.outline.functions or not re.search("float|int|ndarray|list|tuple", scene.failure.text):
         return None
-    name = Operand(callee, Form("other", [], "")).name
+    name = quoted(callee)
     words = f"{name} is not a function, but Python takes the bracket after it for a call."
     if re.search("float|int|ndarray", scene.failure.text):
         words += " To multiply, write `*` before the bracket."
@@ -196,7 +205,7 @@ def tuple_in_use(scene: Scene) -> str | None:
 
 def shapes(scene: Scene) -> str | None:
     operands = [operand for operand in scene.of_kind("array", "list") if operand.form.shape]
-    if scene.failure.name != "ValueError" or not SHAPE_ERROR.search(scene.failure.text) or len(operands) < 2:
+    if not is_shape_error(scene.failure) or len(operands) < 2:
         return None
     if (
         isinstance(scene.node, ast.Assign | ast.AugAssign)
@@ -246,6 +255,10 @@ def floats_into_integers(scene: Scene) -> str | None:
     return None
 
 
+def by_its_text_alone(scene: Scene) -> str | None:
+    return meaning_of(scene.failure)
+
+
 DESCRIPTIONS: list[Callable[[Scene], str | None]] = [
     unknown_name,
     hidden_or_unset_variable,
@@ -258,4 +271,5 @@ DESCRIPTIONS: list[Callable[[Scene], str | None]] = [
     list_for_array,
     array_for_one_value,
     floats_into_integers,
+    by_its_text_alone,
 ]

@@ -9,6 +9,7 @@ from grader.execute.attempt import Attempt, Garbled, Substitution
 from grader.execute.executor import Stopped
 from grader.records.result import Diagnosis
 from grader.tasks.functions.locate.budget import TRIES, TRIES_FOR_A_KNOWN_MISTAKE
+from grader.tasks.functions.locate.clues import with_what_was_seen
 from grader.tasks.functions.locate.errors import in_plain_words
 from grader.tasks.functions.locate.excerpt import Excerpt
 from grader.tasks.functions.locate.laboratory import Laboratory
@@ -18,7 +19,7 @@ from grader.tasks.functions.locate.study import Sighting, Study
 from grader.tasks.functions.locate.subject import Subject
 from grader.tasks.functions.locate.subjects import Subjects
 from grader.tasks.functions.locate.syntax import with_syntax_place
-from grader.tasks.functions.locate.wording import with_mend, with_what_was_seen
+from grader.tasks.functions.locate.wording import with_mend
 from grader.tasks.functions.observation import Observation
 from grader.tasks.functions.runs import FileRuns
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from gdlab.source import MendedBlock, Problem
 from grader.records.result import Diagnosis, Place
 from grader.tasks.functions.locate.excerpt import diff_of
-from grader.tasks.functions.locate.wording import CHANGES, every_case
+from grader.tasks.functions.locate.wording import CHANGES, tried_text
 from grader.tasks.functions.runs import FileRuns
 
 
@@ -16,13 +16,12 @@ def with_syntax_place(diagnosis: Diagnosis, task: str, runs: FileRuns) -> Diagno
     if not problems:
         return diagnosis
     problem = problems[0]
-    _, question = CHANGES["syntax"]
+    change, question = CHANGES["syntax"]
     diagnosis = replace(diagnosis, place=place_of(problem, source.lines, ""), question=question)
     for mend in problem.mends:
         lines = mended(source.lines, mend)
         if mend.line == problem.line and runs.passes_with(lines, task):
-            proof = f"With that mended, {every_case(runs.cases.exercise)} passes."
-            place = place_of(problem, source.lines, proof)
+            place = place_of(problem, source.lines, tried_text(change, runs.cases.exercise))
             return replace(diagnosis, located=True, place=place, fix=diff_of(source.name, source.lines, lines))
     return diagnosis
 

@@ -5,13 +5,14 @@ import ast
 import numpy as np
 from msgspec.structs import replace
 
-from gdlab.core.difference import describe
+from gdlab.core.difference import Sample, remark_on_layout, shapes_text
 from gdlab.source.names import last_name
 from gdlab.text import with_and
 from grader.exercise.load import Exercise
 from grader.records.outcome import Value
 from grader.records.result import Diagnosis, Place
 from grader.tasks.functions.locate.edits.edit import EditKind
+from grader.tasks.functions.locate.errors import is_shape_error
 from grader.tasks.functions.locate.excerpt import Excerpt, FileExcerpt, diff_of
 from grader.tasks.functions.locate.search import Mend, Step
 from grader.tasks.functions.locate.study import Sighting, Study
@@ -22,7 +23,7 @@ MAX_VARIABLES_TEXT = 110  # characters; longer ones are in the case that is show
 MAX_VALUE_TEXT = 120
 OF_THE_RESULT = ("It is", "It holds", "It has", "Its fractions", "Every entry")  # how such messages begin
 
-# For each kind of edit: the words for "With …, every case passes", and what to ask oneself.
+# For each kind of edit: the words for "gdlab tried your code with …", and what to ask oneself.
 CHANGES: dict[EditKind, tuple[str, str]] = {
     "operator": ("another operator here", "What does each operator here do to the values on its two sides?"),
     "number": ("another number here", "Which number does the task call for here, and why?"),
@@ -36,8 +37,9 @@ CHANGES: dict[EditKind, tuple[str, str]] = {
     "grouping": ("the same parts grouped in another way", "Which operation does Python do first here?"),
     "extra": ("a part of this taken out", "Which part of this does the task not ask for?"),
     "term": ("one more term or factor here", "Term by term, what does the formula have that this does not?"),
-    "formula": ("this part mended", "Work this part out by hand. What should it give?"),
+    "formula": ("this part rewritten", "Work this part out by hand. What should it give?"),
     "brackets": ("other brackets here", "Round brackets call or group, and square ones pick. Which is meant here?"),
+    "call": ("brackets after this, to call it", "Is this the function itself, or what it gives when it is called?"),
     "unpacking": ("these values unpacked", "How many values come back here, and how many names take them?"),
     "copy": ("a copy of this in its place", "Which other name holds this very object, and what changes it later?"),
     "result": ("other values returned here", "Which values does the task ask for, and in which order?"),
@@ -78,7 +80,8 @@ def with_mend(
     sentences = [values_text(sighting, node)] if sighting else []
     sentences.append(proof_text(change, mend, subject, exercise))
     message = " ".join(filter(None, sentences))
-    place = Place(edit.statement.function, start, end, edit.kind, message)
+    is_about_shapes = subject.may_quote and shows_wrong_shape(diagnosis, first.study, sighting)
+    place = Place(edit.statement.function, start, end, edit.kind, message, is_about_shapes)
     diagnosis = with_own_message(diagnosis, edit.kind, place, subject)
     if diagnosis.line != line and first.study.failed_statement and subject.may_quote:
         diagnosis = with_place_of_error(diagnosis, first.study, subject)
@@ -90,6 +93,15 @@ def with_mend(
         question=diagnosis.question if diagnosis.known else question,
         fix=diff_of(subject.source.name, excerpt.file_lines, lines),
     )
+
+
+def shows_wrong_shape(diagnosis: Diagnosis, study: Study, sighting: Sighting | None) -> bool:
+    """Whether the result, the error or the value at the mend's place shows one."""
+    if diagnosis.id == "shape" or is_shape_error(study.log.failure):
+        return True
+    if sighting is None or not (sighting.value.numeric and sighting.other.numeric):
+        return False
+    return bool(sighting.value.data.ndim != sighting.other.data.ndim)
 
 
 def first_wrong_line(node: ast.AST, study: Study) -> ast.AST:
@@ -155,11 +167,13 @@ def proof_text(change: str, mend: Mend, subject: Subject, exercise: Exercise) ->
         changes.append(f"the mistake at {subject.source.where(subject.earlier_line)} put right")
     if subject.substitution:
         changes.append("the tasks that it calls put right")
-    return f"With {with_and(changes)}, {every_case(exercise)} passes."
+    return tried_text(with_and(changes), exercise)
 
 
-def every_case(exercise: Exercise) -> str:
-    return "every case" if exercise.solution else "every case that you have"
+def tried_text(change: str, exercise: Exercise) -> str:
+    """It must not read as if the code passed already."""
+    cases = "every case" if exercise.solution else "every case that you have"
+    return f"gdlab tried your code with {change}. Such a change would make {cases} pass."
 
 
 def line_of(step: Step, subject: Subject) -> int:
@@ -178,7 +192,8 @@ def values_text(sighting: Sighting, node: ast.AST) -> str:
     if isinstance(node, ast.Call) and last_name(node.func) == "range":
         return f"This counts {counting(actual.data)}, and should count {counting(right.data)}."
     if actual.data.shape != right.data.shape:
-        return describe(actual.data, right.data).message.replace("It is", "This is", 1)
+        sample = Sample(actual.data, right.data)  # of one case, on which a sum or a mean may be right by chance
+        return f"This is {shapes_text(sample)}. {remark_on_layout([sample])}".strip()
     actual_text, right_text = differing_texts(actual.data, right.data)
     if isinstance(node, ast.Compare | ast.BoolOp) and actual.data.ndim == 0:
         actual_text, right_text = f"this is {bool(actual.data)}", str(bool(right.data))
@@ -225,22 +240,3 @@ def variables_text(variables: dict[str, Value]) -> str:
             texts.append(f"{name} = {written(value.as_python(as_pandas=False), digits=4)}")
     text = with_and(texts) if texts else ""
     return text if len(text) <= MAX_VARIABLES_TEXT else ""
-
-
-def with_what_was_seen(diagnosis: Diagnosis, study: Study, subject: Subject) -> Diagnosis:
-    """With no mend there is no line to blame. But the variables that hold right values narrow the search."""
-    if diagnosis.id == "todo" or diagnosis.known or not subject.may_quote or study.log.summary.failure:
-        return diagnosis
-    names = []
-    for root in study.reached_roots:
-        is_telling = any(map(study.is_telling, study.values[root.number]))
-        match root.parent:
-            case ast.Assign([ast.Name(name)]) if is_telling and study.is_right(root):
-                reads = study.reads[root.statement.function, name]
-                if all(map(study.is_right, reads)):
-                    names.append(f"`{name}`")
-    seen = "None of the small changes that gdlab tried made every case pass, so it points at no line."
-    if names:
-        listed = with_and(list(dict.fromkeys(names))[:5])
-        seen += f" A right answer works out the same values as your {listed}."
-    return replace(diagnosis, details=[seen, *diagnosis.details])

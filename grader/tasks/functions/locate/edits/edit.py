@@ -11,7 +11,7 @@ from grader.tasks.functions.locate.sites import Site, Statement
 # wording.py says what each kind means.
 EditKind = Literal[
     "operator", "number", "name", "value", "function", "argument", "index", "order", "grouping", "extra",
-    "operation", "term", "formula", "brackets", "unpacking", "copy", "result", "assignment", "parameter",
+    "operation", "term", "formula", "brackets", "call", "unpacking", "copy", "result", "assignment", "parameter",
     "move", "indentation", "removal", "insertion", "guard", "import", "shadowing", "spelling", "leftover", "syntax",
 ]  # fmt: skip
 

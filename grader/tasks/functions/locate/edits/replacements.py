@@ -55,6 +55,8 @@ def rewrites_of(words: Vocabulary, site: Site) -> Iterator[Rewrite]:
             if last_name(whole) not in ("c_", "r_"):  # by themselves, NumPy takes those for endless lists
                 yield "extra", words.source(whole)
             yield from other_indexes(words, node)
+        case ast.Attribute() if (form := words.form(node)) and form.kind == "function":  # theta.ravel
+            yield "call", f"{words.source(node)}()"
         case ast.Attribute(ast.Name("self"), name):
             yield from other_names(words, f"self.{name}", site)
         case ast.Attribute(owner, name):

@@ -106,7 +106,7 @@ USUAL_WRAPPERS: Wrappers = {
 }
 WRAPPERS_AFTER_ERRORS: Wrappers = {
     "int": USUAL_WRAPPERS["int"],
-    "function": [("brackets", "□()")],
+    "function": [("call", "□()")],
     "tuple": [("unpacking", f"□[{position}]") for position in range(3)],
     "array": operations("□.astype(float)"),
 }
