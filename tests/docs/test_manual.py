@@ -124,6 +124,8 @@ def test_commands(page, desk):
         if program == "cd":
             folder /= arguments[0]
             continue
+        if arguments[0] in ("site", "serve"):  # these need npm, so tests/site runs them
+            continue
         done = gdlab(*arguments, cwd=folder, encoding="cp1252")
         assert done.returncode == (arguments[0] in ("check", "diff")), f"{line}\n{done.stdout}{done.stderr}"
         assert first_line_not_printed(shown, done.stdout + done.stderr) is None, done.stdout + done.stderr
