@@ -14,6 +14,7 @@ import numpy as np
 
 from gdlab.data.tables import Table
 from gdlab.data.tables.choice import ColumnReader, choose_columns
+from gdlab.data.tables.columns import Column, PlainNumbers
 from gdlab.data.tables.files import WORKBOOK_SIGNATURES, errors_naming, read_sheet
 from gdlab.data.tables.sheet import Sheet
 from gdlab.data.tables.table import build_table
@@ -91,12 +92,20 @@ def is_lab(name: str, files: Files) -> bool:
     return name not in dict(files) and name in lab_names()
 
 
+def column_of_numbers(name: str, numbers: Any) -> Column:
+    values = np.array(numbers, float)
+    column = Column(name, list(map(str, values.tolist())), range(len(values)))
+    column.plain = PlainNumbers(values, {"."})
+    return column
+
+
 @lru_cache(maxsize=4)
 def sheet_of(name: str, files: Files) -> Sheet:
     if is_lab(name, files):
         lab = lab_of(name)
-        columns = [*np.transpose(lab["X"]), np.array(lab["y"])]
-        return Sheet([*lab["features"], lab["target"]], columns, lines=[], delimiter=",", notes=[])
+        names = [*lab["features"], lab["target"]]
+        columns = map(column_of_numbers, names, [*np.transpose(lab["X"]), lab["y"]])
+        return Sheet(names, list(columns), delimiter=",", notes=[])
     with on_disk(name, files) as path, errors_naming(path):
         sheet = read_sheet(path)
     if len(sheet.columns) > MOST_COLUMNS:

@@ -1,8 +1,10 @@
 """A model's predictions for the rows of a file, as a table, a CSV file or a record."""
 
 import csv
-from collections.abc import Iterator
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isnan
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,8 @@ from gdlab.text import as_spreadsheet_text, counted
 from gdlab.trace.records import Run
 from gdlab.trace.trace import Trace
 
+MAY_BE_FORMULA = re.compile(r"\n[^\S\n]*(?:[=+@]|-(?!\d+\.?\d*(?:e[-+]\d+)?(?:\n|\Z)))")
+
 
 @dataclass(frozen=True)
 class Predictions:
@@ -30,7 +34,7 @@ class Predictions:
     def labels(self) -> list[str | None]:
         """Of a logistic model: each row's likelier class."""
         classes = self.run.classes or ["0", "1"]
-        return [None if np.isnan(value) else classes[int(value >= 0.5)] for value in self.values]
+        return [None if isnan(value) else classes[value >= 0.5] for value in self.values.tolist()]
 
     @property
     def titles(self) -> list[str]:
@@ -39,24 +43,23 @@ class Predictions:
             return [predicted]
         return [f"probability of {(self.run.classes or ['1'])[-1]}", predicted]
 
-    def cells(self, digits: int) -> Iterator[list[str]]:
-        """For each row, a text under each title."""
-        numbers = ("" if np.isnan(value) else f"{value:.{digits}g}" for value in self.values.tolist())
+    def columns(self, digits: int) -> list[list[str]]:
+        """Under each title, a text for each row."""
+        numbers = ["" if isnan(value) else f"{value:.{digits}g}" for value in self.values.tolist()]
         if self.run.model == "linear":
-            return ([number] for number in numbers)
-        return ([number, label or ""] for number, label in zip(numbers, self.labels))
+            return [numbers]
+        return [numbers, [label or "" for label in self.labels]]
 
     def table(self) -> str:
-        widths = [max(len(title), 12) + 2 for title in self.titles]
-        lines = []
-        for line, cells in zip(["line", *(row.line for row in self.source.rows)], [self.titles, *self.cells(10)]):
-            lines.append(f"{line:>6}" + "".join(f"{cell or '–':>{width}}" for cell, width in zip(cells, widths)))
-        return "\n".join(lines)
+        columns = [[f"{line:>6}" for line in ["line", *self.source.lines]]]
+        for title, cells in zip(self.titles, self.columns(10)):
+            width = max(len(title), 12) + 2
+            columns.append([(cell or "–").rjust(width) for cell in [title, *cells]])
+        return "\n".join(map("".join, zip(*columns)))
 
     def record(self) -> dict[str, Any]:
         """What `gdlab predict --json` prints."""
-        lines = [row.line for row in self.source.rows]
-        record = {"predictions": self.values, "lines": lines, "model": self.run.model, "notes": self.notes}
+        record = {"predictions": self.values, "lines": self.source.lines, "model": self.run.model, "notes": self.notes}
         return record | {"labels": self.labels} if self.run.model == "logistic" else record
 
 
@@ -68,7 +71,7 @@ def predictions_for(trace: Trace, path: Path) -> Predictions:
     source = read_new_rows(path, encoding)
     values = trace.predict_from_plain(source.plain)
     notes = list(source.notes)
-    skipped = [str(row.line) for row, value in zip(source.rows, values) if np.isnan(value)]
+    skipped = [str(line) for line in np.asarray(source.columns[0].lines)[np.isnan(values)]]
     if skipped:
         notes.append(f"No prediction for {counted(len(skipped), 'row')} with a gap: line {first_few(skipped, 5)}.")
     if run.origin != "optimizer" and not run.is_scaled:
@@ -84,8 +87,14 @@ def write_csv(predictions: Predictions, path: Path) -> None:
     with written_whole(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(as_spreadsheet_text, [*source.names, *predictions.titles]))
-        for row, cells in zip(source.rows, predictions.cells(15)):
-            writer.writerow(cell if is_number(cell) else as_spreadsheet_text(cell) for cell in (*row.cells, *cells))
+        columns = [*(column.cells for column in source.columns), *predictions.columns(15)]
+        writer.writerows(zip(*map(safe_for_spreadsheets, columns)))
+
+
+def safe_for_spreadsheets(cells: Sequence[str]) -> Sequence[str]:
+    if not MAY_BE_FORMULA.search("\n".join(["", *cells])):  # one search is far quicker than a look at each cell
+        return cells
+    return [cell if is_number(cell) else as_spreadsheet_text(cell) for cell in cells]
 
 
 def is_number(cell: str) -> bool:

@@ -33,6 +33,11 @@ def data_rows(rows: list[Row], layout: TableLayout, notes: list[str]) -> list[Ro
     return body
 
 
+def is_ordinary_row(cells: Cells, layout: TableLayout) -> bool:
+    """Whether `data_rows` keeps this row as it is, in the middle of a table."""
+    return len(cells) == layout.shape.width and cells != layout.header and not starts_with_lone_hash(cells)
+
+
 def _is_comment_among_data(cells: Cells, width: int) -> bool:
     """Whether a row is a comment. A full row may also begin with a value such as #12."""
     if not is_comment(cells):
@@ -93,8 +98,7 @@ def _column_has(rows: list[Row], j: int, cell: str) -> bool:
 def _with_table_width(row: Row, layout: TableLayout) -> Row:
     """The row with empty cells added or cut at its end. Any other difference shifts values, and is refused."""
     width = layout.shape.width
-    named_columns = [j for j, name in enumerate(layout.names) if name]
-    needed = named_columns[-1] + 1 if named_columns else width
+    needed = layout.needed_width
     if len(row.cells) < needed or any(row.cells[needed:]):
         raise InputError(
             f"Line {row.line} has {counted(len(row.cells), 'cell')} where the others have {width}: "

@@ -96,6 +96,12 @@ def read_number(cell: str) -> WrittenNumber | None:
     return WrittenNumber(with_point, with_comma, unit)
 
 
+def read_numbers(cells: Iterable[str]) -> dict[str, WrittenNumber]:
+    """Those of the cells that hold a number, each with it. Words are sifted out first, as there may be a million."""
+    likely = (cell for cell in cells if NUMBER.fullmatch(cell) or not cell.isascii())
+    return {cell: number for cell in likely if (number := read_number(cell))}
+
+
 def _sign(parts: re.Match[str]) -> str | None:
     """A number's sign, "-" or "". Accountants write brackets for a minus. None if the signs make no sense."""
     written = parts.group("bracket", "sign", "late_sign", "close")

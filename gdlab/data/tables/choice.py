@@ -17,7 +17,6 @@ from gdlab.data.tables.usefulness import (
     identifies_rows,
     is_empty,
     is_mostly_missing,
-    is_numeric,
     spelling_key,
     why_useless,
 )
@@ -69,8 +68,7 @@ class ColumnReader:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self.names = _unique_names(sheet.names)
-        text_columns = [column for column in sheet.columns if isinstance(column, Column)]
-        self.style = FileNumberStyle(text_columns, sheet.delimiter)
+        self.style = FileNumberStyle(sheet.columns, sheet.delimiter)
 
     def find(self, asked: str) -> int:
         """The index of the column with this name, in any case, or with this number."""
@@ -98,8 +96,6 @@ class ColumnReader:
         name = self.names[j]
         column = self.sheet.columns[j]
         notes = self.sheet.notes
-        if not isinstance(column, Column):
-            return ChosenColumn(name, column, levels=[])
         if column.is_numeric:
             values = checked_values(column, self.style, notes)
             return ChosenColumn(name, values, levels=[])
@@ -112,12 +108,12 @@ class ColumnReader:
         """Read column j, which must hold numbers or labels. Ids can be the target only if they were asked for."""
         column = self.sheet.columns[j]
         is_unasked_id = is_default and identifies_rows(self.sheet, j)
-        if is_numeric(column) and not is_unasked_id:
+        if column.is_numeric and not is_unasked_id:
             return self.read(j)
 
         reason = why_useless(self.sheet, j)
         or_logistic = ""
-        if reason is None and isinstance(column, Column):
+        if reason is None:
             if may_be_text:
                 return self.read(j)
             filled = [cell for cell in column.cells if cell]
@@ -129,7 +125,7 @@ class ColumnReader:
             subject = f"The last column, {subject},"
         alternatives = []
         for k, other in enumerate(self.sheet.columns):
-            if k != j and is_numeric(other):
+            if k != j and other.is_numeric:
                 alternatives.append(self.names[k])
         raise InputError(
             f"{subject} cannot be the target: {reason}.",
@@ -194,7 +190,7 @@ def _read_categories(name: str, column: Column, notes: list[str]) -> ChosenColum
     """Number a column's categories in alphabetical order. Each keeps its first spelling."""
     keys = {}  # for each distinct cell
     first_spellings: dict[str, str] = {}  # for each key
-    for cell in dict.fromkeys(column.cells):
+    for cell in column.counts:
         if cell.lower() not in MISSING:
             keys[cell] = spelling_key(cell)
             first_spellings.setdefault(keys[cell], cell)
@@ -206,9 +202,8 @@ def _read_categories(name: str, column: Column, notes: list[str]) -> ChosenColum
     sorted_keys = sorted(first_spellings)
     level_of_key = {key: level for level, key in enumerate(sorted_keys)}
     level_of_cell = {cell: level_of_key[key] for cell, key in keys.items()}
-    values = [level_of_cell.get(cell, np.nan) for cell in column.cells]
     levels = [first_spellings[key] for key in sorted_keys]
-    return ChosenColumn(name, np.array(values, dtype=float), levels)
+    return ChosenColumn(name, column.mapped(level_of_cell), levels)
 
 
 def _listed(names: list[str]) -> str:

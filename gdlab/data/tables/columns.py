@@ -1,7 +1,8 @@
 """One column of the file, still as text, and what its own cells show about it."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, NoReturn
@@ -9,7 +10,8 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 
 from gdlab.core.objective import Array
-from gdlab.data.tables.cells import NO_NUMBER, WrittenNumber, quoted, read_number
+from gdlab.data.tables.cells import NO_NUMBER, WrittenNumber, quoted, read_number, read_numbers
+from gdlab.data.tables.rows import Row
 from gdlab.errors import InputError
 
 MARKS = ".,"  # each is the decimal mark in some countries, and groups thousands in others
@@ -35,7 +37,7 @@ class Column:
 
     name: str
     cells: Sequence[str]
-    lines: Sequence[int]
+    lines: Sequence[int] | Array
 
     @cached_property
     def plain(self) -> PlainNumbers | None:
@@ -43,18 +45,19 @@ class Column:
         return _read_plain(self.cells)
 
     @cached_property
-    def distinct_cells(self) -> dict[str, WrittenNumber | None]:
-        """Each distinct cell that is not a gap, in the file's order, with its number. A word has None."""
-        cells = {}
-        for cell in dict.fromkeys(self.cells):
-            if cell.lower() not in NO_NUMBER:
-                cells[cell] = read_number(cell)
-        return cells
+    def counts(self) -> Counter[str]:
+        """How many times it has each distinct cell, in the file's order."""
+        return Counter(self.cells)
+
+    @cached_property
+    def distinct_cells(self) -> list[str]:
+        """Those that are not gaps."""
+        return [cell for cell in self.counts if cell.lower() not in NO_NUMBER]
 
     @cached_property
     def distinct_numbers(self) -> dict[str, WrittenNumber]:
         """Those of the distinct cells that hold a number."""
-        return {cell: number for cell, number in self.distinct_cells.items() if number}
+        return read_numbers(self.distinct_cells)
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -65,9 +68,7 @@ class Column:
             return False
         if 2 * len(self.distinct_numbers) > len(self.distinct_cells):
             return True
-        filled = [cell for cell in self.cells if cell in self.distinct_cells]
-        numbers = [cell for cell in filled if cell in self.distinct_numbers]
-        return 2 * len(numbers) >= len(filled)
+        return 2 * self.count_of(self.distinct_numbers) >= self.count_of(self.distinct_cells)
 
     @cached_property
     def ambiguous_cells(self) -> list[str]:
@@ -101,13 +102,31 @@ class Column:
         units = {number.unit for number in self.distinct_numbers.values()}
         return units - {"", "%"}
 
+    def count_of(self, cells: Iterable[str]) -> int:
+        """How many rows have one of these distinct cells."""
+        return sum(map(self.counts.__getitem__, cells))
+
+    def rows_with(self, cells: set[str]) -> Array:
+        """For each row, whether it has one of these cells."""
+        if not self.count_of(cells):
+            return np.zeros(len(self.cells), bool)
+        return np.fromiter(map(cells.__contains__, self.cells), bool, len(self.cells))
+
+    def mapped(self, value_of_cell: Mapping[str, float | None]) -> Array:
+        """Each row's value, with NaN for a cell that has none."""
+        values = dict.fromkeys(self.counts, np.nan)
+        values.update((cell, value) for cell, value in value_of_cell.items() if value is not None)
+        return np.fromiter(map(values.__getitem__, self.cells), float, len(self.cells))
+
+    def without(self, rows: list[int]) -> "Column":
+        cells = list(self.cells)
+        for row in sorted(rows, reverse=True):
+            del cells[row]
+        return Column(self.name, cells, np.delete(self.lines, rows))
+
     def values_with_mark(self, mark: str) -> Array:
         """The values if this is the decimal mark, with NaN for gaps and words."""
-        values_by_cell = {}
-        for cell, number in self.distinct_numbers.items():
-            values_by_cell[cell] = number.value(mark)
-        values = [values_by_cell.get(cell) for cell in self.cells]
-        return np.array(values, dtype=float)
+        return self.mapped({cell: number.value(mark) for cell, number in self.distinct_numbers.items()})
 
     def unchecked_values(self, mark_if_in_doubt: str) -> Array:
         """The values, with NaN for gaps and words. Nothing is refused: the column may never be used."""
@@ -130,6 +149,16 @@ class Column:
         return set()
 
 
+def columns_of(names: list[str], rows: list[Row]) -> list[Column]:
+    """The columns of rows that all have one width."""
+    lines = [row.line for row in rows]
+    columns = []
+    for j, name in enumerate(names):
+        cells = [row.cells[j] for row in rows]
+        columns.append(Column(name or default_name(j), cells, lines))
+    return columns
+
+
 def default_name(j: int) -> str:
     """What a column is called if the header does not name it."""
     return f"column{j + 1}"
@@ -150,6 +179,8 @@ def bare_digits(cell: str) -> str:
 
 def _read_plain(cells: Sequence[str]) -> PlainNumbers | None:
     """Read a column of bare numbers and gaps. None if it has anything else, or its decimal mark is in doubt."""
+    if cells[0] not in COMMON_GAPS and not read_number(cells[0]):
+        return None  # as most columns of text show at once
     gaps = COMMON_GAPS.intersection(cells)
     filled = cells
     if gaps:

@@ -34,10 +34,9 @@ class DelimiterScore(NamedTuple):
     has_header: bool
 
 
-def text_rows(text: str, delimiter: str) -> Iterator[Row]:
-    """The rows of the text that hold something."""
-    encoded = io.BytesIO(text.encode())
-    lines = io.TextIOWrapper(encoded, "utf-8")  # a quarter the size of a StringIO
+def text_rows(utf8: bytes, delimiter: str) -> Iterator[Row]:
+    """The rows of the text that hold something. As bytes, a large file is read with no copy made."""
+    lines = io.TextIOWrapper(io.BytesIO(utf8), "utf-8")
     split = _split_on_blanks if delimiter in CELL_BETWEEN_BLANKS else _split_csv
     for line, raw_cells in split(lines, delimiter):
         cells = tuple(map(str.strip, raw_cells))
@@ -110,7 +109,7 @@ def _readable_rows(head: str, delimiter: str) -> list[Row]:
         return []
     rows = []
     with suppress(InputError):
-        for row in islice(text_rows(head, delimiter), FIRST_ROWS):
+        for row in islice(text_rows(head.encode(), delimiter), FIRST_ROWS):
             rows.append(row)
     return first_rows(rows)
 

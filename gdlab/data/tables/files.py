@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from gdlab.data.tables.delimited import BLANKS, find_delimiter, text_rows
-from gdlab.data.tables.fast_route import read_with_numpy
+from gdlab.data.tables.delimited import BLANKS, find_delimiter
 from gdlab.data.tables.rows import MAX_BYTES
-from gdlab.data.tables.sheet import Sheet, sheet_from_rows
+from gdlab.data.tables.sheet import Sheet, sheet_from_rows, sheet_from_text
 from gdlab.data.tables.workbook import workbook_rows
 from gdlab.errors import InputError
 from gdlab.text import decode
 
-HEAD_SIZE = 256_000  # bytes that decide the delimiter
+HEAD_SIZE = 256_000  # characters that decide the delimiter
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 NIST_HEADER = re.compile(r"^Data:(?=[ \t]+y[ \t]+x)", re.MULTILINE)
 
@@ -22,13 +21,9 @@ def read_sheet(path: Path) -> Sheet:
     """The table in a workbook or a text file."""
     require_readable_size(path)
     with path.open("rb") as file:
-        head = file.read(HEAD_SIZE)
+        head = file.read(4)
     if head.startswith(WORKBOOK_SIGNATURES):
         return _from_workbook(path)
-    if path.stat().st_size > HEAD_SIZE:
-        sheet = _from_plain_numbers(path, head)
-        if sheet:
-            return sheet
     return _from_text(decode(path.read_bytes()))
 
 
@@ -50,23 +45,12 @@ def require_readable_size(path: Path) -> None:
 def _from_workbook(path: Path) -> Sheet:
     notes: list[str] = []
     rows = workbook_rows(path, notes)
-    return sheet_from_rows(rows, "", notes)
-
-
-def _from_plain_numbers(path: Path, head: bytes) -> Sheet | None:
-    """A large file's sheet, if NumPy can read it."""
-    if b"\0" in head:
-        return None
-    last_line_end = head.rfind(b"\n") + 1
-    first_lines = decode(head[:last_line_end])
-    if NIST_HEADER.search(first_lines):
-        return None
-    return read_with_numpy(path, first_lines)
+    return sheet_from_rows(rows, notes)
 
 
 def checked_text(text: str) -> str:
     text = text.rstrip("\x1a\0")  # old programs end a file with these
-    if not text.strip() or "\0" in text:
+    if not text or text.isspace() or "\0" in text:
         raise InputError("The file is empty, or is not text.", "Save the table as CSV (UTF-8) or .xlsx.")
     return text
 
@@ -76,16 +60,13 @@ def _from_text(text: str) -> Sheet:
     nist_header = NIST_HEADER.search(text, 0, HEAD_SIZE)
     if nist_header:
         return _from_nist(text, nist_header)
-    delimiter = find_delimiter(text[:HEAD_SIZE])
-    rows = list(text_rows(text, delimiter))
-    return sheet_from_rows(rows, delimiter, notes=[])
+    return sheet_from_text(text.encode(), find_delimiter(text[:HEAD_SIZE]), notes=[])
 
 
 def _from_nist(text: str, header: re.Match[str]) -> Sheet:
     """Read one of NIST's reference files. They begin with a page of prose, and put the target first."""
     skipped = text.count("\n", 0, header.start())
     table_text = "\n" * skipped + text[header.end() :]  # blank lines keep the line numbers right
-    rows = list(text_rows(table_text, BLANKS))
-    sheet = sheet_from_rows(rows, BLANKS, notes=[f"Skipped the {skipped} lines before 'Data:'."])
+    sheet = sheet_from_text(table_text.encode(), BLANKS, notes=[f"Skipped the {skipped} lines before 'Data:'."])
     sheet.default_target = "y"
     return sheet

@@ -16,13 +16,14 @@ from gdlab.core.objective import Array
 from gdlab.data.arrays import numbers
 from gdlab.data.classes import class_numbers
 from gdlab.data.encoding import Encoding, Input
-from gdlab.data.tables.body import data_rows
+from gdlab.data.tables.bulk import columns_in_bulk
 from gdlab.data.tables.cells import MISSING, count_words, first_few, has_number, quoted, read_number
-from gdlab.data.tables.columns import Column
+from gdlab.data.tables.columns import Column, columns_of
 from gdlab.data.tables.delimited import find_delimiter, text_rows
 from gdlab.data.tables.files import HEAD_SIZE, WORKBOOK_SIGNATURES, checked_text, errors_naming, require_readable_size
 from gdlab.data.tables.layout import UNIT, TableLayout, TableShape, is_comment, uncommented
 from gdlab.data.tables.rows import Cells, Row, first_rows, note_skipped
+from gdlab.data.tables.sheet import careful_columns
 from gdlab.data.tables.usefulness import spelling_key
 from gdlab.data.tables.values import FileNumberStyle, checked_values, refuse_words
 from gdlab.data.tables.workbook import workbook_rows
@@ -38,31 +39,24 @@ class NewRows:
     """A file's rows, and the model's features for each."""
 
     names: list[str]  # of all the file's columns
-    rows: list[Row]
+    columns: list[Column]
     plain: Array  # the features before any power is taken, with NaN for a gap
     target: Array | None  # if it was asked for
     notes: list[str]
+
+    @property
+    def lines(self) -> list[int]:
+        return list(np.asarray(self.columns[0].lines).tolist())
 
 
 def read_new_rows(path: str | PathLike[str], encoding: Encoding, target: Input | None = None) -> NewRows:
     wanted = [*encoding.inputs, target] if target else encoding.inputs
     notes: list[str] = []
     with errors_naming(Path(path)):
-        rows, delimiter, gap_lines = rows_in(Path(path), wanted, notes)
-        layout = layout_for(rows, wanted, encoding, notes)
-        body = data_rows(rows, layout, notes)
-        if not body:
-            raise InputError("The table has a header but no rows.", "Is it the right file?")
-        first_line = rows[layout.start - 1].line if layout.start else 0
-        gaps = [Row(line, ("",) * len(layout.names)) for line in gap_lines if first_line < line < body[-1].line]
-        body = sorted(body + gaps) if gaps else body
-
-        lines = [row.line for row in body]
-        cells = zip(*(row.cells for row in body))
-        columns = [Column(name, column_cells, lines) for name, column_cells in zip(layout.names, cells)]
+        names, columns, delimiter = columns_in(Path(path), wanted, encoding, notes)
         style = FileNumberStyle(columns, delimiter)
-        values = [read_column(columns[place_of(one.name, layout.names)], one, style, notes) for one in wanted]
-    return NewRows(layout.names, body, encoding.plain_features(values), values[-1] if target else None, notes)
+        values = [read_column(columns[place_of(one.name, names)], one, style, notes) for one in wanted]
+    return NewRows(names, columns, encoding.plain_features(values), values[-1] if target else None, notes)
 
 
 def read_test_rows(
@@ -84,22 +78,47 @@ def read_test_rows(
     return new.plain[is_whole], y, notes
 
 
-def rows_in(path: Path, wanted: list[Input], notes: list[str]) -> tuple[list[Row], str, list[int]]:
-    """The rows, the delimiter, and the lines that hold only empty cells."""
+def columns_in(
+    path: Path, wanted: list[Input], encoding: Encoding, notes: list[str]
+) -> tuple[list[str], list[Column], str]:
+    """The file's names, its columns and its delimiter."""
     require_readable_size(path)
     content = path.read_bytes()
     if content.startswith(WORKBOOK_SIGNATURES):
-        return workbook_rows(path, notes), "", []
-    text = with_plain_newlines(checked_text(decode(content)))
-    head = text[:HEAD_SIZE]
-    delimiter = find_delimiter(head)
+        rows = workbook_rows(path, notes)
+        layout = layout_for(rows, wanted, encoding, notes)
+        return layout.names, careful_columns(rows, layout, notes), ""
+    text = checked_text(decode(content))
+    delimiter = delimiter_for(with_plain_newlines(text[:HEAD_SIZE]), wanted)
+    content = text.encode()
+    head = first_rows(text_rows(content, delimiter))
+    layout = layout_for(head, wanted, encoding, notes)
+    columns = columns_in_bulk(content, delimiter, head, layout, notes)
+    if not columns:
+        columns = careful_columns(list(text_rows(content, delimiter)), layout, notes)
+    header_line = head[layout.start - 1].line if layout.start else 0
+    return layout.names, with_rows_of_gaps(columns, text, header_line), delimiter
+
+
+def delimiter_for(head: str, wanted: list[Input]) -> str:
     first_line = head.strip().partition("\n")[0].strip('" ')
     if len(wanted) == 1 and spelling_key(first_line) == spelling_key(wanted[0].name):
-        delimiter = NO_DELIMITER
-    elif not has_number(re.split(r"[\s,;|]", head)):  # categories alone, which give `find_delimiter` no hold
-        delimiter = max(",;\t|", key=first_line.count)
-    gap_lines = [line for line, typed in enumerate(text.split("\n"), 1) if ONLY_GAPS.fullmatch(typed)]
-    return list(text_rows(text, delimiter)), delimiter, gap_lines
+        return NO_DELIMITER
+    if not has_number(re.split(r"[\s,;|]", head)):  # categories alone, which give `find_delimiter` no hold
+        return max(",;\t|", key=first_line.count)
+    return find_delimiter(head)
+
+
+def with_rows_of_gaps(columns: list[Column], text: str, header_line: int) -> list[Column]:
+    """Put back the rows that hold only empty cells, so that the predictions line up with the file."""
+    lines = columns[0].lines
+    left_out = np.setdiff1d(np.arange(header_line + 1, lines[-1]), lines, assume_unique=True).tolist()
+    typed = with_plain_newlines(text).split("\n") if left_out else []
+    gaps = [Row(line, ("",) * len(columns)) for line in left_out if ONLY_GAPS.fullmatch(typed[line - 1])]
+    if not gaps:
+        return columns
+    rows = map(Row, lines, zip(*(column.cells for column in columns)))
+    return columns_of([column.name for column in columns], sorted([*rows, *gaps]))
 
 
 def layout_for(rows: list[Row], wanted: list[Input], encoding: Encoding, notes: list[str]) -> TableLayout:
@@ -165,11 +184,11 @@ def read_column(column: Column, wanted: Input, style: FileNumberStyle, notes: li
     if not wanted.levels:
         refuse_words(column, "Correct it, or empty the cell to skip its row.")
         return checked_values(column, style, notes)
-    levels = levels_of(column.cells, wanted)
+    levels = levels_of(column.counts, wanted)
     for cell, level in levels.items():
         if level is None:
             column.refuse(cell, "a category that the model never saw", known_levels(wanted))
-    return np.array([levels[cell] for cell in column.cells], dtype=float)
+    return column.mapped(levels)
 
 
 def values_of(cells: list[Any], wanted: Input) -> Array:

@@ -59,6 +59,17 @@ class TableLayout(NamedTuple):
     start: int  # the index of the first data row
     shape: TableShape
 
+    @property
+    def column_names(self) -> list[str]:
+        """One for each column, even with no header."""
+        return self.names or [""] * self.shape.width
+
+    @property
+    def needed_width(self) -> int:
+        """How many cells a row must have. Those under no name, at its end, may be left off."""
+        named_columns = [j for j, name in enumerate(self.names) if name]
+        return named_columns[-1] + 1 if named_columns else self.shape.width
+
 
 def find_layout(rows: list[Row], may_have_row_names: bool, notes: list[str]) -> TableLayout:
     """Judge the layout from the first rows. With row names, a header may be one name short, as R and pandas print."""

@@ -54,14 +54,13 @@ def build_table(sheet: Sheet, target: ChosenColumn, features: list[ChosenColumn]
 def _without_constants(features: list[ChosenColumn], target: ChosenColumn, notes: list[str]) -> list[ChosenColumn]:
     """Leave out each feature that would have one value in all the rows that are used, before its gaps cost any."""
     gaps = [feature.gaps for feature in features]
-    gaps_in_row = np.sum([target.gaps, *gaps], axis=0)
+    gaps_in_row = np.sum([target.gaps, *gaps], axis=0, dtype=np.int16)
 
     # Those with one value throughout go first: the rows that they give back may show that another does vary.
     constant = []
     varying = []
     for j, feature in enumerate(features):
-        filled_values = feature.values[~gaps[j]]
-        if _is_constant(filled_values):
+        if _is_constant(feature.values):
             constant.append(j)
         else:
             varying.append(j)
@@ -80,7 +79,8 @@ def _without_constants(features: list[ChosenColumn], target: ChosenColumn, notes
 
 
 def _is_constant(values: Array) -> bool:
-    return len(values) > 0 and values.min() == values.max()
+    """Whether they are all the same, gaps apart."""
+    return len(values) > 0 and np.fmin.reduce(values) == np.fmax.reduce(values)
 
 
 def _constant_note(feature: ChosenColumn, value: float) -> str:
@@ -95,8 +95,6 @@ def _constant_note(feature: ChosenColumn, value: float) -> str:
 
 def _complete_rows(columns: list[ChosenColumn], sheet: Sheet) -> RowSelection:
     """The rows with no gap in these columns."""
-    if not sheet.lines:  # NumPy read the file, so it has no gaps
-        return slice(None)
     gaps = {}
     for column in columns:
         if column.gaps.any():
@@ -108,8 +106,7 @@ def _complete_rows(columns: list[ChosenColumn], sheet: Sheet) -> RowSelection:
     names = first_few([quoted(name) for name in gaps], 5)
     if is_incomplete.all():
         raise InputError(f"Every row lacks a value in {names}.", "Leave such columns out with --drop.")
-    incomplete_rows = np.flatnonzero(is_incomplete).tolist()
-    lines = [str(sheet.lines[row]) for row in incomplete_rows]
+    lines = list(map(str, np.asarray(sheet.columns[0].lines)[is_incomplete].tolist()))
     word = "line" if len(lines) == 1 else "lines"
     sheet.notes.append(f"Dropped {counted(len(lines), 'row')} with no value in {names} ({word} {first_few(lines, 5)}).")
     return ~is_incomplete
@@ -120,8 +117,10 @@ def _encode(feature: ChosenColumn, rows: RowSelection, notes: list[str]) -> tupl
     values = feature.values[rows]
     if not feature.levels:
         return Input(feature.name), values
-    used_levels, numbers = np.unique(values, return_inverse=True)
-    baseline, *others = used_levels.astype(int).tolist()
+    levels = values.astype(int)
+    is_used = np.bincount(levels) > 0
+    numbers = np.cumsum(is_used)[levels] - 1
+    baseline, *others = np.flatnonzero(is_used).tolist()
     name = quoted(feature.name)
     baseline_name = quoted(feature.levels[baseline])
     notes.append(f"Encoded {name} as {counted(len(others), 'column')} of 0 and 1; the baseline is {baseline_name}.")

@@ -5,13 +5,13 @@ import unicodedata
 
 import numpy as np
 
-from gdlab.core.objective import Array
 from gdlab.data.tables.cells import DATE, MISSING
 from gdlab.data.tables.columns import Column
 from gdlab.data.tables.sheet import Sheet
 
 MAX_LEVELS = 60  # more distinct texts than this are free text, unless the column is asked for by name
 DATE_SAMPLE = 100  # cells that show whether a column holds dates
+SPELLING_SAMPLE = 10_000
 
 DATE_NAME = re.compile(r"(?<![a-z])date(?![a-z])|Date|DATE")
 DATE_AS_NUMBER = re.compile(r"(19|20)\d{6}|[2-5]\d{4}")  # 20240131, or a spreadsheet's count of days, 45322
@@ -30,32 +30,32 @@ def why_useless(sheet: Sheet, j: int) -> str | None:
         return "it numbers or identifies the rows"
     if is_mostly_missing(column):
         return "most of its values are missing"
-    if isinstance(column, Column) and not column.is_numeric:
-        categories = {spelling_key(cell) for cell in column.distinct_cells}
+    if not column.is_numeric:
+        categories = _count_categories(column.distinct_cells)
         allowed = max(2, len(column.cells) / 2)  # each category is used twice on average
-        if len(categories) > min(MAX_LEVELS, allowed):
-            return f"it is free text, with {len(categories):,} different values"
+        if categories > min(MAX_LEVELS, allowed):
+            return f"it is free text, with {categories:,} different values"
     return None
 
 
-def is_numeric(column: Column | Array) -> bool:
-    return not isinstance(column, Column) or column.is_numeric
+def _count_categories(cells: list[str]) -> int:
+    """How many differ in more than case or spacing. If the first are far too many already, the rest go uncompared."""
+    if len(set(map(spelling_key, cells[:SPELLING_SAMPLE]))) > SPELLING_SAMPLE / 2:
+        return len(cells)
+    return len(set(map(spelling_key, cells)))
 
 
-def is_empty(column: Column | Array) -> bool:
-    if not isinstance(column, Column):
-        return False
+def is_empty(column: Column) -> bool:
     return not column.plain and not column.distinct_cells
 
 
-def is_mostly_missing(column: Column | Array) -> bool:
-    if not isinstance(column, Column):
-        return False
+def is_mostly_missing(column: Column) -> bool:
     if column.plain:
         gap_count = int(np.isnan(column.plain.values).sum())
+    elif 2 * len(column.distinct_cells) >= len(column.cells):
+        return False
     else:
-        gaps = [cell for cell in column.cells if cell.lower() in MISSING]
-        gap_count = len(gaps)
+        gap_count = column.count_of(cell for cell in column.counts if cell.lower() in MISSING)
     return 2 * gap_count > len(column.cells)
 
 
@@ -69,14 +69,10 @@ def identifies_rows(sheet: Sheet, j: int) -> bool:
         return False
 
     column = sheet.columns[j]
-    if not isinstance(column, Column):
-        values = column
-    elif column.plain:
-        values = column.plain.values
-        values = values[~np.isnan(values)]
-    else:
+    if not column.plain:
         return is_named_id and column.is_numeric
-
+    values = column.plain.values
+    values = values[~np.isnan(values)]
     if np.any(values != np.floor(values)):
         return False
     if is_named_row_number:  # an "index" may be a quantity too, unless it counts up
@@ -88,13 +84,11 @@ def identifies_rows(sheet: Sheet, j: int) -> bool:
 def holds_dates(sheet: Sheet, j: int) -> bool:
     """Whether column j holds dates or times. Numbers count only in a column that calls itself a date."""
     column = sheet.columns[j]
-    if isinstance(column, Column):
-        cells = [cell for cell in column.cells[:DATE_SAMPLE] if cell]
-    else:
-        cells = [f"{value:.12g}" for value in column[:DATE_SAMPLE]]
-    if is_numeric(column):
-        is_named_date = DATE_NAME.search(sheet.names[j]) is not None
-        return is_named_date and all(map(DATE_AS_NUMBER.fullmatch, cells))
+    if column.is_numeric and not DATE_NAME.search(sheet.names[j]):
+        return False
+    cells = [cell for cell in column.cells[:DATE_SAMPLE] if cell]
+    if column.is_numeric:
+        return all(map(DATE_AS_NUMBER.fullmatch, cells))
     dates = [cell for cell in cells if DATE.fullmatch(cell)]
     return 2 * len(dates) > len(cells)
 

@@ -33,7 +33,7 @@ class FileNumberStyle:
         for column in self.columns:
             if not column.is_numeric:
                 continue
-            if len(column.ambiguous_cells) != len(column.distinct_cells):
+            if column.plain or len(column.ambiguous_cells) != len(column.distinct_cells):
                 return False
             cells += column.ambiguous_cells
         return not all(_ends_in_zero(cell) for cell in cells)
@@ -77,8 +77,10 @@ def _read_closely(column: Column, style: FileNumberStyle, notes: list[str]) -> A
 
 
 def refuse_words(column: Column, remedy: str) -> None:
-    for cell, number in column.distinct_cells.items():
-        if number is None:
+    if column.plain:
+        return
+    for cell in column.distinct_cells:
+        if cell not in column.distinct_numbers:
             column.refuse(cell, "which otherwise holds numbers", remedy)
 
 

@@ -1,12 +1,12 @@
 """What a row's words and its place say about whether it is a summary, apart from its numbers."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
+from gdlab.core.objective import Array
 from gdlab.data.tables.cells import EXTREME_LABEL, MISSING, SUMMARY_LABEL, is_word
 from gdlab.data.tables.columns import Column
 
@@ -27,19 +27,14 @@ WITH_USUAL_LABEL = 10.0  # a category that other rows have too: more likely than
 class RowLabels:
     """The evidence in a table's words and blank lines."""
 
-    def __init__(self, text_columns: list[Column], lines: Sequence[int]) -> None:
+    def __init__(self, text_columns: list[Column], lines: Sequence[int] | Array) -> None:
         self.columns = text_columns
         self.lines = lines
 
     @cached_property
-    def cell_counts(self) -> list[Counter[str]]:
-        """For each column, how many times it has each cell."""
-        return [Counter(column.cells) for column in self.columns]
-
-    @cached_property
     def unique_cell_counts(self) -> list[int]:
         """For each column, how many of its cells are like no other."""
-        return [list(counts.values()).count(1) for counts in self.cell_counts]
+        return [list(column.counts.values()).count(1) for column in self.columns]
 
     @cached_property
     def rows_beside_blank_lines(self) -> set[int]:
@@ -62,17 +57,14 @@ class RowLabels:
         """The rows whose first label is a word such as "Overall", which no other row has."""
         if not self.columns:
             return []
-        labels = []
-        for cell, count in self.cell_counts[0].items():
-            if count == 1 and SUMMARY_WORD.fullmatch(cell):
-                labels.append(cell)
-        cells = self.columns[0].cells
-        return [cells.index(label) for label in labels[:MOST_LABELLED_ROWS]]
+        column = self.columns[0]
+        labels = [cell for cell in filter(SUMMARY_WORD.fullmatch, column.counts) if column.counts[cell] == 1]
+        return [column.cells.index(label) for label in labels[:MOST_LABELLED_ROWS]]
 
     def _cell_chance(self, j: int, row: int) -> float:
         column = self.columns[j]
         cell = column.cells[row]
-        count = self.cell_counts[j][cell]
+        count = column.counts[cell]
         row_count = len(self.lines)
         if column.is_numeric:
             return WITH_STRAY_WORD if is_word(cell) else WITH_USUAL_LABEL

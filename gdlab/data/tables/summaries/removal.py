@@ -8,7 +8,7 @@ import numpy as np
 
 from gdlab.core.objective import Array
 from gdlab.data.tables.cells import TOTAL_LABEL
-from gdlab.data.tables.columns import MARKS, Column, default_name
+from gdlab.data.tables.columns import MARKS, Column
 from gdlab.data.tables.rows import Row
 from gdlab.data.tables.summaries.blocks import find_summary_block
 from gdlab.data.tables.summaries.labels import RowLabels
@@ -18,15 +18,15 @@ from gdlab.errors import InputError
 from gdlab.text import counted
 
 END_COLUMNS = 12  # of a wide table, this many at each end are evidence enough
+TOTAL_CELL = re.compile(rf"({TOTAL_LABEL.pattern})[:.]*", re.IGNORECASE)
 AVERAGE_WORD = re.compile(r"\b(avg|average|mean|median)\b", re.IGNORECASE)
 
 Item = TypeVar("Item")
 
 
-def columns_without_summaries(names: list[str], rows: list[Row], notes: list[str]) -> list[Column]:
+def columns_without_summaries(columns: list[Column], notes: list[str]) -> list[Column]:
     """The table's columns, without the rows that sum up the others."""
     while True:  # a summary may have been worked out with an earlier one among its rows
-        columns = _columns_of(names, rows)
         readings = _possible_readings(columns)
         labels = _labels_of(columns)
         labelled_rows = labels.rows_with_summary_words()
@@ -34,7 +34,7 @@ def columns_without_summaries(names: list[str], rows: list[Row], notes: list[str
         summaries = most_suspect(findings)
         if summaries is None:
             break
-        rows = _skip_or_refuse(rows, summaries, notes)
+        columns = _skip_or_refuse(columns, summaries, notes)
 
     for column in columns:
         _refuse_labelled_totals(column)
@@ -43,30 +43,7 @@ def columns_without_summaries(names: list[str], rows: list[Row], notes: list[str
     subtotals = most_suspect(findings)
     if subtotals:
         remedy = "Delete every subtotal. If it is data, put the rows in another order."
-        _refuse(rows, subtotals, "the rows beside it", remedy)
-    return columns
-
-
-def may_have_summaries(values: Array) -> bool:
-    """Whether any row is suspect, in a table of nothing but numbers."""
-    width = values.shape[1]
-    if width > 2 * END_COLUMNS:
-        values = values[:, _at_the_ends(range(width))]
-    if find_summary_block(values, _no_label, labelled_rows=[]):
-        return True
-    return find_subtotals(values, _no_label) is not None
-
-
-def _no_label(row: int) -> float:
-    return 1
-
-
-def _columns_of(names: list[str], rows: list[Row]) -> list[Column]:
-    lines = [row.line for row in rows]
-    columns = []
-    for j, name in enumerate(names):
-        cells = [row.cells[j] for row in rows]
-        columns.append(Column(name or default_name(j), cells, lines))
+        _refuse(columns, subtotals, "the rows beside it", remedy)
     return columns
 
 
@@ -96,21 +73,25 @@ def _at_the_ends(items: Sequence[Item]) -> list[Item]:
     return [*items[:END_COLUMNS], *items[-END_COLUMNS:]]
 
 
-def _skip_or_refuse(rows: list[Row], summaries: SuspectRows, notes: list[str]) -> list[Row]:
-    """The rows without the summaries, if those are beyond doubt."""
+def _skip_or_refuse(columns: list[Column], summaries: SuspectRows, notes: list[str]) -> list[Column]:
+    """The columns without the summaries, if those are beyond doubt."""
     if not summaries.is_certain:
         remedy = "Delete it if it is a summary. If it is data, move it to the middle."
-        _refuse(rows, summaries, "the other rows", remedy)
-    first = rows[summaries.rows[0]]
+        _refuse(columns, summaries, "the other rows", remedy)
+    first = _row(columns, summaries.rows[0])
     notes.append(
         f"Skipped {counted(len(summaries.rows), 'line')} of summaries, from line {first.line}: {first.excerpt} "
         f"is the {summaries.statistic} of the other rows."
     )
-    return [row for index, row in enumerate(rows) if index not in summaries.rows]
+    return [column.without(summaries.rows) for column in columns]
 
 
-def _refuse(rows: list[Row], suspects: SuspectRows, of_what: str, remedy: str) -> NoReturn:
-    first, *others = [rows[index] for index in suspects.rows]
+def _row(columns: list[Column], index: int) -> Row:
+    return Row(int(columns[0].lines[index]), tuple(column.cells[index] for column in columns))
+
+
+def _refuse(columns: list[Column], suspects: SuspectRows, of_what: str, remedy: str) -> NoReturn:
+    first, *others = [_row(columns, index) for index in suspects.rows]
     cause = f"Line {first.line}, {first.excerpt}, seems to be the {suspects.statistic} of {of_what}."
     if others:
         lines = ", ".join(str(row.line) for row in others)
@@ -122,9 +103,8 @@ def _refuse_labelled_totals(column: Column) -> None:
     """Refuse a row that calls itself a total. One that is out of date agrees with nothing, so only this shows it."""
     if column.plain:
         return
-    for cell in column.distinct_cells:
-        if TOTAL_LABEL.fullmatch(cell.rstrip(":.")):
-            column.refuse(cell, "so that row seems to add up others", "Delete it, or reword it if it is data.")
+    for cell in filter(TOTAL_CELL.fullmatch, column.distinct_cells):
+        column.refuse(cell, "so that row seems to add up others", "Delete it, or reword it if it is data.")
 
 
 def _refuse_last_row_named_an_average(column: Column) -> None:
