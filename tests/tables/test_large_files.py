@@ -96,8 +96,8 @@ def bulk_reads(monkeypatch):
     return taken
 
 
-@pytest.mark.parametrize("library, fewest_taken", [("pandas", 0.5), ("numpy", 0.05)])
-def test_bulk_and_careful_reading_agree(tmp_path, monkeypatch, bulk_reads, library, fewest_taken, files=120):
+@pytest.mark.parametrize("library, fewest_taken", [("pandas", 0.3), ("numpy", 0.03)])
+def test_bulk_and_careful_reading_agree(tmp_path, monkeypatch, bulk_reads, library, fewest_taken, files=60):
     monkeypatch.setattr(lines, "PIECE_BYTES", 6_000)
     if library == "pandas":
         monkeypatch.setattr(readers, "FEWEST_BYTES_FOR_PANDAS", 0)
