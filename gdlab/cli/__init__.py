@@ -1,5 +1,6 @@
 """The `gdlab` command. Each command's module imports the heavy libraries only when it runs."""
 
+import gc
 import io
 import os
 import sys
@@ -10,6 +11,8 @@ import click
 from gdlab.cli.output import say
 from gdlab.errors import InputError
 from gdlab.text import SPELL_OUT
+
+NEW_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Python's own few hundred spend a tenth of a command on finding no garbage
 
 # Command -> its module in this package, in the order that --help lists them.
 COMMANDS = {
@@ -60,6 +63,7 @@ def gdlab() -> None:
 
 def main() -> None:
     """Run the command line. Exit with 0 when done, 1 for a negative answer and 2 for bad input."""
+    gc.set_threshold(NEW_OBJECTS_BETWEEN_COLLECTIONS)
     prepare_output()
     try:
         gdlab(arguments(), prog_name="gdlab")

@@ -11,6 +11,24 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")  # the fields of a node that hold statements
 
 
+def all_nodes(root: ast.AST) -> list[ast.AST]:
+    """What ast.walk gives, in the same order and half the time.
+
+    >>> tree = ast.parse("def f(x, *, y): return {**x, 1: [y for y in x]}")
+    >>> all_nodes(tree) == list(ast.walk(tree))
+    True
+    """
+    nodes = [root]
+    for node in nodes:  # which grows as it is read
+        for field in node._fields:
+            value = getattr(node, field, None)
+            if type(value) is list:
+                nodes += [item for item in value if isinstance(item, ast.AST)]
+            elif isinstance(value, ast.AST):
+                nodes.append(value)
+    return nodes
+
+
 def nested_statements(node: ast.AST) -> Iterator[ast.AST]:
     """The statements inside a node, at any depth. Quicker than ast.walk, because it enters no expression."""
     waiting = [node]
@@ -51,7 +69,7 @@ def bound_names(*nodes: ast.AST) -> set[str]:
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             names.add(node.name)
             continue
-        for part in ast.walk(node):
+        for part in all_nodes(node):
             name = _name_bound_by(part)
             if name is not None:
                 names.add(name)
@@ -88,7 +106,7 @@ def _names_used_by(node: ast.AST) -> set[str]:
     used = set()
     assigned = set()
     comprehension_variables: set[str] = set()
-    for part in ast.walk(node):
+    for part in all_nodes(node):
         if isinstance(part, ast.Name):
             if isinstance(part.ctx, ast.Load):
                 used.add(part.id)
@@ -122,7 +140,7 @@ def declared_global(node: ast.AST) -> set[str]:
 def shared_names(tree: ast.AST) -> set[str]:
     """The names that some function in a tree takes from outside itself. A call may read these without naming them."""
     shared: set[str] = set()
-    for node in ast.walk(tree):
+    for node in all_nodes(tree):
         if isinstance(node, FUNCTIONS):
             shared |= _names_from_outside(node)
     return shared
@@ -132,7 +150,7 @@ def _names_from_outside(function: ast.AST) -> set[str]:
     mentioned = set()
     local = set()
     declared = set()
-    for part in ast.walk(function):
+    for part in all_nodes(function):
         if isinstance(part, ast.Name):
             mentioned.add(part.id)
             if isinstance(part.ctx, ast.Store):
@@ -151,7 +169,7 @@ def changed_objects(node: ast.AST, changing_methods: Collection[str]) -> set[str
     ['model', 'rows']
     """
     names: set[str] = set()
-    for part in ast.walk(node):
+    for part in all_nodes(node):
         if not isinstance(part, ast.Attribute):
             continue
         if part.attr in changing_methods or isinstance(part.ctx, ast.Store):
@@ -220,7 +238,7 @@ def last_name(node: ast.AST) -> str:
 
 def last_names_in(node: ast.AST) -> set[str]:
     """The last name of every expression inside a node."""
-    names = {last_name(part) for part in ast.walk(node)}
+    names = {last_name(part) for part in all_nodes(node)}
     return names - {""}
 
 

@@ -50,8 +50,8 @@ class Outline:
     def last_binding(self) -> dict[str, ast.stmt]:
         """For each name, the last top-level statement that binds it."""
         bindings = {}
-        for node in self.tree.body:
-            for name in bound_names(node):
+        for node, bound, _ in self.statements:
+            for name in bound:
                 bindings[name] = node
         return bindings
 
@@ -179,14 +179,18 @@ class Outline:
 
     def imports(self) -> set[str]:
         """The packages that the code imports, apart from those that only placeholders do."""
+        return {name.partition(".")[0] for name in self.imported_names()}
+
+    def imported_names(self) -> list[str]:
+        """The same in full, such as "sklearn.metrics.r2_score"."""
         written = [node for node in self.tree.body if not _is_empty_function(node)]
         modules = []
         for node in nested_statements(ast.Module(written, [])):
             if isinstance(node, ast.Import):
                 modules += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom) and node.module:
-                modules.append(node.module)
-        return {module.partition(".")[0] for module in modules}
+                modules += [f"{node.module}.{alias.name}" for alias in node.names]
+        return modules
 
     def line_of(self, name: str) -> int | None:
         """Where `name` is defined, or last set."""

@@ -15,6 +15,7 @@ from grader.execute.executor import Child, Executor, ExecutorFault, Meanwhile, S
 from grader.execute.runner.compiling import compiled
 from grader.execute.runner.environment.events import MAX_EVENTS
 from grader.execute.runner.imports import MAX_SKIPPED
+from grader.execute.runner.patches import is_within
 from grader.execute.runner.program import STAND_INS_FILE, Statement
 from grader.execute.runner.stand_ins import HELPER_PREFIX
 from grader.exercise.load import Exercise
@@ -87,7 +88,8 @@ class Attempt:
         self.code = code
         self.substitution = substitution
         self.skip = set(skip)  # top-level statements that are left out. Those that had to be stopped join them
-        self.preload = [*code.preloads, *preload, *(["pandas"] if exercise.has_tables else [])]
+        allowed = [name for name in code.preloads if not is_within(name, exercise.spec.forbid.imports)]
+        self.preload = [*allowed, *preload, *(["pandas"] if exercise.has_tables else [])]
         self.meanwhile = meanwhile  # for the executor to call while a child starts
         self.seconds = exercise.spec.seconds
         self.seed = 0  # of the random numbers that the code draws

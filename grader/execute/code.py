@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from gdlab.source import parse_source
 from gdlab.source.outline import Outline, without_spare_stubs
+from grader.execute.runner.patches import is_within
 from grader.execute.runner.program import statement_of
 from grader.records.result import Submission
 from grader.submission.workspace import Workspace
@@ -20,6 +21,13 @@ PRELOADS = {
     "statistics": "statistics",
     "sympy": "sympy",
 }
+# The warm process is not confined yet, so it imports only names from this file, and never one as a student wrote it.
+PRELOADED_AS_NAMED = [
+    *(f"sklearn.{part}" for part in ["datasets", "linear_model", "metrics", "model_selection", "preprocessing"]),
+    *(f"scipy.{part}" for part in ["io", "linalg", "optimize", "special", "stats"]),
+    "seaborn",
+    "statsmodels.api",
+]
 
 
 class Code:
@@ -41,6 +49,8 @@ class Code:
         """The slow modules that this code will import."""
         packages = PRELOADS.keys() & self.outline.imports()
         modules = {PRELOADS[package] for package in packages}
+        names = self.outline.imported_names()
+        modules.update(module for module in PRELOADED_AS_NAMED if any(is_within(name, [module]) for name in names))
         return sorted(modules)
 
     def has_line(self, line: int) -> bool:

@@ -1,7 +1,7 @@
 """The one folder that a child can write in. Whatever it leaves there is untrusted.
 
 A sandbox keeps one home folder, so that the rules that name it are made once. Each child gets a new
-scratch folder inside it, and the whole home is emptied when the child has gone.
+scratch folder inside it, and all else there is removed before its first request.
 """
 
 import os
@@ -55,14 +55,24 @@ def holds_more_than(home: str, limit: int) -> bool:
     return False
 
 
-def empty(home: str) -> None:
-    """Remove everything. Unlike shutil.rmtree, this copes with any depth and with folders of mode 000."""
-    folders = _remove_files(home)
+def set_aside(home: str) -> None:
+    """Make way for a new scratch folder. That is quick, whereas removing a folder can wait on the disk."""
+    with suppress(FileNotFoundError):
+        os.rename(folder(home), _spare_path(home))
+
+
+def _spare_path(home: str) -> str:
+    return os.path.join(home, os.urandom(12).hex())
+
+
+def empty(home: str, but: str = "") -> None:
+    """Remove all but one folder. Unlike shutil.rmtree, this copes with any depth and with folders of mode 000."""
+    folders = [path for path in _remove_files(home) if path != but]
     while folders:
         current = folders.pop()
         for inner in _remove_files(current):
             # Moved to the top, so that no path grows long.
-            moved = os.path.join(home, os.urandom(12).hex())
+            moved = _spare_path(home)
             os.rename(inner, moved)
             folders.append(moved)
         os.rmdir(current)

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from gdlab.source.names import nested_statements
+from gdlab.source.names import all_nodes, nested_statements
 from gdlab.source.outline import is_docstring
 from gdlab.text import listed
 from grader.execute.code import Code
@@ -106,7 +106,7 @@ def body_as_words(function: ast.FunctionDef) -> list[str]:
     for statement in function.body:
         if is_docstring(statement):
             continue
-        for node in ast.walk(statement):
+        for node in all_nodes(statement):
             if not isinstance(node, ast.expr_context):
                 words.append(word_for(node))
     return words

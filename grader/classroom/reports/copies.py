@@ -14,7 +14,6 @@ from grader.classroom.reports.listing import shared_code_html
 from grader.classroom.reports.pages import MOST_SIDE_BY_SIDE, write_page
 from grader.classroom.results.store import ResultsStore
 from grader.exercise.load import Exercise
-from grader.student.notebooks import notebook_for
 
 COPIES_PAGE = "staff/copies.html"  # no student's page has this name: see `file_stem`
 
@@ -46,6 +45,8 @@ def find_copies(exercise: Exercise, store: ResultsStore) -> list[Similar]:
 
 def given_fingerprints(exercise: Exercise) -> set[int]:
     """Those of the starter, its notebook and the staff's files, which are nobody's own."""
+    from grader.student.notebooks import notebook_for  # it loads NumPy, whose threads must not precede the jobs
+
     files = dict(exercise.supplied)
     starter = exercise.folder / exercise.file
     if starter.is_file():

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from grader.execute import scratch
@@ -19,6 +19,8 @@ from grader.execute.sandbox.protocol import ServerSetup
 if TYPE_CHECKING:
     from grader.execute.sandbox.child import SandboxChild
     from grader.execute.sandbox.places import Places
+
+LEAN_AFTER = 6  # children. One student's `check` starts fewer, and does not pay for a second warm process
 
 
 class Sandbox:
@@ -41,10 +43,14 @@ class Sandbox:
         self._limits = limits
         self._needs_probe = confined
         self._child: SandboxChild | None = None
+        self._loaded: ServerSetup | None = None  # the setup with every preload so far
+        self._lean_launcher: Launcher | None = None
+        self._burdened_children = 0  # that were forked with libraries that they did not ask for
         launcher_class = Spawner if spawn or not _can_fork() else Forker
         with _machine_faults():
             self._home = os.path.realpath(tempfile.mkdtemp(prefix="gdlab-"))
-            self._launcher: Launcher = launcher_class(module, self._home)
+            self._new_launcher = partial(launcher_class, module, self._home)
+            self._launcher: Launcher = self._new_launcher()
 
     def __enter__(self) -> Sandbox:
         return self
@@ -56,6 +62,8 @@ class Sandbox:
         if self._child:
             self._child.close()
         self._launcher.close()
+        if self._lean_launcher:
+            self._lean_launcher.close()
         scratch.remove(self._home)
 
     @cached_property
@@ -70,31 +78,36 @@ class Sandbox:
         if self._needs_probe:
             from grader.execute.sandbox.probe import require_confinement
 
-            require_confinement(self._new_child({}), self._places, self.level)
+            require_confinement(self._new_child({}, []), self._places, self.level)
             self._needs_probe = False
 
     @contextmanager
     def child(
         self, files: Mapping[str, bytes] | None = None, preload: Iterable[str] = (), meanwhile: Meanwhile = None
     ) -> Iterator[SandboxChild]:
-        """A new child, in a folder that holds `files`. Modules in `preload` stay loaded for later ones."""
+        """A new child, in a folder that holds `files`. Modules in `preload` are imported before it is confined."""
         self.probe()
-        self._add_preloads(preload)
-        with self._new_child(files or {}, meanwhile) as child:
+        with self._new_child(files or {}, list(preload), meanwhile) as child:
             yield child
 
     @contextmanager
-    def _new_child(self, files: Mapping[str, bytes], meanwhile: Meanwhile = None) -> Iterator[SandboxChild]:
+    def _new_child(
+        self, files: Mapping[str, bytes], preload: list[str], meanwhile: Meanwhile = None
+    ) -> Iterator[SandboxChild]:
         from grader.execute.sandbox.child import SandboxChild
 
         if self._child:
             raise ExecutorFault("A sandbox runs one child at a time.")
         try:
             with _machine_faults():
-                scratch.empty(self._home)  # here, so that a failure stops the next child from starting
+                scratch.set_aside(self._home)
                 scratch.fill(self._home, files)
-                channel, printed = self._launcher.start_child(self._setup)
-                self._child = SandboxChild(self._launcher, channel, printed, self._limits)
+                launcher, setup = self._launcher_for(preload)
+                channel, printed = launcher.start_child(setup)
+                self._child = SandboxChild(launcher, channel, printed, self._limits)
+                scratch.empty(
+                    self._home, but=scratch.folder(self._home)
+                )  # while it starts, and before it runs any code
             if meanwhile:
                 meanwhile()
             is_alone = self.level != "none"
@@ -113,7 +126,7 @@ class Sandbox:
 
     @cached_property
     def _setup(self) -> ServerSetup:
-        """It is replaced, never changed, so that a launcher sees when it is new."""
+        """With no preloads. A setup is replaced, never changed, so that a launcher sees when it is new."""
         readable: list[str] = []
         listable: list[str] = []
         if self._confined:
@@ -129,14 +142,26 @@ class Sandbox:
             cache="",
         )
 
-    def _add_preloads(self, names: Iterable[str]) -> None:
-        loaded = self._setup.preload
-        new = [name for name in names if name not in loaded]
-        if new:
-            from platformdirs import user_cache_dir
+    def _launcher_for(self, preload: list[str]) -> tuple[Launcher, ServerSetup]:
+        """A warm process keeps its libraries, which slow every fork. So children that want none get their own."""
+        if isinstance(self._launcher, Spawner):
+            return self._launcher, _with_preloads(self._setup, preload)
+        self._loaded = _with_preloads(self._loaded or self._setup, preload)
+        if self._loaded.preload and not preload:
+            self._burdened_children += 1
+            if self._burdened_children > LEAN_AFTER:
+                self._lean_launcher = self._lean_launcher or self._new_launcher()
+                return self._lean_launcher, self._setup
+        return self._launcher, self._loaded
 
-            cache = user_cache_dir("gdlab")
-            self._setup = self._setup._replace(preload=loaded + new, cache=cache)
+
+def _with_preloads(setup: ServerSetup, names: list[str]) -> ServerSetup:
+    new = [name for name in names if name not in setup.preload]
+    if not new:
+        return setup
+    from platformdirs import user_cache_dir
+
+    return setup._replace(preload=setup.preload + new, cache=user_cache_dir("gdlab"))
 
 
 def _can_fork() -> bool:

@@ -67,7 +67,7 @@ def _prepare(setup: ServerSetup) -> Confinement:
     # matplotlib keeps its list of fonts here between runs. It asks only when it is imported.
     os.environ["MPLCONFIGDIR"] = os.path.join(setup.cache, "matplotlib")
     for name in setup.preload:
-        with suppress(ModuleNotFoundError):
+        with suppress(Exception):  # missing or broken: only the code that imports it need find that out
             importlib.import_module(name)
     pyplot = sys.modules.get("matplotlib.pyplot")
     if pyplot and "matplotlib.pyplot" in setup.preload:

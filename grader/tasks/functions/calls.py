@@ -3,6 +3,7 @@
 import math
 import random
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from grader.exercise.roles import count_name
 from grader.exercise.spec import Input, MadeInput, Task, Tolerance
 from grader.exercise.spec_checks import expected_parts, inputs_of, serves
 from grader.records.outcome import Outcome
+from grader.tasks.showing import FULL, written
 
 MAX_STEPS_RECOVERED = 8
 
@@ -46,7 +48,20 @@ class Call:
         seeds = [] if self.seed is None else [seed_input(self.seed)]
         return [*self.inputs.values(), *seeds]
 
-    @property
+    def input_texts(self, most: int) -> list[str]:
+        """Each argument as `name = value`, with at most so many entries along an axis."""
+        texts = []
+        for name, value in self.inputs.items():
+            note = " (integers)" if is_integers(value) else ""
+            texts.append(f"{name} = {written(value, most)}{note}")
+        return texts
+
+    @cached_property
+    def inputs_in_full(self) -> str:
+        """Written once, for all the students who fail on them."""
+        return "\n".join(self.input_texts(FULL))
+
+    @cached_property
     def size(self) -> int:
         """How much there is to work through by hand."""
         numbers = sum(map(input_size, self.inputs.values()))
@@ -215,3 +230,7 @@ def nudged(value: Any) -> Any:
     if isinstance(value, float):
         return value / 2
     return value
+
+
+def is_integers(value: object) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind == "i"

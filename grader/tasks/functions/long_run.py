@@ -9,6 +9,7 @@ import operator
 from dataclasses import replace
 
 from gdlab.core.rule import Momentum
+from gdlab.source.names import all_nodes
 from grader.execute.code import Code
 from grader.exercise.roles import COUNT_NAME, RATE_NAME, STOPPING_NAME, count_name, names_like
 from grader.tasks.functions.calls import Call
@@ -141,7 +142,7 @@ def numbers_in(statements: list[ast.stmt]) -> set[float]:
     """Those that are written out, and those that are written as a little arithmetic."""
     numbers = set()
     for statement in statements:
-        for node in ast.walk(statement):
+        for node in all_nodes(statement):
             number = evaluated(node)
             if number is not None:
                 numbers.add(number)

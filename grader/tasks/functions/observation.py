@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from grader.records.outcome import Outcome
-from grader.tasks.functions.calls import Call
+from grader.tasks.functions.calls import Call, is_integers
 from grader.tasks.functions.compare import identical
 from grader.tasks.functions.kinds import Kind
 from grader.tasks.functions.own_checks import Objection
@@ -168,7 +168,3 @@ class Observation:
 
 
 Observations = dict[str, Observation]  # by task
-
-
-def is_integers(value: object) -> bool:
-    return isinstance(value, np.ndarray) and value.dtype.kind == "i"

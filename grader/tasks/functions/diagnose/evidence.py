@@ -3,14 +3,14 @@
 from grader.records.outcome import Outcome
 from grader.records.result import Evidence
 from grader.records.structures import Table
-from grader.tasks.functions.observation import Observation, Trial, is_integers
-from grader.tasks.showing import BRIEF, FULL, compared, written, written_value
+from grader.tasks.functions.observation import Observation, Trial
+from grader.tasks.showing import BRIEF, FULL, compared, written_value
 
 
 def worked_case(observation: Observation, trial: Trial, with_results: bool = True) -> list[str]:
     """For the student: the inputs, and the first wrong value beside the right one."""
     lines: list[str] = []
-    for text in input_texts(trial, BRIEF):
+    for text in trial.call.input_texts(BRIEF):
         margin = "" if lines else "With"
         lines.append(f"{margin:<10}{text}")
     for number, text in enumerate(observation.kind.task.call.strip().splitlines()):
@@ -37,7 +37,7 @@ def staff_evidence(observation: Observation, most: int | None) -> list[Evidence]
     """The first failing cases in full, hidden ones included."""
     evidence = []
     for trial in observation.failures[:most]:
-        inputs = "\n".join(input_texts(trial, FULL))
+        inputs = trial.call.inputs_in_full
         expected = outcome_text(trial.expected, observation.parts)
         if trial.objection:
             expected = f"a result that passes `{observation.kind.task.check}`, which says: {trial.objection.message}"
@@ -45,14 +45,6 @@ def staff_evidence(observation: Observation, most: int | None) -> list[Evidence]
         call = trial.call
         evidence.append(Evidence(call.name, call.hidden, inputs, expected, actual))
     return evidence
-
-
-def input_texts(trial: Trial, most: int) -> list[str]:
-    texts = []
-    for name, value in trial.call.inputs.items():
-        note = " (integers)" if is_integers(value) else ""
-        texts.append(f"{name} = {written(value, most)}{note}")
-    return texts
 
 
 def outcome_text(outcome: Outcome, names: list[str]) -> str:

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from grader.execute.runner.fingerprints import OPAQUE, is_commonplace, shape_in
 from grader.execute.runner.sites import RAISES
+from grader.tasks.functions.calls import is_integers
 from grader.tasks.functions.locate.edits.edit import SMALL, Edit
 from grader.tasks.functions.locate.flow import Flow
 from grader.tasks.functions.locate.laboratory import Laboratory
 from grader.tasks.functions.locate.sites import Site
-from grader.tasks.functions.observation import is_integers
 
 # What a preview adds to an edit's unlikeliness, if the root's new value is:
 NEWLY_RIGHT = -2.0  # one of the solution's that the learner's code lacks
