@@ -10,8 +10,9 @@ import click
 
 from gdlab.cli.output import say
 from gdlab.errors import InputError
-from gdlab.text import SPELL_OUT
+from gdlab.text import SPELL_OUT, command_line
 
+STAFF_LIBRARIES = ("flask", "pandas")  # the extra of that name in pyproject.toml
 NEW_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Python's own few hundred spend a tenth of a command on finding no garbage
 
 # Command -> its module in this package, in the order that --help lists them.
@@ -69,6 +70,12 @@ def main() -> None:
         gdlab(arguments(), prog_name="gdlab")
     except InputError as error:
         say(f"Error: {error}", err=True)
+        sys.exit(2)
+    except ModuleNotFoundError as error:
+        if error.name not in STAFF_LIBRARIES:
+            raise
+        remedy = command_line(sys.executable, "-m", "pip", "install", error.name)
+        say(f"Error: This needs {error.name}, which a student's install leaves out.\nInstall it: {remedy}", err=True)
         sys.exit(2)
     except OSError as error:
         say(f"Error: {cause_and_remedy(error)}", err=True)

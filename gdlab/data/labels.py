@@ -1,6 +1,8 @@
 """Match tables that carry labels: their columns by name and their rows by index, never by position alone."""
 
+import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,20 +10,69 @@ import numpy as np
 from gdlab.errors import InputError
 
 
-def as_table(values: Any) -> Any:
-    """A DataFrame for every other way to write named columns, so that the rest of gdlab meets only one."""
-    if not (is_read_from_file(values) or isinstance(values, Mapping) or has_named_rows(values)):
-        return values
-    import pandas  # slow to import, and not needed for lists and arrays
+@dataclass(frozen=True)
+class NamedColumns:
+    """As much of a DataFrame as gdlab needs, for those who have no pandas."""
 
+    columns: list[Any]
+    cells: np.ndarray
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.array(self.cells, dtype) if copy else np.asarray(self.cells, dtype)
+
+
+def as_table(values: Any) -> Any:
+    """Something with `columns`, for every way to write named columns. Anything else is returned as it is."""
     if is_read_from_file(values):
-        return pandas.DataFrame(values.X, columns=values.features)
+        return NamedColumns(values.features, values.X)
+    if not isinstance(values, Mapping) and not has_named_rows(values):
+        return values
     if is_one_named_row(values):
         values = [values]
     try:
-        return pandas.DataFrame(values)
-    except (TypeError, ValueError) as error:
+        if isinstance(values, Mapping) and any(map(is_series, values.values())):
+            return sys.modules["pandas"].DataFrame(values)  # which pairs their rows by index
+        columns = columns_by_name(values)
+        return NamedColumns(list(columns), side_by_side(list(columns.values())))
+    except (TypeError, ValueError, AttributeError) as error:
         raise InputError(f"The named columns make no table ({error}).", "Give each as many values.") from None
+
+
+def columns_by_name(values: Any) -> Mapping[Any, Any]:
+    if isinstance(values, np.ndarray):
+        return {name: values[name] for name in values.dtype.names or ()}
+    if isinstance(values, Mapping) and not all(isinstance(column, Mapping) for column in values.values()):
+        return values
+    if isinstance(values, Mapping):  # {column: {row: value}}, as DataFrame.to_dict writes it
+        rows = dict.fromkeys(row for column in values.values() for row in column)
+        return {name: [column.get(row, np.nan) for row in rows] for name, column in values.items()}
+    records = [row._asdict() if hasattr(row, "_fields") else dict(row) for row in values]
+    names = dict.fromkeys(name for record in records for name in record)
+    return {name: [record.get(name, np.nan) for record in records] for name in names}
+
+
+def side_by_side(columns: list[Any]) -> np.ndarray:
+    """A single value fills its column. Beside text, numbers stay numbers."""
+    arrays = [np.asanyarray(column) for column in columns]
+    if len({array.shape for array in arrays} - {()}) != 1 or any(array.ndim > 1 for array in arrays):
+        raise ValueError("they must be flat, and of the same length")
+    arrays = [with_gaps_for_masks(array) for array in arrays]
+    if any(array.dtype.kind in "cmM" for array in arrays):
+        raise TypeError("one holds dates or complex numbers")
+    if any(array.dtype.kind not in "biuf" for array in arrays):
+        arrays = [np.asarray(column, object) for column in columns]
+    return np.column_stack(np.broadcast_arrays(*arrays))
+
+
+def with_gaps_for_masks(array: Any) -> np.ndarray:
+    return array.astype(float).filled(np.nan) if hasattr(array, "mask") else array
+
+
+def columns_at(table: Any, places: list[int]) -> Any:
+    """These columns of a table, as a table of its kind."""
+    if isinstance(table, NamedColumns):
+        return NamedColumns([table.columns[j] for j in places], table.cells[:, places])
+    return table.iloc[:, places]
 
 
 def is_read_from_file(values: Any) -> bool:

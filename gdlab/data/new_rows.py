@@ -8,7 +8,7 @@ import numpy as np
 from gdlab.core.objective import Array
 from gdlab.data.arrays import rows_to_predict
 from gdlab.data.encoding import Encoding, Input
-from gdlab.data.labels import as_table, column_names, is_series
+from gdlab.data.labels import as_table, column_names, columns_at, is_series
 from gdlab.errors import InputError
 
 
@@ -40,7 +40,7 @@ def raw_columns(table: Any, encoding: Encoding) -> list[list[Any]] | None:
         given = column_names(table) or []
         missing = [name for name in wanted if given.count(name) != 1]
         if not missing:
-            return [table.iloc[:, given.index(name)].tolist() for name in wanted]
+            return [np.asarray(columns_at(table, [given.index(name)]), object).ravel().tolist() for name in wanted]
         has_raw_category = any(column.levels and column.name in given for column in encoding.inputs)
         if has_raw_category:
             raise InputError(f"X has no one column called {missing[0]!r}.", f"Give these: {', '.join(wanted)}.")

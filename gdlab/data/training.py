@@ -21,7 +21,15 @@ from gdlab.data.arrays import (
 )
 from gdlab.data.classes import class_numbers, classes_in
 from gdlab.data.encoding import Encoding, Input
-from gdlab.data.labels import aligned_target, as_table, column_names, is_read_from_file, positions_by_name, quoted_names
+from gdlab.data.labels import (
+    aligned_target,
+    as_table,
+    column_names,
+    columns_at,
+    is_read_from_file,
+    positions_by_name,
+    quoted_names,
+)
 from gdlab.data.new_rows import plain_rows
 from gdlab.errors import InputError
 from gdlab.text import counted
@@ -88,7 +96,7 @@ def from_arrays(X: Any, y: Any, features: Sequence[str] | None, model: str, drop
         raise InputError("There is no y.", "Give X and y, or give just what `gdlab.read_table` returns.")
     table = as_table(X)
     if dropped and features is None and hasattr(table, "columns"):  # first, since a dropped column may hold text
-        table = table.iloc[:, kept_places(column_names(table) or [], dropped)]
+        table = columns_at(table, kept_places(column_names(table) or [], dropped))
         dropped = []
     target = str(getattr(y, "name", None) or "y")
     y = aligned_target(table, y)

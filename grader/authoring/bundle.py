@@ -34,6 +34,8 @@ def bundle_files(exercise: Exercise) -> dict[str, bytes]:
     wheel_name, wheel = build_wheel()
     handed_out = student_files(exercise)
     packages = wheel_name
+    if uses_pandas(exercise, handed_out):
+        packages += " pandas"
     if REQUIREMENTS in handed_out:
         packages += f" -r {REQUIREMENTS}"
     # The notebook is written first: until one is worked on, `gdlab check` takes the newer of it and the script.
@@ -43,6 +45,12 @@ def bundle_files(exercise: Exercise) -> dict[str, bytes]:
         **handed_out,
         "INSTALL.md": template("install.md", name=exercise.name, packages=packages),
     }
+
+
+def uses_pandas(exercise: Exercise, handed_out: dict[str, bytes]) -> bool:
+    """Whether a case is a table, or the lesson, the starter or the solution speaks of pandas."""
+    solution = exercise.solution.path.read_bytes() if exercise.solution else b""
+    return exercise.has_tables or any(b"pandas" in content for content in [solution, *handed_out.values()])
 
 
 def notebook_file(exercise: Exercise, files: dict[str, bytes]) -> bytes:

@@ -18,7 +18,7 @@ from grader.tasks.meanings import meaning_of
 
 MAX_NOTICES = 5
 
-# gdlab depends on the first few, and the runner stands in for or forbids the rest.
+# The staff's install has the first few, and the runner stands in for or forbids the rest.
 ALWAYS_THERE = {
     "numpy", "pandas", "matplotlib", "mpl_toolkits", "pylab", "sympy", "PIL", "yaml", "pytest",
     "tqdm", "IPython", "google", "matplotlib_inline", "gdlab", "grader",

@@ -30,7 +30,7 @@ PYTHON
     python=python/bin/python
 fi
 "$python" -m venv venv
-venv/bin/python -m pip install --no-cache-dir source/{{wheel}}
+venv/bin/python -m pip install --no-cache-dir "source/{{wheel}}[staff]"
 if [ -f source/exercise/requirements.txt ]; then
     venv/bin/python -m pip install --no-cache-dir -r source/exercise/requirements.txt
 fi

@@ -3,6 +3,7 @@
 import io
 import os
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ ReadColumn = ReadNumbers | list[str] | None
 
 
 def read_stretch(stretch: Stretch, is_text: list[bool], mark: str) -> list[ReadColumn]:
-    if not _is_small(stretch):
+    if _is_for_pandas(stretch):
         return _read_with_pandas(stretch, is_text, mark)
     values = np.loadtxt(
         io.BytesIO(b"".join(stretch.pieces)),
@@ -42,13 +43,14 @@ def read_stretch(stretch: Stretch, is_text: list[bool], mark: str) -> list[ReadC
 
 def read_cells(stretch: Stretch, j: int) -> list[str]:
     """Column j as it is written."""
-    if _is_small(stretch):
+    if not _is_for_pandas(stretch):
         return [row.cells[j] for row in text_rows(b"".join(stretch.pieces), stretch.delimiter)]
     return _stripped([frame[j] for frame in _frames(stretch, usecols=[j], dtype=object, na_filter=False)])
 
 
-def _is_small(stretch: Stretch) -> bool:
-    return sum(map(len, stretch.pieces)) < FEWEST_BYTES_FOR_PANDAS
+def _is_for_pandas(stretch: Stretch) -> bool:
+    """Otherwise it is for NumPy, which reads only numbers with no gaps."""
+    return sum(map(len, stretch.pieces)) >= FEWEST_BYTES_FOR_PANDAS and find_spec("pandas") is not None
 
 
 def _read_with_pandas(stretch: Stretch, is_text: list[bool], mark: str) -> list[ReadColumn]:
