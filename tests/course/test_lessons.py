@@ -27,9 +27,9 @@ MEAN_SQUARED_SIZE = (1 + 4 + 9) / 3  # a forward difference overshoots by h time
 # What a lesson works out for itself. The examples are tested below. Every other figure in it must be one that
 # a command prints, one that a picture's run has, or one from its script or its tables.
 WORKED_OUT = {
-    "first_steps": [1610, 3680, 2 * 230, 500, 0.001, 2.444, 1604, 3666, 299**2, 548**2, 757**2],
+    "first_steps": [1610, 3680, 2 * 230, 500, 0.001, 2.444, 1604, 3666, 299**2, 548**2, 757**2, 3000],
     "real_estate": [1 - 0.01, 0.99**200, np.std([1000, 1500, 2000]), 500 / np.std([1000, 1500, 2000])],
-    "line": [],
+    "line": [8],
     "derivation": [MEAN_SQUARED_SIZE, MEAN_SQUARED_SIZE * 0.1, 1e-20, 2444],
     "multivariate": [],
     "learning_rate": [STEEPEST, 1 - 0.52 * STEEPEST, 1 - 0.52 * 2, 130],
@@ -203,14 +203,17 @@ def test_the_numpy_of_the_first_lesson():
     text = lesson("first_steps")
     names = {"np": np}
     exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], names)
-    rows = re.findall(r"^- `(.*?)` .*: `(.*)`$", text, re.MULTILINE)
-    assert len(rows) == 7
-    for code, shown in rows:
-        name, _, expression = code.rpartition(" = ")
-        names[name] = eval(expression, names)
-        assert np.array_equal(names[name], eval(shown)), code
-
     X, y, theta = names["X"], names["y"], names["theta"]
+    pieces = re.findall(r"```python\n(?s:(.*?))```|^- `(.*?)` .*: `(.*)`$", text, re.MULTILINE)
+    assert len(pieces) == 15
+    for block, code, shown in pieces:
+        exec(block, names)
+        if code:
+            name, _, expression = code.rpartition(" = ")
+            names[name] = eval(expression, names)
+            assert np.array_equal(names[name], eval(shown)), code
+
+    assert run("first_steps/one_step", "steps=3000").verdict.status == "converged"
     cost = functions_of("first_steps").cost
     assert f"It falls by {cost(X, y, theta) - cost(X, y, theta + [0, 0.001]):.3f}." in text
 

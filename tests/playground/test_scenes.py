@@ -86,7 +86,8 @@ def test_the_three_charts_show_the_run(text, options):
     cost = result["charts"]["cost"]
     (low, low_text), *_, (high, high_text) = cost["up"]["ticks"]
     shares = (np.array(cost["curve"])[:, 1] - low) / (high - low)
-    assert 10 ** values(shares, np.log10([float(low_text), float(high_text)])) == pytest.approx(costs, rel=0.01)
+    ends = [float(text.replace(",", "")) for text in (low_text, high_text)]
+    assert 10 ** values(shares, np.log10(ends)) == pytest.approx(costs, rel=0.01)
 
 
 def test_a_logistic_run_is_that_of_numpy():

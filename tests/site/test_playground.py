@@ -262,11 +262,14 @@ def test_a_bad_address_or_number_gets_a_message_and_leaves_the_page_usable(page)
     assert whole.locator("#steps-box").input_value() == "7"
 
 
-def test_a_slider_that_goes_too_far_stays_in_its_place(page):
+def test_a_degree_that_goes_too_far_leaves_the_slider_in_its_place(page):
     whole = go_to(page, "data=three-houses")
     slider = whole.locator("#degree")
     place = middle(slider)
-    slider.fill("5")
+    slider.press("End")
+    settle(whole)
+    assert whole.locator("#degree-box").input_value() == "2"  # three houses settle no more
+    type_in(whole, "degree", "6")
     settle(whole)
     assert "3 rows cannot settle 7 parameters" in whole.locator("#message").inner_text()
     assert middle(slider) == pytest.approx(place)

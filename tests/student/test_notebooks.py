@@ -94,7 +94,8 @@ def test_each_player_shows_its_pictures_run_and_sets_no_name(fresh_course, name,
         imports, call = cell.source.split("\n\n")
         names = {}
         exec(imports, names)
-        trace, expected = eval(call, names), trace_of(picture.settings, folder)
+        player, expected = eval(call, names), trace_of(picture.settings, folder)
+        trace = player.trace if "BriefPlayer" in call else player
         assert np.array_equal(trace.costs, expected.costs) and np.array_equal(trace.theta, expected.theta)
         assert names.keys() == {"__builtins__", "gdlab"}
 
