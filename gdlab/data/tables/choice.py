@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
@@ -24,14 +25,15 @@ from gdlab.data.tables.values import FileNumberStyle, checked_values
 from gdlab.errors import InputError
 
 
-class ChosenColumn(NamedTuple):
+@dataclass(frozen=True)
+class ChosenColumn:
     """The target or a feature, with its values read."""
 
     name: str
     values: Array  # NaN marks a gap; for a category, the index of its level
     levels: list[str]  # the categories, in alphabetical order; none for numbers
 
-    @property
+    @cached_property
     def gaps(self) -> Array:
         """For each row, whether it has no value."""
         return np.isnan(self.values)
@@ -190,7 +192,7 @@ def _read_categories(name: str, column: Column, notes: list[str]) -> ChosenColum
     """Number a column's categories in alphabetical order. Each keeps its first spelling."""
     keys = {}  # for each distinct cell
     first_spellings: dict[str, str] = {}  # for each key
-    for cell in column.counts:
+    for cell in column.tally.numbers:
         if cell.lower() not in MISSING:
             keys[cell] = spelling_key(cell)
             first_spellings.setdefault(keys[cell], cell)

@@ -1,10 +1,11 @@
 """One column of the file, still as text, and what its own cells show about it."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple, NoReturn
 
 import numpy as np
@@ -31,6 +32,14 @@ class PlainNumbers(NamedTuple):
     proven_marks: set[str]
 
 
+class Tally(NamedTuple):
+    """A column's distinct cells, numbered in the file's order."""
+
+    numbers: dict[str, int]
+    codes: Array  # for each row, the number of its cell
+    counts: Array  # for each number, how many rows have it
+
+
 @dataclass
 class Column:
     """One column of the file, still as text."""
@@ -45,14 +54,16 @@ class Column:
         return _read_plain(self.cells)
 
     @cached_property
-    def counts(self) -> Counter[str]:
-        """How many times it has each distinct cell, in the file's order."""
-        return Counter(self.cells)
+    def tally(self) -> Tally:
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(numbers.__getitem__, self.cells), np.int32, len(self.cells))
+        numbers.default_factory = None
+        return Tally(numbers, codes, np.bincount(codes))
 
     @cached_property
     def distinct_cells(self) -> list[str]:
-        """Those that are not gaps."""
-        return [cell for cell in self.counts if cell.lower() not in NO_NUMBER]
+        """Each distinct cell that is not a gap, in the file's order."""
+        return [cell for cell in self.tally.numbers if cell.lower() not in NO_NUMBER]
 
     @cached_property
     def distinct_numbers(self) -> dict[str, WrittenNumber]:
@@ -104,19 +115,16 @@ class Column:
 
     def count_of(self, cells: Iterable[str]) -> int:
         """How many rows have one of these distinct cells."""
-        return sum(map(self.counts.__getitem__, cells))
+        return int(self.tally.counts[[self.tally.numbers[cell] for cell in cells]].sum())
 
     def rows_with(self, cells: set[str]) -> Array:
         """For each row, whether it has one of these cells."""
-        if not self.count_of(cells):
-            return np.zeros(len(self.cells), bool)
-        return np.fromiter(map(cells.__contains__, self.cells), bool, len(self.cells))
+        numbers = self.tally.numbers
+        return np.isin(self.tally.codes, [numbers[cell] for cell in cells if cell in numbers])
 
     def mapped(self, value_of_cell: Mapping[str, float | None]) -> Array:
         """Each row's value, with NaN for a cell that has none."""
-        values = dict.fromkeys(self.counts, np.nan)
-        values.update((cell, value) for cell, value in value_of_cell.items() if value is not None)
-        return np.fromiter(map(values.__getitem__, self.cells), float, len(self.cells))
+        return np.array(list(map(value_of_cell.get, self.tally.numbers)), float)[self.tally.codes]
 
     def without(self, rows: list[int]) -> "Column":
         cells = list(self.cells)

@@ -24,7 +24,7 @@ def read_sheet(path: Path) -> Sheet:
         head = file.read(4)
     if head.startswith(WORKBOOK_SIGNATURES):
         return _from_workbook(path)
-    return _from_text(decode(path.read_bytes()))
+    return _from_text(path)
 
 
 @contextmanager
@@ -55,12 +55,15 @@ def checked_text(text: str) -> str:
     return text
 
 
-def _from_text(text: str) -> Sheet:
-    text = checked_text(text)
+def _from_text(path: Path) -> Sheet:
+    text = checked_text(decode(path.read_bytes()))
     nist_header = NIST_HEADER.search(text, 0, HEAD_SIZE)
     if nist_header:
         return _from_nist(text, nist_header)
-    return sheet_from_text(text.encode(), find_delimiter(text[:HEAD_SIZE]), notes=[])
+    delimiter = find_delimiter(text[:HEAD_SIZE])
+    utf8 = text.encode()
+    del text  # a large file is held once
+    return sheet_from_text(utf8, delimiter, notes=[])
 
 
 def _from_nist(text: str, header: re.Match[str]) -> Sheet:

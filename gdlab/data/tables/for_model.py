@@ -184,7 +184,7 @@ def read_column(column: Column, wanted: Input, style: FileNumberStyle, notes: li
     if not wanted.levels:
         refuse_words(column, "Correct it, or empty the cell to skip its row.")
         return checked_values(column, style, notes)
-    levels = levels_of(column.counts, wanted)
+    levels = levels_of(column.tally.numbers, wanted)
     for cell, level in levels.items():
         if level is None:
             column.refuse(cell, "a category that the model never saw", known_levels(wanted))

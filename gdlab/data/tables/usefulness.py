@@ -55,7 +55,7 @@ def is_mostly_missing(column: Column) -> bool:
     elif 2 * len(column.distinct_cells) >= len(column.cells):
         return False
     else:
-        gap_count = column.count_of(cell for cell in column.counts if cell.lower() in MISSING)
+        gap_count = column.count_of(cell for cell in column.tally.numbers if cell.lower() in MISSING)
     return 2 * gap_count > len(column.cells)
 
 

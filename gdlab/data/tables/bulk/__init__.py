@@ -61,7 +61,9 @@ def _columns_between_the_ends(
 
 def _shares_a_category(footer: Row, columns: list[Column]) -> bool:
     """Whether a row that its neighbours made out to be a footer, such as "Average", may be data after all."""
-    return any(cell and not column.plain and cell in column.counts for cell, column in zip(footer.cells, columns))
+    return any(
+        cell and not column.plain and cell in column.tally.numbers for cell, column in zip(footer.cells, columns)
+    )
 
 
 def _doubtful_lines(columns: list[Column], layout: TableLayout) -> Sequence[int]:
@@ -74,7 +76,7 @@ def _doubtful_lines(columns: list[Column], layout: TableLayout) -> Sequence[int]
         if year := read_number(name):
             is_doubtful |= last.plain.values == year.with_point
     else:
-        is_doubtful = last.rows_with({"", name, *filter(UNDERLINE.fullmatch, last.counts)})
+        is_doubtful = last.rows_with({"", name, *filter(UNDERLINE.fullmatch, last.tally.numbers)})
     if not first.plain:
-        is_doubtful |= first.rows_with(set(filter(COMMENT_MARK.fullmatch, first.counts)))
+        is_doubtful |= first.rows_with(set(filter(COMMENT_MARK.fullmatch, first.tally.numbers)))
     return np.asarray(first.lines)[is_doubtful].tolist()

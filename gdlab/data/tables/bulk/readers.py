@@ -87,8 +87,12 @@ def _numbers(parts: list[Any]) -> ReadNumbers | None:
     kinds = {part.dtype.kind for part in parts}
     if not kinds <= {"i", "f"}:
         return None
-    values = np.concatenate([part.to_numpy(float, na_value=np.nan) for part in parts])
+    values = np.concatenate([_with_nan_for_gaps(part) for part in parts], dtype=float)
     return None if np.isinf(values).any() else ReadNumbers(values, has_no_mark=kinds == {"i"})
+
+
+def _with_nan_for_gaps(part: Any) -> Any:
+    return part.to_numpy(float, na_value=np.nan) if part.hasnans else part.to_numpy(part.dtype.numpy_dtype)
 
 
 def _stripped(parts: list[Any]) -> list[str]:

@@ -104,7 +104,8 @@ def _rows_with_half_the_sum(values: Array) -> list[int]:
         return []
     rows = []
     for column in values.T:
-        sizes = np.nan_to_num(np.abs(column))
+        sizes = np.abs(column)
+        sizes[np.isnan(sizes)] = 0
         row = int(sizes.argmax())
         share = sizes[row] / sizes.sum()
         if abs(2 * share - 1) < 0.01:

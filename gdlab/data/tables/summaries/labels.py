@@ -34,7 +34,7 @@ class RowLabels:
     @cached_property
     def unique_cell_counts(self) -> list[int]:
         """For each column, how many of its cells are like no other."""
-        return [list(column.counts.values()).count(1) for column in self.columns]
+        return [int(np.sum(column.tally.counts == 1)) for column in self.columns]
 
     @cached_property
     def rows_beside_blank_lines(self) -> set[int]:
@@ -58,13 +58,13 @@ class RowLabels:
         if not self.columns:
             return []
         column = self.columns[0]
-        labels = [cell for cell in filter(SUMMARY_WORD.fullmatch, column.counts) if column.counts[cell] == 1]
+        labels = [cell for cell in filter(SUMMARY_WORD.fullmatch, column.tally.numbers) if column.count_of([cell]) == 1]
         return [column.cells.index(label) for label in labels[:MOST_LABELLED_ROWS]]
 
     def _cell_chance(self, j: int, row: int) -> float:
         column = self.columns[j]
         cell = column.cells[row]
-        count = column.counts[cell]
+        count = column.count_of([cell])
         row_count = len(self.lines)
         if column.is_numeric:
             return WITH_STRAY_WORD if is_word(cell) else WITH_USUAL_LABEL
