@@ -26,6 +26,8 @@ class Comparison:
         """For each step and entry, whether the gap is too large."""
         with np.errstate(all="ignore"):
             is_near = np.abs(self.actual - self.expected) <= self.allowed
+        if is_near.all():  # as nearly always
+            return ~is_near
         is_equal = self.actual == self.expected  # such as two infinities
         both_nan = np.isnan(self.actual) & np.isnan(self.expected)
         is_right = is_near | is_equal | both_nan | np.isposinf(self.allowed)

@@ -51,7 +51,7 @@ def constant_inputs(probe: Probe, fit: MatchedFit) -> Iterator[tuple[Place, Arra
 
 def is_data(fit: MatchedFit, array: Array) -> bool:
     """Whether the array holds a column of the fit, in any order, or only numbers its rows."""
-    is_whole = not (array % 1).any()
+    is_whole = (array == np.floor(array)).all()
     if is_whole and array.size > len(fit.order) and len(set(array.flat)) == array.size:
         return True
     columns = [fit.data.values(fit.data.base_of(number)) for number in fit.data_layout if number != ONES]

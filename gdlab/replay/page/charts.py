@@ -41,7 +41,7 @@ def positions(values: Any, limits: Any, decimals: int = 4) -> Any:
     """Where values lie on an axis, from 0 at its low limit to 1 at its high one, as plain numbers."""
     low, high = limits
     shares = (np.asarray(values) - low) / (high - low)
-    shares = shares.clip(-OFF_CHART, OFF_CHART)
+    shares = np.minimum(np.maximum(shares, -OFF_CHART), OFF_CHART)  # np.clip takes thrice as long on a few numbers
     return shares.round(decimals).tolist()
 
 
