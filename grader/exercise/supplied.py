@@ -11,6 +11,7 @@ from grader.exercise.inputs import MAX_TABLE_BYTES, literal_value, table_path, t
 from grader.exercise.spec import Case, MadeInput, Spec
 
 CHECKS_FILE = "checks.py"
+MAX_CHECKS_BYTES = 10**6
 MAX_BYTES = 20 * 2**20  # of all the `files`
 RESERVED = ("exercise.yaml", "key.json", "solution")
 
@@ -98,6 +99,8 @@ def read_checks(file: YamlFile, spec: Spec) -> str:
             raise file.error(
                 keys, f"there is no {CHECKS_FILE} beside this file.", f"Write `def {task.check}(result)` in one."
             )
+        if path.stat().st_size > MAX_CHECKS_BYTES:
+            raise file.error(keys, f"{path} is larger than 1 MB.", "Keep data in a file of its own, under `files`.")
         functions = {node.name: node for node in parsed(path, file, keys).body if isinstance(node, ast.FunctionDef)}
         if task.check not in functions:
             raise file.error(

@@ -46,6 +46,11 @@ def watch_rerun(folder, kind):
     row(f"`gdlab check --watch`, a rerun, {kind}", ours, "NumPy", numpy, 2)
 
 
+def house(number):
+    size = 40 + number * 37 % 101
+    return f"{size},{'ABC'[number % 3]},{3 * size + number % 17},{'yes' if size + number % 40 > 110 else 'no'}\n"
+
+
 def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -56,16 +61,23 @@ def main():
         command(GDLAB, "run", "housing", "--trace", "a", cwd=folder)()
         command(GDLAB, "run", "housing", "--alpha", "0.2", "--trace", "b", cwd=folder)()
 
+        (folder / "houses.csv").write_text("size,town,price,sold\n" + "".join(map(house, range(200))))
+        command(GDLAB, "run", "houses.csv", "--target", "price", "--trace", "c", cwd=folder)()
+        command(GDLAB, "grade", "multivariate", CORPUS, "--out", "marks", cwd=folder)()
+        command(GDLAB, "site", "--out", "public", cwd=folder)()  # which fetches the site's parts, if they are new
+
         against_numpy(folder, "--help", 1.5)
         against_numpy(folder, "run housing", 3)
         against_numpy(folder, "replay a --step 500", 3, "`gdlab replay --step`")
         for kind in FILES:
             line = f"check {kind.replace(' ', '-')}/multivariate.py"
-            against_numpy(folder, line, 5 if kind == "passing" else 10, f"`gdlab check`, {kind}")
+            against_numpy(folder, line, {"passing": 5, "failing gradient": 6}.get(kind, 10), f"`gdlab check`, {kind}")
         for kind in FILES:
             watch_rerun(folder, kind)
         others = {
             "hint": "hint failing-loop/multivariate.py",
+            "run, logistic with Adam and --test": "run houses.csv --model logistic --rule adam --test 0.2 --trace t{}",
+            "predict": "predict c houses.csv",
             "diff": "diff a b",
             "replay --html": "replay a --html {}.html",
             "plot": "plot a -o {}.png",
@@ -81,6 +93,8 @@ def main():
             "validate": "validate ./logistic",
             "validate, six methods and a check": "validate ./six_methods",
             "release": "release ./logistic --out r{}",
+            "review --update, 51 students": "review marks --update",
+            "site, the whole course": "site --out public",
         }
         for title, line in others.items():
             against_numpy(folder, line, name=re.sub(r"^[^,]+", r"`gdlab \g<0>`", title), rounds=3)

@@ -12,3 +12,7 @@ for name in ("fit", "commands", "sizes", "capture", "page", "locate", "review", 
     arguments = sys.argv[1:] if name == "grade" else []
     has_limits = name in ("page", "review", "site")  # these exit with 1 if one is missed
     subprocess.run([sys.executable, Path(__file__).with_name(f"bench_{name}.py"), *arguments], check=not has_limits)
+
+for kind in ("notebooks", "scripts"):
+    arguments = [*sys.argv[1:], "--kind", kind, "--students", "100"]
+    subprocess.run([sys.executable, Path(__file__).with_name("bench_grade.py"), *arguments], check=True)

@@ -249,6 +249,25 @@ def test_any_comment_is_read_back_as_it_was_typed(home, ann, monkeypatch, commen
     assert ClassMarks(home / "out").records["di"].comment == tidied(comment)
 
 
+FIELDS = st.sampled_from(["tasks.essay", "tasks.spread", "tasks.", "tasks", "score", "bonus", "late", "by", "reason"])
+TYPED = st.sampled_from(["", "1", "1,5", "-3", "1e9", "nan", "yes", "999999", "٣", "[a]"])
+JUNK = st.none() | st.integers() | st.lists(TYPED, max_size=3)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None, suppress_health_check=list(HealthCheck))
+@given(st.dictionaries(FIELDS, st.tuples(st.just(""), TYPED), max_size=3) | st.dictionaries(FIELDS, JUNK) | JUNK)
+def test_any_request_is_saved_readably_or_changes_nothing(home, ann, monkeypatch, fields):
+    monkeypatch.setattr(ann.review.updater, "request", lambda: None)
+    saved = home / "out/review/di.yaml"
+    saved.unlink(missing_ok=True)
+    work = ann.review.marks.records["di"].work_sha256
+    answer = ann.client.post("/key/student/di", json={"by": "Ann", "work": work, "fields": fields})
+    if answer.status_code == 200:
+        assert ClassMarks(home / "out").records["di"].score == ann.review.marks.records["di"].score
+    else:
+        assert 400 <= answer.status_code < 500 and not saved.exists()
+
+
 def test_only_its_own_pages_are_answered(home, ann):
     save = {"by": "Eve", "work": ann.review.marks.records["di"].work_sha256, "fields": {"bonus": ["", "9"]}}
     answers = [

@@ -46,6 +46,8 @@ def changed(entry: Entry, change: FormChange, maxima: dict[str, float]) -> Entry
     present = texts_of(entry)
     for field, (was, text) in change.fields.items():
         key = field.removeprefix("tasks.")
+        if field not in (*TEXT_KEYS, "late", "bonus", *maxima) and (tidied(text) or field not in present):
+            raise InputError(f"There is no {key} to mark.", "Open the page again.")
         now = present.get(field, "")
         if tidied(now) not in (tidied(was), tidied(text)):
             who = values["by"].get(key, "Someone")
@@ -79,8 +81,6 @@ def value_of(field: str, text: str, maxima: dict[str, float]) -> str | float | b
         if text.lower() not in LATE_WORDS and not re.fullmatch(r"[0-9]{1,5}", text):
             raise InputError(f"“{text}” does not say how late.", "Write no, yes, or a number of days or hours.")
         return LATE_WORDS[text.lower()] if text.lower() in LATE_WORDS else int(text)
-    if field != "bonus" and field not in maxima:
-        raise InputError(f"There is no {key} to mark.", "Open the page again.")
     if not NUMBER.fullmatch(text):
         raise InputError(f"{key}: “{text}” is not a number.", "Write it as in 1.5.")
     number = float(text.replace(",", "."))
