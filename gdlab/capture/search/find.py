@@ -280,7 +280,7 @@ def passing_fits(tests: Tests, tested: LayoutGradients, choice: Choice, pools: l
             continue
         if tests is slip_tests:
             has_passed = has_passed & ~moves_a_weight_of_zeros(tested)
-        for number in np.flatnonzero(has_passed)[:MOST_RIVALS]:
+        for number in np.flatnonzero(has_passed)[:MOST_RIVALS].tolist():
             fits.append(fit_of(tested, number, choice, evidence, Method(tested.model)))
     return fits
 

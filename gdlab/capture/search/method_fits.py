@@ -47,7 +47,7 @@ def fit_of(tested: LayoutGradients, number: int, choice: Choice, evidence: Evide
 def fits_at_one_rate(tested: LayoutGradients, choice: Choice, pools: list[ColumnPool]) -> list[MatchedFit]:
     """A fit for each layout whose steps some method takes."""
     steps = seen_steps(tested)
-    hopeful = np.flatnonzero(may_have_a_method(steps))[:MOST_TRIED]
+    hopeful = np.flatnonzero(may_have_a_method(steps))[:MOST_TRIED].tolist()
     if len(hopeful) == 0:
         return []
     written = written_for(tested, choice, pools)
@@ -71,7 +71,7 @@ def fits_at_a_changing_rate(tested: LayoutGradients, choice: Choice, pools: list
         names = tested.probe.code.mentioned
         if not speaks_of_a_sigmoid(names) and "e" not in names:
             return []
-        passed = np.flatnonzero(along_the_gradient(tested, tested.gradient))[:MOST_TRIED]
+        passed = np.flatnonzero(along_the_gradient(tested, tested.gradient))[:MOST_TRIED].tolist()
         if len(passed):
             return [fit_of(tested, number, choice, "changing-rate", Method("logistic")) for number in passed]
 

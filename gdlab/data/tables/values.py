@@ -57,7 +57,7 @@ def checked_values(column: Column, style: FileNumberStyle, notes: list[str]) -> 
     values = column.plain.values if column.plain else _read_closely(column, style, notes)
     infinite_rows = np.flatnonzero(np.isinf(values))
     if len(infinite_rows):
-        cell = column.cells[infinite_rows[0]]
+        cell = column.cells[int(infinite_rows[0])]
         column.refuse(cell, "which is too large a number", "Correct it.")
     return values
 

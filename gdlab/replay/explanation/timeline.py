@@ -121,8 +121,9 @@ def opening_step(trace: Trace, departure: Departure | None) -> int:
 
 def timeline_positions(steps: ArrayLike, last: int) -> Array:
     """Where steps lie, from 0 to 1, along a timeline that ends at step `last`."""
+    steps = np.asarray(steps, dtype=float)
     if last <= FEW_STEPS:
-        return np.divide(steps, max(last, 1))
+        return steps / max(last, 1)
     return np.log1p(steps) / np.log1p(last)
 
 

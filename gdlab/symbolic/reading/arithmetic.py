@@ -116,8 +116,7 @@ class Arithmetic:
             if not -a.ndim <= axis_number < a.ndim:
                 raise ShapeMismatch(f"An array of shape {a.shape} has no axis {axis_number}.", "Check what is summed.")
         keeps_axis = keepdims is not None and whole_number(keepdims) != 0
-        total = a.sum(axis=axis_number, keepdims=keeps_axis)
-        return self.array(total)
+        return self.array(a.sum(axis_number, keepdims=True) if keeps_axis else a.sum(axis_number))
 
     def mean(self, a: Array, axis: Array | None = None, keepdims: Array | None = None) -> Array:
         total = self.sum(a, axis, keepdims)

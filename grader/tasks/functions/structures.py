@@ -75,7 +75,7 @@ def are_equal(actual: Any, expected: Any, tolerance: Tolerance) -> bool:
     if actual == expected or not isinstance(actual, float) and not isinstance(expected, float):
         return bool(actual == expected)
     try:
-        is_close = close(np.float64(actual), np.float64(expected), tolerance.relative, tolerance.absolute)  # type: ignore[arg-type]
+        is_close = close(np.array(float(actual)), np.array(float(expected)), tolerance.relative, tolerance.absolute)
     except OverflowError:
         return False
     return bool(is_close) and (isinstance(expected, float) or abs(actual - expected) < 0.5)
