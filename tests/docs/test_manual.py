@@ -18,6 +18,7 @@ from helpers import ROOT, gdlab
 import gdlab as library
 from gdlab.cli import COMMANDS
 from gdlab.text import in_ascii
+from grader.exercise.load import find_exercise
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 CORRECT = ROOT / "tests/grading/samples/corpus/s003/multivariate.py"
@@ -50,6 +51,8 @@ QUOTED = {
     "Found in the loop": ["trace", "my_lab.py"],
     "Not gradient descent": ["trace", ROOT / "tests/capture/samples/bug_uphill.py"],
 }
+# A change to a right answer, and the next block, which is what `gdlab check` says of it.
+WORKED_EXAMPLE = re.compile(r"^```diff\n-([^\n]*)\n\+([^\n]*)\n```\n[^`]*^```text\n(.*?)^```", re.S | re.M)
 NUMBER = r"-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?"
 TIMING = rf"{NUMBER} m?s\b"
 
@@ -83,7 +86,8 @@ def first_line_not_printed(shown, printed):
 
 
 def blocks(page, languages):
-    return re.findall(rf"^```(?:{languages})\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+    text = WORKED_EXAMPLE.sub("", page.read_text("utf-8"))
+    return re.findall(rf"^```(?:{languages})\n(.*?)^```", text, re.S | re.M)
 
 
 def commands(page):
@@ -109,6 +113,7 @@ def desk(tmp_path, monkeypatch):
         'Student,ID,Section,Lab (55)\n    Points Possible,,,10\n"Quill, Ada",4102,A,\n'
     )
     (folder / "houses.csv").write_text("price,size\n200,1000\n310,1500\n350,1800\n")
+    (folder / "sales.csv").write_text(blocks(ROOT / "docs/data-files.md", "csv")[0])
     (folder / "my_lab.py").write_text(MY_LAB)
     cell = {"cell_type": "code", "source": MY_LAB}
     (folder / "solution.ipynb").write_text(json.dumps({"nbformat": 4, "cells": [cell]}))
@@ -141,6 +146,23 @@ def test_quoted_output(page, desk):
             assert first_line_not_printed(shown, done.stdout + done.stderr) is None, done.stdout + done.stderr
         else:
             assert not re.search(r"\d", shown), f"Add the command that prints these numbers to QUOTED:\n{shown}"
+
+
+@pytest.mark.parametrize(
+    "right, wrong, shown",
+    [
+        pytest.param(*example, id=f"{page.name}: {example[1].strip()}")
+        for page in PAGES
+        for example in WORKED_EXAMPLE.findall(page.read_text("utf-8"))
+    ],
+)
+def test_worked_examples(right, wrong, shown, tmp_path):
+    solutions = {name: find_exercise(name).solution.text for name in ["multivariate", "housing_script"]}
+    name = next(name for name, solution in solutions.items() if right in solution)
+    answer = re.sub(r".* SOLUTION.*\n", "", solutions[name]).replace(right, wrong)
+    (tmp_path / f"{name}.py").write_text(answer, encoding="utf-8")
+    done = gdlab("check", f"{name}.py", cwd=tmp_path)
+    assert first_line_not_printed(shown, done.stdout) is None, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize(
