@@ -1,7 +1,7 @@
 """What the code that runs beside a script tells the code that verifies it. All of it is plain data."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, NotRequired, Protocol, TypedDict
+from typing import Any, Literal, Protocol, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -111,7 +111,11 @@ class FoundFit(TypedDict):
     notes: list[str]
 
 
-class Miss(TypedDict):
+class MissOptions(TypedDict, total=False):
+    has_a_rate: bool  # whether its update uses something named like one, and so is meant as descent
+
+
+class Miss(MissOptions):
     """A loop that changed some numbers, but in which no fit was found."""
 
     loop: FileLine
@@ -119,7 +123,6 @@ class Miss(TypedDict):
     names: list[str]
     shapes: list[list[int]]  # for "shape": before and after
     seen: str  # a sentence on what else stood out, or ""
-    has_a_rate: NotRequired[bool]  # whether its update uses something named like one, and so is meant as descent
 
 
 class Sink(Protocol):
