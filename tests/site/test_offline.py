@@ -138,12 +138,14 @@ def test_a_version_that_is_half_published_is_not_taken_and_other_sites_keep_thei
 
 
 def test_a_host_that_adds_to_its_pages_still_serves_each_version(browser, releases, tmp_path):
+    for name in ("old", "new"):  # beforehand, or the worker might fetch the page before it is added to
+        publish(releases / name, tmp_path / name)
+        with (tmp_path / name / "index.html").open("a") as file:
+            file.write("<!-- added by the host -->")
     with profile(browser) as context, host(tmp_path, "no-store") as (address, _):
         page = context.new_page()
         for name in ("old", "old", "new"):
-            publish(releases / name, tmp_path / "site")
-            with (tmp_path / "site/index.html").open("a") as file:
-                file.write("<!-- added by the host -->")
+            publish(tmp_path / name, tmp_path / "site")
             page.goto(f"{address}site/")
             assert page.evaluate("release") == name
             page.evaluate("import('./app/site.js').then((site) => site.downloadsAreKept)")

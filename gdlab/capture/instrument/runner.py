@@ -19,6 +19,8 @@ from gdlab.capture.sink import Sink
 STANDARD_LIBRARY = Path(ast.__file__).parent
 PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
 
+ast.unparse(ast.Pass())  # Python 3.14 imports a module for this at its first use, which must not fall inside a script
+
 
 def run_tree(
     tree: ast.Module,
