@@ -9,7 +9,7 @@ from contextlib import suppress
 from importlib.machinery import ModuleSpec
 from pkgutil import resolve_name
 from types import ModuleType
-from typing import Any
+from typing import Any, Union
 
 from grader.execute.executor import OUR_PACKAGES
 from grader.execute.runner.patches import is_within, runner_patches
@@ -30,6 +30,18 @@ class Trap(ModuleType):
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:
         raise Forbidden(self.__name__)
+
+    # Code may ask `isinstance(x, pd.DataFrame | pd.Series)` without using pandas, and so do gdlab and other libraries.
+    def __instancecheck__(self, value: Any) -> bool:
+        return False
+
+    def __subclasscheck__(self, other: type) -> bool:
+        return False
+
+    def __or__(self, other: Any) -> Any:
+        return Union[self, other]  # noqa: UP007
+
+    __ror__ = __or__
 
 
 class TrapImporter:
