@@ -186,6 +186,17 @@ def test_a_forbidden_call_fails_under_any_name(housing_grader):
     assert (diagnosis.id, diagnosis.line) == ("forbidden", 3)
 
 
+def test_importing_a_forbidden_package_costs_nothing_though_others_look_into_it(housing_grader):
+    exercise = housing_grader.exercise
+    forbid = msgspec.structs.replace(exercise.spec.forbid, imports=["pandas", "tensorflow", "torch", "jax"])
+    code = f"import pandas, tensorflow, torch, jax\n{exercise.solution.text}".replace(
+        "plt.plot(cost_history)", "plt.plot(list(cost_history))"
+    )
+    with local_grader(replace(exercise, spec=msgspec.structs.replace(exercise.spec, forbid=forbid))) as grader:
+        result = grader.grade(Submission("x", "a.py", {"a.py": code.encode()}))
+    assert {task.status for task in result.tasks} == {"passed"}
+
+
 def test_running_the_solution_leaves_pyplot_as_it_was():
     from matplotlib import pyplot
 

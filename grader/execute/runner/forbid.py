@@ -23,7 +23,9 @@ class Trap(ModuleType):
     """Stands in for a package, or anything in it, and objects to being called."""
 
     def __getattr__(self, name: str) -> "Trap":
-        if name.startswith("__"):
+        # Once TensorFlow is imported, matplotlib calls its `is_tensor` on every list. That is no use of the learner's.
+        is_for_matplotlib = (self.__name__, name) == ("tensorflow", "is_tensor")
+        if name.startswith("__") or is_for_matplotlib:
             raise AttributeError(name)
         trap_class = type(self)
         return trap_class(f"{self.__name__}.{name}")
