@@ -15,6 +15,7 @@ from gdlab.source.names import bound_names, is_import
 from gdlab.source.outline import DEFINITIONS, Outline, spans
 from gdlab.source.recovery import Problem
 from grader.execute.attempt import Attempt
+from grader.execute.older_libraries import outdated_use
 from grader.execute.runner.environment.events import REFUSALS
 from grader.records.outcome import STOPPED, Failure
 from grader.records.result import MAX_BESIDE_BYTES, MAX_BESIDE_FILES, Diagnosis
@@ -30,12 +31,6 @@ NO_NAME = re.compile(r"name '(\w+)' is not defined")
 # Such as a sum with the stand-in for a missing package, or with the None that a failed line left.
 USES_A_LEFTOVER = re.compile(r"'Missing'|'NoneType'|Missing\.__")
 REFUSED_BY_THE_KERNEL = re.compile(r"\[Errno 1\] Operation not permitted|can't start new thread")
-# How today's NumPy and pandas refuse what older ones accept, such as float() of an array with one entry.
-ONCE_ACCEPTED = re.compile(
-    r"was removed in the NumPy|was a deprecated alias|only 0-dimensional arrays can be converted"
-    r"|^setting an array element with a sequence\.$|'(DataFrame|Series)' object has no attribute '(append|iteritems)'"
-)
-MATH_FUNCTIONS = {"math", "sqrt", "exp", "log", "fabs", "pow"}  # they have never taken a whole array
 MAKES_NO_DATA = re.compile(r"(%?\s*)?(pip3?|conda|ls|dir|pwd|cat|head|echo|nvidia-smi)\b")  # shell commands
 
 
@@ -107,6 +102,11 @@ class Obstacles:
             return obstacle.at(failure.line)
         return self._earlier_cause(failure)
 
+    def behind_caught(self, failure: Failure | None) -> Obstacle | None:
+        """The obstacle that raised an exception which the code itself caught."""
+        obstacle = self._direct_cause(failure) if failure else None
+        return obstacle.at(failure.line) if failure and obstacle else None
+
     def in_the_way_of(self, node: ast.stmt) -> Obstacle | None:
         """The obstacle that kept this top-level statement from doing its work."""
         failure = self.attempt.load_failures.get(node.lineno)
@@ -165,9 +165,9 @@ class Obstacles:
                 return REFUSED[kind]
         if REFUSED_BY_THE_KERNEL.search(text):
             return Obstacle("refused", "The system that runs graded code refused something that this line asked for.")
-        error = ONCE_ACCEPTED.search(text)
-        if error and not MATH_FUNCTIONS & self._words_on(failure.line):
-            message = f"It raises: …{error[0]}… gdlab cannot try whether an older NumPy or pandas accepts this line."
+        use = outdated_use(text, self._words_on(failure.line))
+        if use:
+            message = f"This line {use}. gdlab cannot try whether an older NumPy or pandas accepts it."
             return Obstacle("library-version", message)
         return None
 

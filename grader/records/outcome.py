@@ -88,6 +88,7 @@ class Outcome(Struct, frozen=True):
     changed: list[int] = []  # the arguments that the call altered, by position
     option_ignored: bool = False  # a stand-in was given an option that only the learner's function has
     remark: str = ""  # SymPy's verdict on a formula
+    caught: Failure | None = None  # the last exception that the code itself caught
 
     @property
     def stopped(self) -> bool:

@@ -224,6 +224,37 @@ def test_functions_of_data_frames(grader_of):
 
 
 @pytest.mark.parametrize(
+    "old, new",
+    [
+        ('["Log Sale Price"].agg(metric)', '.agg(metric)["Log Sale Price"]'),
+        ('["Log Sale Price"].agg(metric)', '.median()["Log Sale Price"]'),
+        ("by_code.nlargest(n)", "by_code.sort_values(0, False).head(n)"),
+        ("data.groupby", 'data.drop("Description", 1).groupby'),
+    ],
+)
+def test_code_for_an_older_pandas_is_left_to_a_person(grader_of, old, new):
+    solution = (SAMPLES / "house_sales/solution/house_sales.py").read_text("utf-8")
+    graded = grader_of(SAMPLES / "house_sales")(solution.replace(old, new))
+    assert graded.score is None and graded.diagnosis("find_expensive_neighborhoods").id == "library-version"
+
+
+@pytest.mark.parametrize(
+    "kept, change",
+    [
+        ("(data[variable] >= lower) & (data[variable] <= upper)", "operator"),
+        ("(lower <= data[variable]) & (upper >= data[variable])", "operator"),
+        ("data[variable].between(lower, upper)", None),
+    ],
+)
+def test_a_bound_that_is_wrongly_included_is_not_called_a_wrong_number(grader_of, kept, change):
+    code = f"def remove_outliers(data, variable, lower, upper):\n    return data[{kept}]"
+    graded = grader_of(SAMPLES / "house_sales")(code)
+    assert graded.tasks["remove_outliers"].score == 0.75 and "95001" not in graded.text
+    if change:
+        assert graded.diagnosis("remove_outliers").place.change == change
+
+
+@pytest.mark.parametrize(
     "folder",
     [SIX_METHODS, REGRESSION_CLASS, SAMPLES / "one_feature", SAMPLES / "house_sales"],
     ids=lambda path: path.name,

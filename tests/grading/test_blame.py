@@ -162,6 +162,21 @@ def test_code_for_an_older_numpy_never_gets_a_low_mark(grade):
     assert graded.result.score is None
 
 
+@pytest.mark.parametrize(
+    "risky, fallback, status",
+    [
+        ("np.float(((X @ theta - y) ** 2).mean())", "None", "unjudged"),
+        ("np.float(((X @ theta - y) ** 2).mean())", "0.0", "unjudged"),
+        ("__import__('no_such_package').mse(X @ theta, y)", "None", "unjudged"),
+        ("np.float(((X @ theta - y) ** 2).mean())", "((X @ theta - y) ** 2).mean()", "passed"),
+        ("np.mean((X @ thta - y) ** 2)", "None", "failed"),
+    ],
+)
+def test_an_error_that_the_code_catches_is_still_known_for_what_it_is(grade, risky, fallback, status):
+    graded = grade(cost=f"try:\n    return {risky}\nexcept:\n    return {fallback}")
+    assert next(task.status for task in graded.result.tasks if task.name == "cost") == status
+
+
 @pytest.mark.parametrize("cap", ["2 * 1000", "10**4", "2**11", "int(5e3)"])
 def test_a_cap_written_as_arithmetic_is_found(grade, cap):
     assert grade(gradient_descent=loop(steps=f"min(iterations, {cap})")).failed == {"gradient_descent": "late"}

@@ -12,6 +12,7 @@ from typing import Any
 
 from gdlab.source.names import is_import
 from grader.execute.executor import OutOfTime, TimeLimit
+from grader.execute.runner import caught
 from grader.execute.runner.arguments import argument_for, was_changed, without_seed
 from grader.execute.runner.compiling import compiled
 from grader.execute.runner.environment.notebook import display
@@ -30,7 +31,8 @@ STAND_INS_FILE = "<solution>"  # the file name that the stand-ins are compiled w
 
 
 def statement_of(node: ast.stmt, file: str) -> Statement:
-    code = compiled([node], file)
+    with caught.noting(node):
+        code = compiled([node], file)
     return node.lineno, is_import(node), code
 
 
@@ -170,12 +172,15 @@ class Program:
         arguments = [argument_for(value) for value in inputs]
         if seed is not None:
             seed_all(seed)
+        caught.latest.clear()
         try:
             outcome = WATCHERS[watch](function, arguments, parts)
         except (OutOfTime, MemoryError):
             raise
         except BaseException as error:
             outcome = {"failure": plain_failure(error, self.file)}
+        if caught.latest:
+            outcome["caught"] = plain_failure(caught.latest.pop(), self.file)
         outcome["changed"] = []
         for position, argument in enumerate(arguments):
             if was_changed(inputs[position], argument):

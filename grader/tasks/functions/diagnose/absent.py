@@ -148,10 +148,20 @@ def undefined_function(attempt: Attempt, name: str) -> Diagnosis:
     if methods:
         hint = f"`{name}` is inside a class; define it at the top level too."
         return Diagnosis("todo", f"{message} {hint}", outline.functions[methods[0]].lineno)
-    others = [other for other in outline.functions if other not in tasks]
-    near_names = difflib.get_close_matches(name, others, n=1, cutoff=0.7)
-    if not near_names:
+    near = nearest_name(name, [other for other in outline.functions if other not in tasks])
+    if near is None:
         return Diagnosis("todo", message)
-    [near] = near_names
     hint = f"The nearest name is `{near}`, and the name must match."
     return Diagnosis("todo", f"{message} {hint}", outline.functions[near].lineno)
+
+
+def nearest_name(name: str, others: list[str]) -> str | None:
+    """Two methods are not alike just for being in one class.
+
+    >>> nearest_name("Regression.loss", ["Regression.__init__"]), nearest_name("Regression.loss", ["Regression.loss_"])
+    (None, 'Regression.loss_')
+    """
+    owner, dot, own_part = name.rpartition(".")
+    candidates = {other.removeprefix(owner + dot): other for other in others}
+    matches = difflib.get_close_matches(own_part, candidates, n=1, cutoff=0.7)
+    return candidates[matches[0]] if matches else None

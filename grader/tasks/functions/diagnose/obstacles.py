@@ -25,6 +25,7 @@ def in_the_way_of_calls(obstacles: Obstacles, observation: Observation) -> Obsta
     for trial in observation.failures:
         failure = trial.actual.failure
         obstacle = obstacles.behind(failure) if failure else spoiling_value(obstacles, observation.name)
+        obstacle = obstacle or obstacles.behind_caught(trial.actual.caught)
         if obstacle is None:
             return None
         if trial.call.hidden:  # once the code has had a hidden input, even the number of a line could spell it out

@@ -19,6 +19,8 @@ def wrappings(words: Vocabulary, sites: list[Site], wrappers: Wrappers) -> list[
     for site in sites:
         is_setting = is_a_setting(words, site.root or site)
         for edit in words.edits(site, wrapped(words, site, wrappers)):
+            if edit.kind == "number" and only_opens_or_shuts_a_bound(site, edit.text):
+                continue
             if edit.kind == "number" and not SIZE.fullmatch(words.source(site.node)):
                 edit.cost = cost_of("operation")  # it is a size or a counter that tends to be off by one
             if site.inner_names:  # the same done to the total is simpler
@@ -26,6 +28,19 @@ def wrappings(words: Vocabulary, sites: list[Site], wrappers: Wrappers) -> list[
             if edit.kind == "number" or not is_setting:
                 edits.append(edit)
     return edits
+
+
+def only_opens_or_shuts_a_bound(site: Site, text: str) -> bool:
+    """On whole numbers `x >= low + 1` passes for `x > low`. But there it is the operator that is wrong, not `low`."""
+    is_raised = text.endswith("+ 1")
+    match site.parent:
+        case ast.Compare(left, [ast.Lt() | ast.GtE()]):
+            return is_raised != (site.node is left)
+        case ast.Compare(left, [ast.LtE() | ast.Gt()]):
+            return is_raised == (site.node is left)
+        case ast.Call(ast.Attribute(attr="between")):
+            return True
+    return False
 
 
 def is_a_setting(words: Vocabulary, root: Site) -> bool:
@@ -118,5 +133,6 @@ def counts_off_by_one(words: Vocabulary, sites: list[Site]) -> Iterator[Edit]:
     """Even where the run did not get to."""
     for site in sites:
         if isinstance(site.node, ast.Name) and site.node.id in words.counts:
-            yield words.edit(site, "number", f"{site.node.id} + 1")
-            yield words.edit(site, "number", f"{site.node.id} - 1")
+            for text in (f"{site.node.id} + 1", f"{site.node.id} - 1"):
+                if not only_opens_or_shuts_a_bound(site, text):
+                    yield words.edit(site, "number", text)
