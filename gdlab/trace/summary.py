@@ -51,7 +51,8 @@ def heading(trace: Trace) -> str:
     if run.l2:
         settings.append(f"penalty {run.l2:g}·Σθⱼ²")
     pull = f" + {run.objective.decay(run.batch_size or len(trace.y)):g}·θⱼ" if run.l2 else ""
-    settings.append(f"gradient ({run.objective.gradient_scale})·Xᵀe{pull}")
+    if run.alpha is not None or "gradient" in trace.recorded:  # or nothing has shown its scale
+        settings.append(f"gradient ({run.objective.gradient_scale})·Xᵀe{pull}")
     if run.batch_size:
         settings.append(f"batches of {run.batch_size}")
     settings.append(counted(len(trace), "step"))
@@ -98,6 +99,8 @@ def coefficient_table(trace: Trace) -> list[str]:
 
 def how_best_is_found(trace: Trace) -> str:
     """What the table's last column is."""
+    if not trace.landscape.has_one_minimum:
+        return "The last column is one of many thetas with the lowest cost, since some columns can be made from others."
     how = "solved for directly by setting the gradient to zero"
     if trace.run.model == "logistic":
         how = "found by Newton's method"

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 ILL_CONDITIONED = 30  # from about here, the flat direction takes hundreds of steps at any stable rate
 MOST_NAMED = 5
+LOOKS = 6
 UNEVEN = 10  # with batches, momentum or Adam, a sound run may end at this many times its first cost
 
 EARLY_ENDS = {
@@ -220,6 +221,8 @@ def why_slow(trace: "Trace", tried: TriedRate | None) -> list[str]:
         return [f"{cause}. With α = {tried.alpha:g}, the same run ends at {tried.cost:.6g}."]
     if tried:
         reasons.append(f"α = {run.alpha:g} is small: {tried.alpha:g} would be faster, and end at {tried.cost:.6g}.")
+    elif is_in_batches(trace) and is_still_falling(trace):
+        reasons.append("The cost was still falling when the run ended.")
     elif is_in_batches(trace):
         reasons.append("Each batch pulls towards its own best fit, so at a fixed rate theta never quite settles.")
     if ILL_CONDITIONED < landscape.condition < math.inf:
@@ -231,12 +234,20 @@ def why_slow(trace: "Trace", tried: TriedRate | None) -> list[str]:
     return reasons
 
 
+def is_still_falling(trace: "Trace") -> bool:
+    """Whether the cost fell from each of a few looks to the next, in the run's second half. Jitter seldom does."""
+    steps = np.unique(np.linspace(len(trace) // 2, len(trace), LOOKS, dtype=int))
+    excesses = trace.landscape.excess(np.array([trace.theta_at(step) for step in steps.tolist()]))
+    return len(steps) > 1 and bool(np.all(np.diff(excesses) < 0))
+
+
 def why_narrow(run: Run, landscape: Landscape) -> list[str]:
     valley = f"The cost is a long narrow valley (condition number {landscape.condition:.3g})"
     duplicates = near_duplicates(run, landscape)
     if needs_scaling(run, landscape):
         return [f"{valley}: the features differ in size or are far from zero, so scale them.", *duplicates]
-    if duplicates:
+    are_correlated = landscape.condition_if_scaled(run.bias) > ILL_CONDITIONED / 3
+    if duplicates or not are_correlated:
         return [f"{valley}.", *duplicates]
 
     flattest_axis = np.abs(landscape.axes[-1])
@@ -263,7 +274,7 @@ def needs_scaling(run: Run, landscape: Landscape) -> bool:
     """Whether standardizing the features would make the landscape much rounder."""
     if run.is_scaled:
         return False
-    return landscape.condition_if_scaled(run.bias) < landscape.condition / 3
+    return landscape.condition_if_scaled(run.bias) < min(landscape.condition, landscape.condition_of_data) / 3
 
 
 def steps_needed(run: Run, landscape: Landscape, theta: Array) -> int | None:

@@ -8,6 +8,7 @@ from capture.in_process import capture
 
 from gdlab import Recorder, fit
 from gdlab.capture.report import why_missed
+from gdlab.trace.summary import coefficient_table
 
 RNG = np.random.default_rng(3)
 FEATURES = RNG.normal(0.3, 1.2, size=(42, 3))
@@ -95,6 +96,20 @@ def test_the_cost_is_checked_and_is_no_departure(model, penalty, cost, words):
     [found] = run(model, penalty=PENALTIES[penalty], cost=cost)[0].captures
     [note] = found.trace.run.notes
     assert words in note and found.departure is None
+
+
+def test_a_penalty_that_single_precision_hides_is_not_called_missing():
+    cost = "J = np.mean(e**2) + lam * w @ w / 42"
+    data = {"X": (FEATURES / 20).astype(np.float32), "y": PRICES + 100, "lr": 0.01}
+    [found] = run(penalty=PENALTIES["weights"], cost=cost, **data)[0].captures
+    assert found.trace.run.l2 and "leaves out" not in " ".join(found.trace.run.notes)
+
+
+def test_an_optimum_that_is_one_of_many_is_not_said_to_be_where_descent_goes():
+    X = np.column_stack([FEATURES[:, :2], FEATURES[:, 0] + 2 * FEATURES[:, 1]])
+    for model in PREDICTIONS:
+        [found] = run(model, X=X)[0].captures
+        assert "one of many" in "\n".join(coefficient_table(found.trace))
 
 
 def test_labels_that_are_sorted_by_class_are_found_from_single_rows():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import gdlab
+from gdlab.trace.verdict import why_slow
 
 PROBLEMS = 150
 
@@ -64,3 +65,20 @@ def test_below_a_logistic_models_limit_the_cost_falls_at_every_step():
 def test_no_limit_is_stated_for_steps_that_it_does_not_hold_for(options):
     for alpha in (1e-4, 5):
         assert "α <" not in gdlab.run_lab("housing", alpha=alpha, iterations=50, **options).verdict.cause
+
+
+def test_features_that_are_scaled_and_unrelated_are_not_blamed_for_the_sigmoids_valley():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(2000, 2))
+    y = X @ [6, 14] + 4 + rng.logistic(size=2000) > 0
+    for scale in (False, True):
+        cause = gdlab.fit(X, y, 0.001, 50, model="logistic", scale=scale).verdict.cause
+        assert "narrow valley" in cause and "scale them" not in cause and "move together" not in cause
+
+
+@pytest.mark.parametrize("steps, words", [(12, "still falling"), (3000, "Each batch pulls")])
+def test_batches_are_blamed_only_once_the_cost_has_stopped_falling(steps, words):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 1))
+    trace = gdlab.fit(X, 5 + 3 * X[:, 0] + rng.normal(size=200), 0.05, steps, batch_size=20)
+    assert words in " ".join(why_slow(trace, tried=None))

@@ -1,5 +1,6 @@
 """Find the variable that holds a fit's cost, and see what form the script gives it."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -45,6 +46,7 @@ class CostForm:
     l2: float = 0.0  # what multiplies Σθⱼ² in it
     on_bias: bool = False
     remark: str = ""  # on whatever else sets it apart from gdlab's cost
+    unseen_l2: float = math.inf  # a penalty up to this may be in it, and be lost in its rounding
 
 
 class CostMatcher:
@@ -157,11 +159,19 @@ class CostMatcher:
         for scale in COST_SCALES:
             expected = factor(scale, totals.rows) * totals.values
             if self.agree(sizes, expected):
-                return CostForm(place, totals, scale, remark=self.remark_on(costs, totals))
+                remark = self.remark_on(costs, totals)
+                return CostForm(place, totals, scale, remark=remark, unseen_l2=self.unseen_l2(sizes, totals))
         is_one_error = totals.on_batch and np.max(totals.rows) == 1
         if not is_one_error and self.agree(costs**2, totals.values / totals.rows):
             return CostForm(place, totals, "1/n", remark=f"is the root of {self.usual_name}")
         return None
+
+    def unseen_l2(self, costs: Array, totals: Totals) -> float:
+        """The first steps' weights are small, and single precision is coarse. The cost may also divide λ by 2n."""
+        is_weight = np.array(self.fit.data_layout[:-1]) != ONES
+        squares = (totals.thetas**2) @ (is_weight | self.fit.method.on_bias)
+        shown = np.nanmax(squares / costs, initial=0)
+        return float(2 * len(self.y) * self.tolerance / shown) if shown else math.inf
 
     def remark_on(self, costs: Array, totals: Totals) -> str:
         remarks = []
@@ -231,8 +241,7 @@ class CostMatcher:
 def cost_note(form: CostForm, l2: float, on_bias: bool) -> str:
     """What sets the script's cost apart from the one that its steps descend on, which has this penalty."""
     remarks = [form.remark] if form.remark else []
-    would_show_a_penalty = form.scale is not None and form.totals.thetas.any()
-    if would_show_a_penalty and l2 and not form.l2:
+    if l2 > form.unseen_l2:
         remarks.append("leaves out the penalty")
     elif form.l2 and not l2:
         remarks.append(f"adds {form.l2:.6g}·Σθⱼ², though the steps have no penalty")

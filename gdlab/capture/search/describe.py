@@ -156,7 +156,7 @@ def notes_on(roles: Roles, settings: RunSettings) -> list[str]:
 
 
 def joined_texts(places: list[Place]) -> str:
-    return ", ".join(place.text for place in places)
+    return ", ".join(dict.fromkeys(place.text for place in places))
 
 
 def bias_first(fit: MatchedFit, places: list[Place]) -> list[Place]:

@@ -77,6 +77,11 @@ class Landscape(ABC):
         if features.size and self.has_independent_columns:
             yield from dependent_columns(features, NEARLY_NOTHING)
 
+    @property
+    def condition_of_data(self) -> float:
+        """What `condition` would be for least squares. A penalty lowers that, and the sigmoid may raise it."""
+        return float(np.linalg.cond(self.data_R) ** 2)
+
     def condition_if_scaled(self, has_bias: bool) -> float:
         """About what `condition` would be with standardized features. Infinity if they cannot be standardized."""
         features = self._centred_features(has_bias)
