@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 ILL_CONDITIONED = 30  # from about here, the flat direction takes hundreds of steps at any stable rate
 MOST_NAMED = 5
-LOOKS = 6
+LOOKS = 6  # at the cost of a run in batches, to tell a fall from jitter
 UNEVEN = 10  # with batches, momentum or Adam, a sound run may end at this many times its first cost
 
 EARLY_ENDS = {

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -155,7 +155,6 @@ class CostMatcher:
 
     def usual_form(self, place: Place, costs: Array, totals: Totals) -> CostForm | None:
         sizes = np.abs(costs)
-        totals = replace(totals, thetas=totals.thetas[: len(costs)])
         for scale in COST_SCALES:
             expected = factor(scale, totals.rows) * totals.values
             if self.agree(sizes, expected):
@@ -167,11 +166,18 @@ class CostMatcher:
         return None
 
     def unseen_l2(self, costs: Array, totals: Totals) -> float:
-        """The first steps' weights are small, and single precision is coarse. The cost may also divide λ by 2n."""
-        is_weight = np.array(self.fit.data_layout[:-1]) != ONES
-        squares = (totals.thetas**2) @ (is_weight | self.fit.method.on_bias)
+        """The largest penalty that rounding could hide in these costs, even if the script divides its λ by 2n.
+
+        It can be large: the first steps' weights are small, and single precision is coarse.
+        """
+        squares = self.penalised_squares(totals.thetas[: len(costs)], self.fit.method.on_bias)
         shown = np.nanmax(squares / costs, initial=0)
         return float(2 * len(self.y) * self.tolerance / shown) if shown else math.inf
+
+    def penalised_squares(self, thetas: Array, on_bias: bool) -> Array:
+        """Σθⱼ² at each step, over the entries that a penalty covers."""
+        is_weight = np.array(self.fit.data_layout[:-1]) != ONES
+        return (thetas**2) @ (is_weight | on_bias)
 
     def remark_on(self, costs: Array, totals: Totals) -> str:
         remarks = []
@@ -183,10 +189,9 @@ class CostMatcher:
         return ", and ".join(remarks)
 
     def penalised_form(self, place: Place, costs: Array, totals: Totals) -> CostForm | None:
-        is_weight = np.array(self.fit.data_layout[:-1]) != ONES
         own_way = self.fit.method.on_bias
         for on_bias in (own_way, not own_way):
-            squares = (totals.thetas**2) @ (is_weight | on_bias)
+            squares = self.penalised_squares(totals.thetas, on_bias)
             for scale in COST_SCALES:
                 data_costs = factor(scale, totals.rows) * totals.values
                 l2 = float((abs(costs[-1]) - data_costs[-1]) / squares[-1])

@@ -37,8 +37,7 @@ def describe_fit(probe: Probe, fit: MatchedFit, roles: Roles) -> FoundFit:
     names = {}
     for role in places:
         names[role] = joined_texts(bias_first(fit, places[role]))
-    feature_texts = [feature.place.text for feature in features if feature.place]
-    names["X"] = ", ".join(dict.fromkeys(feature_texts))
+    names["X"] = joined_texts([feature.place for feature in features if feature.place])
     names["y"] = fit.data.columns[target].label
 
     first_lines = {}

@@ -79,7 +79,7 @@ class Landscape(ABC):
 
     @property
     def condition_of_data(self) -> float:
-        """What `condition` would be for least squares. A penalty lowers that, and the sigmoid may raise it."""
+        """What `condition` would be for plain least squares, with no penalty and no sigmoid."""
         return float(np.linalg.cond(self.data_R) ** 2)
 
     def condition_if_scaled(self, has_bias: bool) -> float:
