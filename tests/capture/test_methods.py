@@ -8,7 +8,7 @@ from capture.in_process import capture
 
 from gdlab import Recorder, fit
 from gdlab.capture.report import why_missed
-from gdlab.trace.summary import coefficient_table
+from gdlab.trace.summary import coefficient_table, heading
 
 RNG = np.random.default_rng(3)
 FEATURES = RNG.normal(0.3, 1.2, size=(42, 3))
@@ -110,6 +110,38 @@ def test_an_optimum_that_is_one_of_many_is_not_said_to_be_where_descent_goes():
     for model in PREDICTIONS:
         [found] = run(model, X=X)[0].captures
         assert "one of many" in "\n".join(coefficient_table(found.trace))
+
+
+def test_the_gradients_scale_is_stated_only_if_the_script_shows_it():
+    own_rates = "w = w - lr * dw; b = b - 3 * lr * db"
+    [with_gradient] = run(update=own_rates)[0].captures
+    assert heading(with_gradient.trace) == "script: 42 rows, gradient (1/n)·Xᵀe, 40 steps"
+
+    text = """
+w = np.zeros(3); b = 0
+for i in range(40):
+    e = X @ w + b - y
+    w = w - 0.03 * X.T @ e / 42
+    b = b - 0.09 * e.mean()
+"""
+    [without] = capture(text, namespace={"np": np, "X": FEATURES, "y": PRICES}).captures
+    assert heading(without.trace) == "script: 42 rows, 40 steps"
+
+
+def test_a_name_that_two_helpers_share_is_given_once():
+    text = """
+def by_w(w, b):
+    grad = X.T @ (X @ w + b - y) / 42
+    return grad
+def by_b(w, b):
+    grad = np.mean(X @ w + b - y)
+    return grad
+w = np.zeros(3); b = 0
+for i in range(40):
+    w, b = w - 0.03 * by_w(w, b), b - 0.03 * by_b(w, b)
+"""
+    [found] = capture(text, namespace={"np": np, "X": FEATURES, "y": PRICES}).captures
+    assert found.trace.run.names["gradient"] == "grad"
 
 
 def test_labels_that_are_sorted_by_class_are_found_from_single_rows():
